@@ -1,0 +1,1 @@
+"""What people touch: the web app, the HTTP API, the command line and background jobs."""

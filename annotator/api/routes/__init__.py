@@ -1,0 +1,1 @@
+"""Every module here has a `router`, served under /api/v1."""

@@ -1,0 +1,1 @@
+"""The rules that every other package shares."""

@@ -1,0 +1,13 @@
+"""Mistakes that a person can put right. Each message gives the cause and the next step."""
+
+
+class UserError(Exception):
+    """Shown as it is, without a traceback."""
+
+
+class NotFound(UserError):
+    """The thing asked for does not exist."""
+
+
+class Forbidden(UserError):
+    """This person may not do or see that."""

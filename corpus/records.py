@@ -1,0 +1,38 @@
+"""The small records that pass between packages."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+Split = Literal["train", "dev", "test"]
+Origin = Literal["mined", "imported", "rule"]
+
+# Called with (what is being done, how many are done, out of how many; 0 if unknown). In a job it
+# raises when someone cancels, so long work calls it at least every few seconds.
+Progress = Callable[[str, int, int], None]
+
+
+def no_progress(stage: str, done: int, total: int) -> None:
+    """The `Progress` of a caller that is not watching."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """Two sentences from a file or the workspace, with what is known about them."""
+
+    sentence1: str
+    sentence2: str
+    label: int | None = None
+    group: str | None = None
+    split: Split | None = None
+    id: int | None = None
+    origin: Origin = "imported"
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    """A pair chosen for a round, and why."""
+
+    pair_id: int
+    strategy: str = "random"
+    model_id: int | None = None

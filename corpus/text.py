@@ -1,0 +1,59 @@
+"""Vietnamese text: its display form, its identity, and word overlap."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Set
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+
+# Both tone placements are correct in an open syllable: hoà and hòa, thuý and thúy.
+_TONE_MOVED = {
+    unicodedata.normalize("NFC", first + second + tone): unicodedata.normalize(
+        "NFC", first + tone + second
+    )
+    for first, second in ("oa", "oe", "uy")
+    for tone in "\u0300\u0301\u0303\u0309\u0323"
+}
+_TONE_ON_SECOND_VOWEL = re.compile(r"[ou](?<!qu)[àáãảạèéẽẻẹỳýỹỷỵ](?![^\W_])")
+_SYLLABLE = re.compile(r"[^\W_]+")
+_SYLLABLE_OR_MARK = re.compile(r"[^\W_]+|\S")
+_DIACRITIC = re.compile("[\u0300-\u036f]")
+
+
+def display_text(text: str) -> str:
+    """NFC with white space collapsed, otherwise as written."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+
+
+def fold(text: str) -> str:
+    """Lower case in one spelling (Ð is often typed for Đ). Tones and digits stay."""
+    lowered = unicodedata.normalize("NFC", _INVISIBLE.sub("", text).lower()).replace("ð", "đ")
+    return _TONE_ON_SECOND_VOWEL.sub(lambda m: _TONE_MOVED.get(m[0], m[0]), lowered)
+
+
+def sentence_key(text: str) -> bytes:
+    """Equal for two spellings of one sentence. Stored, so its definition may never change."""
+    spaced = " ".join(_SYLLABLE_OR_MARK.findall(fold(text)))
+    return hashlib.blake2b(spaced.encode(), digest_size=16).digest()
+
+
+def syllables(text: str) -> list[str]:
+    """The folded syllables, without punctuation."""
+    return _SYLLABLE.findall(fold(text))
+
+
+def jaccard(first: Set[object], second: Set[object]) -> float:
+    shared = len(first & second)
+    return shared / (len(first) + len(second) - shared) if shared else 0.0
+
+
+def word_overlap(first: str, second: str) -> float:
+    """The word overlap rate (WOR): the Jaccard index of two sentences' syllables."""
+    return jaccard(set(syllables(first)), set(syllables(second)))
+
+
+def without_diacritics(text: str) -> str:
+    """Lower case as typed without a Vietnamese keyboard, for searching."""
+    bare = _DIACRITIC.sub("", unicodedata.normalize("NFD", text.lower()))
+    return bare.replace("đ", "d").replace("ð", "d")
