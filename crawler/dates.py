@@ -61,7 +61,7 @@ def parse_date(text: str) -> float | None:
     month = _MONTHS.get(found["month"]) or int(found["month"])
     if found.re is _DATES[2] and (month > 12 or (day <= 12 and _DOTNET.fullmatch(plain))):
         day, month = month, day
-    if year < 100:
+    if len(found["year"]) == 2:
         year += 1900 if year >= 90 else 2000
     if year not in YEARS:
         return None
