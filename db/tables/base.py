@@ -1,0 +1,41 @@
+"""The metadata, and the columns and constraints that many tables share."""
+
+from typing import Any
+
+from sqlalchemy import CheckConstraint, Column, Double, ForeignKey, Integer, MetaData
+
+metadata = MetaData(
+    naming_convention={
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ck": "ck_%(table_name)s_%(constraint_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "pk": "pk_%(table_name)s",
+    }
+)
+
+
+def serial_id() -> Column[int]:
+    return Column("id", Integer, primary_key=True)
+
+
+def counted_id() -> Column[int]:
+    """An id that the writer counts out itself, so that bulk inserts need read nothing back."""
+    return Column("id", Integer, primary_key=True, autoincrement=False)
+
+
+def refers(name: str, table: str, *, nullable: bool = False, **options: Any) -> Column[int]:
+    return Column(name, Integer, ForeignKey(f"{table}.id"), nullable=nullable, **options)
+
+
+def batch_id() -> Column[int]:
+    """Hides the row until its batch is done, and removes it if the batch is abandoned."""
+    return refers("batch_id", "batches", nullable=True)
+
+
+def moment(name: str, *, nullable: bool = False) -> Column[float]:
+    return Column(name, Double, nullable=nullable)
+
+
+def one_of(column: str, *values: str | int) -> CheckConstraint:
+    return CheckConstraint(f"{column} IN ({', '.join(map(repr, values))})", name=column)

@@ -1,0 +1,42 @@
+"""Articles, where each sentence was seen, and topics."""
+
+from sqlalchemy import Column, ForeignKey, Integer, LargeBinary, Table, Text
+
+from db.tables.base import batch_id, counted_id, metadata, moment, refers
+
+articles = Table(
+    "articles",
+    metadata,
+    counted_id(),
+    Column("url", Text),
+    # A hash of the canonical address, or of the text where there is no address.
+    Column("key", LargeBinary, nullable=False, unique=True),
+    Column("outlet", Text, nullable=False, index=True),
+    Column("title", Text, nullable=False),
+    # One paragraph a line, the lead first.
+    Column("text", Text, nullable=False),
+    moment("published_at", nullable=True),
+    moment("stored_at"),
+    moment("taken_down_at", nullable=True),
+    batch_id(),
+)
+
+occurrences = Table(
+    "occurrences",
+    metadata,
+    Column("article_id", Integer, ForeignKey("articles.id", ondelete="CASCADE"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("paragraph", Integer, nullable=False),
+    refers("sentence_id", "sentences", index=True),
+    sqlite_with_rowid=False,
+)
+
+topics = Table("topics", metadata, counted_id(), Column("title", Text, nullable=False), batch_id())
+
+article_topics = Table(
+    "article_topics",
+    metadata,
+    refers("article_id", "articles", primary_key=True),
+    refers("topic_id", "topics", index=True),
+    batch_id(),
+)

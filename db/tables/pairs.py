@@ -1,0 +1,82 @@
+"""Sentences, pairs, and the groups that keep splits from leaking."""
+
+from sqlalchemy import (
+    BigInteger,
+    CheckConstraint,
+    Column,
+    Double,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+)
+
+from db.tables.base import batch_id, counted_id, metadata, one_of, refers
+
+sentences = Table(
+    "sentences",
+    metadata,
+    counted_id(),
+    Column("key", LargeBinary, nullable=False, unique=True),
+    Column("text", Text, nullable=False),
+    Column("search_text", Text, nullable=False),
+    batch_id(),
+)
+
+groups = Table(
+    "groups",
+    metadata,
+    counted_id(),
+    # Groups that a later pair has joined share a root, which is the id that users see.
+    Column("root_id", Integer, nullable=False, index=True),
+    Column("split", Text, nullable=False),
+    batch_id(),
+    one_of("split", "train", "dev", "test"),
+)
+
+topic_groups = Table(
+    "topic_groups",
+    metadata,
+    refers("topic_id", "topics", primary_key=True),
+    refers("group_id", "groups", index=True),
+    batch_id(),
+)
+
+pairs = Table(
+    "pairs",
+    metadata,
+    counted_id(),
+    refers("sentence1_id", "sentences", index=True),
+    refers("sentence2_id", "sentences", index=True),
+    # The same whichever way round the pair is given.
+    Column("key", BigInteger, nullable=False, unique=True),
+    Column("wor", Double, nullable=False),
+    Column("origin", Text, nullable=False),
+    # How it was mined, or the rule that made it.
+    Column("kind", Text),
+    refers("topic_id", "topics", nullable=True, index=True),
+    refers("group_id", "groups", nullable=True, index=True),
+    # Why it is kept from rounds, folds and releases.
+    Column("withheld", Text),
+    batch_id(),
+    one_of("origin", "mined", "imported", "rule"),
+    CheckConstraint(
+        "key = CASE WHEN sentence1_id < sentence2_id THEN sentence1_id * 4294967296 + sentence2_id"
+        " ELSE sentence2_id * 4294967296 + sentence1_id END",
+        name="key",
+    ),
+    CheckConstraint("sentence1_id <> sentence2_id OR origin = 'imported'", name="two_sentences"),
+    CheckConstraint("wor BETWEEN 0 AND 1", name="wor"),
+    CheckConstraint("group_id IS NOT NULL OR withheld IS NOT NULL", name="grouped"),
+)
+
+imported_labels = Table(
+    "imported_labels",
+    metadata,
+    refers("pair_id", "pairs", primary_key=True),
+    # A pair imported with both labels is disputed.
+    Column("label", Integer, primary_key=True),
+    batch_id(),
+    one_of("label", 0, 1),
+    sqlite_with_rowid=False,
+)
