@@ -11,3 +11,7 @@ class NotFound(UserError):
 
 class Forbidden(UserError):
     """This person may not do or see that."""
+
+
+class Unavailable(UserError):
+    """The database cannot be used just now. Nothing was stored, and trying again is safe."""

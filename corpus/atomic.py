@@ -1,0 +1,75 @@
+"""Files and folders that appear whole or not at all."""
+
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from corpus.errors import UserError
+from corpus.language import _
+
+
+@contextmanager
+def atomic_file(path: Path) -> Iterator[Path]:
+    """Yield a path to write to; it replaces `path` when the block succeeds."""
+    if path.is_dir():
+        raise UserError(_("{path} is a folder. Give the name of a file.", path=path))
+    with _staging(path) as stage:
+        yield stage / path.name
+        (stage / path.name).replace(path)
+
+
+@contextmanager
+def atomic_folder(path: Path, *, replacing: str | None = None) -> Iterator[Path]:
+    """Yield a folder to fill; its contents move into `path` when the block succeeds.
+
+    Entries of `path` with the same names go, and so do those that match the pattern `replacing`.
+    Anything else there stays.
+    """
+    if path.exists() and not path.is_dir():
+        raise UserError(_("{path} is a file. Give the name of a folder.", path=path))
+    with _staging(path, inside=path.is_dir()) as stage:
+        new, old = stage / "new", stage / "old"
+        new.mkdir()
+        yield new
+        if not path.exists():
+            new.rename(path)
+            return
+        old.mkdir()
+        arriving = [entry.name for entry in new.iterdir()]
+        stale = {entry.name for entry in path.glob(replacing)} if replacing else set()
+        moves = [(path / n, old / n) for n in sorted(stale.union(arriving)) if (path / n).exists()]
+        _move_all(moves + [(new / name, path / name) for name in arriving])
+
+
+def _move_all(moves: list[tuple[Path, Path]]) -> None:
+    done = []
+    try:
+        for source, target in moves:
+            source.rename(target)
+            done.append((source, target))
+    except BaseException:
+        for source, target in reversed(done):
+            target.rename(source)
+        raise
+
+
+@contextmanager
+def _staging(path: Path, *, inside: bool = False) -> Iterator[Path]:
+    # Beside the target, because a rename is atomic only within one file system.
+    stage = (path if inside else path.parent) / f".sanh-{uuid.uuid4().hex[:12]}"
+    try:
+        stage.mkdir(parents=True)
+        yield stage
+    except OSError as error:
+        raise UserError(
+            _(
+                "Cannot write {path}: {cause}. Close it if another program has it open, or "
+                "choose another place.",
+                path=path,
+                cause=error.strerror or error,
+            )
+        ) from error
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)

@@ -1,0 +1,142 @@
+"""One workspace is one folder: its database, models and settings."""
+
+import os
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from pathlib import Path
+from typing import Self
+
+from sqlalchemy import Connection
+from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
+
+from corpus.errors import NotFound, Unavailable, UserError
+from corpus.language import _
+from db import schema
+from db.engine import Database, Held, parse_url, sqlite_url
+
+DATABASE_FILE = "sanh.db"
+
+
+class Workspace:
+    def __init__(self, home: Path, database: Database) -> None:
+        self.home = home
+        self.database = database
+
+    @classmethod
+    def open(cls, home: Path, *, create: bool = False) -> Self:
+        """Open the workspace in `home`, migrating it if it is from an older version."""
+        workspace = cls.at(home)
+        file = workspace.database.file
+        missing = NotFound(
+            _(
+                "There is no workspace in {home}. Name yours with --home, or start one with "
+                "`sanh serve`, `sanh crawl` or `sanh import`.",
+                home=workspace.home,
+            )
+        )
+        if create:
+            workspace.home.mkdir(parents=True, exist_ok=True, mode=0o700)
+        elif file and not file.exists():
+            raise missing
+        with workspace.reporting_faults():
+            revision = schema.stored_revision(workspace.database)
+            if revision is None and not create:
+                raise missing
+            workspace._migrate_from(revision)
+        return workspace
+
+    @classmethod
+    def at(cls, home: Path) -> Self:
+        """The workspace that `home` and SANH_DB name, without looking whether it is there."""
+        home = home.expanduser().resolve()
+        address = os.environ.get("SANH_DB")
+        if address:
+            return cls(home, postgres_database(address))
+        return cls(home, Database(sqlite_url(home / DATABASE_FILE)))
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        with self.reporting_faults(), self.database.read() as connection:
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One transaction. Annotators wait for it, so keep it short, and never nest it."""
+        with self.reporting_faults(), self.database.write() as connection:
+            yield connection
+
+    def serving(self) -> AbstractContextManager[None]:
+        """Held by the server, and by whatever must not happen under a running server."""
+        return self._exclusive(
+            "server", _("Sánh is already running on this workspace. Stop it, then try again.")
+        )
+
+    def close(self) -> None:
+        self.database.close()
+
+    @contextmanager
+    def reporting_faults(self) -> Iterator[None]:
+        """Turn a full disk, a lost server or a damaged file into a message."""
+        try:
+            yield
+        except DatabaseError as error:
+            if not isinstance(error, OperationalError) and type(error) is not DatabaseError:
+                raise
+            raise Unavailable(
+                _(
+                    "The database cannot be used: {cause}. Check that the disk has room and the "
+                    "database can be reached, then try again. If it is damaged, run "
+                    "`sanh restore`.",
+                    cause=str(error.orig).strip().partition("\n")[0],
+                )
+            ) from error
+
+    @contextmanager
+    def _exclusive(self, name: str, refusal: str) -> Iterator[None]:
+        with ExitStack() as stack:
+            try:
+                stack.enter_context(self.database.exclusive(name))
+            except Held:
+                raise UserError(refusal) from None
+            yield
+
+    def _migrate_from(self, revision: str | None) -> None:
+        if revision is None:
+            schema.upgrade(self.database)
+            return
+        refuse_newer(revision)
+        if revision != schema.known_revisions()[-1]:
+            from corpus.backups import back_up
+
+            refusal = _(
+                "This workspace must be upgraded, but an older Sánh is running on it. "
+                "Stop that one, then try again."
+            )
+            with self._exclusive("server", refusal):
+                back_up(self, occasion="upgrade")
+                schema.upgrade(self.database)
+
+
+def refuse_newer(revision: str) -> None:
+    if revision not in schema.known_revisions():
+        raise UserError(
+            _(
+                "This workspace was written by a newer Sánh (format {revision}). "
+                "Upgrade Sánh to open it; nothing was changed.",
+                revision=revision,
+            )
+        )
+
+
+def postgres_database(address: str) -> Database:
+    try:
+        url = parse_url(address)
+        if url.get_backend_name() == "postgresql":
+            return Database(url)
+    except (ArgumentError, ValueError):
+        pass
+    except ImportError:
+        raise UserError(_('PostgreSQL needs its driver. Run: pip install ".[postgres]"')) from None
+    raise UserError(
+        _("That is not a PostgreSQL address. Write postgresql://user:password@host/database.")
+    )

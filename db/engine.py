@@ -1,0 +1,132 @@
+"""Connections to SQLite or PostgreSQL: snapshots to read, and one writer at a time."""
+
+import sqlite3
+import threading
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
+from sqlalchemy.exc import OperationalError
+
+WRITE_WAIT_SECONDS = 60
+# SQLite's own wait backs off to 100 ms, so it would miss the short gaps that bulk writers leave.
+WRITE_RETRY_SECONDS = 0.001
+
+
+class Held(Exception):
+    """Another process holds this lock."""
+
+
+def sqlite_url(path: Path) -> URL:
+    return URL.create("sqlite", database=str(path))
+
+
+def parse_url(address: str) -> URL:
+    url = make_url(address)
+    if url.drivername in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    return url
+
+
+class Database:
+    def __init__(self, url: URL) -> None:
+        self.url = url
+        self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+        self._turn = threading.Lock()
+        if self.file:
+            self._reader = _sqlite_engine(url, "query_only=ON")
+            self._writer = _sqlite_engine(url, "busy_timeout=0")
+        else:
+            self._writer = create_engine(
+                url, max_overflow=40, pool_pre_ping=True, connect_args={"connect_timeout": 10}
+            )
+            self._reader = self._writer.execution_options(
+                isolation_level="REPEATABLE READ", postgresql_readonly=True
+            )
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """One snapshot, which blocks nobody."""
+        with self._reader.connect() as connection:
+            if self.file:
+                connection.exec_driver_sql("BEGIN")
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """A transaction that runs alone on either database, so what it reads stays true."""
+        with self._turn, self._writer.begin() as connection:
+            if self.file:
+                _begin_immediate(connection)
+            else:
+                connection.execute(select(func.pg_advisory_xact_lock(_lock_number("write"))))
+            yield connection
+
+    @contextmanager
+    def exclusive(self, name: str) -> Iterator[None]:
+        """Hold a named lock, or raise `Held`. It goes when its process dies."""
+        if self.file:
+            from filelock import FileLock, Timeout
+
+            try:
+                held = FileLock(self.file.with_name(f"{name}.lock")).acquire(blocking=False)
+            except Timeout:
+                raise Held(name) from None
+            with held:
+                yield
+            return
+        number = _lock_number(name)
+        with self._writer.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            if not connection.scalar(select(func.pg_try_advisory_lock(number))):
+                raise Held(name)
+            try:
+                yield
+            finally:
+                connection.execute(select(func.pg_advisory_unlock(number)))
+
+    def close(self) -> None:
+        self._reader.dispose()
+        self._writer.dispose()
+
+
+def _lock_number(name: str) -> int:
+    return zlib.crc32(f"sanh {name}".encode())
+
+
+def _sqlite_engine(url: URL, last_pragma: str) -> Engine:
+    engine = create_engine(
+        url,
+        pool_size=8,
+        max_overflow=-1,
+        connect_args={"isolation_level": None, "timeout": WRITE_WAIT_SECONDS},
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, record: object) -> None:
+        for pragma in (
+            "journal_mode=WAL",
+            "synchronous=FULL",  # An acknowledged label outlives a power cut.
+            "foreign_keys=ON",
+            "cache_size=-8000",
+            "journal_size_limit=67108864",
+            last_pragma,
+        ):
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine
+
+
+def _begin_immediate(connection: Connection) -> None:
+    deadline = time.monotonic() + WRITE_WAIT_SECONDS
+    while True:
+        try:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            return
+        except OperationalError as error:
+            busy = getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+            if not busy or time.monotonic() > deadline:
+                raise
+            time.sleep(WRITE_RETRY_SECONDS)

@@ -1,0 +1,96 @@
+import json
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from annotator.cli.main import main
+from corpus.workspace import DATABASE_FILE, Workspace
+from tests.postgres import postgres_address, postgres_server  # noqa: F401
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_environment(tmp_path_factory):
+    """Keep tests away from the developer's workspace, cluster and cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("SANH_HOME", "SANH_DB", "SANH_DASK"):
+            patch.delenv(name, raising=False)
+        patch.setenv("SANH_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    folder = Path(os.environ.get("SANH_TEST_DATA") or ROOT.parent / "shared" / "data")
+    if not folder.is_dir():
+        pytest.skip("the real data is absent; point SANH_TEST_DATA at it")
+    return folder.resolve()
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    home = tmp_path_factory.mktemp("empty")
+    Workspace.open(home, create=True).close()
+    return home / DATABASE_FILE
+
+
+@pytest.fixture
+def home(tmp_path):
+    return tmp_path / "home"
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("both_databases"):
+        metafunc.parametrize("database_kind", ["sqlite", "postgresql"])
+
+
+@pytest.fixture
+def database_kind():
+    return "sqlite"
+
+
+@pytest.fixture
+def workspace(home, empty_database, database_kind, request, monkeypatch):
+    """An empty workspace. Mark a test `both_databases` to run it on PostgreSQL too."""
+    home.mkdir(exist_ok=True)
+    if database_kind == "postgresql":
+        monkeypatch.setenv("SANH_DB", request.getfixturevalue("postgres_address"))
+    elif not (home / DATABASE_FILE).exists():
+        shutil.copy(empty_database, home / DATABASE_FILE)
+    opened = Workspace.open(home, create=True)
+    yield opened
+    opened.close()
+
+
+@dataclass
+class Outcome:
+    code: int
+    stdout: str
+    stderr: str
+
+    @property
+    def json(self):
+        return json.loads(self.stdout)
+
+
+@pytest.fixture
+def sanh(home, capsys):
+    """Run the command line in this process, on the test's workspace."""
+
+    def run(*arguments, fails=False):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as ended:
+            main(["--home", str(home), *map(str, arguments)])
+        outcome = Outcome(ended.value.code, *capsys.readouterr())
+        assert bool(outcome.code) == fails, outcome
+        return outcome
+
+    return run
