@@ -1,0 +1,72 @@
+"""Runs one job, in a process of its own: its memory goes with it, and a crash stays its own."""
+
+import logging
+import sys
+import time
+from pathlib import Path
+
+import psutil
+
+from annotator.jobs.children import LOG_FILE, become_child
+from annotator.jobs.queue import job_kind
+from corpus.errors import UserError
+from corpus.jobs import Job, end_job, get_job, report_progress
+from corpus.language import _, speaking
+from corpus.records import Progress
+from corpus.workspace import Workspace
+
+SECONDS_BETWEEN_REPORTS = 0.5
+
+
+class Cancelled(Exception):
+    """Somebody cancelled the job."""
+
+
+def run_job(workspace: Workspace, job: Job) -> None:
+    """Do a job that has been claimed, and record how it ended."""
+    with speaking(job.language):
+        try:
+            kind = job_kind(job.kind)
+            params = kind.Params.model_validate(job.params)
+            result = kind.run(workspace, params, _reporter(workspace, job.id))
+            end_job(workspace, job.id, "done", result=result)
+        except Cancelled:
+            end_job(workspace, job.id, "cancelled")
+        except UserError as error:
+            end_job(workspace, job.id, "failed", error=str(error))
+        except Exception as error:
+            logging.exception("Job %s (%s) failed", job.id, job.kind)
+            message = _(
+                "The job failed: {cause}. The details are in {log} in the workspace folder.",
+                cause=f"{type(error).__name__}: {error}"[:300],
+                log=LOG_FILE,
+            )
+            end_job(workspace, job.id, "failed", error=message)
+
+
+def _reporter(workspace: Workspace, job_id: int) -> Progress:
+    last_stage, last_time = "", 0.0
+
+    def report(stage: str, done: int, total: int) -> None:
+        nonlocal last_stage, last_time
+        if stage != last_stage or time.monotonic() - last_time > SECONDS_BETWEEN_REPORTS:
+            last_stage, last_time = stage, time.monotonic()
+            if not report_progress(workspace, job_id, stage, done, total):
+                raise Cancelled
+
+    return report
+
+
+def main() -> None:
+    home, job_id = become_child()
+    # Annotators come first.
+    if sys.platform == "win32":
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        psutil.Process().nice(max(psutil.Process().nice(), 5))
+    workspace = Workspace.open(Path(home))
+    run_job(workspace, get_job(workspace, int(job_id)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,58 @@
+"""Starting a job from a page, and watching it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+from pydantic import BaseModel
+
+from annotator.jobs.queue import job_kind, retry_job, start_job
+from annotator.web.literal import literal
+from annotator.web.visit import Visit, fragment
+from corpus.jobs import Job, cancel_job, get_job, list_jobs
+from corpus.language import _
+
+ShowResult = Callable[[dict[str, Any]], object]
+
+
+def start(visit: Visit, kind: str, params: BaseModel | Mapping[str, Any] | None = None) -> Job:
+    """Call it above the `job_panel` that will show the job."""
+    return start_job(visit.workspace, kind, params, person_id=visit.person.id)
+
+
+def job_panel(visit: Visit, kind: str, show_result: ShowResult | None = None) -> None:
+    """The latest job of a kind. The page runs again when the job ends."""
+    for job in list_jobs(visit.workspace, kinds=[kind], limit=1):
+        show_job(visit, job, show_result)
+
+
+def show_job(visit: Visit, job: Job, show_result: ShowResult | None = None) -> None:
+    title = _(job_kind(job.kind).TITLE)
+    if not job.finished:
+        _watch(visit, job.id, title)
+    elif job.state == "done" and show_result:
+        show_result(job.result or {})
+    elif job.state == "done":
+        st.success(literal(_("{job}: done.", job=title)))
+    else:
+        if job.error:
+            st.error(literal(f"{title}: {job.error}"))
+        else:
+            st.info(literal(_("{job}: cancelled.", job=title)))
+        if st.button(_("Retry"), key=f"retry-job-{job.id}"):
+            retry_job(visit.workspace, job.id, person_id=visit.person.id)
+            st.rerun()
+
+
+@fragment(run_every=1.0)
+def _watch(visit: Visit, job_id: int, title: str) -> None:
+    job = get_job(visit.workspace, job_id)
+    if job.finished:
+        st.rerun()
+    stage = _("Waiting for its turn") if job.state == "waiting" else job.stage or _("Starting")
+    count = f" ({job.done}/{job.total})" if job.total else f" ({job.done})" if job.done else ""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        share = min(job.done / job.total, 1.0) if job.total else 0.0
+        st.progress(share, literal(f"{title}: {stage}{count}"))
+        if st.button(_("Cancel"), key=f"cancel-job-{job.id}", disabled=job.cancel_requested):
+            cancel_job(visit.workspace, job.id)
