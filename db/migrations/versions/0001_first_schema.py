@@ -12,6 +12,39 @@ NOT_PENDING = "NOT EXISTS (SELECT 1 FROM batches WHERE id = OLD.batch_id AND sta
 
 def upgrade() -> None:
     op.create_table(
+        "addresses",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.LargeBinary(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("outlet", sa.Text(), nullable=False),
+        sa.Column("start", sa.LargeBinary(), nullable=False),
+        sa.Column("depth", sa.Integer(), nullable=False),
+        sa.Column("is_source", sa.Boolean(), nullable=False),
+        sa.Column("turn", sa.Double(), nullable=False),
+        sa.Column("published_at", sa.Double(), nullable=True),
+        sa.Column("changed_at", sa.Double(), nullable=True),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("failures", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("filters", sa.Text(), server_default="", nullable=False),
+        sa.Column("etag", sa.Text(), nullable=True),
+        sa.Column("last_modified", sa.Text(), nullable=True),
+        sa.Column("visited_at", sa.Double(), nullable=True),
+        sa.Column("succeeded_at", sa.Double(), nullable=True),
+        sa.Column("paused_until", sa.Double(), nullable=True),
+        sa.CheckConstraint(
+            "state IN ('waiting', 'listed', 'stored', 'dropped')", name=op.f("ck_addresses_state")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_addresses")),
+        sa.UniqueConstraint("key", name=op.f("uq_addresses_key")),
+    )
+    op.create_index(
+        op.f("ix_addresses_state_outlet_turn"),
+        "addresses",
+        ["state", "outlet", "turn"],
+        unique=False,
+    )
+    op.create_table(
         "batches",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("stage", sa.Text(), nullable=False),
