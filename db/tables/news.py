@@ -38,5 +38,21 @@ article_topics = Table(
     metadata,
     refers("article_id", "articles", primary_key=True),
     refers("topic_id", "topics", index=True),
+    # The article of the same topic that this one repeats.
+    refers("copy_of", "articles", nullable=True, index=True),
     batch_id(),
+)
+
+# What mining keeps of an article, so that later runs need not read its text again.
+article_prints = Table(
+    "article_prints",
+    metadata,
+    refers("article_id", "articles", primary_key=True),
+    batch_id(),
+    Column("terms", LargeBinary, nullable=False),
+    Column("sketches", LargeBinary, nullable=False),
+)
+
+boilerplate = Table(
+    "boilerplate", metadata, refers("sentence_id", "sentences", primary_key=True), batch_id()
 )

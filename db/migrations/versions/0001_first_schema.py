@@ -176,9 +176,24 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_topics")),
     )
     op.create_table(
+        "article_prints",
+        sa.Column("article_id", sa.Integer(), nullable=False),
+        sa.Column("batch_id", sa.Integer(), nullable=True),
+        sa.Column("terms", sa.LargeBinary(), nullable=False),
+        sa.Column("sketches", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["article_id"], ["articles.id"], name=op.f("fk_article_prints_article_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["batch_id"], ["batches.id"], name=op.f("fk_article_prints_batch_id")
+        ),
+        sa.PrimaryKeyConstraint("article_id", name=op.f("pk_article_prints")),
+    )
+    op.create_table(
         "article_topics",
         sa.Column("article_id", sa.Integer(), nullable=False),
         sa.Column("topic_id", sa.Integer(), nullable=False),
+        sa.Column("copy_of", sa.Integer(), nullable=True),
         sa.Column("batch_id", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(
             ["article_id"], ["articles.id"], name=op.f("fk_article_topics_article_id")
@@ -187,12 +202,26 @@ def upgrade() -> None:
             ["batch_id"], ["batches.id"], name=op.f("fk_article_topics_batch_id")
         ),
         sa.ForeignKeyConstraint(
+            ["copy_of"], ["articles.id"], name=op.f("fk_article_topics_copy_of")
+        ),
+        sa.ForeignKeyConstraint(
             ["topic_id"], ["topics.id"], name=op.f("fk_article_topics_topic_id")
         ),
         sa.PrimaryKeyConstraint("article_id", name=op.f("pk_article_topics")),
     )
+    op.create_index(op.f("ix_article_topics_copy_of"), "article_topics", ["copy_of"], unique=False)
     op.create_index(
         op.f("ix_article_topics_topic_id"), "article_topics", ["topic_id"], unique=False
+    )
+    op.create_table(
+        "boilerplate",
+        sa.Column("sentence_id", sa.Integer(), nullable=False),
+        sa.Column("batch_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["batch_id"], ["batches.id"], name=op.f("fk_boilerplate_batch_id")),
+        sa.ForeignKeyConstraint(
+            ["sentence_id"], ["sentences.id"], name=op.f("fk_boilerplate_sentence_id")
+        ),
+        sa.PrimaryKeyConstraint("sentence_id", name=op.f("pk_boilerplate")),
     )
     op.create_table(
         "guidelines",
