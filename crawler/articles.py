@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from corpus.text import sentence_key
+from corpus.formats.limits import MAX_SENTENCE_CHARACTERS
 from crawler.sentences import split_sentences
 
 
@@ -17,11 +17,16 @@ class Article:
     outlet: str | None = None
 
 
-def article_sentences(article: Article) -> list[str]:
-    """The sentences that are stored for an article, in order and each once."""
-    sentences: dict[bytes, str] = {}
-    for paragraph in article.paragraphs:
+def numbered_sentences(article: Article) -> list[tuple[int, str]]:
+    """The sentences that are stored, each once and with the number of its paragraph."""
+    sentences: dict[str, int] = {}
+    for number, paragraph in enumerate(article.paragraphs):
         for sentence in split_sentences(paragraph):
-            if any(character.isalnum() for character in sentence):
-                sentences.setdefault(sentence_key(sentence), sentence)
-    return list(sentences.values())
+            # What is longer is a table or a script that lost its line breaks.
+            if len(sentence) <= MAX_SENTENCE_CHARACTERS and any(map(str.isalnum, sentence)):
+                sentences.setdefault(sentence, number)
+    return [(number, sentence) for sentence, number in sentences.items()]
+
+
+def article_sentences(article: Article) -> list[str]:
+    return [sentence for _, sentence in numbered_sentences(article)]
