@@ -1,0 +1,147 @@
+"""The tables at a path: one file, vnPara's three, a folder of folds or splits, or a zip."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from corpus.errors import NotFound, UserError
+from corpus.formats import vnpara
+from corpus.formats.grid import Grid, ReadOptions
+from corpus.formats.limits import check_size, check_unpacked_size
+from corpus.formats.registry import FORMATS, format_of
+from corpus.formats.values import parse_split
+from corpus.language import _
+from corpus.records import Split
+
+MAX_FILES = 1_000
+_NOT_DATA = re.compile(r"[._~].*|(readme|licen[cs]e|manifest|citation|sha256sums)(\..*)?", re.I)
+
+
+@dataclass(frozen=True)
+class Source:
+    grid: Grid
+    # What the name of the file or sheet says, where it is one of several.
+    split: Split | None = None
+    annotator: str | None = None
+
+
+def sources_at(path: Path, options: ReadOptions) -> Iterator[Source]:
+    if not path.exists():
+        raise NotFound(_("There is no file or folder {path}. Check the name.", path=path))
+    try:
+        if path.is_dir():
+            yield from _in_folder(path, options)
+        elif path.suffix.lower() == ".zip":
+            yield from _in_archive(path, options)
+        else:
+            grids = _grids(path, options)
+            for grid in grids:
+                yield Source(grid, parse_split(grid.title) if len(grids) > 1 else None)
+    except OSError as error:
+        raise UserError(
+            _(
+                "Cannot read {path}: {cause}. Close it if another program has it open.",
+                path=path,
+                cause=error.strerror or error,
+            )
+        ) from error
+
+
+def fold_parts(folder: Path) -> list[tuple[Path, Path]]:
+    """The training and the test part of each fold, in order. Empty if these are no folds."""
+    numbered = [
+        (int(match[1]), entry)
+        for entry in (folder.iterdir() if folder.is_dir() else ())
+        if entry.is_dir() and (match := re.fullmatch(r"fold[ _-]?(\d+)", entry.name, re.I))
+    ]
+    return [(_part(fold, "train"), _part(fold, "test")) for _number, fold in sorted(numbered)]
+
+
+def _part(fold: Path, name: str) -> Path:
+    for entry in _entries(fold):
+        if entry.stem.lower() == name:
+            return entry
+    raise UserError(
+        _("{folder} has no {name}.tsv. Export the folds again.", folder=fold, name=name)
+    )
+
+
+def _entries(folder: Path) -> list[Path]:
+    return [
+        entry
+        for entry in sorted(folder.iterdir())
+        if (entry.is_dir() or format_of(entry)) and not _NOT_DATA.fullmatch(entry.name)
+    ]
+
+
+def _grids(path: Path, options: ReadOptions) -> list[Grid]:
+    if path.is_dir():
+        return vnpara.read(path, options)
+    if vnpara.column_of(path) and len(vnpara.files_in(path.parent)) > 1:
+        return vnpara.read(path.parent, options)
+    if path.suffix.lower() in (".xls", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".gz"):
+        raise UserError(
+            _("Cannot read {suffix} files. Save the table as xlsx or CSV.", suffix=path.suffix)
+        )
+    return (format_of(path) or FORMATS["tsv"]).read(path, options)
+
+
+def _in_folder(folder: Path, options: ReadOptions) -> Iterator[Source]:
+    entries = _entries(folder)
+    if {"sentence1", "sentence2"} & set(vnpara.files_in(folder)):
+        yield from map(Source, vnpara.read(folder, options))
+    elif folds := fold_parts(folder):
+        for _train, test in folds:
+            yield from map(Source, _grids(test, options))
+        for held_out in (entry for entry in entries if entry.stem.lower() == "heldout"):
+            yield from (Source(grid, "test") for grid in _grids(held_out, options))
+    elif (folder / "data").is_dir():
+        yield from _in_folder(folder / "data", options)
+    elif parts := [e for e in entries if e.is_file() or _split_in(e.name)]:
+        for part in parts:
+            for grid in _grids(part, options):
+                split = _split_in(grid.title) if len(parts) > 1 else None
+                yield Source(grid, split, None if split else part.stem)
+    elif len(entries) == 1 and not entries[0].is_symlink():
+        yield from _in_folder(entries[0], options)
+    else:
+        raise UserError(
+            _(
+                "{folder} holds no table of pairs. Give a file, or a folder with vnPara's three "
+                "files, with folds, or with tables.",
+                folder=folder.name,
+            )
+        )
+
+
+def _split_in(name: str) -> Split | None:
+    """The split in a name such as `train`, `msr_paraphrase_test` or `test-00000-of-00001`."""
+    return next(filter(None, map(parse_split, re.split(r"[\W_]+", name))), None)
+
+
+def _in_archive(path: Path, options: ReadOptions) -> Iterator[Source]:
+    check_size(path)
+    with TemporaryDirectory(prefix="sanh-") as temporary:
+        folder = Path(temporary, path.stem.strip(". ") or "archive")
+        folder.mkdir()
+        try:
+            with zipfile.ZipFile(path) as archive:
+                parts = archive.infolist()
+                check_unpacked_size(path, sum(part.file_size for part in parts))
+                if len(parts) > MAX_FILES or any(p.filename.count("/") > 10 for p in parts):
+                    raise zipfile.LargeZipFile
+                archive.extractall(folder)
+        except (zipfile.BadZipFile, zipfile.LargeZipFile, zlib.error, EOFError, RuntimeError) as e:
+            raise UserError(
+                _(
+                    "{file} is damaged, locked, or holds more than {limit} files. Unpack it and "
+                    "give the table inside.",
+                    file=path.name,
+                    limit=MAX_FILES,
+                )
+            ) from e
+        yield from _in_folder(folder, options)

@@ -1,0 +1,64 @@
+"""Labels, splits and column names as people write them."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from corpus.records import Split
+from corpus.text import without_diacritics
+
+_YES = (
+    "yes y true t co c dung paraphrase paraphrases paraphrased para positive pos duplicate "
+    "same equivalent dongnghia cungnghia caudongnghia giongnghia"
+)
+_NO = (
+    "no n false f khong ko k sai notparaphrase nonparaphrase noparaphrase notaparaphrase nonpara "
+    "negative neg notduplicate different notequivalent khongdongnghia khongcungnghia khacnghia "
+    "khongphai"
+)
+_BLANK = "na nan null none skip skipped unlabelled unlabeled unsure boqua chuagan chuagannhan"
+_LABEL_WORDS: dict[str, int | None] = {
+    word: label for words, label in ((_YES, 1), (_NO, 0), (_BLANK, None)) for word in words.split()
+}
+
+_NUMBER = re.compile(r"\+?([01])(?:[.,]0+)?(?:e[+-]?0+)?")
+_NUMBER_AND_WORD = re.compile(r"([01])\s*[-–:=.(]\s*([^\W\d].*?)\)?")
+_SPLITS: dict[str, Split] = {
+    **dict.fromkeys(("train", "training", "huanluyen"), "train"),
+    **dict.fromkeys(("dev", "val", "valid", "validation", "development"), "dev"),
+    **dict.fromkeys(("test", "testing", "heldout", "kiemtra"), "test"),
+}
+STRAY_MARKS = ",;."
+
+
+def plain_name(text: str) -> str:
+    """`Câu 1`, `cau_1` and `CÂU1` all give `cau1`."""
+    return re.sub(r"[\W_]+", "", without_diacritics(unicodedata.normalize("NFKC", text)))
+
+
+@lru_cache(maxsize=1024)
+def parse_label(text: str) -> int | None:
+    """1, 0, or None for no label. Raises ValueError for anything else."""
+    value = unicodedata.normalize("NFKC", text).strip().lower().rstrip(STRAY_MARKS + " ")
+    if value in ("", "-", "–", "—", "?"):
+        return None
+    if number := _NUMBER.fullmatch(value):
+        return int(number[1])
+    if (both := _NUMBER_AND_WORD.fullmatch(value)) and parse_label(both[2]) == int(both[1]):
+        return int(both[1])
+    # A question mark or a sign beside a word may reverse or weaken it.
+    if not re.search(r"[?!~¬]|^-", value) and (word := plain_name(value)) in _LABEL_WORDS:
+        return _LABEL_WORDS[word]
+    raise ValueError(text)
+
+
+def is_label(text: str) -> bool:
+    try:
+        return len(text) < 40 and parse_label(text) is not None
+    except ValueError:
+        return False
+
+
+@lru_cache(maxsize=64)
+def parse_split(text: str) -> Split | None:
+    return _SPLITS.get(plain_name(text))

@@ -1,0 +1,126 @@
+"""Excel workbooks. What is written as text stays text, even if it starts like a formula."""
+
+import re
+import zipfile
+import zlib
+from pathlib import Path
+
+from corpus.errors import UserError
+from corpus.formats.columns import TITLE_ROWS
+from corpus.formats.grid import Grid, ReadOptions, Table, cell_text
+from corpus.formats.headers import sentence_columns
+from corpus.formats.limits import MAX_WORKBOOK_CELLS, check_size, check_unpacked_size
+from corpus.formats.values import parse_split, plain_name
+from corpus.language import _
+
+MAX_SHEET_ROWS = 1_048_576
+_FILLED_CELL = re.compile(rb'<(?:\w{1,9}:)?c\s[^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
+
+
+def sheet_names(path: Path) -> list[str]:
+    return list(_sheets(path))
+
+
+def read(path: Path, options: ReadOptions) -> list[Grid]:
+    sheets = _sheets(path)
+    if options.sheet:
+        chosen = [name for name in sheets if plain_name(name) == plain_name(options.sheet)]
+        chosen = [options.sheet] if options.sheet in sheets else chosen[:1]
+    else:
+        chosen = [
+            name
+            for name, rows in sheets.items()
+            if any(sentence_columns(list(map(cell_text, row))) for row in rows[:TITLE_ROWS])
+        ] or [name for name, rows in sheets.items() if rows and len(rows[0]) > 1]
+        chosen = chosen or list(sheets)[:1]
+    if not chosen or (len(chosen) > 1 and not all(map(parse_split, chosen))):
+        raise UserError(
+            _(
+                "Say which sheet of {file} to read, with --sheet: {sheets}.",
+                file=path.name,
+                sheets=", ".join(chosen or sheets),
+            )
+        )
+    return [
+        Grid(
+            f"{path.name} ({name})" if len(sheets) > 1 else path.name,
+            enumerate((list(map(cell_text, row)) for row in sheets[name]), 1),
+            "row",
+            title=name if len(chosen) > 1 else path.stem,
+        )
+        for name in chosen
+    ]
+
+
+def _sheets(path: Path) -> dict[str, list[list[object]]]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
+
+    check_size(path)
+    try:
+        _check_extent(path)
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+            return {
+                sheet.name: workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)  # type: ignore[misc]
+                for sheet in workbook.sheets_metadata
+                if sheet.typ == SheetTypeEnum.WorkSheet
+            }
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, CalamineError) as error:
+        raise UserError(
+            _(
+                "{file} is not a readable xlsx workbook. Open it in Excel and save it again as "
+                "xlsx, without a password.",
+                file=path.name,
+            )
+        ) from error
+
+
+def _check_extent(path: Path) -> None:
+    """The reader makes room for every cell up to the farthest one, however small the file."""
+    cells = 0
+    with zipfile.ZipFile(path) as archive:
+        check_unpacked_size(path, sum(part.file_size for part in archive.infolist()))
+        for part in archive.infolist():
+            letters, rows = {b"A"}, 0
+            for match in _FILLED_CELL.finditer(archive.read(part)):
+                letters.add(match[1])
+                rows = max(rows, int(match[2]))
+            last = max(letters, key=lambda name: (len(name), name))
+            cells += rows * sum(26**i * (letter - 64) for i, letter in enumerate(last[::-1]))
+            if cells > MAX_WORKBOOK_CELLS:
+                raise UserError(
+                    _(
+                        "{file} reaches cell {cell}, past the limit of {limit} cells. Delete "
+                        "stray cells far from the table, or save the table as CSV UTF-8.",
+                        file=path.name,
+                        cell=f"{last.decode()}{rows}",
+                        limit=MAX_WORKBOOK_CELLS,
+                    )
+                )
+
+
+def write(path: Path, table: Table) -> None:
+    import xlsxwriter
+
+    with (
+        path.open("wb") as file,
+        xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as workbook,
+    ):
+        sheet = workbook.add_worksheet("pairs")
+        # The text format keeps a cell from becoming a formula when somebody edits it.
+        text = workbook.add_format({"num_format": "@", "text_wrap": True, "valign": "top"})
+        bold = workbook.add_format({"bold": True})
+        sheet.freeze_panes(1, 0)
+        for column, name in enumerate(table.columns):
+            sheet.set_column(column, column, 70 if name.startswith("sentence") else 14)
+            sheet.write_string(0, column, name, bold)
+        for number, row in enumerate(table.rows, 1):
+            if number == MAX_SHEET_ROWS:
+                raise UserError(_("There are more pairs than a sheet has rows. Export TSV."))
+            for column, value in enumerate(row):
+                if isinstance(value, int | float):
+                    sheet.write_number(number, column, value)
+                elif value and value.startswith("<r>") and value.endswith("</r>"):
+                    # XlsxWriter takes such a string for its own markup, unless it comes in parts.
+                    sheet.write_rich_string(number, column, "<", "r", value[2:], text)
+                elif value:
+                    sheet.write_string(number, column, value, text)
