@@ -32,6 +32,7 @@ addresses = Table(
     moment("succeeded_at", nullable=True),
     # From a long Retry-After: nothing is asked of the outlet until then.
     moment("paused_until", nullable=True),
-    one_of("state", "waiting", "listed", "stored", "dropped"),
+    # Parked addresses wait for another crawl than the latest. Listed ones were read for links.
+    one_of("state", "waiting", "parked", "listed", "stored", "dropped"),
     Index(None, "state", "outlet", "turn"),
 )

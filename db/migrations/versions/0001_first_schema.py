@@ -33,7 +33,8 @@ def upgrade() -> None:
         sa.Column("succeeded_at", sa.Double(), nullable=True),
         sa.Column("paused_until", sa.Double(), nullable=True),
         sa.CheckConstraint(
-            "state IN ('waiting', 'listed', 'stored', 'dropped')", name=op.f("ck_addresses_state")
+            "state IN ('waiting', 'parked', 'listed', 'stored', 'dropped')",
+            name=op.f("ck_addresses_state"),
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_addresses")),
         sa.UniqueConstraint("key", name=op.f("uq_addresses_key")),
