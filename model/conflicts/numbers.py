@@ -1,0 +1,163 @@
+"""Quantities as Vietnamese news writes them: 1.500, 1,5 nghìn, một nghìn rưỡi, 7 giờ tối."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from model.conflicts.tokens import Phrases, Span, Tokens, phrase_of
+
+DIGIT_WORDS = ("một", "hai", "ba", "bốn", "năm", "sáu", "bảy", "tám", "chín", "mười")
+_DIGITS = {word: float(value) for value, word in enumerate(DIGIT_WORDS, 1)} | {"nửa": 0.5}
+_LAST_DIGITS = _DIGITS | {"mốt": 1.0, "tư": 4.0, "lăm": 5.0}
+_SCALES = {"nghìn": 1e3, "ngàn": 1e3, "vạn": 1e4, "triệu": 1e6, "tỷ": 1e9, "tỉ": 1e9}
+_MULTIPLIERS = {"mươi": 10.0, "chục": 10.0, "trăm": 100.0}
+_NUMBER_AFTER = {
+    "thứ": {"nhất": 1, "nhì": 2, "tư": 4},
+    "giải": {"nhất": 1, "nhì": 2},
+    "gấp": {"đôi": 2, "rưỡi": 1.5},
+    "phần": {"tư": 4},
+    "tháng": {"giêng": 1, "tư": 4, "chạp": 12},
+    "quý": {"i": 1, "ii": 2, "iii": 3, "iv": 4},
+    "chủ": {"nhật": 8},
+}
+_MONTH = 730  # hours
+_UNIT_SIZES: dict[str, dict[str, float]] = {
+    "mass": {"g|gram|gam": 1e-3, "kg|ký|kilogram": 1, "tạ": 100, "tấn": 1e3},
+    "length": {"mm": 1e-3, "cm": 0.01, "m|mét": 1, "km|cây số|kilômét": 1e3},
+    "area": {"m2|m²|mét vuông": 1, "ha|hecta|héc ta": 1e4, "km2|km²": 1e6},
+    "time": {"giây": 1 / 3600, "phút": 1 / 60, "giờ|tiếng|h": 1, "ngày": 24, "tuần": 168}
+    | {"tháng": _MONTH, "năm": 12 * _MONTH, "thập kỷ|thập niên": 120 * _MONTH},
+    "dong": {"đồng|đ|vnd|vnđ": 1},
+    "dollar": {"usd|đô la|đôla|đô|$": 1},
+    "euro": {"euro|eur": 1},
+    "share": {"%|phần trăm": 0.01},
+}
+_UNITS = {
+    phrase_of(name): (dimension, size)
+    for dimension, sizes in _UNIT_SIZES.items()
+    for names, size in sizes.items()
+    for name in names.split("|")
+}
+_UNIT_PHRASES = Phrases(_UNITS)
+_ROUGHLY = {"gần", "khoảng", "chừng", "hơn", "trên", "xỉ", "ngót", "tầm"}
+_GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*")
+_LONGEST_NUMBER = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Quantity:
+    """`values` holds each way to read it. A `doubtful` one may be no number: một, năm, ba."""
+
+    span: Span
+    values: tuple[float, ...]
+    dimension: str = ""
+    size: float = 1.0
+    rough: bool = False
+    doubtful: bool = False
+
+    def agrees_with(self, other: "Quantity") -> bool:
+        both_measured = bool(self.dimension and other.dimension)
+        if both_measured and self.dimension != other.dimension:
+            return False
+        ratios = {self.size / other.size} if both_measured else {self.size / other.size, 1.0}
+        # "gần 1.000" may stand for 980, but "gần 1.000" and "gần 980" are two claims.
+        tolerance = 0.05 if self.rough != other.rough else 1e-9
+        if self.dimension == other.dimension == "time" and (self.size < _MONTH) != (
+            other.size < _MONTH
+        ):
+            tolerance = 0.1  # Two weeks are half a month.
+        return any(
+            math.isclose(mine * ratio, theirs, rel_tol=tolerance)
+            for mine in self.values
+            for theirs in other.values
+            for ratio in ratios
+        )
+
+
+def quantities(tokens: Tokens) -> list[Quantity]:
+    found: list[Quantity] = []
+    index = 0
+    while index < len(tokens.words):
+        quantity = _quantity_at(tokens, index)
+        index = quantity.span.end if quantity else index + 1
+        if quantity:
+            found.append(quantity)
+    return found
+
+
+def _quantity_at(tokens: Tokens, start: int) -> Quantity | None:
+    word, before = tokens.at(start), tokens.at(start - 1)
+    if word in _NUMBER_AFTER.get(before, ()):
+        return Quantity(Span(start - 1, start + 1), (_NUMBER_AFTER[before][word],))
+    if word[0].isdecimal() and len(word) <= _LONGEST_NUMBER:
+        readings = _readings(word)
+    elif word in _DIGITS and not tokens.at(start + 1)[:1].isdecimal():
+        readings = [_DIGITS[word]]
+    elif before in ("hàng", "vài", "mấy") and (word in _SCALES or word in _MULTIPLIERS):
+        readings, start = [1.0], start - 1
+    else:
+        return None
+    spelled = [_spelled(tokens, start + 1, reading) for reading in readings]
+    values, end = [value for value, _end in spelled], spelled[0][1]
+    unit = _UNIT_PHRASES.at(tokens, end)
+    if unit in (("năm",), ("tháng",), ("ngày",)) and tokens.at(end + 1)[:1].isdecimal():
+        unit = ()  # In "15 tháng 3" the word belongs to the next number.
+    dimension, size = _UNITS.get(unit, ("", 1.0))
+    end += len(unit)
+    if unit and tokens.at(end) == "rưỡi":
+        values, end = [value + 0.5 for value in values], end + 1
+    if dimension == "time" and {"chiều", "tối", "đêm"} & set(tokens.words[end : end + 3]):
+        values += [value + 12 for value in values]
+    alone = end == start + 1 and before not in ("thứ", "tháng")
+    return Quantity(
+        Span(start, end),
+        tuple(values),
+        dimension,
+        size,
+        rough=before in _ROUGHLY,
+        doubtful=alone and word in ("một", "năm", "ba", "chín", "nửa"),
+    )
+
+
+def _readings(digits: str) -> list[float]:
+    """1.500 is fifteen hundred, but one and a half where an outlet keeps the English point."""
+    parts = re.split("[.,]", digits)
+    decimal = float("".join(parts[:-1]) + "." + parts[-1]) if len(parts) > 1 else float(digits)
+    if _GROUPED.fullmatch(digits):
+        return [float("".join(parts)), decimal][: 2 if len(parts) == 2 and "," in digits else 1]
+    return [decimal]
+
+
+def _spelled(tokens: Tokens, index: int, first: float) -> tuple[float, int]:
+    """Read on from a number's first token: hai (trăm linh năm nghìn). Gives the value and end."""
+    total, group, last, step = 0.0, 0.0, first, 0.0
+    while word := tokens.at(index):
+        previous = tokens.at(index - 1)
+        after_tens = previous in ("mười", "mươi", "linh", "lẻ")
+        if word in _MULTIPLIERS and last:
+            step = _MULTIPLIERS[word]
+            group, last = group + last * step, 0.0
+        elif word in _SCALES and tokens.at(index + 1) not in ("lệ", "phú", "số", "giá", "chứng"):
+            step = _SCALES[word]
+            part = group + last
+            total, group, last = (total + part * step if part else total * step), 0.0, 0.0
+        elif word == "rưỡi" and step and not last:
+            total += step / 2
+        elif word in ("linh", "lẻ") and step and tokens.at(index + 1) in _LAST_DIGITS:
+            pass
+        elif after_tens and word in _LAST_DIGITS and (word != "năm" or previous in ("linh", "lẻ")):
+            group, last = group + last, _LAST_DIGITS[word]
+        elif step and not last and (more := _continuation(tokens, index, step)):
+            last = more
+        else:
+            break
+        index += 1
+    return total + group + last, index
+
+
+def _continuation(tokens: Tokens, index: int, step: float) -> float:
+    """The next part of a long number, as in 2 tỷ 300 triệu, but not in 2 triệu một tháng."""
+    word, following = tokens.at(index), tokens.at(index + 1)
+    value = float(word) if word.isdecimal() and len(word) < 4 else _DIGITS.get(word, 0.0)
+    smaller = (_SCALES | _MULTIPLIERS).get(following, step) < step
+    return value if smaller or word == "mười" else 0.0

@@ -1,0 +1,1 @@
+"""The entailment model, run in both directions."""
