@@ -1,18 +1,32 @@
 """Rounds, leases and labels."""
 
+from typing import Any
+
 from sqlalchemy import (
     JSON,
     Boolean,
     CheckConstraint,
     Column,
     Double,
+    Index,
     Integer,
     Table,
     Text,
     UniqueConstraint,
+    false,
+    text,
+    true,
 )
 
 from db.tables.base import batch_id, metadata, moment, one_of, refers, serial_id
+
+def _only_where(condition: str) -> dict[str, Any]:
+    return {"sqlite_where": text(condition), "postgresql_where": text(condition)}
+
+
+def _counter(name: str) -> Column[int]:
+    return Column(name, Integer, nullable=False, server_default="0")
+
 
 rounds = Table(
     "rounds",
@@ -21,8 +35,16 @@ rounds = Table(
     Column("name", Text, nullable=False, unique=True),
     Column("kind", Text, nullable=False),
     Column("labels_per_pair", Integer, nullable=False),
-    Column("hints", Boolean, nullable=False, default=False),
-    Column("highlight", Boolean, nullable=False, default=True),
+    # The pairs wanted in all, those put in so far, and the strategy that adds the rest.
+    _counter("size"),
+    _counter("queued"),
+    Column("strategy", Text),
+    # Open to every annotator, beside those in `round_members`.
+    Column("everyone", Boolean, nullable=False, server_default=false()),
+    Column("hints", Boolean, nullable=False, server_default=false()),
+    Column("highlight", Boolean, nullable=False, server_default=true()),
+    Column("sources", Boolean, nullable=False, server_default=true()),
+    Column("gold_share", Double, nullable=False, server_default="0"),
     moment("opened_at"),
     moment("closed_at", nullable=True),
     batch_id(),
@@ -35,7 +57,20 @@ round_members = Table(
     metadata,
     refers("round_id", "rounds", primary_key=True),
     refers("person_id", "people", primary_key=True),
+    _counter("labelled"),
+    moment("seen_at", nullable=True),
     batch_id(),
+)
+
+# How many of a round's pairs two people share, both ways round. With oneself: how many one has.
+pairings = Table(
+    "pairings",
+    metadata,
+    refers("round_id", "rounds", primary_key=True),
+    refers("person_id", "people", primary_key=True),
+    refers("partner_id", "people", primary_key=True),
+    _counter("shared"),
+    sqlite_with_rowid=False,
 )
 
 round_items = Table(
@@ -46,19 +81,56 @@ round_items = Table(
     refers("pair_id", "pairs", index=True),
     Column("strategy", Text, nullable=False),
     refers("model_id", "models", nullable=True),
+    _counter("position"),
+    # The right label of a gold or practice pair. Null on the pairs that count.
+    Column("answer", Integer),
+    _counter("needed"),
+    # What the queue's index is made of, which `corpus.slots` keeps up: the labels that are in, the
+    # places that are free, and the first person to hold one (0 for nobody).
+    _counter("labels"),
+    _counter("free"),
+    _counter("holder"),
     batch_id(),
     UniqueConstraint("round_id", "pair_id"),
+    one_of("answer", 0, 1),
+    Index("ix_round_items_queue", "round_id", "holder", "position", **_only_where("free > 0")),
+    Index("ix_round_items_known", "round_id", "position", **_only_where("answer IS NOT NULL")),
 )
 
 assignments = Table(
     "assignments",
     metadata,
     serial_id(),
+    # Random, so that it says nothing of the pair and means nothing to a restored backup.
+    Column("ticket", Text, nullable=False, unique=True),
     refers("item_id", "round_items"),
+    refers("pair_id", "pairs"),
     refers("person_id", "people"),
     Column("swapped", Boolean, nullable=False),
-    moment("expires_at"),
+    # Null once the lease has been answered or has expired.
+    moment("expires_at", nullable=True),
+    # The standing answer, as the person's own history shows it.
+    Column("answer", Text),
+    Column("tags", JSON(none_as_null=True)),
+    Column("note", Text),
+    # Whether it has a row in `votes`.
+    Column("counted", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("item_id", "person_id"),
+    one_of("answer", "yes", "no", "skip", "broken"),
+    Index("ix_assignments_pair", "pair_id", "person_id"),
+    Index("ix_assignments_history", "person_id", "id"),
+    Index("ix_assignments_held", "person_id", "expires_at", **_only_where("expires_at > 0")),
+    Index("ix_assignments_expiry", "expires_at", **_only_where("expires_at > 0")),
+    Index("ix_assignments_passed", "item_id", **_only_where("answer IN ('skip', 'broken')")),
+)
+
+# Who was shown a pair's labels for adjudication, and so can never label it blind.
+sightings = Table(
+    "sightings",
+    metadata,
+    refers("pair_id", "pairs", primary_key=True),
+    refers("person_id", "people", primary_key=True),
+    sqlite_with_rowid=False,
 )
 
 # Append-only, which triggers enforce. `votes` and `rulings` are what these events come to.
@@ -98,6 +170,7 @@ votes = Table(
     # The last label before any feedback, which is the one that agreement uses.
     Column("blind_label", Integer, nullable=False),
     refers("guideline_id", "guidelines", nullable=True),
+    # When the blind label was given.
     moment("at"),
     batch_id(),
     UniqueConstraint("pair_id", "slot"),

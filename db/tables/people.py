@@ -1,8 +1,8 @@
 """People, their tokens, and the guidelines they follow."""
 
-from sqlalchemy import Boolean, Column, LargeBinary, Table, Text
+from sqlalchemy import Boolean, CheckConstraint, Column, LargeBinary, Table, Text
 
-from db.tables.base import batch_id, metadata, moment, one_of, refers, serial_id
+from db.tables.base import batch_id, counted_id, metadata, moment, one_of, refers, serial_id
 
 people = Table(
     "people",
@@ -25,18 +25,45 @@ tokens = Table(
     metadata,
     serial_id(),
     Column("digest", LargeBinary, nullable=False, unique=True),
-    Column("purpose", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    # Null in the link that creates the first administrator.
     refers("person_id", "people", nullable=True, index=True),
+    Column("name", Text, nullable=False),
     moment("created_at"),
     moment("expires_at", nullable=True),
+    one_of("kind", "login", "api", "link"),
+    CheckConstraint("person_id IS NOT NULL OR kind = 'link'", name="holder"),
 )
 
+# Recent attempts that did not succeed. The name need not be anyone's.
+login_attempts = Table(
+    "login_attempts",
+    metadata,
+    serial_id(),
+    Column("name_key", Text, nullable=False, index=True),
+    Column("address", Text, nullable=False, index=True),
+    moment("at"),
+)
+
+# Each time that someone who labels in an open round chose to see others' labels.
+full_views = Table(
+    "full_views",
+    metadata,
+    serial_id(),
+    refers("person_id", "people", index=True),
+    Column("place", Text, nullable=False),
+    moment("opened_at"),
+    moment("closes_at"),
+)
+
+# The id is the version.
 guidelines = Table(
     "guidelines",
     metadata,
-    serial_id(),
+    counted_id(),
     Column("text_vi", Text, nullable=False),
     Column("text_en", Text, nullable=False),
+    Column("note", Text, nullable=False),
     refers("person_id", "people", nullable=True),
     moment("created_at"),
 )

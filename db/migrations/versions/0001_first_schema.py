@@ -70,6 +70,18 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_drops")),
     )
     op.create_table(
+        "login_attempts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name_key", sa.Text(), nullable=False),
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_login_attempts")),
+    )
+    op.create_index(op.f("ix_login_attempts_address"), "login_attempts", ["address"], unique=False)
+    op.create_index(
+        op.f("ix_login_attempts_name_key"), "login_attempts", ["name_key"], unique=False
+    )
+    op.create_table(
         "models",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -144,8 +156,14 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("labels_per_pair", sa.Integer(), nullable=False),
-        sa.Column("hints", sa.Boolean(), nullable=False),
-        sa.Column("highlight", sa.Boolean(), nullable=False),
+        sa.Column("size", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("queued", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("strategy", sa.Text(), nullable=True),
+        sa.Column("everyone", sa.Boolean(), server_default=sa.text("0"), nullable=False),
+        sa.Column("hints", sa.Boolean(), server_default=sa.text("0"), nullable=False),
+        sa.Column("highlight", sa.Boolean(), server_default=sa.text("1"), nullable=False),
+        sa.Column("sources", sa.Boolean(), server_default=sa.text("1"), nullable=False),
+        sa.Column("gold_share", sa.Double(), server_default="0", nullable=False),
         sa.Column("opened_at", sa.Double(), nullable=False),
         sa.Column("closed_at", sa.Double(), nullable=True),
         sa.Column("batch_id", sa.Integer(), nullable=True),
@@ -225,10 +243,22 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("sentence_id", name=op.f("pk_boilerplate")),
     )
     op.create_table(
-        "guidelines",
+        "full_views",
         sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("person_id", sa.Integer(), nullable=False),
+        sa.Column("place", sa.Text(), nullable=False),
+        sa.Column("opened_at", sa.Double(), nullable=False),
+        sa.Column("closes_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["person_id"], ["people.id"], name=op.f("fk_full_views_person_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_full_views")),
+    )
+    op.create_index(op.f("ix_full_views_person_id"), "full_views", ["person_id"], unique=False)
+    op.create_table(
+        "guidelines",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("text_vi", sa.Text(), nullable=False),
         sa.Column("text_en", sa.Text(), nullable=False),
+        sa.Column("note", sa.Text(), nullable=False),
         sa.Column("person_id", sa.Integer(), nullable=True),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.ForeignKeyConstraint(["person_id"], ["people.id"], name=op.f("fk_guidelines_person_id")),
@@ -282,6 +312,18 @@ def upgrade() -> None:
         op.f("ix_occurrences_sentence_id"), "occurrences", ["sentence_id"], unique=False
     )
     op.create_table(
+        "pairings",
+        sa.Column("round_id", sa.Integer(), nullable=False),
+        sa.Column("person_id", sa.Integer(), nullable=False),
+        sa.Column("partner_id", sa.Integer(), nullable=False),
+        sa.Column("shared", sa.Integer(), server_default="0", nullable=False),
+        sa.ForeignKeyConstraint(["partner_id"], ["people.id"], name=op.f("fk_pairings_partner_id")),
+        sa.ForeignKeyConstraint(["person_id"], ["people.id"], name=op.f("fk_pairings_person_id")),
+        sa.ForeignKeyConstraint(["round_id"], ["rounds.id"], name=op.f("fk_pairings_round_id")),
+        sa.PrimaryKeyConstraint("round_id", "person_id", "partner_id", name=op.f("pk_pairings")),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
         "pairs",
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("sentence1_id", sa.Integer(), nullable=False),
@@ -327,6 +369,8 @@ def upgrade() -> None:
         "round_members",
         sa.Column("round_id", sa.Integer(), nullable=False),
         sa.Column("person_id", sa.Integer(), nullable=False),
+        sa.Column("labelled", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("seen_at", sa.Double(), nullable=True),
         sa.Column("batch_id", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(
             ["batch_id"], ["batches.id"], name=op.f("fk_round_members_batch_id")
@@ -343,10 +387,13 @@ def upgrade() -> None:
         "tokens",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("digest", sa.LargeBinary(), nullable=False),
-        sa.Column("purpose", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("person_id", sa.Integer(), nullable=True),
+        sa.Column("name", sa.Text(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.Column("expires_at", sa.Double(), nullable=True),
+        sa.CheckConstraint("kind IN ('login', 'api', 'link')", name=op.f("ck_tokens_kind")),
+        sa.CheckConstraint("person_id IS NOT NULL OR kind = 'link'", name=op.f("ck_tokens_holder")),
         sa.ForeignKeyConstraint(["person_id"], ["people.id"], name=op.f("fk_tokens_person_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_tokens")),
         sa.UniqueConstraint("digest", name=op.f("uq_tokens_digest")),
@@ -426,7 +473,14 @@ def upgrade() -> None:
         sa.Column("pair_id", sa.Integer(), nullable=False),
         sa.Column("strategy", sa.Text(), nullable=False),
         sa.Column("model_id", sa.Integer(), nullable=True),
+        sa.Column("position", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("answer", sa.Integer(), nullable=True),
+        sa.Column("needed", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("labels", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("free", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("holder", sa.Integer(), server_default="0", nullable=False),
         sa.Column("batch_id", sa.Integer(), nullable=True),
+        sa.CheckConstraint("answer IN (0, 1)", name=op.f("ck_round_items_answer")),
         sa.ForeignKeyConstraint(["batch_id"], ["batches.id"], name=op.f("fk_round_items_batch_id")),
         sa.ForeignKeyConstraint(["model_id"], ["models.id"], name=op.f("fk_round_items_model_id")),
         sa.ForeignKeyConstraint(["pair_id"], ["pairs.id"], name=op.f("fk_round_items_pair_id")),
@@ -434,7 +488,23 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_round_items")),
         sa.UniqueConstraint("round_id", "pair_id", name=op.f("uq_round_items_round_id_pair_id")),
     )
+    op.create_index(
+        "ix_round_items_known",
+        "round_items",
+        ["round_id", "position"],
+        unique=False,
+        sqlite_where=sa.text("answer IS NOT NULL"),
+        postgresql_where=sa.text("answer IS NOT NULL"),
+    )
     op.create_index(op.f("ix_round_items_pair_id"), "round_items", ["pair_id"], unique=False)
+    op.create_index(
+        "ix_round_items_queue",
+        "round_items",
+        ["round_id", "holder", "position"],
+        unique=False,
+        sqlite_where=sa.text("free > 0"),
+        postgresql_where=sa.text("free > 0"),
+    )
     op.create_table(
         "rulings",
         sa.Column("pair_id", sa.Integer(), nullable=False),
@@ -459,6 +529,15 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["model_id"], ["models.id"], name=op.f("fk_scores_model_id")),
         sa.ForeignKeyConstraint(["pair_id"], ["pairs.id"], name=op.f("fk_scores_pair_id")),
         sa.PrimaryKeyConstraint("pair_id", "model_id", name=op.f("pk_scores")),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "sightings",
+        sa.Column("pair_id", sa.Integer(), nullable=False),
+        sa.Column("person_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["pair_id"], ["pairs.id"], name=op.f("fk_sightings_pair_id")),
+        sa.ForeignKeyConstraint(["person_id"], ["people.id"], name=op.f("fk_sightings_person_id")),
+        sa.PrimaryKeyConstraint("pair_id", "person_id", name=op.f("pk_sightings")),
         sqlite_with_rowid=False,
     )
     op.create_table(
@@ -490,18 +569,55 @@ def upgrade() -> None:
     op.create_table(
         "assignments",
         sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("ticket", sa.Text(), nullable=False),
         sa.Column("item_id", sa.Integer(), nullable=False),
+        sa.Column("pair_id", sa.Integer(), nullable=False),
         sa.Column("person_id", sa.Integer(), nullable=False),
         sa.Column("swapped", sa.Boolean(), nullable=False),
-        sa.Column("expires_at", sa.Double(), nullable=False),
+        sa.Column("expires_at", sa.Double(), nullable=True),
+        sa.Column("answer", sa.Text(), nullable=True),
+        sa.Column("tags", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("note", sa.Text(), nullable=True),
+        sa.Column("counted", sa.Boolean(), server_default=sa.text("0"), nullable=False),
+        sa.CheckConstraint(
+            "answer IN ('yes', 'no', 'skip', 'broken')", name=op.f("ck_assignments_answer")
+        ),
         sa.ForeignKeyConstraint(
             ["item_id"], ["round_items.id"], name=op.f("fk_assignments_item_id")
         ),
+        sa.ForeignKeyConstraint(["pair_id"], ["pairs.id"], name=op.f("fk_assignments_pair_id")),
         sa.ForeignKeyConstraint(
             ["person_id"], ["people.id"], name=op.f("fk_assignments_person_id")
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_assignments")),
         sa.UniqueConstraint("item_id", "person_id", name=op.f("uq_assignments_item_id_person_id")),
+        sa.UniqueConstraint("ticket", name=op.f("uq_assignments_ticket")),
+    )
+    op.create_index(
+        "ix_assignments_expiry",
+        "assignments",
+        ["expires_at"],
+        unique=False,
+        sqlite_where=sa.text("expires_at > 0"),
+        postgresql_where=sa.text("expires_at > 0"),
+    )
+    op.create_index(
+        "ix_assignments_held",
+        "assignments",
+        ["person_id", "expires_at"],
+        unique=False,
+        sqlite_where=sa.text("expires_at > 0"),
+        postgresql_where=sa.text("expires_at > 0"),
+    )
+    op.create_index("ix_assignments_history", "assignments", ["person_id", "id"], unique=False)
+    op.create_index("ix_assignments_pair", "assignments", ["pair_id", "person_id"], unique=False)
+    op.create_index(
+        "ix_assignments_passed",
+        "assignments",
+        ["item_id"],
+        unique=False,
+        sqlite_where=sa.text("answer IN ('skip', 'broken')"),
+        postgresql_where=sa.text("answer IN ('skip', 'broken')"),
     )
     keep_labels_append_only()
 
