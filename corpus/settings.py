@@ -7,7 +7,7 @@ from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, ValidationError
 from tomlkit.exceptions import TOMLKitError
 
-from corpus.atomic import replacing
+from corpus.atomic import atomic_file
 from corpus.errors import UserError
 from corpus.language import _
 from corpus.workspace import Workspace
@@ -38,7 +38,7 @@ class Section(BaseModel):
                     table.pop(name, None)
                 else:
                     table[name] = value
-            with replacing(workspace.home / SETTINGS_FILE) as draft:
+            with atomic_file(workspace.home / SETTINGS_FILE) as draft:
                 draft.write_text(tomlkit.dumps(document), encoding="utf-8", newline="")
 
 

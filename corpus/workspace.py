@@ -15,6 +15,7 @@ from db import schema
 from db.engine import Database, Held, parse_url, sqlite_url
 
 DATABASE_FILE = "sanh.db"
+MOVED_FILE = "sanh.moved.db"
 
 
 class Workspace:
@@ -38,10 +39,11 @@ class Workspace:
             workspace.home.mkdir(parents=True, exist_ok=True, mode=0o700)
         elif file and not file.exists():
             raise missing
-        with workspace.reporting_faults():
-            revision = schema.stored_revision(workspace.database)
-            if revision is None and not create:
-                raise missing
+        with workspace.read() as connection:
+            revision = schema.stored_revision(connection)
+        if revision is None and not create:
+            raise missing
+        if revision != schema.known_revisions()[-1]:
             workspace._migrate_from(revision)
         return workspace
 
@@ -52,6 +54,15 @@ class Workspace:
         address = os.environ.get("SANH_DB")
         if address:
             return cls(home, postgres_database(address))
+        if (home / MOVED_FILE).exists() and not (home / DATABASE_FILE).exists():
+            raise UserError(
+                _(
+                    "This workspace has moved to PostgreSQL. Set SANH_DB to its address. "
+                    "To go back to the data as it was before the move, rename {moved} to {file}.",
+                    moved=home / MOVED_FILE,
+                    file=DATABASE_FILE,
+                )
+            )
         return cls(home, Database(sqlite_url(home / DATABASE_FILE)))
 
     @contextmanager
@@ -101,20 +112,19 @@ class Workspace:
             yield
 
     def _migrate_from(self, revision: str | None) -> None:
-        if revision is None:
-            schema.upgrade(self.database)
-            return
-        refuse_newer(revision)
-        if revision != schema.known_revisions()[-1]:
-            from corpus.backups import back_up
+        with ExitStack() as stack:
+            if revision is not None:
+                from corpus.backups import back_up
 
-            refusal = _(
-                "This workspace must be upgraded, but an older Sánh is running on it. "
-                "Stop that one, then try again."
-            )
-            with self._exclusive("server", refusal):
+                refuse_newer(revision)
+                refusal = _(
+                    "This workspace must be upgraded, but an older Sánh is running on it. "
+                    "Stop that one, then try again."
+                )
+                stack.enter_context(self._exclusive("server", refusal))
                 back_up(self, occasion="upgrade")
-                schema.upgrade(self.database)
+            with self.write() as connection:
+                schema.upgrade(connection)
 
 
 def refuse_newer(revision: str) -> None:

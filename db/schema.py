@@ -2,9 +2,7 @@
 
 from pathlib import Path
 
-from sqlalchemy import inspect
-
-from db.engine import Database
+from sqlalchemy import Connection, inspect
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
@@ -14,20 +12,17 @@ def known_revisions() -> list[str]:
     return sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 
-def stored_revision(database: Database) -> str | None:
-    with database.read() as connection:
-        if not inspect(connection).has_table("alembic_version"):
-            return None
-        return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+def stored_revision(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
 
 
-def upgrade(database: Database, revision: str = "head") -> None:
-    """Migrate in one transaction, so that a kill leaves the old version whole."""
+def upgrade(connection: Connection, revision: str = "head") -> None:
+    """Migrate within the caller's transaction, so that a kill leaves the old version whole."""
     from alembic import command
     from alembic.config import Config
 
-    config = Config()
+    config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    with database.write() as connection:
-        config.attributes["connection"] = connection
-        command.upgrade(config, revision)
+    command.upgrade(config, revision)

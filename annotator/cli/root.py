@@ -22,6 +22,7 @@ class Report:
 
     data: Any
     text: str
+    exit_code: int = 0
 
 
 def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
@@ -63,10 +64,9 @@ class Command(click.Command):
         # Libraries print, and that must not end up in the JSON.
         with redirect_stdout(sys.stderr if as_json else sys.stdout):
             report: Report | None = super().invoke(ctx)
-        if report and as_json:
-            click.echo(json.dumps(report.data, allow_nan=False))
-        elif report:
-            click.echo(report.text)
+        if report:
+            click.echo(json.dumps(report.data, allow_nan=False) if as_json else report.text)
+            ctx.exit(report.exit_code)
 
 
 class Group(click.Group):

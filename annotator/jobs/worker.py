@@ -61,7 +61,7 @@ class Worker:
         )
         consumer.start()
         next_due = time.monotonic() + DUE_SECONDS
-        while True:
+        while not consumer.stop_flag.is_set():
             with _surviving("Dispatching jobs"):
                 self._dispatch()
             if time.monotonic() > next_due:

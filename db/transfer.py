@@ -1,0 +1,74 @@
+"""Copying a whole database, between SQLite and PostgreSQL in either direction."""
+
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import JSON, Connection, MetaData, Table, func, insert, inspect, select
+
+from db import schema
+from db.engine import Database, sqlite_url
+
+ROWS_PER_STEP = 5000
+
+
+class NotEmpty(Exception):
+    """The target holds data already."""
+
+
+def copy_database(
+    source: Database, target: Database, on_table: Callable[[str], object] = str
+) -> dict[str, int]:
+    """Copy one snapshot in one transaction, at the source's version. Returns rows per table."""
+    with source.read() as reader, target.write() as writer:
+        if inspect(writer).get_table_names():
+            raise NotEmpty
+        schema.upgrade(writer, schema.stored_revision(reader) or "head")
+        originals = _reflect(reader).tables
+        copied = {}
+        for table in _reflect(writer).sorted_tables:
+            on_table(table.name)
+            query = select(originals[table.name]).order_by(*originals[table.name].primary_key)
+            rows = reader.execute(query.execution_options(yield_per=ROWS_PER_STEP))
+            for some in rows.mappings().partitions():
+                writer.execute(insert(table), list(some))
+            _continue_ids(writer, table)
+            copied[table.name] = writer.scalars(select(func.count()).select_from(table)).one()
+        return copied
+
+
+def save_snapshot(source: Database, path: Path) -> None:
+    """Write the database as it is now to a new SQLite file, while others go on writing."""
+    if source.file:
+        with closing(sqlite3.connect(source.file, timeout=60)) as connection:
+            connection.execute("VACUUM INTO ?", [str(path)])
+    else:
+        with closing(Database(sqlite_url(path))) as target:
+            copy_database(source, target)
+
+
+def load_snapshot(path: Path, target: Database) -> None:
+    """Replace a SQLite database, or fill an empty PostgreSQL one, in one transaction."""
+    if target.file:
+        with closing(sqlite3.connect(path)) as old, closing(sqlite3.connect(target.file)) as live:
+            old.backup(live)
+    else:
+        with closing(Database(sqlite_url(path))) as source:
+            copy_database(source, target)
+
+
+def _reflect(connection: Connection) -> MetaData:
+    metadata = MetaData()
+    metadata.reflect(connection, only=lambda name, _: name != "alembic_version")
+    for table in metadata.tables.values():
+        for column in table.columns:
+            if isinstance(column.type, JSON):
+                column.type = JSON(none_as_null=bool(column.nullable))
+    return metadata
+
+
+def _continue_ids(connection: Connection, table: Table) -> None:
+    if connection.dialect.name == "postgresql" and "id" in table.c:
+        sequence = func.pg_get_serial_sequence(table.name, "id")
+        connection.execute(select(func.setval(sequence, func.max(table.c.id))))
