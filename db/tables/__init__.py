@@ -1,6 +1,16 @@
 """Every table. Times are seconds since the epoch. A change here needs a new migration."""
 
-from db.tables import crawl, labelling, models, news, pairs, people, work
+from db.tables import crawl, labelling, models, news, pairs, people, readings, work
 from db.tables.base import metadata
 
-__all__ = ["crawl", "labelling", "metadata", "models", "news", "pairs", "people", "work"]
+__all__ = [
+    "crawl",
+    "labelling",
+    "metadata",
+    "models",
+    "news",
+    "pairs",
+    "people",
+    "readings",
+    "work",
+]

@@ -467,6 +467,21 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_label_events_pair_id"), "label_events", ["pair_id"], unique=False)
     op.create_table(
+        "readings",
+        sa.Column("pair_id", sa.Integer(), nullable=False),
+        sa.Column("cosine", sa.Double(), nullable=False),
+        sa.Column("conflicts", sa.Integer(), nullable=False),
+        sa.Column("forward", sa.Double(), nullable=True),
+        sa.Column("backward", sa.Double(), nullable=True),
+        sa.Column("contradiction", sa.Double(), nullable=True),
+        sa.Column("meaning", sa.Double(), nullable=False),
+        sa.CheckConstraint("meaning BETWEEN 0 AND 1", name=op.f("ck_readings_meaning")),
+        sa.ForeignKeyConstraint(
+            ["pair_id"], ["pairs.id"], name=op.f("fk_readings_pair_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("pair_id", name=op.f("pk_readings")),
+    )
+    op.create_table(
         "round_items",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("round_id", sa.Integer(), nullable=False),
