@@ -20,6 +20,7 @@ from sqlalchemy import (
 
 from db.tables.base import batch_id, metadata, moment, one_of, refers, serial_id
 
+
 def _only_where(condition: str) -> dict[str, Any]:
     return {"sqlite_where": text(condition), "postgresql_where": text(condition)}
 
