@@ -1,0 +1,1 @@
+"""Cross-validation, and what can be said of its predictions."""

@@ -1,0 +1,70 @@
+"""Where a model is right and wrong: by word overlap, and by its own confidence."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from model.evaluation.metrics import confusion
+
+BANDS = 10
+
+
+@dataclass(frozen=True)
+class Band:
+    """The pairs with an overlap from `low` up to `high`. A class that is absent has no F1."""
+
+    low: float
+    high: float
+    paraphrases: int
+    others: int
+    paraphrase_f1: float | None
+    other_f1: float | None
+
+
+@dataclass(frozen=True)
+class Bin:
+    n: int
+    mean_score: float
+    paraphrase_share: float
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """`error` is the mean gap between a bin's score and its share of paraphrases."""
+
+    brier: float
+    error: float
+    bins: list[Bin]
+
+
+def by_overlap(labels: ArrayLike, scores: ArrayLike, overlaps: ArrayLike) -> list[Band]:
+    labels, scores, band_of = np.asarray(labels), np.asarray(scores), _tenths(overlaps)
+    bands = []
+    for band in range(BANDS):
+        tn, fp, fn, tp = confusion(labels[band_of == band], scores[band_of == band]).tolist()
+        bands.append(
+            Band(
+                low=band / BANDS,
+                high=(band + 1) / BANDS,
+                paraphrases=tp + fn,
+                others=tn + fp,
+                paraphrase_f1=2 * tp / (2 * tp + fp + fn) if tp + fn else None,
+                other_f1=2 * tn / (2 * tn + fp + fn) if tn + fp else None,
+            )
+        )
+    return bands
+
+
+def calibration(labels: ArrayLike, scores: ArrayLike) -> Calibration:
+    labels, scores, bin_of = np.asarray(labels), np.asarray(scores), _tenths(scores)
+    bins = [
+        Bin(int(inside.sum()), float(scores[inside].mean()), float(labels[inside].mean()))
+        for inside in (bin_of == tenth for tenth in np.unique(bin_of))
+    ]
+    gap = sum(bin_.n * abs(bin_.mean_score - bin_.paraphrase_share) for bin_ in bins)
+    return Calibration(float(np.mean((scores - labels) ** 2)), gap / len(labels), bins)
+
+
+def _tenths(values: ArrayLike) -> NDArray[np.intp]:
+    return np.digitize(np.asarray(values), np.arange(1, BANDS) / BANDS)

@@ -1,0 +1,101 @@
+"""Out-of-fold scores. Whatever a scorer fits, it fits on one fold's training pairs alone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from corpus.errors import UserError
+from corpus.folds import Grouping, make_folds
+from corpus.language import _
+from corpus.records import Pair
+from model.datasets import Dataset, Fold, check_trainable, sentence_keys
+from model.scorers import entry_of, make_scorer
+from model.scorers.base import Context, Scores, labels_of
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`grouping` is "given" where the data brought its own folds."""
+
+    folds: list[Fold]
+    grouping: str
+    warnings: list[str]
+
+    @property
+    def tested(self) -> list[Pair]:
+        return [pair for _train, test in self.folds for pair in test]
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """`scores` follow the plan's `tested`."""
+
+    scores: Scores
+    settings: dict[str, object]
+    notes: list[str]
+
+
+def plan_folds(
+    data: Dataset, *, folds: int = 5, grouping: Grouping = "topic", seed: int = 0
+) -> Plan:
+    if data.folds:
+        planned, warnings = data.folds, _leaks(data.folds)
+    else:
+        made = make_folds(data.pairs, folds=folds, seed=seed, grouping=grouping)
+        placed, warnings = list(zip(data.pairs, made.fold_of, strict=True)), made.warnings
+        planned = [
+            ([p for p, at in placed if at != fold], [p for p, at in placed if at == fold])
+            for fold in range(folds)
+        ]
+    # A pair made by rule may teach a model, but says nothing of how it does on real text.
+    planned = [(train, [p for p in test if p.origin != "rule"]) for train, test in planned]
+    if not any(test for _train, test in planned):
+        raise UserError(_("No labelled pair is left to test on. Add pairs from real text."))
+    return Plan(planned, "given" if data.folds else grouping, [*data.warnings, *warnings])
+
+
+def cross_validate(
+    name: str, plan: Plan, *, options: Mapping[str, object] | None = None, context: Context
+) -> Predictions:
+    prefix = ""
+
+    def progress(stage: str, done: int, total: int) -> None:
+        context.progress(prefix + stage, done, total)
+
+    scorer = make_scorer(name, options, replace(context, progress=progress))
+    for train, _test in plan.folds:
+        if entry_of(name).needs_training:
+            check_trainable(train)
+    scorer.prepare(list(dict.fromkeys(p for train, test in plan.folds for p in (*train, *test))))
+    scores = []
+    for number, (train, test) in enumerate(plan.folds, 1):
+        context.progress(_("Testing {model} on the folds", model=name), number - 1, len(plan.folds))
+        prefix = _("Fold {number} of {folds}", number=number, folds=len(plan.folds)) + ": "
+        if test:
+            scorer.fit(train)
+            scores.append(scorer.score(test))
+    return Predictions(np.concatenate(scores), scorer.options.model_dump(mode="json"), scorer.notes)
+
+
+def majority_scores(plan: Plan) -> Scores:
+    """Always the commoner class of the fold's training pairs."""
+    return np.concatenate(
+        [
+            np.full(len(test), labels_of(train).sum() / max(len(train), 1))
+            for train, test in plan.folds
+        ]
+    )
+
+
+def _leaks(folds: list[Fold]) -> list[str]:
+    leaking = 0
+    for train, test in folds:
+        seen = {key for pair in train for key in sentence_keys(pair)}
+        leaking += sum(not seen.isdisjoint(sentence_keys(pair)) for pair in test)
+    warning = _(
+        "These folds leak: {count} test pairs share a sentence with their training pairs, so the "
+        "figures may be too high.",
+        count=leaking,
+    )
+    return [warning] if leaking else []

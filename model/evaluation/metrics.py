@@ -1,0 +1,98 @@
+"""Accuracy and F1 with their intervals, and McNemar's test."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+THRESHOLD = 0.5
+_RESAMPLES = 1000
+_Z = 1.959964
+
+
+@dataclass(frozen=True)
+class Metrics:
+    """Precision, recall and F1 are of the paraphrase class. A rate of nothing is 0."""
+
+    accuracy: float
+    precision: float
+    recall: float
+    f1: float
+    macro_f1: float
+
+
+METRICS = [field.name for field in fields(Metrics)]
+
+
+@dataclass(frozen=True)
+class McNemar:
+    """How many pairs only one of two models gets right, and the exact two-sided p-value."""
+
+    only_model: int
+    only_other: int
+    p: float
+
+
+def outcomes(labels: ArrayLike, scores: ArrayLike) -> NDArray[np.int64]:
+    """0 for a true negative, 1 a false positive, 2 a false negative, 3 a true positive."""
+    return 2 * np.asarray(labels, np.int64) + (np.asarray(scores) >= THRESHOLD)
+
+
+def confusion(labels: ArrayLike, scores: ArrayLike) -> NDArray[np.int64]:
+    return np.bincount(outcomes(labels, scores), minlength=4)
+
+
+def is_right(labels: ArrayLike, scores: ArrayLike) -> NDArray[np.bool_]:
+    return np.isin(outcomes(labels, scores), (0, 3))
+
+
+def measure(labels: ArrayLike, scores: ArrayLike) -> Metrics:
+    return Metrics(*_rates(confusion(labels, scores), _ratio).tolist())
+
+
+def intervals(
+    labels: ArrayLike, scores: ArrayLike, groups: Sequence[int], *, seed: int = 0
+) -> dict[str, tuple[float, float]]:
+    """95% intervals by resampling whole groups, since pairs of one group stand or fall together.
+
+    Resampling claims certainty where a sample has no errors, so no interval is narrower than
+    Wilson's.
+    """
+    group_of = np.unique(groups, return_inverse=True)[1]
+    by_group = np.zeros((group_of.max() + 1, 4), np.int64)
+    np.add.at(by_group, (group_of, outcomes(labels, scores)), 1)
+    kinds, times = np.unique(by_group, axis=0, return_counts=True)
+    draws = np.random.default_rng(seed).multinomial(times.sum(), times / times.sum(), _RESAMPLES)
+    low, high = np.quantile(_rates((draws @ kinds).T, _ratio), [0.025, 0.975], axis=1)
+    counts = by_group.sum(axis=0)
+    low = np.minimum(low, _rates(counts, lambda hits, of: _wilson(hits, of, -_Z)))
+    high = np.maximum(high, _rates(counts, lambda hits, of: _wilson(hits, of, _Z)))
+    return dict(zip(METRICS, zip(low.tolist(), high.tolist(), strict=True), strict=True))
+
+
+def mcnemar(labels: ArrayLike, scores: ArrayLike, other_scores: ArrayLike) -> McNemar:
+    from statsmodels.stats.contingency_tables import mcnemar as test
+
+    right, other_right = is_right(labels, scores), is_right(labels, other_scores)
+    only_model, only_other = int((right & ~other_right).sum()), int((other_right & ~right).sum())
+    return McNemar(only_model, only_other, float(test([[0, only_model], [only_other, 0]]).pvalue))
+
+
+def _rates(counts: NDArray[np.int64], share: Any) -> NDArray[np.float64]:
+    """`METRICS` from the four counts. F1 is 2J / (1 + J), where J is a plain proportion."""
+    tn, fp, fn, tp = counts
+    yes, no = share(tp, tp + fp + fn), share(tn, tn + fp + fn)
+    f1, f1_of_no = 2 * yes / (1 + yes), 2 * no / (1 + no)
+    accuracy = share(tp + tn, tp + tn + fp + fn)
+    return np.array([accuracy, share(tp, tp + fp), share(tp, tp + fn), f1, (f1 + f1_of_no) / 2])
+
+
+def _ratio(hits: Any, of: Any) -> Any:
+    return hits / np.maximum(of, 1)
+
+
+def _wilson(hits: int, of: int, z: float) -> float:
+    spread = z * np.sqrt(_ratio(hits * (of - hits), of) + z * z / 4)
+    return float(np.clip((hits + z * z / 2 + spread) / (of + z * z), 0, 1))

@@ -1,0 +1,76 @@
+"""One model's evaluation, beside the baselines on the same folds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from corpus.folds import group_pairs
+from corpus.text import word_overlap
+from model.evaluation.breakdown import by_overlap, calibration
+from model.evaluation.cross_validation import Plan, cross_validate, majority_scores
+from model.evaluation.metrics import confusion, intervals, is_right, mcnemar, measure
+from model.scorers import make_scorer
+from model.scorers.base import Context, Scores, labels_of
+
+
+def evaluate(
+    name: str,
+    plan: Plan,
+    *,
+    options: Mapping[str, object] | None = None,
+    compare: Sequence[str] = (),
+    context: Context,
+) -> dict[str, Any]:
+    """The report as JSON. Figures pool the folds' predictions; `errors` has the worst first."""
+    for other in compare:
+        make_scorer(other, None, context)  # A wrong name should not wait for the first model.
+    predictions = cross_validate(name, plan, options=options, context=context)
+    others = {n: cross_validate(n, plan, context=context) for n in ["overlap", *compare]}
+    pairs, scores = plan.tested, predictions.scores
+    labels, groups = labels_of(pairs), group_pairs(pairs)
+    overlaps = [word_overlap(pair.sentence1, pair.sentence2) for pair in pairs]
+    right = is_right(labels, scores)
+
+    def figures(of: Scores) -> dict[str, Any]:
+        bounds = intervals(labels, of, groups, seed=context.seed)
+        return asdict(measure(labels, of)) | {"intervals": bounds}
+
+    def beside(other: Scores) -> dict[str, Any]:
+        return figures(other) | {"mcnemar": asdict(mcnemar(labels, scores, other))}
+
+    fold_ends = np.cumsum([len(test) for _train, test in plan.folds])
+    notes = [note for each in (predictions, *others.values()) for note in each.notes]
+    counts = confusion(labels, scores).tolist()
+    return {
+        "model": name,
+        "n": len(pairs),
+        **figures(scores),
+        "settings": predictions.settings,
+        "folds": len(plan.folds),
+        "grouping": plan.grouping,
+        "seed": context.seed,
+        "fold_accuracy": [float(fold.mean()) for fold in np.split(right, fold_ends) if len(fold)],
+        "confusion": dict(zip(("tn", "fp", "fn", "tp"), counts, strict=True)),
+        "baselines": {
+            "majority": beside(majority_scores(plan)),
+            "overlap": beside(others["overlap"].scores),
+        },
+        "compared": {other: beside(others[other].scores) for other in compare},
+        "bands": [asdict(band) for band in by_overlap(labels, scores, overlaps)],
+        "calibration": asdict(calibration(labels, scores)),
+        "errors": [
+            {
+                "id": pairs[index].id,
+                "sentence1": pairs[index].sentence1,
+                "sentence2": pairs[index].sentence2,
+                "label": pairs[index].label,
+                "score": float(scores[index]),
+                "wor": overlaps[index],
+            }
+            for index in np.argsort(-abs(scores - labels), kind="stable")
+            if not right[index]
+        ],
+        "warnings": list(dict.fromkeys([*plan.warnings, *notes])),
+    }

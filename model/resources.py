@@ -1,0 +1,100 @@
+"""The public data that some models need: where it comes from, its terms, and what is here."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from corpus.errors import UserError
+from corpus.language import N_, _
+
+_RAW = "https://raw.githubusercontent.com"
+_TREEBANK = (
+    f"{_RAW}/UniversalDependencies/UD_Vietnamese-VTB/e8fa54835582fb5d0c767f19f0992675726fa084"
+)
+_VNPARA = (
+    f"{_RAW}/nlp-team-itus-hcmc/paraphrase-identification-vietnamese-document/"
+    "fa175704a4c51144e168f670d86ad3cd49a241e5/vnPara"
+)
+
+
+@dataclass(frozen=True)
+class Resource:
+    """The files whose names match `files`, from `urls` or from the first of `places` in a folder.
+
+    `sha256` covers those files and not their archive, which hosts repack.
+    """
+
+    title: str
+    terms: str
+    urls: tuple[str, ...]
+    places: tuple[str, ...]
+    files: str
+    sha256: str
+
+
+RESOURCES = {
+    "wordnet": Resource(
+        N_("Princeton WordNet 3.0"),
+        N_("WordNet licence: free to use and copy, with Princeton's notice kept."),
+        (f"{_RAW}/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip",),
+        ("wordnet/nltk_data/corpora/wordnet.zip", "wordnet/nltk_data/corpora/wordnet"),
+        r"data\.(noun|verb)|LICENSE",
+        "SHA_wordnet",
+    ),
+    "wordnet-lemmas": Resource(
+        N_("Vietnamese words for WordNet"),
+        N_("CC BY-SA. Extracted from Wiktionary by Bond and Foster (ACL 2013)."),
+        (f"{_RAW}/omwn/omw-data/v1.4/wns/wikt/wn-wikt-vie.tab",),
+        ("wordnet/wn-wikt-vie.tab",),
+        r"wn-wikt-vie\.tab",
+        "SHA_wordnet-lemmas",
+    ),
+    "synonyms": Resource(
+        N_("Vietnamese synonym sets"),
+        N_("Copyright of viet.wordnet.vn and Wiktionary. Ask them before you pass it on."),
+        (
+            f"{_RAW}/zeloru/vietnamese-wordnet/6ef96b386955c96c885657a84505f164babc9c22/"
+            "vi-wordnet.tar.xz",
+        ),
+        ("wordnet/vi-wordnet.tar.xz", "wordnet/vi-wordnet"),
+        r"(adj|adv|conj|interj|prep|pron|(noun|verb)\.[a-z]+)\.csv",
+        "SHA_synonyms",
+    ),
+    "treebank": Resource(
+        N_("Vietnamese treebank (UD Vietnamese-VTB)"),
+        N_("CC BY-SA 4.0, Universal Dependencies."),
+        tuple(f"{_TREEBANK}/vi_vtb-ud-{part}.conllu" for part in ("train", "dev", "test")),
+        ("treebank",),
+        r"vi_vtb-ud-(train|dev|test)\.conllu",
+        "SHA_treebank",
+    ),
+    "vnpara": Resource(
+        N_("vnPara corpus"),
+        N_("No licence stated. Cite Bach, Oanh, Hai and Phuong (KSE 2015)."),
+        tuple(f"{_VNPARA}/{name}.txt" for name in ("Sentences1", "Sentences2", "Labels")),
+        ("vnpara", "vnPara"),
+        r"(Sentences[12]|Labels)\.txt",
+        "SHA_vnpara",
+    ),
+}
+
+
+def resources_folder(home: Path) -> Path:
+    return home / "resources"
+
+
+def find(resources: Path | None, name: str) -> Path | None:
+    """The resource's folder, which appears only once it is complete and checked."""
+    return resources / name if resources and (resources / name).is_dir() else None
+
+
+def require(resources: Path | None, *names: str) -> list[Path]:
+    folders = {name: find(resources, name) for name in names}
+    if missing := [_(RESOURCES[name].title) for name, found in folders.items() if not found]:
+        raise UserError(
+            _(
+                "This model needs resources that the workspace lacks: {names}. Get them on the "
+                "Models page, or run `sanh resources` (or `sanh resources --from FOLDER`).",
+                names=", ".join(missing),
+            )
+        )
+    return [found for found in folders.values() if found]

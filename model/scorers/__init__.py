@@ -1,0 +1,104 @@
+"""The table of scorers. A scorer's module, and so torch, is imported only when it is made."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
+
+from corpus.errors import UserError
+from corpus.language import N_, _
+
+if TYPE_CHECKING:
+    from model.scorers.base import Context, Scorer
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`quick`: trains and scores thousands of pairs in seconds, once their sentences are tagged."""
+
+    location: str
+    summary: str
+    needs_training: bool = True
+    quick: bool = False
+
+
+SCORERS = {
+    "overlap": Entry(
+        "overlap:Overlap",
+        N_("Word overlap alone. Needs no labels."),
+        needs_training=False,
+        quick=True,
+    ),
+    "svm": Entry(
+        "classic:Svm", N_("Support vector machine on string measures (Bach et al.)."), quick=True
+    ),
+    "maxent": Entry(
+        "classic:MaxEnt", N_("Maximum entropy on string measures (Bach et al.)."), quick=True
+    ),
+    "bayes": Entry(
+        "classic:Bayes", N_("Naive Bayes on string measures (Bach et al.)."), quick=True
+    ),
+    "knn": Entry(
+        "classic:Knn", N_("Nearest neighbours on string measures (Bach et al.)."), quick=True
+    ),
+    "phrase-match": Entry(
+        "phrase_match:PhraseMatch",
+        N_("Duplicate phrases and similar words (Nguyen-Son et al.)."),
+        quick=True,
+    ),
+    "encoder": Entry("siamese:EncoderOnly", N_("Siamese network on an encoder's features alone.")),
+    "siamese": Entry(
+        "siamese:Siamese",
+        N_("Siamese network on encoder features, WordNet and word classes (Dinh and Thanh)."),
+    ),
+    "siamese-lstm": Entry("siamese_lstm:SiameseLstm", N_("Siamese LSTM on word vectors.")),
+    "entail": Entry(
+        "entail:Entail",
+        N_("Entailment in both directions. Reads meaning and needs no labels, but is slow."),
+        needs_training=False,
+    ),
+    "ensemble": Entry(
+        "ensemble:Ensemble",
+        N_("String measures, sentence vectors, entailment and conflicts in one model. Slow."),
+    ),
+    "finetuned": Entry(
+        "finetuned:Finetuned", N_("The entailment model, fine-tuned on your labels. Best on a GPU.")
+    ),
+}
+
+
+def entry_of(name: str) -> Entry:
+    if name not in SCORERS:
+        raise UserError(
+            _(
+                "There is no model called {name}. Choose one of: {names}.",
+                name=name,
+                names=", ".join(SCORERS),
+            )
+        )
+    return SCORERS[name]
+
+
+def make_scorer(
+    name: str, options: Mapping[str, object] | None = None, context: "Context | None" = None
+) -> "Scorer[Any]":
+    """An untrained scorer. Option values may be text, as typed on the command line."""
+    from pydantic import ValidationError
+
+    from model.scorers.base import Context
+
+    kind: type[Scorer[Any]] = resolve_name(f"{__name__}.{entry_of(name).location}")
+    try:
+        checked = kind.options_type.model_validate(options or {})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise UserError(
+            _(
+                "{model} cannot take the setting {setting}: {reason}. Its settings are: {names}.",
+                model=name,
+                setting=problem["loc"][0] if problem["loc"] else "",
+                reason=problem["msg"].removeprefix("Value error, "),
+                names=", ".join(kind.options_type.model_fields) or "-",
+            )
+        ) from None
+    return kind(checked, context or Context())

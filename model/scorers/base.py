@@ -1,0 +1,73 @@
+"""What every scorer does, and what it is given to do it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict
+
+from corpus.records import Pair, Progress, no_progress
+
+Scores = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Context:
+    """`resources` is the folder that `sanh resources` fills, if there is a workspace."""
+
+    seed: int = 0
+    resources: Path | None = None
+    progress: Progress = no_progress
+
+
+class Options(BaseModel):
+    """A scorer's settings: `--set NAME=VALUE` on the command line, stored with the model."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+
+
+class Scorer(ABC, Generic[OptionsT]):
+    """Gives the probability that two sentences are paraphrases; 0.5 or more counts as yes."""
+
+    options_type: ClassVar[type[Options]] = Options
+
+    def __init__(self, options: OptionsT, context: Context) -> None:
+        self.options = options
+        self.context = context
+        # What the user should know about how it was trained, such as a resource it did without.
+        self.notes: list[str] = []
+
+    def prepare(self, pairs: Sequence[Pair]) -> None:
+        """Fill the caches for all folds in one go. It learns nothing and reads no label."""
+
+    @abstractmethod
+    def fit(self, pairs: Sequence[Pair]) -> None:
+        """Learn from labelled pairs, replacing whatever was learnt before."""
+
+    @abstractmethod
+    def score(self, pairs: Sequence[Pair]) -> Scores:
+        """A probability for each pair, the same for (A, B) as for (B, A)."""
+
+    @abstractmethod
+    def save(self, folder: Path) -> None:
+        """Write what was learnt into an empty folder, without pickle."""
+
+    @abstractmethod
+    def load(self, folder: Path) -> None:
+        """Read what `save` wrote."""
+
+
+def labels_of(pairs: Sequence[Pair]) -> NDArray[np.int64]:
+    return np.array([pair.label for pair in pairs], dtype=np.int64)
+
+
+def sentences_of(pairs: Sequence[Pair]) -> list[str]:
+    """The sentences of the first pair, then of the second, and so on."""
+    return [sentence for pair in pairs for sentence in (pair.sentence1, pair.sentence2)]

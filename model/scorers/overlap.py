@@ -1,0 +1,15 @@
+"""Word overlap: the baseline, and the pre-scorer until there are labels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from corpus.records import Pair
+from corpus.text import word_overlap
+from model.scorers.base import Scores
+from model.scorers.threshold import ThresholdScorer
+
+
+class Overlap(ThresholdScorer):
+    def similarities(self, pairs: Sequence[Pair]) -> Scores:
+        return np.array([word_overlap(pair.sentence1, pair.sentence2) for pair in pairs])

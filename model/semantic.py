@@ -1,0 +1,51 @@
+"""The semantic vector of Dinh and Thanh, after Li et al."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+WIDTH = 100
+
+
+def information_content(frequencies: Mapping[str, int]) -> Callable[[str], float]:
+    """I(w) = 1 - log(n + 1) / log(N + 1): near 0 for the commonest words, 1 for unseen ones."""
+    scale = math.log(max(sum(frequencies.values()), 1) + 1)
+    known = {word: 1 - math.log(count + 1) / scale for word, count in frequencies.items()}
+    return lambda word: known.get(word, 1.0)
+
+
+def semantic_vectors(
+    first: Sequence[str],
+    second: Sequence[str],
+    *,
+    relatedness: Callable[[str, str], float],
+    information: Callable[[str], float],
+) -> NDArray[np.float32]:
+    """A row for each sentence, with a column for each distinct word of the pair, in order.
+
+    A cell is the relatedness of the column's word to the sentence's closest word, weighted by
+    the information content of both.
+    """
+    joint = list(dict.fromkeys([*first, *second]))
+
+    def cell(word: str, sentence: Mapping[str, None]) -> float:
+        if word in sentence:
+            return information(word) ** 2
+        closest = max(sentence, key=lambda own: relatedness(word, own), default=None)
+        if closest is None:
+            return 0.0
+        return relatedness(word, closest) * information(word) * information(closest)
+
+    rows = [[cell(word, own) for word in joint] for own in map(dict.fromkeys, (first, second))]
+    return _to_width(np.array(rows, dtype=np.float32))
+
+
+def _to_width(rows: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Pad with zeros. A longer row has its neighbours averaged, so that no word is cut off."""
+    length = rows.shape[1]
+    if length <= WIDTH:
+        return np.pad(rows, ((0, 0), (0, WIDTH - length)))
+    edges = np.arange(WIDTH + 1) * length // WIDTH
+    return np.asarray(np.add.reduceat(rows, edges[:-1], axis=1) / np.diff(edges), np.float32)

@@ -1,0 +1,65 @@
+"""Tiny transformers with random weights, so that tests download nothing."""
+
+import string
+from pathlib import Path
+
+LETTERS = (
+    string.ascii_lowercase
+    + string.digits
+    + string.punctuation
+    + "àáảãạăằắẳẵặâầấẩẫậđèéẻẽẹêềếểễệìíỉĩịòóỏõọôồốổỗộơờớởỡợùúủũụưừứửữựỳýỷỹỵ"
+)
+SIZE = {
+    "hidden_size": 32,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 2,
+    "intermediate_size": 32,
+}
+
+
+def build_tiny_encoder(folder: Path, *, labels=None) -> str:
+    """A BERT that spells words out. With `labels`, a sequence classifier. Returns its name."""
+    import torch
+    from transformers import BertConfig, BertForSequenceClassification, BertModel, BertTokenizer
+
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *LETTERS, *(f"##{c}" for c in LETTERS)]
+    tokenizer = BertTokenizer(
+        vocab={piece: i for i, piece in enumerate(pieces)},
+        strip_accents=False,
+        model_max_length=512,
+    )
+    named = (
+        {
+            "id2label": dict(enumerate(labels)),
+            "label2id": {label: i for i, label in enumerate(labels)},
+        }
+        if labels
+        else {}
+    )
+    torch.manual_seed(0)
+    model = (BertForSequenceClassification if labels else BertModel)(
+        BertConfig(vocab_size=len(pieces), **SIZE, **named)
+    )
+    tokenizer.save_pretrained(folder)
+    model.save_pretrained(folder)
+    return str(folder)
+
+
+def build_tiny_phobert(folder: Path) -> str:
+    """PhoBERT's architecture, files and 258 positions."""
+    import torch
+    from transformers import RobertaConfig, RobertaModel
+
+    pieces = [*LETTERS, *(f"{c}@@" for c in LETTERS)]
+    config = RobertaConfig(
+        vocab_size=len(pieces) + 5,
+        max_position_embeddings=258,
+        type_vocab_size=1,
+        tokenizer_class="PhobertTokenizer",
+        **SIZE,
+    )
+    torch.manual_seed(0)
+    RobertaModel(config).save_pretrained(folder)
+    (folder / "vocab.txt").write_text("".join(f"{piece} 1\n" for piece in pieces), encoding="utf-8")
+    (folder / "bpe.codes").write_text("x z 1\n", encoding="utf-8")
+    return str(folder)
