@@ -13,7 +13,7 @@ addresses = Table(
     Column("url", Text, nullable=False),
     Column("outlet", Text, nullable=False),
     # The key of the address, named by a person, from which the crawler came here.
-    Column("start", LargeBinary, nullable=False),
+    Column("start", LargeBinary, nullable=False, index=True),
     Column("depth", Integer, nullable=False),
     # Whether the links found here are followed: feeds, sitemaps and what a person named.
     Column("is_source", Boolean, nullable=False),

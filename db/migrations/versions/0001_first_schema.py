@@ -39,6 +39,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_addresses")),
         sa.UniqueConstraint("key", name=op.f("uq_addresses_key")),
     )
+    op.create_index(op.f("ix_addresses_start"), "addresses", ["start"], unique=False)
     op.create_index(
         op.f("ix_addresses_state_outlet_turn"),
         "addresses",
