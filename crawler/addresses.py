@@ -39,6 +39,18 @@ def clean_url(url: str, *, base: str = "") -> str | None:
     return cleaned if len(cleaned) <= MAX_URL_LENGTH else None
 
 
+def typed_url(text: str) -> str | None:
+    """An address as people type it, often without its scheme."""
+    text = text.strip()
+    if "://" not in text:
+        host = text.partition("/")[0]
+        if not re.fullmatch(r"localhost(:\d+)?|[\w-]+(\.[\w-]+)+(:\d+)?", host):
+            return None
+        is_local = re.fullmatch(r"localhost|[\d.]+|.*:\d+", host) and not host.endswith(":443")
+        text = f"{'http' if is_local else 'https'}://{text}"
+    return clean_url(text)
+
+
 def outlet_of(url: str) -> str:
     """The host (and port) without www., m. or amp.; empty if `url` is no web address."""
     return _VARIANT_HOST.sub("", urlsplit(clean_url(url) or "").netloc)

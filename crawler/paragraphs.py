@@ -33,7 +33,8 @@ _POINTER = re.compile(
     re.IGNORECASE,
 )
 _CLICK_HERE = re.compile(
-    r"\b(?:xem|bấm|nhấn|click|tải|đọc|gửi|đăng ký|theo dõi)\b.{0,120}\b(?:tại|vào) đây\W*$",
+    r"(?:(?:^|bạn |độc giả )(?:\w+ ){0,3}(?:xem|tải|đọc|gửi|đăng ký|theo dõi)\b.{0,120}"
+    r"|\b(?:xem|bấm|nhấn|click|chi tiết) )\b(?:tại|vào) đây\W*$",
     re.IGNORECASE,
 )
 _SOURCE_NOTE = re.compile(

@@ -16,6 +16,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 from crawler.dates import local_time, parse_date
+from crawler.settings import change_settings
 
 # Three layouts, none of them a known outlet's, each with the furniture of a real page.
 LAYOUTS = [
@@ -130,6 +131,11 @@ def news_sites(articles, *, outlets=3):
     articles = list(articles)
     with ExitStack() as stack:
         yield [stack.enter_context(Site(articles[n::outlets], layout=n)) for n in range(outlets)]
+
+
+def allow_loopback(workspace):
+    """What an operator puts in the settings so that the app may crawl these sites, and quickly."""
+    change_settings(workspace, allowed_hosts=["127.0.0.1"], delay=0)
 
 
 def article_page(article, *, layout=0):

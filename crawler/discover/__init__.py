@@ -1,0 +1,1 @@
+"""Finding articles in feeds, sitemaps, section pages and lists of addresses."""

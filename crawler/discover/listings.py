@@ -1,0 +1,81 @@
+"""Feeds (RSS and Atom), sitemaps, their indexes, and plain lists of addresses."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from io import BytesIO
+
+import feedparser
+from lxml import etree
+from protego import Protego
+
+from crawler.addresses import clean_url
+from crawler.dates import parse_date
+
+# The most that the sitemap protocol allows.
+MAX_SITEMAP_BYTES = 52_428_800
+
+_ROOT = re.compile(rb"<(?:\w+:)?(rss|feed|rdf|urlset|sitemapindex|html|body)[\s>]", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """`is_source` marks another feed or sitemap. A page is never published after it `changed`."""
+
+    url: str
+    published: float | None = None
+    changed: float | None = None
+    is_source: bool = False
+
+
+def kind_of(content: bytes) -> str:
+    """Feed, sitemap, list or page, by the content: servers' content types are often wrong."""
+    root = _ROOT.search(content, 0, 4096)
+    name = root[1].lower() if root else b""
+    if name in (b"rss", b"feed", b"rdf"):
+        return "feed"
+    if name in (b"urlset", b"sitemapindex"):
+        return "sitemap"
+    return "list" if re.match(rb"(?:\xef\xbb\xbf)?\s*https?://", content) else "page"
+
+
+def read_feed(content: bytes, url: str) -> Iterator[Link]:
+    # A stream, because feedparser would open a bare string as a file or an address.
+    feed = feedparser.parse(BytesIO(content), sanitize_html=False, resolve_relative_uris=False)
+    for entry in feed.entries:
+        address = entry.get("link")
+        if address and (link := clean_url(address, base=url)):
+            yield Link(link, parse_date(entry.get("published") or entry.get("updated") or ""))
+
+
+def read_sitemap(content: bytes, url: str) -> Iterator[Link]:
+    entries = etree.iterparse(
+        BytesIO(content[content.find(b"<") :]),
+        tag=("{*}url", "{*}sitemap"),
+        recover=True,
+        resolve_entities=False,
+    )
+    for _event, entry in entries:
+        address = entry.findtext("{*}loc")
+        if address and (link := clean_url(address, base=url)):
+            yield Link(
+                link,
+                published=parse_date(entry.findtext(".//{*}publication_date") or ""),
+                changed=parse_date(entry.findtext("{*}lastmod") or ""),
+                is_source=entry.tag.endswith("sitemap"),
+            )
+        entry.clear()
+
+
+def read_list(content: bytes, url: str) -> Iterator[Link]:
+    lines = content.decode("utf-8-sig", errors="replace").splitlines()
+    return (Link(link) for link in map(clean_url, lines) if link)
+
+
+def read_robots(content: bytes, url: str) -> Iterator[Link]:
+    named = Protego.parse(content.decode("utf-8-sig", errors="replace")).sitemaps
+    links = (clean_url(sitemap, base=url) for sitemap in named)
+    return (Link(link, is_source=True) for link in links if link)
+
+
+READERS = {"feed": read_feed, "sitemap": read_sitemap, "list": read_list}

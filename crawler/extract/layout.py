@@ -1,0 +1,152 @@
+"""A page as runs of text inside nested boxes: all that the choice of the story looks at."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from bs4 import NavigableString, Tag
+
+from corpus.text import display_text
+
+# Browsers stop nesting at 512.
+MAX_DEPTH = 512
+
+_NEVER_TEXT = re.compile(
+    "head|script|style|noscript|template|svg|math|button|select|textarea|label|iframe|object|video"
+    "|audio|canvas"
+)
+_INLINE = re.compile(
+    r"a|abbr|b|big|cite|code|del|em|font|i|ins|mark|nobr|q|s|small|span|strong|su[bp]|time|u|wbr"
+    r"|\w+:\w+"
+)
+_STYLING = frozenset({"a", "b", "strong", "i", "em"})
+_HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden")
+_INLINE_FURNITURE = re.compile(r"\b(?:location|stamp|tooltip|sr only|icon|logo|hidden|source)\b")
+_INLINE_BOX = re.compile(r"caption|\b(?:sapo|lead|author|related)\b")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_NAMING_ATTRIBUTES = ("class", "id", "type", "role", "itemprop", "data-role", "data-slot")
+
+
+class TooDeep(Exception):
+    """The page nests more than MAX_DEPTH elements."""
+
+
+@dataclass(eq=False, slots=True)
+class Box:
+    """An element that is laid out as a block. It holds the page's blocks `start` to `end`."""
+
+    tag: Tag
+    parent: "Box | None"
+    names: str
+    start: int
+    end: int = 0
+    has_picture: bool = False
+    children: list["Box"] = field(default_factory=list)
+
+    def lineage(self) -> Iterator["Box"]:
+        box: Box | None = self
+        while box is not None:
+            yield box
+            box = box.parent
+
+    def holds(self, block: "Block") -> bool:
+        return self.start <= block.index < self.end
+
+
+@dataclass(eq=False, slots=True)
+class Block:
+    """One paragraph, heading or line. `linked`, `bold` and `italic` are shares of its text."""
+
+    index: int
+    text: str
+    box: Box
+    linked: float
+    bold: float
+    italic: float
+    after_picture: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """Both lists are in the order of the page, so a box comes after its parent."""
+
+    boxes: list[Box]
+    blocks: list[Block]
+
+
+def lay_out(root: Tag) -> Layout:
+    return _Reader(root).layout
+
+
+def names_of(tag: Tag) -> str:
+    """The words of the tag's class, id and the like: "RelatedNewsBox" gives "related news box"."""
+    values = [str(value) for key in _NAMING_ATTRIBUTES if (value := tag.attrs.get(key))]
+    if "hidden" in tag.attrs or _HIDDEN.search(str(tag.attrs.get("style", ""))):
+        values.append("hidden")
+    return " ".join(_WORD.findall(" ".join(values))).lower()
+
+
+class _Reader:
+    def __init__(self, root: Tag) -> None:
+        self.box = Box(root, None, "", 0)
+        self.layout = Layout([self.box], [])
+        self.runs: list[tuple[str, frozenset[str]]] = []
+        self.after_picture = False
+        self.read(root, frozenset(), 0)
+        self.end_block()
+        self.box.end = len(self.layout.blocks)
+
+    def read(self, parent: Tag, within: frozenset[str], depth: int) -> None:
+        if depth > MAX_DEPTH:
+            raise TooDeep
+        for node in parent.children:
+            if type(node) is NavigableString:
+                self.runs.append((node, within))
+            if not isinstance(node, Tag):
+                continue
+            if node.name in ("img", "amp-img", "video", "iframe"):
+                self.see_picture()
+            if node.name == "br":
+                self.end_block()
+            if not node.contents or _NEVER_TEXT.fullmatch(node.name):
+                continue
+            names = names_of(node)
+            is_anchor = node.name == "a" and "href" not in node.attrs
+            inside = within | {node.name} if node.name in _STYLING and not is_anchor else within
+            if not _INLINE.fullmatch(node.name) or _INLINE_BOX.search(names):
+                outer = self.open_box(node, names)
+                self.read(node, inside, depth + 1)
+                self.end_block()
+                self.box.end = len(self.layout.blocks)
+                outer.has_picture |= self.box.has_picture
+                self.box = outer
+            elif not _INLINE_FURNITURE.search(names):
+                self.read(node, inside, depth + 1)
+
+    def open_box(self, tag: Tag, names: str) -> Box:
+        self.end_block()
+        outer = self.box
+        self.box = Box(tag, outer, names, len(self.layout.blocks))
+        outer.children.append(self.box)
+        self.layout.boxes.append(self.box)
+        return outer
+
+    def see_picture(self) -> None:
+        self.box.has_picture = True
+        # A picture in the middle of a line is an emoji or a logo.
+        self.after_picture |= not self.runs or not any(t.strip() for t, _ in self.runs[-20:])
+
+    def end_block(self) -> None:
+        runs, self.runs = self.runs, []
+        text = display_text("".join(text for text, _ in runs))
+        if not text:
+            return
+        total = sum(len(text.strip()) for text, _ in runs)
+
+        def share(*tags: str) -> float:
+            return sum(len(t.strip()) for t, within in runs if not within.isdisjoint(tags)) / total
+
+        blocks = self.layout.blocks
+        linked, bold, italic = share("a"), share("b", "strong"), share("i", "em")
+        blocks.append(Block(len(blocks), text, self.box, linked, bold, italic, self.after_picture))
+        self.after_picture = False

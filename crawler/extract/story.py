@@ -1,0 +1,174 @@
+"""Finding the lead and the body among a page's blocks, with or without the outlet's selectors."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import accumulate
+
+from bs4 import BeautifulSoup
+
+from corpus.text import fold
+from crawler.extract.furniture import Role, assign_roles, is_heading
+from crawler.extract.layout import Block, Box, Layout, lay_out
+from crawler.extract.metadata import Metadata
+from crawler.outlets import Selectors
+from crawler.paragraphs import ends_like_a_sentence, without_credit, without_signature
+
+_BODY_NAME = re.compile(
+    r"\b(?:(?:article|art|detail|post|entry|news|cms|singular) (?:body|content|text)"
+    r"|content (?:detail|body)|fck|noi ?dung|maincontent)\b"
+)
+_LEAD_NAME = re.compile(
+    r"\b(?:sapo|lead|summary|description|desc|chap+e(?:au)?|intro|excerpt|standfirst|teaser)\b"
+)
+# What a paragraph is worth to each box further out. The story's own box then outscores the page,
+# while the common parent of a story in many parts outscores each part.
+DECAY = 0.85
+# A selector that finds less than this is taken to be out of date.
+MIN_SELECTED_LENGTH = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    title: str
+    lead: list[str]
+    body: list[str]
+    # What stands between the headline and the body, where the date is printed.
+    dateline: list[str]
+
+
+def find_story(soup: BeautifulSoup, metadata: Metadata, selectors: Selectors) -> Story:
+    layout = lay_out(soup)
+    headline = _headline(layout, metadata)
+    chosen_body, chosen_lead = (
+        _selected(soup, layout, s) for s in (selectors.body, selectors.lead)
+    )
+    roles = assign_roles(
+        layout,
+        anchors=[headline] if headline else [],
+        dropped={id(tag) for tag in soup.select(selectors.drop)} if selectors.drop else set(),
+    )
+    start = headline.index + 1 if headline else 0
+    body = [block for block in chosen_body if roles[block.index] is Role.PROSE]
+    if _length(body) < MIN_SELECTED_LENGTH:
+        body = _densest(layout, roles, start, {Role.PROSE})
+    if _length(body[1:]) < MIN_SELECTED_LENGTH:
+        # A photo story is told in its captions.
+        with_captions = _densest(layout, roles, start, {Role.PROSE, Role.CAPTION})
+        if len(with_captions) >= len(body) + 4:
+            body = with_captions
+    opening = layout.blocks[start : body[0].index + 1] if body else layout.blocks[start:][:15]
+    lead = [block for block in chosen_lead if _could_lead(block)][:1]
+    lead = lead or _lead(opening, roles, metadata, after_headline=headline is not None)
+    title = headline.text if headline else metadata.title
+    texts = [
+        without_credit(block.text) if roles[block.index] is Role.CAPTION else block.text
+        for block in body
+        if block not in lead and block.text != title
+    ]
+    near_headline = layout.blocks[max(0, start - 6) : start - 1][::-1] if headline else []
+    return Story(
+        title,
+        [block.text for block in lead],
+        _rejoined(texts),
+        [block.text for block in opening[:12] + near_headline if len(block.text) < 80],
+    )
+
+
+def _headline(layout: Layout, metadata: Metadata) -> Block | None:
+    title = fold(metadata.title)
+    # A site's logo is often an h1 too, so what repeats the page's title counts for more.
+    named = [
+        block
+        for block in layout.blocks
+        if len(block.text) >= len(title) / 3 and title.startswith(fold(block.text[:400]))
+    ]
+    firsts = [b for b in layout.blocks if b.box.tag.name == "h1" and "logo" not in b.box.names]
+    for candidates in (
+        [block for block in named if block.box.tag.name == "h1"],
+        [block for block in firsts if block.linked < 0.5],
+        [block for block in named if is_heading(block) or "title" in block.box.names],
+    ):
+        if candidates:
+            return candidates[0]
+    return None
+
+
+def _selected(soup: BeautifulSoup, layout: Layout, selector: str) -> list[Block]:
+    tags = {id(tag) for tag in soup.select(selector)} if selector else set()
+    chosen = {i for box in layout.boxes if id(box.tag) in tags for i in range(box.start, box.end)}
+    return [layout.blocks[index] for index in sorted(chosen)]
+
+
+def _densest(layout: Layout, roles: list[Role], start: int, wanted: set[Role]) -> list[Block]:
+    """The wanted blocks of the box that has most of them, closest by, with the fewest links."""
+    blocks = layout.blocks
+
+    def running_length(*counted: Role) -> list[int]:
+        lengths = (len(b.text) * (b.index >= start and roles[b.index] in counted) for b in blocks)
+        return list(accumulate(lengths, initial=0))
+
+    text, links = running_length(*wanted), running_length(Role.LINK)
+    worth: dict[Box, float] = defaultdict(float)
+    for block in blocks[start:]:
+        if roles[block.index] in wanted:
+            worth[block.box] += len(block.text)
+    best, best_score = None, 0.0
+    for box in reversed(layout.boxes):
+        held = text[box.end] - text[box.start]
+        if not held:
+            continue
+        if box.parent is not None:
+            adds_nothing = text[box.parent.end] - text[box.parent.start] == held
+            is_paragraph = box.end - box.start == 1
+            worth[box.parent] += worth[box] * (1 if adds_nothing or is_paragraph else DECAY)
+        score = worth[box] * held / (held + (links[box.end] - links[box.start]) / 3)
+        score *= 1.3 if _BODY_NAME.search(box.names) else 1
+        if score > best_score and (box.end - box.start > 1 or box.tag.name != "p"):
+            best, best_score = box, score
+    if best is None:
+        return []
+    # An advertisement may cut the body into several boxes of one class.
+    siblings = best.parent.children if best.parent and best.tag.get("class") else [best]
+    parts = [box for box in siblings if box.tag.get("class") == best.tag.get("class")]
+    return [
+        block
+        for part in parts
+        for block in blocks[max(part.start, start) : part.end]
+        if roles[block.index] in wanted
+    ]
+
+
+def _lead(
+    opening: list[Block], roles: list[Role], metadata: Metadata, *, after_headline: bool
+) -> list[Block]:
+    description = fold(without_signature(metadata.description))[:50]
+    for block in filter(_could_lead, opening):
+        described = len(description) >= 30 and description in fold(block.text)
+        nearest = [box for box, _ in zip(block.box.lineage(), range(2), strict=False)]
+        named = any(_LEAD_NAME.search(box.names) for box in nearest)
+        named = named and roles[block.index] not in (Role.LINK, Role.CAPTION)
+        if described or (named and after_headline and len(block.text) >= 60):
+            return [block]
+    prose = [block for block in opening[:-1] if roles[block.index] is Role.PROSE]
+    return prose[:2] if after_headline else []
+
+
+def _could_lead(block: Block) -> bool:
+    return len(block.text) >= 30 and block.linked < 0.9
+
+
+def _rejoined(texts: list[str]) -> list[str]:
+    """Mend sentences that a stray line break has cut in two."""
+    joined: list[str] = []
+    for text in texts:
+        open_ended = joined and not ends_like_a_sentence(joined[-1]) and joined[-1][-1:] not in ":;"
+        if open_ended and text[:1].islower() and text[1:2] not in ").":
+            joined[-1] += f" {text}"
+        else:
+            joined.append(text)
+    return joined
+
+
+def _length(blocks: list[Block]) -> int:
+    return sum(len(block.text) for block in blocks)

@@ -1,0 +1,211 @@
+"""Polite fetching: robots.txt, one request at a time to an outlet, pauses, retries, redirects."""
+
+import time
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from threading import Event, Lock
+from urllib.parse import urlsplit
+
+from protego import Protego
+
+from crawler import reasons
+from crawler.addresses import clean_url, origin_of, outlet_of
+from crawler.dates import parse_date
+from crawler.fetch.challenges import is_challenge
+from crawler.fetch.transport import ROBOT_NAME, FetchFailed, Response, Transport, user_agent
+
+MAX_REDIRECTS = 5
+ATTEMPTS = 3
+FIRST_BACKOFF_SECONDS = 1.0
+# An outlet that asks for a longer wait is left for a later crawl.
+MAX_WAIT_SECONDS = 120
+MAX_PAUSE_SECONDS = 7 * 86400
+# RFC 9309: parse at least 500 KiB, and keep it for at most a day.
+ROBOTS_BYTES = 512 * 1024
+ROBOTS_SECONDS = 86400
+
+_REDIRECTS = (301, 302, 303, 307, 308)
+
+
+class Stopped(Exception):
+    """The crawl ended while this request waited for its turn."""
+
+
+@dataclass
+class _Pace:
+    """Shared by an outlet's www, mobile, http and https servers."""
+
+    delay: float
+    turn: Lock = field(default_factory=Lock)
+    last_answer: float = float("-inf")
+    backoff: float = 0
+    transports: set[Transport] = field(default_factory=set)
+
+
+class _Robots:
+    def __init__(self, content: bytes) -> None:
+        self.content = content
+        self.rules = Protego.parse(content.decode("utf-8-sig", errors="replace"))
+
+
+@dataclass
+class _Server:
+    transport: Transport
+    robots: _Robots | FetchFailed | None = None
+    robots_read_at: float = 0
+    reading_robots: Lock = field(default_factory=Lock)
+
+
+class Fetcher:
+    """Safe to call from many threads. `trusted` hosts (or host:port) may have private addresses."""
+
+    def __init__(
+        self, *, delay: float, timeout: float, trusted: Collection[str] = (), contact: str = ""
+    ) -> None:
+        self._delay, self._timeout = delay, timeout
+        self._trusted = {host.lower() for host in trusted}
+        self._headers = {
+            "User-Agent": user_agent(contact),
+            "Accept": "text/html, application/xml, */*;q=0.5",
+            "Accept-Encoding": "gzip, deflate",
+            "Accept-Language": "vi",
+        }
+        self._paces: dict[str, _Pace] = {}
+        self._servers: dict[str, _Server] = {}
+        self._stopped = Event()
+
+    def fetch(self, url: str, *, limit: int, headers: Mapping[str, str] | None = None) -> Response:
+        """A response with status 200 or 304, or `FetchFailed` with the reason."""
+        response = self._follow(url, limit, headers or {}, before_each=self._obey_robots)
+        if reason := _refusal(response):
+            raise FetchFailed(reason)
+        return response
+
+    def robots_file(self, url: str) -> Response:
+        """The server's robots.txt as it was read; empty if there is none."""
+        return Response(url, 200, {}, self._robots(url).content, too_large=False)
+
+    def hang_up(self, outlet: str) -> None:
+        """So that a crawl of thousands of hosts keeps few sockets open."""
+        if pace := self._paces.get(outlet):
+            with pace.turn:
+                for transport in list(pace.transports):
+                    transport.close()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        for server in list(self._servers.values()):
+            server.transport.close()
+
+    def _follow(
+        self, url: str, limit: int, headers: Mapping[str, str], before_each: Callable[[str], object]
+    ) -> Response:
+        for _hop in range(MAX_REDIRECTS + 1):
+            before_each(url)
+            response = self._ask(url, limit, headers)
+            if response.status not in _REDIRECTS:
+                return response
+            # HTTP headers arrive as Latin-1, but outlets write UTF-8 in them.
+            location = response.headers.get("Location", "").encode("latin-1")
+            target = clean_url(location.decode(errors="replace"), base=url) if location else None
+            if target is None:
+                raise FetchFailed(reasons.BAD_REDIRECT)
+            url = target
+        raise FetchFailed(reasons.TOO_MANY_REDIRECTS)
+
+    def _ask(self, url: str, limit: int, headers: Mapping[str, str]) -> Response:
+        pace, transport = self._pace(url), self._server(url).transport
+        with pace.turn:
+            pace.transports.add(transport)
+            for attempt in range(1, ATTEMPTS + 1):
+                self._wait_for(pace)
+                pace.backoff = max(pace.delay, FIRST_BACKOFF_SECONDS) * 2 ** (attempt - 1)
+                pace.backoff = min(pace.backoff, MAX_WAIT_SECONDS)
+                try:
+                    response = transport.get(url, {**self._headers, **headers}, limit=limit)
+                except FetchFailed as failure:
+                    if failure.reason == reasons.UNREACHABLE and attempt < ATTEMPTS:
+                        continue
+                    pace.backoff = 0
+                    raise
+                finally:
+                    pace.last_answer = time.monotonic()
+                if _refusal(response) not in (reasons.RATE_LIMITED, reasons.SERVER_ERROR):
+                    pace.backoff = 0
+                    break
+                pace.backoff = max(pace.backoff, _retry_after(response))
+        return response
+
+    def _wait_for(self, pace: _Pace) -> None:
+        wait = max(0, pace.last_answer + max(pace.delay, pace.backoff) - time.monotonic())
+        if wait > max(MAX_WAIT_SECONDS, self._delay):
+            until = time.time() + min(wait, MAX_PAUSE_SECONDS)
+            raise FetchFailed(reasons.RATE_LIMITED, paused_until=until)
+        if self._stopped.wait(wait):
+            raise Stopped
+
+    def _obey_robots(self, url: str) -> None:
+        if not self._robots(url).rules.can_fetch(url, ROBOT_NAME):
+            raise FetchFailed(reasons.DISALLOWED)
+
+    def _robots(self, url: str) -> _Robots:
+        server = self._server(url)
+        with server.reading_robots:
+            if server.robots is None or time.time() - server.robots_read_at > ROBOTS_SECONDS:
+                server.robots, server.robots_read_at = self._read_robots(url), time.time()
+            robots = server.robots
+        if isinstance(robots, FetchFailed):
+            raise FetchFailed(robots.reason, paused_until=robots.paused_until)
+        pace = self._pace(url)
+        pace.delay = max(pace.delay, robots.rules.crawl_delay(ROBOT_NAME) or 0)
+        return robots
+
+    def _read_robots(self, url: str) -> _Robots | FetchFailed:
+        """A missing file allows everything, and one that cannot be reached allows nothing."""
+        try:
+            response = self._follow(
+                f"{origin_of(url)}/robots.txt", ROBOTS_BYTES, {}, before_each=lambda url: None
+            )
+        except FetchFailed as failure:
+            missing = (reasons.TOO_MANY_REDIRECTS, reasons.BAD_REDIRECT, reasons.NOT_HTML)
+            return _Robots(b"") if failure.reason in missing else failure
+        if response.status >= 500 or response.status == 429:
+            blocked = _refusal(response) == reasons.BLOCKED
+            return FetchFailed(reasons.BLOCKED if blocked else reasons.NO_ROBOTS)
+        return _Robots(response.content if response.status < 300 else b"")
+
+    def _pace(self, url: str) -> _Pace:
+        return self._paces.setdefault(outlet_of(url), _Pace(self._delay))
+
+    def _server(self, url: str) -> _Server:
+        origin, parts = origin_of(url), urlsplit(url)
+        if origin not in self._servers:
+            trusted = not self._trusted.isdisjoint({parts.hostname, parts.netloc})
+            transport = Transport(may_be_private=trusted, seconds=self._timeout)
+            self._servers.setdefault(origin, _Server(transport))
+        return self._servers[origin]
+
+
+def _refusal(response: Response) -> str | None:
+    status = response.status
+    if status in (404, 410):
+        return reasons.NOT_FOUND
+    if status in (401, 403) or response.headers.get("cf-mitigated") == "challenge":
+        return reasons.BLOCKED
+    if is_challenge(response.content):
+        return reasons.BLOCKED
+    if status == 429:
+        return reasons.RATE_LIMITED
+    if status >= 500 or status == 408:
+        return reasons.SERVER_ERROR
+    if status >= 300 and status != 304:
+        return reasons.REFUSED
+    return reasons.TOO_LARGE if response.too_large else None
+
+
+def _retry_after(response: Response) -> float:
+    value = response.headers.get("Retry-After", "").strip()
+    if value.isdecimal():
+        return float(value)
+    moment = parse_date(value)
+    return moment - time.time() if moment else 0
