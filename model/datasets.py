@@ -6,13 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from sqlalchemy import func, select
+
 from corpus.errors import UserError
-from corpus.final_labels import labelled_pairs
+from corpus.final_labels import labelled_pairs, usable, verdicts
 from corpus.formats.reading import read_folds, read_pairs
 from corpus.language import _
 from corpus.records import Pair
 from corpus.text import sentence_key
 from corpus.workspace import Workspace
+from db.tables.pairs import groups
+from db.tables.pairs import pairs as pairs_table
 
 FEWEST_OF_A_CLASS = 3
 
@@ -31,6 +35,20 @@ class Dataset:
 
 def workspace_dataset(workspace: Workspace) -> Dataset:
     return _without_test(labelled_pairs(workspace), [], [])
+
+
+def count_labels(workspace: Workspace) -> Counter[int]:
+    """How many pairs of each class the workspace has to train on."""
+    verdict = verdicts()
+    query = (
+        select(verdict.c.label, func.count())
+        .join_from(verdict, pairs_table, verdict.c.pair_id == pairs_table.c.id)
+        .join(groups, pairs_table.c.group_id == groups.c.id)
+        .where(verdict.c.label.is_not(None), usable(), groups.c.split != "test")
+        .group_by(verdict.c.label)
+    )
+    with workspace.read() as connection:
+        return Counter({label: count for label, count in connection.execute(query)})
 
 
 def file_dataset(path: Path, *, every_row: bool = False) -> Dataset:

@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import AfterValidator
 
 from corpus.cache import cached
 from corpus.errors import UserError
@@ -21,6 +22,10 @@ from model.pretrained import config_file, fast_arithmetic, fingerprint, load_pre
 
 Vectors = NDArray[np.float32]
 Pooling = Literal["mean", "max", "cls"]
+# A stored model must find its encoder's folder from wherever it is run.
+EncoderName = Annotated[
+    str, AfterValidator(lambda name: str(Path(name).resolve()) if _is_folder(name) else name)
+]
 
 ENCODERS = {
     "minilm": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -74,6 +79,10 @@ def encoder_input(
         " ".join(word.replace(" ", "_") for word in tagged.words)
         for tagged in tag_sentences(sentences, progress=progress)
     ]
+
+
+def _is_folder(name: str) -> bool:
+    return (Path(name) / "config.json").is_file()
 
 
 def _config(name: str) -> dict[str, Any]:

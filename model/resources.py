@@ -38,7 +38,7 @@ RESOURCES = {
         (f"{_RAW}/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip",),
         ("wordnet/nltk_data/corpora/wordnet.zip", "wordnet/nltk_data/corpora/wordnet"),
         r"data\.(noun|verb)|LICENSE",
-        "SHA_wordnet",
+        "805fe6a338760b8a4a822ce1fdfd9db8cd4bf133f520cf880a6aad3d7d901fbc",
     ),
     "wordnet-lemmas": Resource(
         N_("Vietnamese words for WordNet"),
@@ -46,7 +46,7 @@ RESOURCES = {
         (f"{_RAW}/omwn/omw-data/v1.4/wns/wikt/wn-wikt-vie.tab",),
         ("wordnet/wn-wikt-vie.tab",),
         r"wn-wikt-vie\.tab",
-        "SHA_wordnet-lemmas",
+        "b55eef02e99e3219d3b74e2dac3d4afe15ad36151fb7fe4657962c9dae0c0b7e",
     ),
     "synonyms": Resource(
         N_("Vietnamese synonym sets"),
@@ -57,7 +57,7 @@ RESOURCES = {
         ),
         ("wordnet/vi-wordnet.tar.xz", "wordnet/vi-wordnet"),
         r"(adj|adv|conj|interj|prep|pron|(noun|verb)\.[a-z]+)\.csv",
-        "SHA_synonyms",
+        "ea0284e97e23e36701da28cee0aad844033d6a122ec6324d8a5a7f2f2e26c632",
     ),
     "treebank": Resource(
         N_("Vietnamese treebank (UD Vietnamese-VTB)"),
@@ -65,7 +65,7 @@ RESOURCES = {
         tuple(f"{_TREEBANK}/vi_vtb-ud-{part}.conllu" for part in ("train", "dev", "test")),
         ("treebank",),
         r"vi_vtb-ud-(train|dev|test)\.conllu",
-        "SHA_treebank",
+        "6f86e776368b6f208fe8e7592a544d0a1df3871218f9155df6a7e51297c2bb4b",
     ),
     "vnpara": Resource(
         N_("vnPara corpus"),
@@ -73,7 +73,7 @@ RESOURCES = {
         tuple(f"{_VNPARA}/{name}.txt" for name in ("Sentences1", "Sentences2", "Labels")),
         ("vnpara", "vnPara"),
         r"(Sentences[12]|Labels)\.txt",
-        "SHA_vnpara",
+        "f44870d12221a3954f09d28e2c2b7a87c31cda521ae1c1e181123fbba1fe8897",
     ),
 }
 

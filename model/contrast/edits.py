@@ -106,7 +106,8 @@ def swap_roles(tokens: Tokens, random: Random) -> Iterator[str]:
     alike = [
         (left, right)
         for (left, rivals), (right, others) in pairwise(_typed_names(tokens))
-        if set(rivals) & set(others)
+        # Two names of one thing (Mỹ, Washington) have the very same rivals.
+        if set(rivals) & set(others) and (rivals != others or rivals is _PEOPLE)
     ] + [
         (left.span, right.span)
         for left, right in pairwise(quantities(tokens))

@@ -1,0 +1,60 @@
+"""The FastAPI application, made of every module in `routes/`."""
+
+import pkgutil
+from importlib import import_module
+from importlib.metadata import version
+
+from fastapi import Depends, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.security import HTTPBearer
+
+from annotator.api import routes
+from corpus.errors import Forbidden, NotFound, Unavailable, UserError
+from corpus.language import _
+from corpus.workspace import Workspace
+
+PREFIX = "/api/v1"
+_STATUS = {Forbidden: 403, NotFound: 404, Unavailable: 503, UserError: 400}
+_PROBLEMS_SHOWN = 5
+# The guard checks the token. This only puts the scheme into the OpenAPI description.
+_BEARER = HTTPBearer(auto_error=False, description="A token from My account or `sanh user token`.")
+
+
+def create_api(workspace: Workspace) -> FastAPI:
+    """The API, to be mounted at `PREFIX` behind the guard."""
+    api = FastAPI(
+        title="Sánh",
+        version=version("sanh"),
+        dependencies=[Depends(_BEARER)],
+        # Swagger UI and ReDoc would load their scripts from another host.
+        docs_url=None,
+        redoc_url=None,
+        exception_handlers={
+            UserError: _refusal,
+            RequestValidationError: _malformed,
+            Exception: _fault,
+        },
+    )
+    api.state.workspace = workspace
+    for module in pkgutil.iter_modules(routes.__path__):
+        api.include_router(import_module(f"{routes.__name__}.{module.name}").router)
+    return api
+
+
+async def _refusal(request: Request, error: UserError) -> JSONResponse:
+    status = next(code for kind, code in _STATUS.items() if isinstance(error, kind))
+    return JSONResponse({"detail": str(error)}, status)
+
+
+async def _malformed(request: Request, error: RequestValidationError) -> JSONResponse:
+    """One sentence like every other error, where FastAPI would echo the whole input."""
+    problems = [
+        f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
+        for problem in error.errors()[:_PROBLEMS_SHOWN]
+    ]
+    return JSONResponse({"detail": "; ".join(problems)}, 422)
+
+
+async def _fault(request: Request, error: Exception) -> JSONResponse:
+    return JSONResponse({"detail": _("The server failed. Its log has the details.")}, 500)

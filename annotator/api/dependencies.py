@@ -1,0 +1,82 @@
+"""What a route asks for in its signature: the workspace, a role, the gate, a page of results."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Generic, TypeVar
+
+from fastapi import Depends, Query, Request
+from pydantic import BaseModel, Field
+
+from corpus import blindness
+from corpus.errors import Forbidden
+from corpus.language import _
+from corpus.people import Person, Role, require_role
+from corpus.workspace import Workspace
+
+Item = TypeVar("Item")
+LARGEST_ID = 2**31 - 1
+
+
+async def _workspace(request: Request) -> Workspace:
+    workspace: Workspace = request.app.state.workspace
+    return workspace
+
+
+def _someone_who_can(role: Role) -> Any:
+    async def person(request: Request) -> Person:
+        caller: Person = request.state.person  # the guard lets nobody else this far
+        require_role(caller, role)
+        return caller
+
+    return Depends(person)
+
+
+CurrentWorkspace = Annotated[Workspace, Depends(_workspace)]
+Annotator = Annotated[Person, _someone_who_can("annotator")]
+Adjudicator = Annotated[Person, _someone_who_can("adjudicator")]
+Administrator = Annotated[Person, _someone_who_can("administrator")]
+
+
+def _gate(
+    request: Request,
+    workspace: CurrentWorkspace,
+    person: Adjudicator,
+    unblind: Annotated[
+        bool, Query(description="Answer although you label in an open round. This is recorded.")
+    ] = False,
+) -> None:
+    if blindness.may_see_labels(workspace, person):
+        return
+    if not unblind:
+        raise Forbidden(
+            _(
+                "You label in an open round, and this would reveal labels or scores. To see it "
+                "anyway, add unblind=true to the address. That is recorded."
+            )
+        )
+    blindness.open_full_view(workspace, person, place=request.url.path, minutes=0)
+
+
+RevealsLabels = Depends(_gate)
+
+
+@dataclass(frozen=True, slots=True)
+class _Paging:
+    limit: int
+    after: int | None
+
+
+async def _paging(
+    limit: Annotated[int, Query(ge=1, le=1000, description="At most this many items.")] = 100,
+    after: Annotated[
+        int | None, Query(ge=0, le=LARGEST_ID, description="The `next` of the page before.")
+    ] = None,
+) -> _Paging:
+    return _Paging(limit, after)
+
+
+Paging = Annotated[_Paging, Depends(_paging)]
+
+
+class Page(BaseModel, Generic[Item]):
+    items: list[Item]
+    next: int | None = Field(description="Pass as `after` for the next page; null on the last.")

@@ -1,0 +1,37 @@
+"""What the requests of a screen with an outbox have in common."""
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from corpus.errors import Forbidden
+from corpus.labels import LONGEST_NOTE
+from corpus.language import _
+from corpus.people import Person
+
+
+class Sent(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    person: int | None = Field(
+        default=None, description="If given, the request is refused unless you are this person."
+    )
+
+    def check_sender(self, caller: Person) -> None:
+        """A tab outlives its login, and its cookie may be the next person's by now."""
+        if self.person not in (None, caller.id):
+            raise Forbidden(
+                _(
+                    "{name} is now logged in on this browser. The unsent answers of the person "
+                    "before are kept here until they log in again.",
+                    name=caller.name,
+                )
+            )
+
+
+class SentAnswer(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    op_id: str = Field(
+        pattern=r"^[!-~]{1,64}$", description="Yours to choose. Sending it again changes nothing."
+    )
+    note: str = Field("", max_length=LONGEST_NOTE)
+    seconds: float | None = Field(None, ge=0, allow_inf_nan=False, description="The time taken.")

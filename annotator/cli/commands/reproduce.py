@@ -1,0 +1,73 @@
+from pathlib import Path
+
+import click
+
+from annotator.cli.commands.models import seed_option, settings_option
+from annotator.cli.console import console_progress, warn
+from annotator.cli.root import Report, home_folder, sanh
+from corpus.folds import GROUPINGS, Grouping
+
+PAPERS = ("bach", "dinh")
+
+
+@sanh.command()
+@click.argument("data", type=click.Path(path_type=Path))
+@click.option(
+    "--out",
+    metavar="DIR",
+    type=click.Path(path_type=Path),
+    default="reproduction",
+    help="The folder for report.md, the tables and the figures.",
+)
+@click.option(
+    "--paper",
+    "papers",
+    type=click.Choice(PAPERS, case_sensitive=False),
+    multiple=True,
+    default=PAPERS,
+    help="Only this paper. bach takes a minute or two and downloads nothing.",
+)
+@click.option(
+    "--encoder",
+    "encoders",
+    metavar="NAME",
+    multiple=True,
+    default=("mbert", "xlm-r", "phobert"),
+    help="An encoder for Table VII: also minilm, a hub name or a folder. May be repeated.",
+)
+@settings_option
+@click.option(
+    "--grouping",
+    type=click.Choice(GROUPINGS),
+    default="random",
+    help="What stays in one fold. The papers' folds are random.",
+)
+@seed_option
+def reproduce(
+    data: Path,
+    out: Path,
+    papers: tuple[str, ...],
+    encoders: tuple[str, ...],
+    options: dict[str, str],
+    grouping: Grouping,
+    seed: int,
+) -> Report:
+    """Write Bach's Tables I-IV and Dinh's Table VII and Figures 4-7 for a corpus.
+
+    The published vnPara figures stand beside ours. --set applies to the Siamese network. A row
+    whose encoder or resource is missing says so, and the others are still measured.
+    """
+    from model.datasets import file_dataset
+    from model.evaluation.cross_validation import plan_folds
+    from model.reproduction.report import reproduce as run_experiments
+    from model.resources import resources_folder
+    from model.scorers.base import Context
+
+    plan = plan_folds(file_dataset(data, every_row=True), grouping=grouping, seed=seed)
+    context = Context(seed, resources_folder(home_folder()), console_progress())
+    result = run_experiments(
+        plan, out, papers=papers, encoders=encoders, options=options, context=context
+    )
+    for warning in result["warnings"]:
+        warn(warning)
+    return Report(result, f"Wrote {result['report']}, with its tables and figures beside it.")

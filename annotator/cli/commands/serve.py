@@ -1,0 +1,25 @@
+import click
+
+from annotator.cli.root import open_workspace, sanh
+
+
+@sanh.command()
+@click.option(
+    "--host", default="127.0.0.1", help="Where to listen. 0.0.0.0 lets your network reach it."
+)
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8501, help="The port; 0 takes a free one."
+)
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+def serve(host: str, port: int, no_browser: bool) -> None:
+    """Run the app, its API and the background worker.
+
+    Until there is an administrator, each start prints a one-time link that creates one.
+    """
+    from annotator.server.address import listen
+
+    with listen(host, port) as listener:
+        workspace = open_workspace(create=True)
+        from annotator.server.run import run_server
+
+        run_server(workspace, listener, host=host, open_browser=not no_browser, announce=click.echo)

@@ -1,0 +1,91 @@
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import click
+
+from annotator.cli.console import table
+from annotator.cli.root import Report, open_workspace, sanh
+
+if TYPE_CHECKING:
+    from corpus.people import Person, Role
+    from corpus.workspace import Workspace
+
+
+@sanh.group()
+def user() -> None:
+    """Invite people, and let them back in."""
+
+
+@user.command()
+@click.argument("name")
+@click.option(
+    "--role",
+    type=click.Choice(["annotator", "adjudicator", "administrator"], case_sensitive=False),
+    default="annotator",
+    help="What they may do.",
+)
+def invite(name: str, role: "Role") -> Report:
+    """Add NAME, and print the one-time link where they choose a password."""
+    from corpus import invitations
+    from corpus.people import checked_name
+
+    checked_name(name)
+    workspace = open_workspace(create=True)
+    return _link_report(workspace, *invitations.invite(workspace, name, role=role))
+
+
+@user.command()
+@click.argument("name")
+def reset(name: str) -> Report:
+    """Print a one-time link where NAME chooses a new password.
+
+    This is also the way back in for an administrator who is locked out.
+    """
+    from corpus.invitations import reset_link
+    from corpus.people import find_person
+
+    workspace = open_workspace()
+    person = find_person(workspace, name)
+    return _link_report(workspace, person, reset_link(workspace, person))
+
+
+@user.command()
+@click.argument("name")
+@click.option("--for", "purpose", default="command line", help="What the token is for.")
+def token(name: str, purpose: str) -> Report:
+    """Print a new API token that acts as NAME. It cannot be shown again."""
+    from corpus.people import find_person
+    from corpus.tokens import create_api_token
+
+    workspace = open_workspace()
+    person = find_person(workspace, name)
+    secret = create_api_token(workspace, person.id, name=purpose)
+    return Report({"name": person.name, "role": person.role, "token": secret}, secret)
+
+
+@user.command("list")
+def list_users() -> Report:
+    """List everyone, with their role and whether they can log in."""
+    from corpus.people import list_people
+
+    everyone = list_people(open_workspace())
+    rows = [(person.name, person.role, _state(person)) for person in everyone]
+    return Report({"people": list(map(asdict, everyone))}, table(("name", "role", "state"), rows))
+
+
+def _state(person: "Person") -> str:
+    if not person.active:
+        return "deactivated"
+    return "can log in" if person.has_password else "no password yet"
+
+
+def _link_report(workspace: "Workspace", person: "Person", secret: str) -> Report:
+    from annotator.server.address import join_link
+    from corpus.invitations import LINK_DAYS
+
+    link = join_link(workspace, secret)
+    return Report(
+        {"name": person.name, "role": person.role, "link": link},
+        f"Send this link to {person.name} ({person.role}). It works once, for {LINK_DAYS} days, "
+        f"while `sanh serve` runs:\n{link}",
+    )

@@ -1,0 +1,88 @@
+// Answers wait here, in localStorage, until the server says that it has committed them.
+//
+// Each answer has a key of its own, so two tabs never overwrite each other's. Either tab sends
+// whatever is waiting, oldest first; the server ignores an operation id that it has seen.
+
+import { call } from "./api.js";
+
+const BATCH = 100;
+const RETRY_MS = [300, 1000, 2000, 4000];
+const outboxes = new Map();
+
+export class Outbox {
+  /** One for each person and route. It outlives the screen, and so empties on any page. */
+  static of(owner, person, route) {
+    const prefix = `sanh:outbox:${owner}:${route}:`;
+    if (!outboxes.has(prefix)) outboxes.set(prefix, new Outbox(prefix, person, route));
+    return outboxes.get(prefix);
+  }
+
+  failure = null;
+  listener = null;
+  #sending = false;
+  #retry = 0;
+
+  constructor(prefix, person, route) {
+    Object.assign(this, { prefix, person, route });
+    addEventListener("online", () => this.send());
+    addEventListener("storage", ({ key, newValue }) => {
+      if (!key?.startsWith(prefix)) return;
+      if (newValue) this.listener?.answeredElsewhere(JSON.parse(newValue));
+      this.listener?.showStatus();
+    });
+    addEventListener("beforeunload", (event) => {
+      // A private window forgets its storage on closing.
+      if (this.failure?.status === 0 && this.size) event.preventDefault();
+    });
+  }
+
+  #keys() {
+    return Object.keys(localStorage).filter((key) => key.startsWith(this.prefix)).sort();
+  }
+
+  get size() {
+    return this.#keys().length;
+  }
+
+  /** [key, answer] entries, oldest first. */
+  waiting() {
+    return this.#keys()
+      .map((key) => [key, JSON.parse(localStorage.getItem(key))])
+      .filter(([, answer]) => answer);
+  }
+
+  /** Throws if the browser cannot store it. */
+  add(answer) {
+    // Not crypto.randomUUID, which a lab's plain-HTTP address does not have.
+    const bytes = crypto.getRandomValues(new Uint8Array(16));
+    const op_id = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+    const last = parseInt(this.#keys().at(-1)?.slice(this.prefix.length) ?? 0, 10);
+    const order = String(Math.max(Date.now(), last + 1)).padStart(15, "0");
+    localStorage.setItem(`${this.prefix}${order}:${op_id}`, JSON.stringify({ ...answer, op_id }));
+    this.send();
+    return op_id;
+  }
+
+  async send(attempt = 0) {
+    if (this.#sending) return;
+    this.#sending = true;
+    clearTimeout(this.#retry);
+    try {
+      for (let batch; (batch = this.waiting().slice(0, BATCH)).length; ) {
+        const answers = batch.map(([, answer]) => answer);
+        const reply = await call(this.route, { person: this.person, answers });
+        for (const [key] of batch) localStorage.removeItem(key);
+        this.failure = null;
+        this.listener?.received(reply);
+      }
+      this.failure = null;
+    } catch (failure) {
+      this.failure = failure;
+      const wait = RETRY_MS[Math.min(attempt, RETRY_MS.length - 1)];
+      this.#retry = setTimeout(() => this.send(attempt + 1), wait);
+    } finally {
+      this.#sending = false;
+      this.listener?.showStatus();
+    }
+  }
+}

@@ -1,0 +1,102 @@
+"""What surrounds every page: the login check, the menu, the language and the blindness gate."""
+
+import logging
+from functools import partial
+from html import escape
+from importlib import import_module
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import streamlit as st
+from streamlit.navigation.page import Page
+
+from annotator.web.gate import passes_gate
+from annotator.web.literal import literal
+from annotator.web.navigation import LINK_TARGETS, PAGES, SECTIONS, Entry, switch_to
+from annotator.web.visit import Visit, login_token, showing_errors
+from corpus.language import LANGUAGES, N_, _, speaking
+from corpus.people import ROLES, Person, require_role
+from corpus.tokens import token_holder
+from corpus.workspace import Workspace
+
+_ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
+_STYLE = Path(__file__).with_name("shell.css")
+_FAULT = N_("This page failed. Reload it; the server's log has the details.")
+
+
+def draw_app(workspace: Workspace) -> None:
+    st.set_page_config(page_icon=_ICON, layout="wide")
+    st.html(_STYLE)
+    person = token_holder(workspace, login_token(), kind="login")
+    if person is None:
+        _ask_to_log_in()
+        return
+    with speaking(person.language):
+        _draw_account(person)
+        _menu(workspace, person).run()
+
+
+def report_fault(error: Exception) -> bool:
+    """Stand in for Streamlit's own notice of an exception, which is in English only."""
+    logging.getLogger("sanh").error("A page failed: %r", error)
+    with st.container(key="fault"):
+        st.error(_in_every_language(_FAULT))
+    return True
+
+
+def _menu(workspace: Workspace, person: Person) -> Page:
+    # Pages above the person's role exist but are hidden, so that their address explains itself.
+    pages = {
+        name: st.Page(
+            partial(_draw_page, Visit(workspace, person, name), entry),
+            title=_(entry.title),
+            icon=f":material/{entry.icon}:",
+            url_path=name,
+            visibility="visible" if person.can(entry.role) else "hidden",
+        )
+        for name, entry in PAGES.items()
+    }
+    st.session_state[LINK_TARGETS] = pages
+    sections = {
+        section and _(section): [pages[entry.name] for entry in entries]
+        for section, entries in SECTIONS.items()
+    }
+    first = "start" if person.can("administrator") else "label"
+    home = st.Page(partial(switch_to, first), title="Sánh", default=True, visibility="hidden")
+    sections[""].append(home)
+    return st.navigation(sections, expanded=True)
+
+
+def _draw_page(visit: Visit, entry: Entry) -> None:
+    st.set_page_config(page_title=f"{_(entry.title)} · Sánh")
+    st.title(_(entry.title), anchor=False)
+    with showing_errors():
+        require_role(visit.person, entry.role)
+        if not entry.reveals_labels or passes_gate(visit):
+            import_module(f"annotator.web.views.{entry.name}").show(visit)
+
+
+def _draw_account(person: Person) -> None:
+    st.sidebar.caption(f"**{literal(person.name)}** · {_(ROLES[person.role])}")
+    st.sidebar.html(
+        '<form method="post" action="/logout">'
+        f'<button class="sanh-button">{escape(_("Log out"))}</button></form>'
+    )
+
+
+def _ask_to_log_in() -> None:
+    page = urlsplit(st.context.url or "").path
+    blank = [st.Page(st.empty, title="Sánh", url_path=name) for name in ["home", *PAGES]]
+    st.navigation(blank, position="hidden")
+    st.warning(_in_every_language(N_("Your login has ended. No label is lost.")))
+    words = _in_every_language(N_("Log in again"))
+    st.html(f'<a class="sanh-button" href="/login?next={escape(page)}">{escape(words)}</a>')
+
+
+def _in_every_language(message: str) -> str:
+    """For when there is no telling who reads it."""
+    translations = []
+    for language in LANGUAGES:
+        with speaking(language):
+            translations.append(_(message))
+    return " / ".join(translations)

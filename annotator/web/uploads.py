@@ -1,0 +1,45 @@
+"""Files that people upload, put on disk for the readers, which all take a path."""
+
+import re
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PureWindowsPath
+
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from corpus.workspace import Workspace
+
+KEPT_SECONDS = 2 * 24 * 3600
+_NOT_IN_A_FILE_NAME = re.compile(r'[\x00-\x1f<>:"|?*]')
+_NAME_CHARACTERS = 80  # at up to three bytes each, within every file system's limit
+
+
+def keep_upload(workspace: Workspace, upload: UploadedFile) -> Path:
+    """Save `upload` under its own name for a job to read. It is removed after two days."""
+    uploads = workspace.home / "uploads"
+    uploads.mkdir(exist_ok=True)
+    for folder in uploads.iterdir():
+        if folder.stat().st_mtime < time.time() - KEPT_SECONDS:
+            shutil.rmtree(folder, ignore_errors=True)
+    path = Path(tempfile.mkdtemp(dir=uploads)) / _file_name(upload.name)
+    path.write_bytes(upload.getbuffer())
+    return path
+
+
+@contextmanager
+def saved_upload(workspace: Workspace, upload: UploadedFile) -> Iterator[Path]:
+    """`upload` as a file that lasts as long as the `with` block."""
+    path = keep_upload(workspace, upload)
+    try:
+        yield path
+    finally:
+        shutil.rmtree(path.parent, ignore_errors=True)
+
+
+def _file_name(sent: str) -> str:
+    # The browser chooses the name. Windows' rules split on both kinds of slash.
+    name = _NOT_IN_A_FILE_NAME.sub("_", PureWindowsPath(sent).name)
+    return name[-_NAME_CHARACTERS:].strip(". ") or "upload"

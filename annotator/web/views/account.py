@@ -1,0 +1,70 @@
+"""One's own language, password and API tokens."""
+
+import streamlit as st
+
+from annotator.web.literal import literal
+from annotator.web.times import shown_time
+from annotator.web.visit import Visit, login_token, showing_errors
+from corpus import tokens
+from corpus.errors import UserError
+from corpus.language import LANGUAGES, _
+from corpus.logins import change_password
+from corpus.passwords import SHORTEST
+from corpus.people import LONGEST_NAME, set_language
+
+
+def show(visit: Visit) -> None:
+    st.caption(literal(_("Settings that apply to {name} only.", name=visit.person.name)))
+    with st.container(width=640):
+        _language(visit)
+        _password(visit)
+        _api_tokens(visit)
+
+
+def _language(visit: Visit) -> None:
+    language = st.radio(
+        "Ngôn ngữ / Language",
+        list(LANGUAGES),
+        index=list(LANGUAGES).index(visit.person.language),
+        format_func=LANGUAGES.__getitem__,
+        horizontal=True,
+    )
+    if language != visit.person.language:
+        set_language(visit.workspace, visit.person.id, language)
+        st.rerun()
+
+
+def _password(visit: Visit) -> None:
+    st.subheader(_("Password"), anchor=False)
+    with st.form("password", clear_on_submit=True), showing_errors():
+        current = st.text_input(
+            _("Current password"), type="password", autocomplete="current-password"
+        )
+        new = st.text_input(_("New password"), type="password")
+        again = st.text_input(_("New password, again"), type="password")
+        st.caption(_("A password has at least {count} characters.", count=SHORTEST))
+        if st.form_submit_button(_("Change password")):
+            if new != again:
+                raise UserError(_("The two passwords differ. Type them again."))
+            change_password(
+                visit.workspace, visit.person, current=current, new=new, keep_login=login_token()
+            )
+            st.success(_("Your password is changed, and your other browsers are logged out."))
+
+
+def _api_tokens(visit: Visit) -> None:
+    workspace, person = visit.workspace, visit.person
+    st.subheader(_("API tokens"), anchor=False)
+    st.caption(_("A token lets a script or notebook act as you. Labelling needs none."))
+    with st.form("token", clear_on_submit=True), showing_errors():
+        name = st.text_input(_("What is it for?"), max_chars=LONGEST_NAME)
+        if st.form_submit_button(_("Create a token")):
+            secret = tokens.create_api_token(workspace, person.id, name=name)
+            st.success(_("Copy it now. It will not be shown again."))
+            st.code(secret, language=None, wrap_lines=True)
+    for token in tokens.api_tokens(workspace, person.id):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(literal(f"{token.name} · {shown_time(token.created_at)}"), width="stretch")
+            if st.button(_("Revoke"), key=f"revoke-{token.id}"):
+                tokens.revoke_api_token(workspace, person.id, token.id)
+                st.rerun()

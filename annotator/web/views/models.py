@@ -1,0 +1,208 @@
+"""Training and evaluating models, and choosing the one that pre-scores."""
+
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from annotator.web.evaluation import show_evaluations
+from annotator.web.job_panel import job_panel, start
+from annotator.web.literal import literal
+from annotator.web.model_settings import ask_settings
+from annotator.web.navigation import page_link
+from annotator.web.times import shown_time
+from annotator.web.uploads import keep_upload
+from annotator.web.visit import Visit, showing_errors
+from corpus.errors import UserError
+from corpus.language import N_, _
+from model.datasets import FEWEST_OF_A_CLASS, count_labels
+from model.resources import RESOURCES, find, resources_folder
+from model.scorers import SCORERS
+from model.store import StoredModel, active_model, list_models
+
+SOURCES = {
+    "workspace": N_("This workspace's labels"),
+    "upload": N_("A file, or exported folds"),
+    "vnpara": N_("vnPara"),
+}
+GROUPINGS = {
+    "topic": N_("No topic or sentence in two folds"),
+    "sentence": N_("No sentence in two folds"),
+    "random": N_("Random, as in the papers"),
+}
+MEASURED_ON = {"cross_validation": N_("cross-validation"), "test": N_("reserved test pairs")}
+
+
+def show(visit: Visit) -> None:
+    st.caption(
+        _(
+            "A model learns from labelled pairs, then scores the candidates so that the most "
+            "useful ones are labelled first."
+        )
+    )
+    active = active_model(visit.workspace)
+    st.markdown(
+        literal(_("Candidates are scored by {model}.", model=_title(active)))
+        if active
+        else _("Candidates are scored by word overlap until a model is trained.")
+    )
+    run, versions, resources = st.tabs([_("Train and evaluate"), _("Versions"), _("Resources")])
+    with run:
+        with showing_errors():
+            _train_or_evaluate(visit)
+        job_panel(visit, "train", _show_trained)
+        job_panel(visit, "evaluate", lambda _result: None)
+        show_evaluations(visit)
+    with versions:
+        _versions(visit, active)
+    with resources:
+        _resources(visit)
+
+
+def _train_or_evaluate(visit: Visit) -> None:
+    left, right = st.columns(2)
+    name = left.selectbox(_("Model"), list(SCORERS), index=list(SCORERS).index("svm"))
+    left.caption(_(SCORERS[name].summary))
+    vnpara = find(resources_folder(visit.workspace.home), "vnpara")
+    sources = {key: _(title) for key, title in SOURCES.items() if vnpara or key != "vnpara"}
+    source = right.selectbox(_("Labelled pairs"), list(sources), format_func=sources.get)
+    upload = None
+    if source == "upload":
+        upload = st.file_uploader(_("A table of labelled pairs, or the zip of exported folds"))
+    elif source == "workspace":
+        with right:
+            _label_counts(visit)
+    with st.expander(_("Settings")):
+        options = ask_settings(name)
+        left, right = st.columns(2)
+        groupings = {key: _(title) for key, title in GROUPINGS.items()}
+        grouping = left.selectbox(
+            _("Folds for evaluation"), list(groupings), format_func=groupings.get
+        )
+        compare = right.multiselect(
+            _("Also compare with"),
+            [other for other in SCORERS if other not in (name, "overlap")],
+            placeholder=_("Only the baselines"),
+        )
+
+    def params() -> dict[str, Any]:
+        data: Path | None = vnpara if source == "vnpara" else None
+        if source == "upload":
+            if upload is None:
+                raise UserError(_("Choose a file first."))
+            data = keep_upload(visit.workspace, upload)
+        return {"model": name, "data": data, "options": options}
+
+    with st.container(horizontal=True):
+        train = st.button(_("Train and score the candidates"), type="primary")
+        evaluate = st.button(_("Evaluate on five folds"))
+    if train:
+        start(visit, "train", params())
+    if evaluate:
+        start(visit, "evaluate", params() | {"grouping": grouping, "compare": compare})
+
+
+def _label_counts(visit: Visit) -> None:
+    counts = count_labels(visit.workspace)
+    st.caption(
+        _(
+            "{yes} paraphrases and {no} other pairs, besides the reserved test pairs.",
+            yes=counts[1],
+            no=counts[0],
+        )
+    )
+    if min(counts[0], counts[1]) < FEWEST_OF_A_CLASS:
+        page_link("rounds", _("Too few to train on: open a round to label more"))
+
+
+def _show_trained(result: dict[str, Any]) -> None:
+    lines = [_("Trained {model} version {version}.", **result)]
+    for key, way in MEASURED_ON.items():
+        if figures := result["metrics"].get(key):
+            lines.append(
+                _(
+                    "Accuracy {accuracy:.1%} and F1 {f1:.1%} on {n} pairs ({way}).",
+                    way=_(way),
+                    **figures,
+                )
+            )
+    if "scored" in result:
+        lines.append(_("Candidates scored: {count}.", count=result["scored"]))
+    st.success(literal("\n".join(lines)))
+    for warning in result["metrics"]["warnings"]:
+        st.warning(literal(warning))
+
+
+def _versions(visit: Visit, active: StoredModel | None) -> None:
+    stored = list_models(visit.workspace)
+    if stored:
+        percent = st.column_config.NumberColumn(format="%.1f%%")
+        st.dataframe(
+            [_version_row(each, each == active) for each in stored],
+            hide_index=True,
+            column_config={_("Accuracy"): percent, "F1": percent},
+            placeholder="-",
+        )
+    else:
+        st.info(_("No model has been trained yet. Train one on the first tab."))
+    choices: dict[tuple[str, int | None], str] = {(m.name, m.version): _title(m) for m in stored}
+    if not any(each.name == "overlap" for each in stored):
+        choices["overlap", None] = _("word overlap")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name, version = st.selectbox(
+            _("Score the candidates with"), list(choices), format_func=choices.get, width=320
+        )
+        if st.button(_("Use this model")):
+            start(visit, "score", {"model": name, "version": version})
+    job_panel(
+        visit,
+        "score",
+        lambda done: st.success(_("Candidates scored: {count}.", count=done["scored"])),
+    )
+
+
+def _version_row(stored: StoredModel, in_use: bool) -> dict[str, object]:
+    way = next((key for key in MEASURED_ON if key in stored.metrics), None)
+    figures = stored.metrics[way] if way else None
+    return {
+        _("Model"): _title(stored),
+        _("In use"): "✓" if in_use else "",
+        _("Trained"): shown_time(stored.created_at),
+        _("Training pairs"): stored.metrics.get("pairs"),
+        _("Accuracy"): figures and 100 * figures["accuracy"],
+        "F1": figures and 100 * figures["f1"],
+        _("Measured by"): way and _(MEASURED_ON[way]),
+        _("Settings"): "; ".join(
+            f"{name}={','.join(value) if isinstance(value, list) else value}"
+            for name, value in stored.settings.items()
+        ),
+    }
+
+
+def _resources(visit: Visit) -> None:
+    st.caption(
+        _(
+            "siamese and phrase-match need WordNet; vnPara lets you train before you have labels. "
+            "Read the terms before you download them from GitHub."
+        )
+    )
+    folder = resources_folder(visit.workspace.home)
+    st.table(
+        [
+            {
+                _("Resource"): _(resource.title),
+                _("Present"): "✓" if find(folder, name) else "",
+                _("Terms"): literal(_(resource.terms)),
+            }
+            for name, resource in RESOURCES.items()
+        ],
+        hide_index=True,
+    )
+    complete = all(find(folder, name) for name in RESOURCES)
+    if st.button(_("Download what is missing"), disabled=complete):
+        start(visit, "resources")
+    job_panel(visit, "resources")
+
+
+def _title(stored: StoredModel) -> str:
+    return _("{model} version {version}", model=stored.name, version=stored.version)

@@ -1,0 +1,125 @@
+"""Inviting people, and changing what they may do."""
+
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from annotator.server.address import LOOPBACK_NAMES, join_link
+from annotator.web.literal import literal
+from annotator.web.times import shown_time
+from annotator.web.visit import Visit, showing_errors
+from corpus import invitations, people
+from corpus.blindness import list_full_views
+from corpus.language import _
+from corpus.people import ROLES, Person, Role
+
+
+def show(visit: Visit) -> None:
+    st.caption(
+        _(
+            "Annotators label. Adjudicators also settle disagreements and see the statistics. "
+            "Administrators also run everything else."
+        )
+    )
+    _invite(visit)
+    everyone = people.list_people(visit.workspace)
+    st.subheader(_("Everyone"), anchor=False)
+    st.dataframe(
+        [
+            {_("Name"): one.name, _("Role"): _role_name(one.role), _("Account"): _state(one)}
+            for one in everyone
+        ],
+        hide_index=True,
+    )
+    _manage(visit, everyone)
+    _full_views(visit)
+
+
+def _role_name(role: Role) -> str:
+    return _(ROLES[role])
+
+
+def _state(person: Person) -> str:
+    if not person.active:
+        return _("Deactivated")
+    return _("Can log in") if person.has_password else _("No password yet")
+
+
+def _invite(visit: Visit) -> None:
+    st.subheader(_("Invite someone"), anchor=False)
+    with st.form("invite", clear_on_submit=True), showing_errors():
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            name = st.text_input(_("Name"), max_chars=people.LONGEST_NAME)
+            role = st.selectbox(_("Role"), list(ROLES), format_func=_role_name)
+            asked = st.form_submit_button(_("Create an invitation"), type="primary")
+        if asked:
+            _show_link(visit, *invitations.invite(visit.workspace, name, role=role))
+
+
+def _show_link(visit: Visit, person: Person, token: str) -> None:
+    link = join_link(visit.workspace, token)
+    message = _(
+        "Send this link to {name}. It sets their password, works once, and lasts {days} days.",
+        name=person.name,
+        days=invitations.LINK_DAYS,
+    )
+    st.success(literal(message))
+    st.code(link, language=None, wrap_lines=True)
+    if urlsplit(link).hostname in LOOPBACK_NAMES:
+        st.caption(
+            _(
+                "It opens on this computer only. For others on your network, start Sánh with "
+                "`sanh serve --host 0.0.0.0`."
+            )
+        )
+
+
+def _manage(visit: Visit, everyone: list[Person]) -> None:
+    workspace, by_id = visit.workspace, {person.id: person for person in everyone}
+    chosen = st.selectbox(
+        _("Change someone's account"),
+        list(by_id),
+        index=None,
+        format_func=lambda person_id: by_id[person_id].name,
+        placeholder=_("Choose a person"),
+        key="managed-person",
+    )
+    if chosen is None:
+        return
+    person = by_id[chosen]
+    with st.container(border=True), showing_errors():
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            role = st.selectbox(
+                _("New role"),
+                list(ROLES),
+                index=list(ROLES).index(person.role),
+                format_func=_role_name,
+                key=f"role-{person.id}",
+            )
+            change_role = st.button(_("Change role"), disabled=role == person.role)
+            reset = st.button(_("New password link"), disabled=not person.active)
+            switch = st.button(_("Deactivate") if person.active else _("Reactivate"))
+        st.caption(_("Deactivating logs a person out at once. Their labels stay."))
+        if change_role:
+            people.set_role(workspace, person.id, role)
+            st.rerun()
+        if switch:
+            people.set_active(workspace, person.id, not person.active)
+            st.rerun()
+        if reset:
+            _show_link(visit, person, invitations.reset_link(workspace, person))
+
+
+def _full_views(visit: Visit) -> None:
+    st.subheader(_("Who opened the full view"), anchor=False)
+    views = list_full_views(visit.workspace)
+    if not views:
+        st.caption(_("Nobody has looked at others' labels while labelling in an open round."))
+        return
+    st.dataframe(
+        [
+            {_("Time"): shown_time(view.opened_at), _("Name"): view.name, _("Page"): view.place}
+            for view in views
+        ],
+        hide_index=True,
+    )

@@ -1,0 +1,77 @@
+"""Who is looking at a page. A tab keeps its socket after a logout, so every run asks again."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import wraps
+from typing import Concatenate, ParamSpec
+
+import streamlit as st
+
+from annotator.server.guard import COOKIE
+from annotator.web.literal import literal
+from annotator.web.navigation import PAGES
+from corpus.blindness import may_see_labels
+from corpus.errors import UserError
+from corpus.language import speaking
+from corpus.people import Person
+from corpus.tokens import token_holder
+from corpus.workspace import Workspace
+
+P = ParamSpec("P")
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    workspace: Workspace
+    person: Person
+    page: str
+
+
+Part = Callable[Concatenate[Visit, P], None]
+
+
+def login_token() -> str:
+    return st.context.cookies.get(COOKIE, "")
+
+
+@contextmanager
+def showing_errors() -> Iterator[None]:
+    """Show a `UserError` in place, and let the rest of the page go on."""
+    try:
+        yield
+    except UserError as error:
+        st.error(literal(error))
+
+
+def fragment(*, run_every: float | None = None) -> Callable[[Part[P]], Part[P]]:
+    """`st.fragment` for a function of a `Visit`. Its reruns bypass the shell, and so check here."""
+
+    def decorate(draw: Part[P]) -> Part[P]:
+        @wraps(draw)
+        def start(visit: Visit, /, *args: P.args, **kwargs: P.kwargs) -> None:
+            just_checked = [visit]
+
+            @wraps(draw)
+            def run() -> None:
+                current = just_checked.pop() if just_checked else _checked_again(visit)
+                with speaking(current.person.language), showing_errors():
+                    draw(current, *args, **kwargs)
+
+            st.fragment(run, run_every=run_every)()
+
+        return start
+
+    return decorate
+
+
+def _checked_again(visit: Visit) -> Visit:
+    entry = PAGES[visit.page]
+    person = token_holder(visit.workspace, login_token(), kind="login")
+    if (
+        person is None
+        or not person.can(entry.role)
+        or (entry.reveals_labels and not may_see_labels(visit.workspace, person))
+    ):
+        st.rerun()  # the shell says why
+    return replace(visit, person=person)

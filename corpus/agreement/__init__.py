@@ -1,0 +1,1 @@
+"""How far annotators agree: the statistics, and the labels that go into them."""

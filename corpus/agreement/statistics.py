@@ -1,0 +1,127 @@
+"""Chance-corrected agreement, from tables of counts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from corpus.language import N_, _
+
+Undefined = Literal["no_shared_pairs", "one_class"]
+
+WHY_UNDEFINED: dict[Undefined, str] = {
+    "no_shared_pairs": N_("No pair has been labelled by two people yet."),
+    "one_class": N_(
+        "Every label so far is the same, so chance alone would explain the agreement. "
+        "Kappa needs both answers to occur."
+    ),
+}
+
+_JEFFREYS_PRIOR = 0.5
+_DRAWS = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class Agreement:
+    """Two raters over the `n` pairs that both labelled. A figure is None where it is undefined."""
+
+    n: int
+    # Rows are the first rater's answers and columns the second's: no, then yes.
+    table: list[list[int]]
+    kappa: float | None = None
+    low: float | None = None
+    high: float | None = None
+    raw_agreement: float | None = None
+    prevalence: float | None = None
+    ac1: float | None = None
+    undefined: Undefined | None = None
+
+    def why_undefined(self) -> str:
+        return _(WHY_UNDEFINED[self.undefined]) if self.undefined else ""
+
+
+def measure(table: ArrayLike, *, items: int | None = None) -> Agreement:
+    """Every figure for one square table of counts.
+
+    Where three people label one item it enters a pooled table three times. `items` then gives the
+    number of distinct items, and the interval is as wide as that number warrants.
+    """
+    counts = np.asarray(table, dtype=np.int64)
+    total = int(counts.sum())
+    if not total:
+        return Agreement(0, counts.tolist(), undefined="no_shared_pairs")
+    n = items or total
+    kappa = cohens_kappa(counts)
+    low = high = None
+    if kappa is not None:
+        low, high = kappa_interval(counts * n / total)
+        # The posterior never reaches 1, nor the 0 of a rater who gives one answer only.
+        low, high = min(low, kappa), max(high, kappa)
+    return Agreement(
+        n=n,
+        table=counts.tolist(),
+        kappa=kappa,
+        low=low,
+        high=high,
+        raw_agreement=float(counts.trace() / total),
+        prevalence=float(_class_shares(counts)[-1]),
+        ac1=gwets_ac1(counts),
+        undefined="one_class" if kappa is None else None,
+    )
+
+
+def cohens_kappa(counts: NDArray[np.int64]) -> float | None:
+    from statsmodels.stats.inter_rater import cohens_kappa as statsmodels_kappa
+
+    if counts.diagonal().max() == counts.sum():
+        return None
+    return float(statsmodels_kappa(counts, return_results=False))
+
+
+def kappa_interval(counts: NDArray[np.float64]) -> tuple[float, float]:
+    """The central 95% of kappa's posterior under Jeffreys' prior on the table's cells.
+
+    Every draw is the kappa of a possible table, so the interval cannot leave [-1, 1], and the prior
+    keeps it open when a cell is empty. The usual kappa ± 1.96 SE does neither.
+    """
+    # The same digits whichever rater comes first.
+    cells = min(tuple(counts.ravel()), tuple(counts.T.ravel()))
+    return _posterior_interval(cells, len(counts))
+
+
+@lru_cache(maxsize=4096)
+def _posterior_interval(cells: tuple[float, ...], classes: int) -> tuple[float, float]:
+    # NumPy promises RandomState's stream for ever, so a published interval can be reproduced.
+    draws = np.random.RandomState(0).dirichlet(np.add(cells, _JEFFREYS_PRIOR), _DRAWS)
+    tables = np.ascontiguousarray(draws.T).reshape(classes, classes, _DRAWS)
+    chance = (tables.sum(axis=0) * tables.sum(axis=1)).sum(axis=0)
+    low, high = np.quantile((tables.trace() - chance) / (1 - chance), [0.025, 0.975])
+    return float(low), float(high)
+
+
+def gwets_ac1(counts: NDArray[np.int64]) -> float:
+    shares = _class_shares(counts)
+    chance = (shares * (1 - shares)).sum() / (len(counts) - 1)
+    return float((counts.trace() / counts.sum() - chance) / (1 - chance))
+
+
+def _class_shares(counts: NDArray[np.int64]) -> NDArray[np.float64]:
+    return np.asarray((counts.sum(axis=0) + counts.sum(axis=1)) / (2 * counts.sum()))
+
+
+def krippendorffs_alpha(patterns: Mapping[tuple[int, ...], int]) -> float | None:
+    """Nominal alpha. `patterns` maps an item's labels per class to the number of such items."""
+    pairable = {labels: items for labels, items in patterns.items() if sum(labels) > 1}
+    if not pairable:
+        return None
+    labels = np.array(list(pairable), dtype=float)
+    items = np.array(list(pairable.values()), dtype=float)
+    per_item = labels.sum(axis=1)
+    observed = items @ ((per_item**2 - (labels**2).sum(axis=1)) / (per_item - 1))
+    per_class = items @ labels
+    total = per_class.sum()
+    expected = (total**2 - (per_class**2).sum()) / (total - 1)
+    return float(1 - observed / expected) if expected else None

@@ -1,0 +1,25 @@
+"""Word overlap in three bands: low holds the hard paraphrases, high the hard negatives."""
+
+from sqlalchemy import ColumnElement, case
+
+from corpus.language import _
+from db.tables.pairs import pairs
+
+LOW_OVERLAP = 0.35
+HIGH_OVERLAP = 0.6
+LOW, MIDDLE, HIGH = range(3)
+BAND_NAMES = ("low", "middle", "high")
+
+
+def overlap_band() -> ColumnElement[int]:
+    """A column for queries on `pairs`."""
+    return case((pairs.c.wor < LOW_OVERLAP, LOW), (pairs.c.wor > HIGH_OVERLAP, HIGH), else_=MIDDLE)
+
+
+def band_titles() -> dict[str, str]:
+    titles = (
+        _("Under {limit:.0%}", limit=LOW_OVERLAP),
+        _("{low:.0%} to {high:.0%}", low=LOW_OVERLAP, high=HIGH_OVERLAP),
+        _("Over {limit:.0%}", limit=HIGH_OVERLAP),
+    )
+    return dict(zip(BAND_NAMES, titles, strict=True))

@@ -1,0 +1,1 @@
+"""From stored articles to topics and candidate pairs."""

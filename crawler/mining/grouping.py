@@ -1,0 +1,92 @@
+"""The first half of a mining run: reading the new articles and giving each its topic."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from corpus.batches import Batch, short_write
+from corpus.language import _
+from corpus.parallel import chunked, map_chunks
+from corpus.records import Progress
+from corpus.workspace import Workspace
+from crawler.mining.linkage import group_articles
+from crawler.mining.reading import Collection, sentences_of, titles_of
+from crawler.mining.sketches import sketch_sentences
+from crawler.mining.terms import TermCounts, count_terms, vector_matrix, weigh_terms
+from crawler.mining.usable import ArticleSentence, judge_sentences
+from db.bulk import insert_rows, next_id
+from db.tables.news import article_prints, topics
+
+# So many articles are enough to tell common terms from rare ones. A smaller run adds recent ones.
+BACKGROUND_ARTICLES = 1000
+_ARTICLES_PER_CHUNK = 500
+_PRINTS_PER_WRITE = 200
+_TITLE_CHARACTERS = 150
+_SECONDS_A_DAY = 86_400
+
+Text = tuple[str, list[ArticleSentence]]
+
+
+def examine_new_articles(batch: Batch, collection: Collection, progress: Progress) -> None:
+    """Work out and store the terms and sketches of the collection's new articles."""
+    new_ids = collection.ids[collection.first_new :]
+    lacking = max(0, BACKGROUND_ARTICLES - len(new_ids))
+    recent = collection.ids[max(0, collection.first_new - lacking) : collection.first_new]
+    counts: list[TermCounts] = []
+    for examined, dropped in map_chunks(_examine, _texts(batch.workspace, new_ids)):
+        counts += [terms for terms, _sketches in examined]
+        collection.sketches += [sketches for _terms, sketches in examined]
+        batch.dropped += dropped
+        progress(_("Reading new articles"), len(counts), len(new_ids))
+    background = [_count(*text) for some in _texts(batch.workspace, recent) for text in some]
+    collection.terms += weigh_terms(counts, background=background)
+
+    prints = list(zip(collection.ids, collection.terms, collection.sketches, strict=True))
+    columns = ("article_id", "terms", "sketches", "batch_id")
+    for some in chunked(prints[collection.first_new :], _PRINTS_PER_WRITE):
+        with short_write(batch.workspace) as connection:
+            insert_rows(connection, article_prints, columns, [(*row, batch.id) for row in some])
+
+
+def assign_topics(batch: Batch, collection: Collection, *, threshold: float) -> int:
+    """Add the new articles' topics to the collection, and give the number of new topics."""
+    first_rows = group_articles(
+        vector_matrix(collection.terms),
+        np.array(collection.published, float) / _SECONDS_A_DAY,
+        np.array(collection.topics, np.int64),
+        threshold=threshold,
+    )[collection.first_new :].tolist()
+    founders = sorted({row for row in first_rows if row >= collection.first_new})
+    with batch.workspace.read() as connection:
+        new_topics = {row: id_ for id_, row in enumerate(founders, next_id(connection, topics))}
+        titles = titles_of(connection, (collection.ids[row] for row in founders))
+        untitled = sentences_of(connection, (id_ for id_, title in titles.items() if not title))
+    titles |= {id_: found[0].text[:_TITLE_CHARACTERS] for id_, found in untitled.items() if found}
+    collection.topics += [new_topics.get(row) or collection.topics[row] for row in first_rows]
+    rows = ((id_, titles[collection.ids[row]]) for row, id_ in new_topics.items())
+    batch.insert(topics, ("id", "title"), rows)
+    return len(new_topics)
+
+
+def _texts(workspace: Workspace, article_ids: Sequence[int]) -> Iterator[list[Text]]:
+    for some in chunked(article_ids, _ARTICLES_PER_CHUNK):
+        with workspace.read() as connection:
+            titles, sentences = titles_of(connection, some), sentences_of(connection, some)
+        yield [(titles[id_], sentences[id_]) for id_ in some]
+
+
+def _count(title: str, sentences: list[ArticleSentence]) -> TermCounts:
+    return count_terms(title, " ".join(sentence.text for sentence in sentences))
+
+
+def _examine(texts: list[Text]) -> tuple[list[tuple[TermCounts, bytes]], Counter[str]]:
+    examined = []
+    dropped: Counter[str] = Counter()
+    for title, sentences in texts:
+        reasons = list(judge_sentences(sentences))
+        dropped.update(filter(None, reasons))
+        usable = [s for s, reason in zip(sentences, reasons, strict=True) if reason is None]
+        sketches = sketch_sentences([s.id for s in usable], [s.text for s in usable])
+        examined.append((_count(title, sentences), sketches))
+    return examined, dropped

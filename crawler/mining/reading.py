@@ -1,0 +1,80 @@
+"""What a mining run reads from the workspace."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import Connection, Select, and_, exists, select
+
+from corpus.batches import visible
+from crawler.mining.usable import ArticleSentence
+from db.bulk import select_in
+from db.tables.news import article_prints, article_topics, articles, boilerplate, occurrences
+from db.tables.pairs import sentences
+
+PRESENT = and_(visible(articles), articles.c.taken_down_at.is_(None))
+
+
+@dataclass(slots=True)
+class Collection:
+    """Parallel lists: first the articles that earlier runs have mined, then the new ones."""
+
+    first_new: int = 0
+    ids: list[int] = field(default_factory=list)
+    published: list[float | None] = field(default_factory=list)
+    terms: list[bytes] = field(default_factory=list)
+    sketches: list[bytes] = field(default_factory=list)
+    topics: list[int] = field(default_factory=list)
+    copies: set[int] = field(default_factory=set)
+
+
+def select_unmined(*columns: Any) -> Select[*tuple[Any, ...]]:
+    mined = exists().where(article_topics.c.article_id == articles.c.id, visible(article_topics))
+    return select(*columns).select_from(articles).where(PRESENT, ~mined)
+
+
+def mined_articles(connection: Connection) -> Collection:
+    placed, prints = article_topics.c, article_prints.c
+    query = (
+        select(articles.c.id, articles.c.published_at, placed.topic_id, placed.copy_of)
+        .add_columns(prints.terms, prints.sketches)
+        .join_from(articles, article_topics, placed.article_id == articles.c.id)
+        .join(article_prints, prints.article_id == articles.c.id)
+        .where(PRESENT)
+        .order_by(articles.c.id)
+    )
+    mined = Collection()
+    for row in connection.execute(query):
+        mined.ids.append(row.id)
+        mined.published.append(row.published_at)
+        mined.terms.append(row.terms)
+        mined.sketches.append(row.sketches)
+        mined.topics.append(row.topic_id)
+        if row.copy_of is not None:
+            mined.copies.add(row.id)
+    mined.first_new = len(mined.ids)
+    return mined
+
+
+def titles_of(connection: Connection, article_ids: Iterable[int]) -> dict[int, str]:
+    query = select(articles.c.id, articles.c.title)
+    return {id_: title for id_, title in select_in(connection, query, articles.c.id, article_ids)}
+
+
+def sentences_of(
+    connection: Connection, article_ids: Iterable[int]
+) -> dict[int, list[ArticleSentence]]:
+    place = occurrences.c
+    found: dict[int, list[ArticleSentence]] = {id_: [] for id_ in article_ids}
+    query = (
+        select(place.article_id, place.sentence_id, place.paragraph, sentences.c.text)
+        .join_from(occurrences, sentences)
+        .order_by(place.article_id, place.position)
+    )
+    for article_id, id_, paragraph, text in select_in(connection, query, place.article_id, found):
+        found[article_id].append(ArticleSentence(id_, paragraph, text))
+    return found
+
+
+def known_boilerplate(connection: Connection) -> set[int]:
+    return set(connection.scalars(select(boilerplate.c.sentence_id)))

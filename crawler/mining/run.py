@@ -1,0 +1,192 @@
+"""A mining run: topics and candidate pairs for the articles that came since the last one."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Set
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from sqlalchemy import func, select
+
+from corpus.batches import Batch, batch, visible
+from corpus.language import _
+from corpus.pairs import NewPair, PairWriter, pair_writer
+from corpus.parallel import chunked, map_chunks
+from corpus.records import Progress, no_progress
+from corpus.sentences import sentence_texts
+from corpus.status import corpus_status
+from corpus.workspace import Workspace
+from crawler.mining import reading
+from crawler.mining.grouping import assign_topics, examine_new_articles
+from crawler.mining.pairing import Paired, TopicArticle, pair_topic
+from crawler.mining.reading import Collection
+from crawler.mining.reasons import MINING_STAGE
+from crawler.mining.recurring import sort_out_variants
+from crawler.mining.settings import MiningSettings
+from crawler.mining.sketches import likely_variants, sketched_ids
+from db.tables.news import article_topics, articles, boilerplate, topics
+
+SAME_TOPIC = "same_topic"
+# Hard negatives join groups, and a large group makes folds uneven.
+LARGEST_GROUP_SHARE = 0.05
+_ARTICLES_PER_CHUNK = 500
+_PAIRS_AT_ONCE = 5000
+
+Topic = tuple[int, list[TopicArticle]]
+
+
+@dataclass(slots=True)
+class Mined:
+    """`topics` and `candidates` are the workspace's totals. The rest is this run's."""
+
+    topics: int = 0
+    candidates: int = 0
+    new_articles: int = 0
+    new_topics: int = 0
+    new_candidates: int = 0
+    hard_negatives: int = 0
+    copied_articles: int = 0
+
+
+def mine(workspace: Workspace, *, progress: Progress = no_progress) -> Mined:
+    settings = MiningSettings.load(workspace)
+    mined = Mined()
+    with batch(workspace, MINING_STAGE, progress=progress) as current:
+        if collection := _collect(workspace):
+            mined.new_articles = len(collection.ids) - collection.first_new
+            examine_new_articles(current, collection, progress)
+            progress(_("Grouping articles by topic"), 0, 0)
+            mined.new_topics = assign_topics(current, collection, threshold=settings.topic_threshold)
+            progress(_("Looking for boilerplate"), 0, 0)
+            stock, templated = _find_recurring(current, collection)
+            with pair_writer(current, "mined") as writer:
+                _pair_topics(current, writer, collection, stock, settings, mined, progress)
+                if settings.hard_negatives:
+                    _add_hard_negatives(current, writer, collection, templated, mined)
+    with workspace.read() as connection:
+        mined.topics = connection.scalars(select(func.count()).where(visible(topics))).one()
+    mined.candidates = corpus_status(workspace).candidates
+    return mined
+
+
+def _collect(workspace: Workspace) -> Collection | None:
+    with workspace.read() as connection:
+        query = reading.select_unmined(articles.c.id, articles.c.published_at)
+        new = connection.execute(query.order_by(articles.c.id)).all()
+        if not new:
+            return None
+        collection = reading.mined_articles(connection)
+    collection.ids += [row.id for row in new]
+    collection.published += [row.published_at for row in new]
+    return collection
+
+
+def _find_recurring(current: Batch, collection: Collection) -> tuple[set[int], list[NewPair]]:
+    variants = likely_variants(
+        collection.sketches, np.array(collection.topics), first_new=collection.first_new
+    )
+    with current.workspace.read() as connection:
+        known = reading.known_boilerplate(connection)
+        texts = sentence_texts(connection, {id_ for pair in variants for id_ in pair[::2]})
+    recurring = sort_out_variants(variants, texts, known=known)
+    current.insert(boilerplate, ["sentence_id"], ((id_,) for id_ in recurring.boilerplate - known))
+    current.dropped["boilerplate"] += sum(
+        id_ in recurring.boilerplate
+        for sketches in collection.sketches[collection.first_new :]
+        for id_ in sketched_ids(sketches)
+    )
+    return recurring.boilerplate, recurring.hard_negatives
+
+
+def _pair_topics(
+    current: Batch,
+    writer: PairWriter,
+    collection: Collection,
+    stock: Set[int],
+    settings: MiningSettings,
+    mined: Mined,
+    progress: Progress,
+) -> None:
+    originals: dict[int, int] = {}
+    chunks = _grown_topics(current.workspace, collection, stock)
+    for results in map_chunks(partial(_pair_chunk, min_overlap=settings.min_overlap), chunks):
+        for result in results:
+            originals |= result.copies
+            current.dropped += result.dropped
+        found = (NewPair(*p, SAME_TOPIC, (r.topic_id,)) for r in results for p in r.pairs)
+        for some in chunked(found, _PAIRS_AT_ONCE):
+            mined.new_candidates += _add(current, writer, some)
+            progress(_("Finding candidate pairs"), mined.new_candidates, 0)
+    collection.copies.update(originals)
+    mined.copied_articles = len(originals)
+    placed = list(zip(collection.ids, collection.topics, strict=True))[collection.first_new :]
+    rows = ((id_, topic, originals.get(id_)) for id_, topic in placed)
+    current.insert(article_topics, ("article_id", "topic_id", "copy_of"), rows)
+
+
+def _grown_topics(
+    workspace: Workspace, collection: Collection, stock: Set[int]
+) -> Iterator[list[Topic]]:
+    """The topics that gained an article and have more than one, some hundred articles at a time."""
+    grown = set(collection.topics[collection.first_new :])
+    rows_of = defaultdict(list)
+    for row, (id_, topic) in enumerate(zip(collection.ids, collection.topics, strict=True)):
+        if topic in grown and id_ not in collection.copies:
+            rows_of[topic].append(row)
+    chunk: list[Topic] = []
+    size = 0
+    for topic, rows in rows_of.items():
+        if len(rows) < 2:
+            continue
+        with workspace.read() as connection:
+            sentences = reading.sentences_of(connection, (collection.ids[row] for row in rows))
+        members = [
+            TopicArticle(
+                collection.ids[row],
+                sentences[collection.ids[row]],
+                frozenset(s for s in sketched_ids(collection.sketches[row]) if s not in stock),
+                is_new=row >= collection.first_new,
+            )
+            for row in rows
+        ]
+        chunk.append((topic, members))
+        size += len(rows)
+        if size >= _ARTICLES_PER_CHUNK:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk
+
+
+def _pair_chunk(chunk: list[Topic], *, min_overlap: float) -> list[Paired]:
+    return [pair_topic(*topic, min_overlap=min_overlap) for topic in chunk]
+
+
+def _add_hard_negatives(
+    current: Batch, writer: PairWriter, collection: Collection, found: list[NewPair], mined: Mined
+) -> None:
+    involved = {topic for pair in found for topic in pair.topic_ids}
+    original = {
+        (sentence, topic)
+        for id_, topic, sketches in zip(
+            collection.ids, collection.topics, collection.sketches, strict=True
+        )
+        if topic in involved and id_ not in collection.copies
+        for sentence in sketched_ids(sketches)
+    }
+    found = [
+        pair
+        for pair in found
+        if original.issuperset(zip((pair.sentence1_id, pair.sentence2_id), pair.topic_ids, strict=True))
+    ]
+    fitting = writer.those_that_fit(found, largest_share=LARGEST_GROUP_SHARE)
+    current.dropped["would_join_groups"] += len(found) - len(fitting)
+    mined.hard_negatives = _add(current, writer, fitting)
+    mined.new_candidates += mined.hard_negatives
+
+
+def _add(current: Batch, writer: PairWriter, some: list[NewPair]) -> int:
+    new = [pair for pair in writer.add(some) if pair.is_new]
+    withheld = sum(pair.joins_two_splits for pair in new)
+    current.dropped["joins_two_splits"] += withheld
+    return len(new) - withheld

@@ -1,0 +1,73 @@
+"""Contrast pairs for a workspace. They are stored only when the lead sends them to annotators."""
+
+from random import Random
+
+from sqlalchemy import select
+
+from corpus.batches import batch
+from corpus.errors import UserError
+from corpus.final_labels import select_pairs, usable
+from corpus.language import _
+from corpus.pairs import NewPair, pair_writer
+from corpus.records import Pair, Pick
+from corpus.rounds import Round, open_round
+from corpus.sentences import Sentence, add_sentences
+from corpus.text import word_overlap
+from corpus.workspace import Workspace
+from db.tables.labelling import round_items
+from db.tables.pairs import groups, pairs
+from model.contrast.pairs import Contrast, contrast_pairs
+
+MOST_AT_ONCE = 2000
+# Swapped roles suit one sentence in fifty, so this many pairs give every rule its share.
+_SOURCE_PAIRS = 20_000
+_PRIME, _FACTOR = 2**31 - 1, 1_103_515_245
+
+
+def propose_contrasts(workspace: Workspace, count: int) -> list[Contrast]:
+    """From sentences of the training groups that have no contrast pair in a round yet."""
+    sent = select_pairs().where(
+        pairs.c.origin == "rule", pairs.c.id.in_(select(round_items.c.pair_id))
+    )
+    sources = (
+        select_pairs()
+        .where(usable(), groups.c.split == "train")
+        .order_by(pairs.c.key % _PRIME * _FACTOR % _PRIME, pairs.c.id)
+        .limit(_SOURCE_PAIRS)
+    )
+    with workspace.read() as connection:
+        used = {row.sentence1 for row in connection.execute(sent)}
+        fresh = [
+            Pair(row.sentence1, row.sentence2, origin=row.origin)
+            for row in connection.execute(sources)
+            if used.isdisjoint((row.sentence1, row.sentence2))
+        ]
+    if made := contrast_pairs(fresh, count):
+        return made
+    raise UserError(
+        _("No sentence is left for the rules to edit. Collect and mine articles, or import pairs.")
+    )
+
+
+def send_contrasts(workspace: Workspace, count: int) -> Round:
+    """Store them as made by rule, without the rule's label, and open a round on them."""
+    made = propose_contrasts(workspace, count)
+    texts = [(contrast.pair.sentence1, contrast.pair.sentence2) for contrast in made]
+    with batch(workspace, "contrast") as current, pair_writer(current, "rule") as writer:
+        ids = add_sentences(current, (Sentence.of(text) for both in texts for text in both))
+        stored = writer.add(
+            [
+                NewPair(first, second, word_overlap(*both), kind=contrast.kind)
+                for contrast, both, first, second in zip(
+                    made, texts, ids[::2], ids[1::2], strict=True
+                )
+            ]
+        )
+    sendable = select(pairs.c.id).where(
+        pairs.c.id.in_([pair.id for pair in stored]), pairs.c.origin == "rule", usable()
+    )
+    with workspace.read() as connection:
+        chosen = list(connection.scalars(sendable.order_by(pairs.c.id)))
+    # The rules take turns, and that order would give the answers away.
+    Random().shuffle(chosen)
+    return open_round(workspace, [Pick(pair_id, "contrast") for pair_id in chosen])

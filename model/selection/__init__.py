@@ -1,0 +1,1 @@
+"""Active labelling: which pairs are worth people's time, and learning from their answers."""

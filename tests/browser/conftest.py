@@ -1,0 +1,46 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.pages import launch_chromium, settle
+from tests.serving import Server
+
+TIMEOUT_MS = 60_000
+expect.set_options(timeout=TIMEOUT_MS)
+
+
+# Playwright keeps an event loop running in this thread, which must not outlast these tests.
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright:
+        chromium = launch_chromium(playwright)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def server(workspace):
+    with Server(workspace) as running:
+        yield running
+    print(running.output())  # pytest shows it when the test fails
+
+
+@pytest.fixture
+def open_as(browser, server):
+    """Open `path` in a browser context of its own, logged in as `person` (None: not at all)."""
+    contexts = []
+
+    def open_page(person, path="/label", *, language="en", **context_options):
+        context = browser.new_context(base_url=server.url, **context_options)
+        context.set_default_timeout(TIMEOUT_MS)
+        contexts.append(context)
+        if person:
+            server.log_in(context, person, language=language)
+        page = context.new_page()
+        page.goto(path)
+        if person:
+            settle(page)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()

@@ -1,0 +1,25 @@
+"""Starting Chromium, and waiting for Streamlit."""
+
+import shutil
+
+from tests.serving import PATIENCE
+
+_DRAWN = """() => document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
+    && document.querySelector('[data-testid=stMain] h1, [data-testid=stAlert]')
+    && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]')"""
+
+
+def launch_chromium(playwright):
+    """The system's Chromium if there is one, else the one that Playwright installed."""
+    found = (shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome"))
+    return playwright.chromium.launch(executable_path=next(filter(None, found), None))
+
+
+def settle(page):
+    """Wait until the page is drawn. After a click, wait for what it changes instead."""
+    page.wait_for_function(_DRAWN, timeout=PATIENCE * 1000)
+
+
+def faults(page):
+    """The notices of an exception on the page."""
+    return page.locator(".st-key-fault, [data-testid=stException]").all_inner_texts()

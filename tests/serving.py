@@ -1,0 +1,90 @@
+"""The app as tests reach it: in this process for routes, or as a real `sanh serve`."""
+
+import os
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import httpx
+import psutil
+from starlette.applications import Starlette
+from starlette.testclient import TestClient
+
+from annotator.server.app import middleware, routes
+from annotator.server.guard import COOKIE
+from corpus import tokens
+from corpus.people import set_language
+from tests.postgres import free_port
+
+PATIENCE = 120  # seconds, for a slow and busy machine
+
+
+def client_for(workspace, person=None):
+    """A client of the routes behind the guard, with `person`'s API token if there is one."""
+    app = Starlette(routes=routes(workspace), middleware=middleware(workspace))
+    client = TestClient(app, follow_redirects=False)
+    if person:
+        set_language(workspace, person.id, "en")
+        token = tokens.create_api_token(workspace, person.id, name="tests")
+        client.headers["Authorization"] = f"Bearer {token}"
+    return client
+
+
+class Server:
+    """`sanh serve` in a process of its own. It keeps its port when killed and started again."""
+
+    def __init__(self, workspace, *, cwd=None):
+        self.workspace = workspace
+        self.cwd = cwd or workspace.home
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log = workspace.home / "server-output.txt"
+        self.process = None
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.kill()
+
+    def start(self):
+        command = [sys.executable, "-P", "-c", "from annotator.cli.main import main; main()"]
+        command += ["--home", str(self.workspace.home), "serve", "--no-browser"]
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(
+                [*command, "--port", str(self.port)],
+                cwd=self.cwd,
+                env=os.environ | {"PYTHONUTF8": "1"},
+                stdout=log,
+                stderr=subprocess.STDOUT,
+            )
+        deadline = time.monotonic() + PATIENCE
+        while self.process.poll() is None and time.monotonic() < deadline:
+            with suppress(httpx.TransportError):
+                httpx.get(f"{self.url}/api/v1/health", trust_env=False).raise_for_status()
+                return
+            time.sleep(0.1)
+        self.kill()
+        raise AssertionError(f"The server did not start:\n{self.output()}")
+
+    def kill(self):
+        """End the server and its worker at once, as a power cut would."""
+        if self.process.poll() is None:
+            children = psutil.Process(self.process.pid).children(recursive=True)
+            self.process.kill()
+            for child in children:
+                with suppress(psutil.NoSuchProcess):
+                    child.kill()
+        self.process.wait()
+
+    def output(self):
+        return self.log.read_text(encoding="utf-8")
+
+    def log_in(self, context, person, *, language="en"):
+        """Give a browser context the cookie of a login by `person`, and return its token."""
+        set_language(self.workspace, person.id, language)
+        token = tokens.start_login(self.workspace, person.id)
+        context.add_cookies([{"name": COOKIE, "value": token, "url": self.url, "httpOnly": True}])
+        return token
