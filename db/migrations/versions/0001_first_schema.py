@@ -160,10 +160,10 @@ def upgrade() -> None:
         sa.Column("size", sa.Integer(), server_default="0", nullable=False),
         sa.Column("queued", sa.Integer(), server_default="0", nullable=False),
         sa.Column("strategy", sa.Text(), nullable=True),
-        sa.Column("everyone", sa.Boolean(), server_default=sa.text("0"), nullable=False),
-        sa.Column("hints", sa.Boolean(), server_default=sa.text("0"), nullable=False),
-        sa.Column("highlight", sa.Boolean(), server_default=sa.text("1"), nullable=False),
-        sa.Column("sources", sa.Boolean(), server_default=sa.text("1"), nullable=False),
+        sa.Column("everyone", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("hints", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("highlight", sa.Boolean(), server_default=sa.true(), nullable=False),
+        sa.Column("sources", sa.Boolean(), server_default=sa.true(), nullable=False),
         sa.Column("gold_share", sa.Double(), server_default="0", nullable=False),
         sa.Column("opened_at", sa.Double(), nullable=False),
         sa.Column("closed_at", sa.Double(), nullable=True),
@@ -594,7 +594,7 @@ def upgrade() -> None:
         sa.Column("answer", sa.Text(), nullable=True),
         sa.Column("tags", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("note", sa.Text(), nullable=True),
-        sa.Column("counted", sa.Boolean(), server_default=sa.text("0"), nullable=False),
+        sa.Column("counted", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.CheckConstraint(
             "answer IN ('yes', 'no', 'skip', 'broken')", name=op.f("ck_assignments_answer")
         ),
