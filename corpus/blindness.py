@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import insert, select, update
 
-from corpus.members import freeze_blind_labels, labels_in_open_round
+from corpus.members import labels_in_open_round
 from corpus.people import Person
 from corpus.workspace import Workspace
 from db.tables.people import full_views, people
@@ -42,7 +42,6 @@ def open_full_view(
     """Record that `person` chose to look. Kappa keeps the labels that they gave before."""
     now = time.time()
     with workspace.write() as conn:
-        freeze_blind_labels(conn, person.id)
         conn.execute(
             insert(full_views).values(
                 person_id=person.id, place=place, opened_at=now, closes_at=now + 60 * minutes
