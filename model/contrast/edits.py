@@ -58,7 +58,8 @@ def change_number(tokens: Tokens, random: Random) -> Iterator[str]:
         word = tokens.at(span.start)
         if digits := re.match(r"\d{1,4}(?!\d)", word):
             value = int(digits[0])
-            step = random.randint(1, 3)
+            # A step of one would leave "gần 100" as true as it was.
+            step = random.randint(1, 3) * (max(1, value // 5) if quantity.rough else 1)
             changed = value - step if value > step + 1 else value + step
             yield _replaced(tokens, span, f"{changed}{word[digits.end() :]}")
         elif word in DIGIT_WORDS[1:] and not quantity.doubtful:
@@ -164,7 +165,7 @@ def _typed_names(tokens: Tokens) -> list[tuple[Span, list[str]]]:
 
 def _replaced(tokens: Tokens, span: Span, words: str) -> str:
     place = tokens.characters(span)
-    if place.start == 0:
+    if place.start == 0 or (tokens.written[span.start].istitle() and words.islower()):
         words = words[0].upper() + words[1:]
     return tokens.text[: place.start] + words + tokens.text[place.stop :]
 
