@@ -1,5 +1,6 @@
 """Files and folders that appear whole or not at all."""
 
+import os
 import shutil
 import uuid
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ def atomic_file(path: Path) -> Iterator[Path]:
         raise UserError(_("{path} is a folder. Give the name of a file.", path=path))
     with _staging(path) as stage:
         yield stage / path.name
+        _flush(stage)
         (stage / path.name).replace(path)
 
 
@@ -33,6 +35,7 @@ def atomic_folder(path: Path, *, replacing: str | None = None) -> Iterator[Path]
         new, old = stage / "new", stage / "old"
         new.mkdir()
         yield new
+        _flush(new)
         if not path.exists():
             new.rename(path)
             return
@@ -41,6 +44,13 @@ def atomic_folder(path: Path, *, replacing: str | None = None) -> Iterator[Path]
         stale = {entry.name for entry in path.glob(replacing)} if replacing else set()
         moves = [(path / n, old / n) for n in sorted(stale.union(arriving)) if (path / n).exists()]
         _move_all(moves + [(new / name, path / name) for name in arriving])
+
+
+def _flush(folder: Path) -> None:
+    """Or a power cut could leave the new name on a file without its contents."""
+    for path in filter(Path.is_file, folder.rglob("*")):
+        with path.open("rb+") as file:
+            os.fsync(file.fileno())
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:

@@ -78,7 +78,7 @@ def _evidence(pair_ids: Collection[int] | Select[int] | None) -> Subquery:
         .where(visible(votes))
         .group_by(votes.c.pair_id),
         source(imported_labels, imported=imported_labels.c.label).where(visible(imported_labels)),
-        source(rulings, ruled=func.coalesce(rulings.c.label, _DISCARDED)),
+        source(rulings, ruled=func.coalesce(rulings.c.label, _DISCARDED)).where(visible(rulings)),
     ).subquery("evidence")
 
 

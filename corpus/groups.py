@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from copy import copy
 
 from corpus.records import Split
 
@@ -38,7 +39,7 @@ class Grouping:
 
     def join(self, links: Sequence[Hashable], wanted: Split | None = None) -> int | None:
         """The group of a new pair with these links, or None if it would join two splits."""
-        roots = {self.root(self.group_of[link]) for link in links if link in self.group_of}
+        roots = self._roots(links)
         splits = {self.splits[root] for root in roots if root in self.splits}
         if wanted:
             splits.add(wanted)
@@ -56,6 +57,24 @@ class Grouping:
             self.group_of.setdefault(link, group)
         self._sizes[group] += 1
         return group
+
+    def with_sizes(self, stored: Iterable[Sequence[int]]) -> "Grouping":
+        """A copy to try joins on, which also counts the (group, pairs) that were stored before."""
+        trial = Grouping(self.first_new_id)
+        vars(trial).update({name: copy(value) for name, value in vars(self).items()})
+        for group, size in stored:
+            trial._sizes[trial.root(group)] += size
+        return trial
+
+    def total(self) -> int:
+        return self._sizes.total()
+
+    def size_after(self, links: Sequence[Hashable]) -> int:
+        """The size of the group that a new pair with these links would be in."""
+        return 1 + sum(self._sizes[root] for root in self._roots(links))
+
+    def _roots(self, links: Sequence[Hashable]) -> set[int]:
+        return {self.root(self.group_of[link]) for link in links if link in self.group_of}
 
     def settle(self, stored: Mapping[Split, int]) -> None:
         """Give a split to each group that has none, given how many pairs each split held before."""

@@ -100,6 +100,24 @@ class PairWriter:
         self._batch.insert(pairs, _COLUMNS, rows)
         return stored
 
+    def those_that_fit(self, some: Sequence[NewPair], *, largest_share: float) -> list[NewPair]:
+        """Those that, added in this order, join no two splits and let no group pass that share."""
+        stored = (
+            select(groups.c.root_id, func.count())
+            .join_from(pairs, groups)
+            .where(pairs.c.id < self._first_id)
+            .group_by(groups.c.root_id)
+        )
+        with self._batch.workspace.read() as connection:
+            self._recall_groups(connection, some)
+            trial = self._grouping.with_sizes(connection.execute(stored))
+        largest = largest_share * trial.total()
+        return [
+            pair
+            for pair in some
+            if trial.size_after(_links(pair)) <= largest and trial.join(_links(pair)) is not None
+        ]
+
     def finish(self) -> None:
         grouping = self._grouping
         new_groups = range(grouping.first_new_id, grouping.next_id)

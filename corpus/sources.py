@@ -3,11 +3,18 @@
 import re
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, and_, select
 
 from corpus.batches import visible
-from db.tables.news import article_topics, articles, occurrences
+from db.tables.news import article_topics, articles, excluded_outlets, occurrences
 from db.tables.pairs import pairs, sentences
+
+# The filter for articles that may be used.
+PRESENT = and_(
+    visible(articles),
+    articles.c.taken_down_at.is_(None),
+    articles.c.outlet.not_in(select(excluded_outlets.c.outlet)),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +46,7 @@ def _source(connection: Connection, sentence_id: int, topic_id: int | None) -> S
         )
         .join_from(occurrences, articles)
         .join(sentences)
-        .where(sentences.c.id == sentence_id, visible(articles), articles.c.taken_down_at.is_(None))
+        .where(sentences.c.id == sentence_id, PRESENT)
         .order_by(on_topic.desc(), articles.c.id)
         .limit(1)
     ).first()

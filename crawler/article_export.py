@@ -8,9 +8,10 @@ from sqlalchemy import and_, select
 from corpus.atomic import atomic_file
 from corpus.batches import visible
 from corpus.parallel import chunked
+from corpus.sources import PRESENT
 from corpus.workspace import Workspace
 from crawler.dates import local_time
-from crawler.mining.reading import PRESENT, sentences_of
+from crawler.mining.reading import sentences_of
 from db.tables.news import article_topics, articles
 
 _ARTICLES_AT_ONCE = 500

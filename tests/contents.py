@@ -15,7 +15,9 @@ def contents(workspace, *, without=()):
     with workspace.read() as connection:
         for table in metadata.sorted_tables:
             query = select(table).order_by(*table.primary_key)
-            rows = connection.execute(query.where(visible(table)) if "batch_id" in table.c else query)
+            rows = connection.execute(
+                query.where(visible(table)) if "batch_id" in table.c else query
+            )
             if table.name not in without and (rows := [tuple(row) for row in rows]):
                 found[table.name] = rows
     return found

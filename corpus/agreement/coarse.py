@@ -59,7 +59,11 @@ def coarse_kappa(workspace: Workspace, person_id: int) -> CoarseKappa | None:
     """One person's agreement with whoever else labelled the same pairs; None before a step."""
     event = label_events.c
     # Imports are left out: one that finishes late would shift the steps' boundaries.
-    answered = (event.counts_as == "vote", event.action.in_(["yes", "no"]), event.batch_id.is_(None))
+    answered = (
+        event.counts_as == "vote",
+        event.action.in_(["yes", "no"]),
+        event.batch_id.is_(None),
+    )
     own_pairs = select(event.pair_id).where(event.person_id == person_id, *answered)
     query = (
         select(event.pair_id, event.person_id == person_id, event.action == "yes")

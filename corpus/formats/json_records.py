@@ -14,12 +14,14 @@ from corpus.language import _
 
 # Each tool's module has `matches(record)`, and `flatten(record)` that gives a record per label.
 TOOLS = (label_studio, doccano)
+Unit = Literal["line", "record"]
 _SPACE = re.compile(r"\s*")
 
 
-def read(path: Path, options: ReadOptions) -> list[Grid]:
+def numbered_records(path: Path, encoding: str | None) -> tuple[Unit, list[tuple[int, Any]]]:
+    """The file's values, and whether their numbers count lines or the records of one array."""
     try:
-        return [_grid(path, read_text(path, options.encoding))]
+        values = list(_values(read_text(path, encoding)))
     except json.JSONDecodeError as error:
         raise UserError(
             _(
@@ -34,17 +36,17 @@ def read(path: Path, options: ReadOptions) -> list[Grid]:
         raise UserError(
             _(
                 "{file} holds JSON that is nested too deeply, or a number that is too long. "
-                "Give one flat object for each pair.",
+                "Give one flat object for each record.",
                 file=path.name,
             )
         ) from error
-
-
-def _grid(path: Path, text: str) -> Grid:
-    values = list(_values(text))
-    unit: Literal["line", "record"] = "line"
     if len(values) == 1 and (items := _array_in(values[0][1])) is not None:
-        values, unit = list(enumerate(items, 1)), "record"
+        return "record", list(enumerate(items, 1))
+    return "line", values
+
+
+def read(path: Path, options: ReadOptions) -> list[Grid]:
+    unit, values = numbered_records(path, options.encoding)
     records = []
     for number, value in values:
         try:
@@ -59,7 +61,7 @@ def _grid(path: Path, text: str) -> Grid:
                     example='{"sentence1": "…", "sentence2": "…", "label": 1}',
                 )
             ) from error
-    return grid_of_records(path.name, records, unit=unit, title=path.stem)
+    return [grid_of_records(path.name, records, unit=unit, title=path.stem)]
 
 
 def _values(text: str) -> Iterator[tuple[int, Any]]:
@@ -75,7 +77,9 @@ def _values(text: str) -> Iterator[tuple[int, Any]]:
 def _array_in(value: Any) -> list[Any] | None:
     """The array itself, or the one under a key such as `data`."""
     if isinstance(value, dict):
-        value = next((value[key] for key in ("data", "pairs", "items") if key in value), None)
+        value = next(
+            (value[key] for key in ("data", "pairs", "articles", "items") if key in value), None
+        )
     return value if isinstance(value, list) else None
 
 

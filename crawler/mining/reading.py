@@ -4,15 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Connection, Select, and_, exists, select
+from sqlalchemy import Connection, Select, exists, select
 
 from corpus.batches import visible
+from corpus.sources import PRESENT
 from crawler.mining.usable import ArticleSentence
 from db.bulk import select_in
 from db.tables.news import article_prints, article_topics, articles, boilerplate, occurrences
 from db.tables.pairs import sentences
-
-PRESENT = and_(visible(articles), articles.c.taken_down_at.is_(None))
 
 
 @dataclass(slots=True)

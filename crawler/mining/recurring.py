@@ -82,7 +82,8 @@ def sort_out_variants(
     certain = set(known) | {
         sentence
         for sentence, topics in topics_of.items()
-        if len(topics) >= BOILERPLATE_TOPICS or not (facts[sentence].figures or facts[sentence].names)
+        if len(topics) >= BOILERPLATE_TOPICS
+        or not (facts[sentence].figures or facts[sentence].names)
     }
     boilerplate = certain.union(*(pair for pair in alike if not certain.isdisjoint(pair)))
     return Recurring(boilerplate, _closest_few(templated, boilerplate))

@@ -56,7 +56,9 @@ def mine(workspace: Workspace, *, progress: Progress = no_progress) -> Mined:
             mined.new_articles = len(collection.ids) - collection.first_new
             examine_new_articles(current, collection, progress)
             progress(_("Grouping articles by topic"), 0, 0)
-            mined.new_topics = assign_topics(current, collection, threshold=settings.topic_threshold)
+            mined.new_topics = assign_topics(
+                current, collection, threshold=settings.topic_threshold
+            )
             progress(_("Looking for boilerplate"), 0, 0)
             stock, templated = _find_recurring(current, collection)
             with pair_writer(current, "mined") as writer:
@@ -177,7 +179,9 @@ def _add_hard_negatives(
     found = [
         pair
         for pair in found
-        if original.issuperset(zip((pair.sentence1_id, pair.sentence2_id), pair.topic_ids, strict=True))
+        if original.issuperset(
+            zip((pair.sentence1_id, pair.sentence2_id), pair.topic_ids, strict=True)
+        )
     ]
     fitting = writer.those_that_fit(found, largest_share=LARGEST_GROUP_SHARE)
     current.dropped["would_join_groups"] += len(found) - len(fitting)

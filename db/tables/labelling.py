@@ -190,5 +190,6 @@ rulings = Table(
     Column("label", Integer),
     refers("guideline_id", "guidelines", nullable=True),
     moment("at"),
+    batch_id(),
     one_of("label", 0, 1),
 )

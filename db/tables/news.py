@@ -56,3 +56,6 @@ article_prints = Table(
 boilerplate = Table(
     "boilerplate", metadata, refers("sentence_id", "sentences", primary_key=True), batch_id()
 )
+
+# Their articles stay stored, but give no pair to a round, an export or a release.
+excluded_outlets = Table("excluded_outlets", metadata, Column("outlet", Text, primary_key=True))

@@ -4,7 +4,6 @@ from dataclasses import dataclass, fields
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Path
-from model.explanation import explain_pair
 from pydantic import BaseModel, Field
 
 from annotator.api.dependencies import LARGEST_ID, Adjudicator, CurrentWorkspace, RevealsLabels
@@ -13,6 +12,7 @@ from annotator.api.routes.labels import Sources
 from corpus.adjudication import Case, Pile, case_sources, take_cases
 from corpus.labels import Receipt
 from corpus.rulings import Decision, record_rulings
+from model.explanation import explain_pair
 
 router = APIRouter(tags=["adjudication"])
 

@@ -71,6 +71,11 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_drops")),
     )
     op.create_table(
+        "excluded_outlets",
+        sa.Column("outlet", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("outlet", name=op.f("pk_excluded_outlets")),
+    )
+    op.create_table(
         "login_attempts",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name_key", sa.Text(), nullable=False),
@@ -414,6 +419,17 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_topic_groups_group_id"), "topic_groups", ["group_id"], unique=False)
     op.create_table(
+        "doubts",
+        sa.Column("pair_id", sa.Integer(), nullable=False),
+        sa.Column("score", sa.Double(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.CheckConstraint("score BETWEEN 0 AND 1", name=op.f("ck_doubts_score")),
+        sa.ForeignKeyConstraint(
+            ["pair_id"], ["pairs.id"], name=op.f("fk_doubts_pair_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("pair_id", name=op.f("pk_doubts")),
+    )
+    op.create_table(
         "imported_labels",
         sa.Column("pair_id", sa.Integer(), nullable=False),
         sa.Column("label", sa.Integer(), nullable=False),
@@ -528,7 +544,9 @@ def upgrade() -> None:
         sa.Column("label", sa.Integer(), nullable=True),
         sa.Column("guideline_id", sa.Integer(), nullable=True),
         sa.Column("at", sa.Double(), nullable=False),
+        sa.Column("batch_id", sa.Integer(), nullable=True),
         sa.CheckConstraint("label IN (0, 1)", name=op.f("ck_rulings_label")),
+        sa.ForeignKeyConstraint(["batch_id"], ["batches.id"], name=op.f("fk_rulings_batch_id")),
         sa.ForeignKeyConstraint(
             ["guideline_id"], ["guidelines.id"], name=op.f("fk_rulings_guideline_id")
         ),

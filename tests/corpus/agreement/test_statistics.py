@@ -51,8 +51,14 @@ def test_gwets_abstractors(folder, published):
     assert result.kappa == pytest.approx(expected["cohen_kappa"], abs=1e-7)
     assert result.ac1 == pytest.approx(expected["gwet_ac1"], abs=1e-7)
     assert result.high - result.low == pytest.approx(2 * 1.96 * expected["se"], abs=0.02)
-    ratings = [[a, b] for (i, a), (j, b) in product(enumerate("abc"), repeat=2) for _ in range(result.table[i][j])]
-    assert krippendorffs_alpha(patterns_of(ratings)) == pytest.approx(expected["krippendorff_alpha"], abs=1e-7)
+    ratings = [
+        [a, b]
+        for (i, a), (j, b) in product(enumerate("abc"), repeat=2)
+        for _ in range(result.table[i][j])
+    ]
+    assert krippendorffs_alpha(patterns_of(ratings)) == pytest.approx(
+        expected["krippendorff_alpha"], abs=1e-7
+    )
 
 
 def test_alpha_of_six_raters_and_of_missing_ratings(folder, published):
@@ -80,7 +86,12 @@ def test_kappa_and_alpha_match_other_libraries():
 
 
 @pytest.mark.parametrize(
-    ("table", "why"), [([[0, 0], [0, 0]], "no_shared_pairs"), ([[7, 0], [0, 0]], "one_class"), ([[0, 0], [0, 1]], "one_class")]
+    ("table", "why"),
+    [
+        ([[0, 0], [0, 0]], "no_shared_pairs"),
+        ([[7, 0], [0, 0]], "one_class"),
+        ([[0, 0], [0, 1]], "one_class"),
+    ],
 )
 def test_an_undefined_kappa_says_why(table, why):
     result = measure(table)
@@ -118,7 +129,9 @@ def test_items_counted_three_times_do_not_narrow_the_interval():
     assert (thrice.n, thrice.low, thrice.high) == (40, once.low, once.high)
 
 
-@pytest.mark.parametrize(("n", "prevalence", "kappa"), [(20, 0.5, 0.9), (40, 0.1, 0.6), (100, 0.5, 0.8)])
+@pytest.mark.parametrize(
+    ("n", "prevalence", "kappa"), [(20, 0.5, 0.9), (40, 0.1, 0.6), (100, 0.5, 0.8)]
+)
 def test_the_interval_covers_the_true_kappa(n, prevalence, kappa):
     result = coverage(n, prevalence, kappa, samples=250)
     assert 0.91 <= result.posterior <= 0.99
