@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
-from sqlalchemy import Connection, Select, case, distinct, func, select, union_all
+from sqlalchemy import Connection, case, distinct, func, select, union_all
 
 from corpus.batches import visible
+from corpus.labels import LABELS
 from corpus.language import N_, _
 from corpus.records import Progress, no_progress
+from corpus.rulings import standing_ruling
 from corpus.text import sentence_key
 from corpus.workspace import Workspace
 from db.tables.labelling import label_events, rulings, votes
@@ -85,25 +86,24 @@ def _overlabelled_pairs(connection: Connection) -> Iterable[int]:
     return connection.scalars(voted.having(func.count() > func.max(votes.c.needed)))
 
 
-def _last_events(counts_as: str, *by: Any) -> Select[*tuple[Any, ...]]:
-    event = label_events.c
-    last = select(func.max(event.id)).where(event.counts_as == counts_as, visible(label_events))
-    label = case((event.action == "yes", 1), (event.action == "no", 0)).label("label")
-    return select(event.pair_id, event.person_id, label).where(event.id.in_(last.group_by(*by)))
-
-
 def _labels_unlike_their_events(connection: Connection) -> Iterable[int]:
     event = label_events.c
-    standing = (
-        (select(votes.c.pair_id, votes.c.person_id, votes.c.label).where(visible(votes)), "vote"),
-        (select(rulings.c.pair_id, rulings.c.person_id, rulings.c.label), "ruling"),
-    )
-    for kept, counts_as in standing:
-        by = [event.pair_id, event.person_id] if counts_as == "vote" else [event.pair_id]
-        told = _last_events(counts_as, *by)
-        given = told.where(event.action.in_(["yes", "no"]))
-        yield from connection.scalars(kept.except_(told))
-        yield from connection.scalars(given.except_(kept))
+    label = case((event.action == "yes", 1), (event.action == "no", 0))
+    cast = select(func.max(event.id)).where(event.counts_as == "vote", visible(label_events))
+    cast = cast.group_by(event.pair_id, event.person_id)
+    told = select(event.pair_id, event.person_id, label).where(label.is_not(None))
+    kept = select(*votes.c["pair_id", "person_id", "label"]).where(visible(votes))
+    # A vote outlasts an undo that came after feedback, so it need not be the very last event.
+    last_label = told.where(event.id.in_(cast.where(label.is_not(None))))
+    yield from connection.scalars(kept.except_(last_label))
+    yield from connection.scalars(told.where(event.id.in_(cast)).except_(kept))
+    ruled = select(*rulings.c["pair_id", "label"]).where(visible(rulings))
+    standing = {pair_id: label for pair_id, label in connection.execute(ruled)}
+    decided = select(event.pair_id).where(event.counts_as == "ruling", visible(label_events))
+    for pair_id in sorted(standing.keys() | set(connection.scalars(decided))):
+        last = standing_ruling(connection, pair_id)
+        if standing.get(pair_id, "none") != (LABELS.get(last.action) if last else "none"):
+            yield pair_id
 
 
 _RULES: dict[str, tuple[str, Callable[[Connection], Iterable[object]]]] = {

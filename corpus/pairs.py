@@ -34,6 +34,8 @@ class NewPair:
     # A file's own group and split, to be kept.
     group_name: str | None = None
     split: Split | None = None
+    # Where it is not the writer's.
+    origin: Origin | None = None
 
 
 class StoredPair(NamedTuple):
@@ -144,7 +146,7 @@ class PairWriter:
         topic = pair.topic_ids[0] if pair.topic_ids else None
         withheld = JOINS_TWO_SPLITS if group is None else None
         identity = (id_, pair.sentence1_id, pair.sentence2_id, key)
-        return (*identity, pair.wor, self._origin, pair.kind, topic, group, withheld)
+        return (*identity, pair.wor, pair.origin or self._origin, pair.kind, topic, group, withheld)
 
     def _recall_groups(self, connection: Connection, new: Sequence[NewPair]) -> None:
         if self._first_id == 1:

@@ -74,6 +74,13 @@ def get_person(workspace: Workspace, person_id: int) -> Person:
     return person_from(row)
 
 
+def lasting_identity(workspace: Workspace, person_id: int) -> str:
+    """Unlike the id, it is nobody's in another workspace that is later served at this address."""
+    with workspace.read() as conn:
+        created_at = conn.scalars(select(people.c.created_at).where(people.c.id == person_id)).one()
+    return f"{person_id}-{created_at!r}"
+
+
 def find_person(workspace: Workspace, name: str) -> Person:
     with workspace.read() as conn:
         row = row_named(conn, name)

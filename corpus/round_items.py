@@ -1,19 +1,22 @@
 """Putting pairs into a round's queue."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sqlalchemy import CompoundSelect, Connection, exists, func, insert, select, union_all
 
 from corpus.batches import short_write, visible
-from corpus.final_labels import usable
+from corpus.final_labels import usable, verdicts
 from corpus.members import is_open
 from corpus.parallel import chunked
 from corpus.records import Pick
 from corpus.slots import was_passed
 from corpus.workspace import Workspace
+from db.bulk import select_in
 from db.tables.labelling import assignments, round_items, rounds, rulings, votes
 from db.tables.pairs import pairs
 
+# The strategy on record for a pair that no model or draw chose.
+LISTED = "listed"
 _PAIRS_PER_WRITE = 400
 
 
@@ -29,22 +32,36 @@ def spoken_for() -> CompoundSelect[int]:
 
 
 def unfinished_pairs(workspace: Workspace) -> list[Pick]:
-    """The pairs that closed rounds left with some of their labels, as they were picked then."""
-    item = round_items.c
-    labels = select(func.count()).where(votes.c.pair_id == item.pair_id).scalar_subquery()
+    """The pairs that a closed round or an import left with only some of their labels."""
+    verdict, item = verdicts().c, round_items.c
     query = (
-        select(item.pair_id, item.strategy, item.model_id)
-        .join_from(round_items, rounds)
-        .join(pairs)
-        .where(rounds.c.closed_at.is_not(None), item.labels > 0, usable())
-        .where(item.labels < item.needed, labels < item.needed)
-        .where(~exists().where(rulings.c.pair_id == item.pair_id))
-        .order_by(item.id)
+        select(pairs.c.id, func.coalesce(item.strategy, LISTED), item.model_id)
+        .outerjoin_from(pairs, round_items)
+        .where(pairs.c.id.in_(select(verdict.pair_id).where(verdict.state == "open")), usable())
+        .order_by(pairs.c.id, item.id.desc())
     )
     with workspace.read() as connection:
         busy = set(connection.scalars(spoken_for()))
-        picks = {row.pair_id: Pick(*row) for row in connection.execute(query)}
+        picks = {row.id: Pick(*row) for row in connection.execute(query)}
     return [pick for pair_id, pick in picks.items() if pair_id not in busy]
+
+
+def queueable(connection: Connection, pair_ids: Iterable[int]) -> dict[int, tuple[int, int]]:
+    """Those that a round may take, each with the labels that it has and that were asked for."""
+    queued = exists().where(
+        round_items.c.pair_id == pairs.c.id, round_items.c.round_id == rounds.c.id, is_open
+    )
+    available = (
+        select(pairs.c.id, func.count(votes.c.pair_id), func.max(votes.c.needed))
+        .outerjoin(votes, (votes.c.pair_id == pairs.c.id) & visible(votes))
+        .where(usable(), ~queued, ~exists().where(rulings.c.pair_id == pairs.c.id))
+        .group_by(pairs.c.id)
+    )
+    return {
+        pair_id: (labels, needed or 0)
+        for pair_id, labels, needed in select_in(connection, available, pairs.c.id, pair_ids)
+        if labels < (needed or 1)
+    }
 
 
 def add_pairs(workspace: Workspace, round_id: int, picks: Sequence[Pick]) -> int:
@@ -61,26 +78,13 @@ def _add(connection: Connection, round_id: int, picks: dict[int, Pick]) -> int:
     round_ = connection.execute(taking).first()
     if round_ is None:
         return 0
-    queued = exists().where(
-        round_items.c.pair_id == pairs.c.id, round_items.c.round_id == rounds.c.id, is_open
-    )
-    available = (
-        select(pairs.c.id, func.count(votes.c.pair_id), func.max(votes.c.needed))
-        .outerjoin(votes, (votes.c.pair_id == pairs.c.id) & visible(votes))
-        .where(pairs.c.id.in_(picks), usable(), ~queued)
-        .where(~exists().where(rulings.c.pair_id == pairs.c.id))
-        .group_by(pairs.c.id)
-    )
-    # Labels from an earlier round stay, and so does the number that it asked for if that is more.
-    places = {
-        pair_id: (labels, max(needed or 0, round_.labels_per_pair))
-        for pair_id, labels, needed in connection.execute(available)
-        if labels < (needed or 1)
-    }
+    places = queueable(connection, picks)
     chosen = [pick for pair_id, pick in picks.items() if pair_id in places]
     rows = []
     for position, pick in zip(range(round_.queued, round_.size), chosen, strict=False):
-        labels, needed = places[pick.pair_id]
+        # Labels from an earlier round stay, and so does the number that it asked for if more.
+        labels, asked = places[pick.pair_id]
+        needed = max(asked, round_.labels_per_pair)
         rows.append(
             {"pair_id": pick.pair_id, "strategy": pick.strategy, "model_id": pick.model_id}
             | {"position": position, "needed": needed, "labels": labels, "free": needed - labels}

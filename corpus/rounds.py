@@ -152,8 +152,12 @@ def _known_pairs(workspace: Workspace, options: RoundOptions, size: int) -> list
     return known
 
 
+def taken_names(connection: Connection) -> set[str]:
+    return {fold(name) for name in connection.scalars(select(rounds.c.name))}
+
+
 def _free_name(connection: Connection, options: RoundOptions) -> str:
-    taken = {fold(name) for name in connection.scalars(select(rounds.c.name))}
+    taken = taken_names(connection)
     if name := display_text(options.name):
         if fold(name) in taken:
             raise UserError(

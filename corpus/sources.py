@@ -9,6 +9,8 @@ from corpus.batches import visible
 from db.tables.news import article_topics, articles, excluded_outlets, occurrences
 from db.tables.pairs import pairs, sentences
 
+# Why a pair is withheld when no such article has one of its sentences.
+SOURCE_REMOVED = "source_removed"
 # The filter for articles that may be used.
 PRESENT = and_(
     visible(articles),

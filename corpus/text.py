@@ -34,8 +34,17 @@ def fold(text: str) -> str:
 
 def sentence_key(text: str) -> bytes:
     """Equal for two spellings of one sentence. Stored, so its definition may never change."""
-    spaced = " ".join(_SYLLABLE_OR_MARK.findall(fold(text)))
-    return hashlib.blake2b(spaced.encode(), digest_size=16).digest()
+    return _key_of(_SYLLABLE_OR_MARK.findall(fold(text)))
+
+
+def key_and_syllables(text: str) -> tuple[bytes, set[str]]:
+    """`sentence_key` and the set of `syllables`, for half their cost."""
+    tokens = _SYLLABLE_OR_MARK.findall(fold(text))
+    return _key_of(tokens), set(filter(str.isalnum, tokens))
+
+
+def _key_of(tokens: list[str]) -> bytes:
+    return hashlib.blake2b(" ".join(tokens).encode(), digest_size=16).digest()
 
 
 def syllables(text: str) -> list[str]:

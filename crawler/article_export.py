@@ -23,6 +23,7 @@ def export_articles(workspace: Workspace, path: Path) -> int:
     query = (
         select(article.id, article.url, article.title, article.outlet, article.published_at)
         .add_columns(placed.topic_id, placed.copy_of)
+        .select_from(articles)
         .outerjoin(article_topics, and_(placed.article_id == article.id, visible(article_topics)))
         .where(PRESENT)
         .order_by(article.id)

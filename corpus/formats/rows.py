@@ -16,9 +16,14 @@ from corpus.language import N_, _
 from corpus.records import Pair
 from corpus.text import display_text, fold
 
-EMPTY_SENTENCE = N_("a sentence is missing")
-NOT_A_PAIR = N_("a heading, note or total")
-SPREADSHEET_ERROR = N_("a spreadsheet error in place of a sentence")
+EMPTY_SENTENCE = "missing_sentence"
+NOT_A_PAIR = "not_a_pair"
+SPREADSHEET_ERROR = "spreadsheet_error"
+ROW_REASONS = {
+    EMPTY_SENTENCE: N_("a sentence is missing"),
+    NOT_A_PAIR: N_("a heading, note or total"),
+    SPREADSHEET_ERROR: N_("a spreadsheet error in place of a sentence"),
+}
 
 MAX_WARNINGS = 20
 _SPREADSHEET_ERRORS = {"#NAME?", "#REF!", "#VALUE!", "#N/A", "#DIV/0!", "#ERROR!", "#NUM!"}
@@ -57,7 +62,11 @@ class Notes:
         self.dropped[reason] += 1
         if self.wants(reason):
             self.warnings.append(
-                _("{place}: left out ({reason}).", place=grid.place(number), reason=_(reason))
+                _(
+                    "{place}: left out ({reason}).",
+                    place=grid.place(number),
+                    reason=_(ROW_REASONS[reason]),
+                )
             )
 
 

@@ -3,7 +3,7 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -29,7 +29,7 @@ class Source:
     annotator: str | None = None
 
 
-def sources_at(path: Path, options: ReadOptions) -> Iterator[Source]:
+def sources_at(path: Path, options: ReadOptions) -> Generator[Source, None, None]:
     if not path.exists():
         raise NotFound(_("There is no file or folder {path}. Check the name.", path=path))
     try:

@@ -70,7 +70,8 @@ def sort_out_variants(
         if jaccard(one.template, other.template) < VARIANT_OVERLAP:
             continue
         other_figures = one.has_other_figures(other)
-        if not other_figures:
+        # One score in two matches is a template; one inquiry in two districts is boilerplate.
+        if not other_figures and not (one.figures and one.has_other_names(other)):
             alike.append((first, second))
             for sentence in (first, second):
                 topics_of[sentence].update((first_topic, second_topic))

@@ -16,8 +16,6 @@ from model.selection.pool import Floats, Mix
 from model.selection.settings import ActiveSettings
 from model.selection.strategies import DEFAULT_STRATEGY, find_strategy
 
-# A round starts with this many pairs; the rest are chosen later, by better scores.
-FIRST_BATCH = 200
 SAMPLE_SIZE = 20_000
 
 

@@ -1,0 +1,23 @@
+"""The public data that the benchmarks read. None of it is in the repository."""
+
+import csv
+import json
+import os
+import sys
+from pathlib import Path
+
+
+def data_folder() -> Path:
+    folder = Path(os.environ.get("SANH_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
+    if not folder.is_dir():
+        sys.exit("Point SANH_TEST_DATA at the folder with vims/ and vnpara/.")
+    return folder.resolve()
+
+
+def vims_articles() -> list[dict[str, str]]:
+    """Each with its true `event`."""
+    folder = data_folder() / "vims"
+    with (folder / "events.tsv").open(encoding="utf-8") as file:
+        events = [row["event"] for row in csv.DictReader(file, delimiter="\t")]
+    with (folder / "articles.jsonl").open(encoding="utf-8") as file:
+        return [json.loads(line) | {"event": e} for line, e in zip(file, events, strict=True)]

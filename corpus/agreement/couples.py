@@ -1,0 +1,91 @@
+"""The votes that count for agreement, and each two of them that are on one pair."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Select, and_, case, func, select
+
+from corpus.bands import overlap_band
+from corpus.batches import visible
+from corpus.mirror import Mirror, Rows
+from corpus.round_items import LISTED
+from corpus.workspace import Workspace
+from db.tables.labelling import label_events, round_items, votes
+from db.tables.pairs import pairs
+
+SELECTIONS = ("random", "model", "other")
+
+
+def _votes(pair_ids: list[int] | None) -> Select[*tuple[Any, ...]]:
+    vote, event, item = votes.c, label_events.c, round_items.c
+    seconds = select(func.max(event.seconds)).where(
+        # The sum keeps SQLite on the index of pairs: a person has thousands of events.
+        event.pair_id == vote.pair_id,
+        event.person_id + 0 == vote.person_id,
+    )
+    selection = case(
+        (item.strategy == "random", 0), (item.strategy.not_in([LISTED, "contrast"]), 1), else_=2
+    )
+    query = (
+        select(
+            *vote["pair_id", "person_id", "round_id", "at"],
+            vote.blind_label.label("label"),
+            func.coalesce(vote.guideline_id, 0).label("guideline"),
+            overlap_band().label("band"),
+            selection.label("selection"),
+            seconds.scalar_subquery().label("seconds"),
+        )
+        .join_from(votes, pairs)
+        .outerjoin(round_items, and_(item.round_id == vote.round_id, item.pair_id == vote.pair_id))
+        .where(visible(votes))
+    )
+    return query if pair_ids is None else query.where(vote.pair_id.in_(pair_ids))
+
+
+_VOTES = Mirror(_votes)
+
+
+def blind_votes(workspace: Workspace, round_id: int | None = None) -> Rows:
+    """Each person's last label on each pair before any feedback."""
+    rows = _VOTES.rows(workspace)
+    return rows if round_id is None else rows[rows["round_id"] == round_id]
+
+
+@dataclass(frozen=True)
+class Couples:
+    """Positions in `votes`. The first of a couple is the vote of the person with the lower id."""
+
+    votes: Rows
+    first: NDArray[np.intp]
+    second: NDArray[np.intp]
+
+    def both(self, field: str) -> NDArray[np.int64]:
+        column = self.votes[field].astype(np.int64)
+        return np.stack([column[self.first], column[self.second]])
+
+    def tables(self, keys: NDArray[np.int64]) -> Iterator[tuple[int, NDArray[np.int64], int]]:
+        """For each distinct key: the key, the 2x2 table of its couples, and their pairs' number."""
+        distinct, which = np.unique(keys, return_inverse=True)
+        first, second = self.both("label")
+        cells = np.bincount(4 * which + 2 * first + second, minlength=4 * len(distinct))
+        keyed_pairs = np.sort(which << 32 | self.both("pair_id")[0])
+        is_new = np.diff(keyed_pairs, prepend=-1) != 0
+        items = np.bincount(keyed_pairs[is_new] >> 32, minlength=len(distinct))
+        yield from zip(distinct.tolist(), cells.reshape(-1, 2, 2), items.tolist(), strict=True)
+
+
+def couples_of(rows: Rows) -> Couples:
+    pair = rows["pair_id"].astype(np.int64)
+    order = np.argsort(pair << 32 | rows["person_id"].astype(np.int64), kind="stable")
+    pair = pair[order]
+    firsts, seconds = [order[:0]], [order[:0]]
+    for gap in range(1, len(order)):
+        same = np.flatnonzero(pair[gap:] == pair[:-gap])
+        if not len(same):
+            break
+        firsts.append(order[same])
+        seconds.append(order[same + gap])
+    return Couples(rows, np.concatenate(firsts), np.concatenate(seconds))

@@ -1,0 +1,141 @@
+"""Agreement in the workspace: between each two people, overall, and broken down."""
+
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpus.agreement.couples import SELECTIONS, Couples, blind_votes, couples_of
+from corpus.agreement.statistics import Agreement, krippendorffs_alpha, measure
+from corpus.bands import BAND_NAMES
+from corpus.gold import gold_accuracy
+from corpus.mirror import Rows
+from corpus.people import list_people
+from corpus.rounds import list_rounds
+from corpus.workspace import Workspace
+
+MOST_PERIODS = 30
+_DAY = 86_400
+_VIETNAM = 7 * 3600
+
+
+@dataclass(frozen=True)
+class Between:
+    annotators: tuple[str, str]
+    agreement: Agreement
+
+
+@dataclass(frozen=True)
+class Labeller:
+    name: str
+    labels: int
+    yes_rate: float | None
+    median_seconds: float | None
+    gold_right: int
+    gold_asked: int
+
+
+class AgreementReport:
+    """Of one moment. Each figure is worked out when it is asked for."""
+
+    def __init__(self, workspace: Workspace, round_id: int | None = None) -> None:
+        self._workspace, self._round_id = workspace, round_id
+        self._votes: Rows = blind_votes(workspace, round_id)
+        self._couples: Couples = couples_of(self._votes)
+        self._names = {person.id: person.name for person in list_people(workspace)}
+
+    @property
+    def labels(self) -> int:
+        return len(self._votes)
+
+    def overall(self) -> Agreement:
+        """Cohen's kappa of two people. Of more, that of all their tables added up."""
+        together = self._by(np.zeros(len(self._couples.first), np.int64))
+        return together.get(0) or measure([[0, 0], [0, 0]])
+
+    def between(self, *, most: int | None = None) -> list[Between]:
+        """Each two people who share a pair. `most` keeps those who share the most."""
+        first, second = self._couples.both("person_id")
+        tables = list(self._couples.tables(first << 32 | second))
+        kept = sorted(tables, key=lambda found: -found[2])[:most]
+        return [
+            Between((self._names[key >> 32], self._names[key & 0xFFFFFFFF]), measure(table))
+            for key, table, _items in sorted(kept, key=lambda found: found[0])
+        ]
+
+    def alpha(self) -> float | None:
+        pair = self._votes["pair_id"].astype(np.int64)
+        labels, yes = np.bincount(pair), np.bincount(pair, self._votes["label"]).astype(np.int64)
+        patterns, items = np.unique((labels << 32 | yes)[labels > 1], return_counts=True)
+        return krippendorffs_alpha(
+            {
+                ((pattern >> 32) - (pattern & 0xFFFFFFFF), pattern & 0xFFFFFFFF): count
+                for pattern, count in zip(patterns.tolist(), items.tolist(), strict=True)
+            }
+        )
+
+    def by_round(self) -> dict[str, Agreement]:
+        names = {one.id: one.name for one in list_rounds(self._workspace)}
+        return {names[key]: found for key, found in self._where_shared("round_id").items()}
+
+    def by_guideline(self) -> dict[str, Agreement]:
+        """Imported labels have no version."""
+        return {str(key): found for key, found in self._where_shared("guideline").items() if key}
+
+    def by_selection(self) -> dict[str, Agreement]:
+        found = self._by(self._couples.both("selection").min(axis=0))
+        return {SELECTIONS[key]: agreement for key, agreement in found.items()}
+
+    def by_overlap(self) -> dict[str, Agreement]:
+        found = self._by(self._couples.both("band")[0])
+        return {BAND_NAMES[key]: agreement for key, agreement in found.items()}
+
+    def by_day(self) -> dict[str, Agreement]:
+        """By the second label's day in Vietnam. A long project's days are taken several at once."""
+        days = (self._couples.both("at").max(axis=0) + _VIETNAM) // _DAY
+        worked, which = np.unique(days, return_inverse=True)
+        step = len(worked) // MOST_PERIODS + 1
+        return {
+            datetime.fromtimestamp(day * _DAY, UTC).date().isoformat(): agreement
+            for day, agreement in self._by(worked[which // step * step]).items()
+        }
+
+    def labellers(self) -> list[Labeller]:
+        gold = gold_accuracy(self._workspace, self._round_id)
+        person = self._votes["person_id"].astype(np.int64)
+        found = []
+        for person_id in sorted({*np.flatnonzero(np.bincount(person)).tolist(), *gold}):
+            own = self._votes[person == person_id]
+            seconds = own["seconds"][~np.isnan(own["seconds"])]
+            yes_rate = float(own["label"].mean()) if len(own) else None
+            pace = float(np.median(seconds)) if len(seconds) else None
+            right, asked = gold.get(person_id, (0, 0))
+            found.append(Labeller(self._names[person_id], len(own), yes_rate, pace, right, asked))
+        return found
+
+    def as_json(self) -> dict[str, Any]:
+        breakdowns = (self.by_round, self.by_guideline, self.by_selection, self.by_overlap)
+        return {
+            "pairs": [
+                {"annotators": list(two.annotators), **asdict(two.agreement)}
+                for two in self.between()
+            ],
+            "alpha": self.alpha(),
+            "overall": asdict(self.overall()),
+            **{
+                by.__name__: {key: asdict(found) for key, found in by().items()}
+                for by in (*breakdowns, self.by_day)
+            },
+            "people": [asdict(labeller) for labeller in self.labellers()],
+        }
+
+    def _by(self, keys: NDArray[np.int64]) -> dict[int, Agreement]:
+        """A negative key leaves a couple out."""
+        tables = self._couples.tables(keys)
+        return {key: measure(table, items=items) for key, table, items in tables if key >= 0}
+
+    def _where_shared(self, field: str) -> dict[int, Agreement]:
+        first, second = self._couples.both(field)
+        return self._by(np.where(first == second, first, -1))

@@ -1,0 +1,46 @@
+"""Which pairs an export takes."""
+
+from typing import Self
+
+from pydantic import BaseModel, Field, model_validator
+from sqlalchemy import ColumnElement, and_, select, union
+
+from corpus.final_labels import usable
+from corpus.records import Origin
+from corpus.rounds import find_round
+from corpus.workspace import Workspace
+from db.tables.labelling import round_items, votes
+from db.tables.pairs import pairs
+
+
+class Selection(BaseModel):
+    round: str | None = Field(None, description="Only the pairs of this round.")
+    origin: Origin | None = None
+    min_wor: float = Field(0, ge=0, le=1)
+    max_wor: float = Field(1, ge=0, le=1)
+    balance: bool = Field(False, description="Thin the larger class of each split.")
+    segmented: bool = Field(False, description="Join the syllables of a word by underscores.")
+    seed: int = Field(0, ge=0, lt=2**31)
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.min_wor > self.max_wor:
+            raise ValueError("the lowest word overlap is above the highest")
+        return self
+
+    def condition(self, workspace: Workspace) -> ColumnElement[bool]:
+        conditions = [usable(), pairs.c.wor.between(self.min_wor, self.max_wor)]
+        if self.origin:
+            conditions.append(pairs.c.origin == self.origin)
+        if self.round:
+            conditions.append(in_round(find_round(workspace, self.round).id))
+        return and_(*conditions)
+
+
+def in_round(round_id: int) -> ColumnElement[bool]:
+    """Its gold pairs belong to the rounds that labelled them."""
+    item = round_items.c
+    queued = select(item.pair_id).where(item.round_id == round_id, item.answer.is_(None))
+    return pairs.c.id.in_(
+        union(queued, select(votes.c.pair_id).where(votes.c.round_id == round_id))
+    )

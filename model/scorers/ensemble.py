@@ -1,0 +1,74 @@
+"""String measures, sentence vectors, entailment and conflicts, weighed by one model."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from corpus.records import Pair
+from model.conflicts.features import conflict_features
+from model.contrast.pairs import contrast_pairs
+from model.cosines import pair_cosines
+from model.encoding import DEFAULT_ENCODER, EncoderName
+from model.entailment.judging import CONTRADICTION, ENTAILMENT, judge_pairs
+from model.entailment.sample import stable_sample
+from model.features import string_features
+from model.scorers.base import Scorer, Scores, labels_of
+from model.scorers.entail import EntailOptions
+
+
+class EnsembleOptions(EntailOptions):
+    encoder: EncoderName = DEFAULT_ENCODER
+    # The entailment model reads this many training pairs, and this many contrast pairs.
+    sample: int = Field(default=600, ge=6)
+    contrasts: int = Field(default=320, ge=0)
+
+
+class Ensemble(Scorer[EnsembleOptions]):
+    options_type = EnsembleOptions
+
+    def fit(self, pairs: Sequence[Pair]) -> None:
+        seed, labels = self.context.seed, labels_of(pairs)
+        measures = string_features(pairs, progress=self.context.progress)
+        self._strings = make_pipeline(StandardScaler(), LogisticRegression(C=0.1, max_iter=2000))
+        folds = StratifiedKFold(min(5, np.bincount(labels).min()), shuffle=True, random_state=seed)
+        # Out of fold, or the weighing model would trust it more than new pairs deserve.
+        unseen = cross_val_predict(
+            self._strings, measures, labels, cv=folds, method="predict_proba"
+        )
+        self._strings.fit(measures, labels)
+        chosen = stable_sample(pairs, self.options.sample, seed=seed)
+        made = [c.pair for c in contrast_pairs(pairs, self.options.contrasts, seed=seed)]
+        taught = [*(pairs[index] for index in chosen), *made]
+        by_strings = np.concatenate([unseen[chosen, 1], self._by_strings(made)])
+        self.debug = (self._evidence(taught, by_strings), labels_of(taught))
+
+    def score(self, pairs: Sequence[Pair]) -> Scores:
+        return self._evidence(pairs, self._by_strings(pairs))
+
+    def save(self, folder: Path) -> None:
+        pass
+
+    def load(self, folder: Path) -> None:
+        pass
+
+    def _by_strings(self, pairs: Sequence[Pair]) -> Scores:
+        if not pairs:
+            return np.empty(0)
+        measures = string_features(pairs, progress=self.context.progress)
+        return np.asarray(self._strings.predict_proba(measures)[:, 1])
+
+    def _evidence(self, pairs: Sequence[Pair], by_strings: Scores) -> NDArray[np.float64]:
+        progress = self.context.progress
+        judged = judge_pairs(pairs, model=self.options.entailment_model, progress=progress)
+        cosines = pair_cosines(pairs, encoder=self.options.encoder, progress=progress)
+        e, c = judged[:, :, ENTAILMENT], judged[:, :, CONTRADICTION]
+        return np.column_stack(
+            [by_strings, e.min(1), e.max(1), c.min(1), c.max(1), cosines, conflict_features(pairs)]
+        )

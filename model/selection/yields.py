@@ -1,0 +1,48 @@
+"""What each strategy has brought, among the pairs that have their final label."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import and_, func, select
+
+from corpus.bands import HIGH, LOW, overlap_band
+from corpus.final_labels import usable, verdicts
+from corpus.workspace import Workspace
+from db.tables.labelling import round_items
+from db.tables.pairs import pairs
+from model.selection.choose import class_by_overlap
+from model.selection.pool import Floats
+
+
+@dataclass(frozen=True)
+class Yield:
+    strategy: str
+    labelled: int
+    paraphrases: int
+    hard_paraphrases: int
+    hard_negatives: int
+
+
+def strategy_yields(workspace: Workspace) -> list[Yield]:
+    verdict = verdicts().c
+    chosen = select(*round_items.c["pair_id", "strategy"]).where(round_items.c.answer.is_(None))
+    item = chosen.distinct().subquery().c
+    query = (
+        select(
+            item.strategy,
+            func.count(),
+            func.count().filter(verdict.label == 1),
+            func.count().filter(and_(verdict.label == 1, overlap_band() == LOW)),
+            func.count().filter(and_(verdict.label == 0, overlap_band() == HIGH)),
+        )
+        .where(item.pair_id == pairs.c.id, verdict.pair_id == pairs.c.id)
+        .where(verdict.label.is_not(None), usable())
+        .group_by(item.strategy)
+        .order_by(item.strategy)
+    )
+    with workspace.read() as connection:
+        return [Yield(*row) for row in connection.execute(query)]
+
+
+def corpus_mix(workspace: Workspace) -> Floats:
+    with workspace.read() as connection:
+        return class_by_overlap(connection)
