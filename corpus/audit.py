@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 
 from corpus.bands import HIGH_OVERLAP, LOW_OVERLAP
 from corpus.errors import UserError
+from corpus.final_labels import labelled_pairs
 from corpus.folds import make_folds
 from corpus.formats.grid import ReadOptions
 from corpus.formats.reading import read_folds, read_pairs
 from corpus.language import _
 from corpus.records import Pair
 from corpus.text import jaccard, key_and_syllables, sentence_key
+from corpus.workspace import Workspace
 
 BINS = 10
 # Above this accuracy of word overlap, a corpus can hardly tell a good model from a poor one.
@@ -54,6 +56,12 @@ def audit_file(path: Path, options: ReadOptions | None = None) -> Audit:
     read = read_pairs(path, options)
     folds = [[train.pairs, test.pairs] for train, test in read_folds(path)]
     return audit_pairs(read.pairs, folds=folds, warnings=read.warnings)
+
+
+def audit_workspace(workspace: Workspace) -> Audit:
+    if not (pairs := labelled_pairs(workspace)):
+        raise UserError(_("No pair has a final label yet. Label some, or audit a file."))
+    return audit_pairs(pairs)
 
 
 def audit_pairs(

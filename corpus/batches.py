@@ -25,7 +25,7 @@ from sqlalchemy import (
 
 from corpus.drops import record_drops
 from corpus.errors import Unavailable
-from corpus.language import _
+from corpus.language import N_, _
 from corpus.parallel import chunked
 from corpus.records import Progress, no_progress
 from corpus.workspace import Workspace
@@ -39,6 +39,7 @@ from db.tables.work import batches
 ROWS_PER_WRITE = 1000
 # Left after each transaction, so that a label that is waiting gets its turn.
 GAP_SECONDS = 0.003
+WAITING = N_("Waiting for another import or mining run")
 
 _PENDING = select(batches.c.id).where(batches.c.state == "pending")
 
@@ -114,7 +115,7 @@ def no_other_batch(workspace: Workspace, progress: Progress = no_progress) -> It
                 stack.enter_context(workspace.database.exclusive("batch"))
                 break
             except Held:
-                progress(_("Waiting for another import or mining run"), 0, 0)
+                progress(_(WAITING), 0, 0)
                 time.sleep(0.2)
         _abandon_pending(workspace)
         yield

@@ -87,6 +87,12 @@ def stage_counts(workspace: Workspace) -> Stages:
         return Stages(*(connection.scalars(query).one() for query in queries))
 
 
+def count_pairs(workspace: Workspace) -> int:
+    """Of any origin."""
+    with workspace.read() as connection:
+        return connection.scalars(select(func.count()).where(usable())).one()
+
+
 def overlap_histogram(workspace: Workspace) -> list[int]:
     """Mined pairs by tenths of word overlap."""
     steps = ((pairs.c.wor < (tenth + 1) / BINS - 1e-9, tenth) for tenth in range(BINS - 1))

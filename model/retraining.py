@@ -1,12 +1,14 @@
 """Retraining as labels arrive. The dev groups decide whether the new model takes over."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from typing import Any
 
 from sqlalchemy import func, select
 
 from corpus.errors import UserError
+from corpus.final_labels import labelled_pairs
 from corpus.language import _
 from corpus.records import Pair, Progress, no_progress
 from corpus.second_look import record_doubts
@@ -43,7 +45,7 @@ def retrain(workspace: Workspace, *, progress: Progress = no_progress) -> Retrai
     name = ActiveSettings.load(workspace).retrain_model
     context = Context(0, resources_folder(workspace.home), progress)
     data = workspace_dataset(workspace)
-    train = [pair for pair in data.pairs if pair.split == "train"]
+    train = training_pairs(workspace)
     dev = [pair for pair in data.pairs if pair.split == "dev" and pair.origin != "rule"]
     scorer = fit_scorer(name, train, context=context)
     metrics = {"pairs": len(train), "warnings": scorer.notes, "retrained": True}
@@ -61,6 +63,26 @@ def retrain(workspace: Workspace, *, progress: Progress = no_progress) -> Retrai
     if takes_over:
         prescore(workspace, stored, progress=progress)
     return Retrained(name, stored.version, takes_over, len(fair), new, old)
+
+
+def training_pairs(workspace: Workspace) -> list[Pair]:
+    return labelled_pairs(workspace, splits=["train"])
+
+
+def describe_retraining(result: Mapping[str, Any]) -> str:
+    """From a `Retrained` as a job stores it, or the reason why it was `skipped`."""
+    if "skipped" in result:
+        return str(result["skipped"])
+    if result["macro_f1"] is None:
+        outcome = _("It does not take over: there are too few new dev labels to compare on.")
+    else:
+        outcome = _(
+            "On {dev_pairs} dev pairs its macro-F1 is {macro_f1:.1%}, against "
+            "{previous_macro_f1:.1%} before.",
+            **result,
+        )
+        outcome += " " + (_("It takes over.") if result["took_over"] else _("The old one stays."))
+    return f"{_('Trained {model} version {version}.', **result)} {outcome}"
 
 
 def _unseen_by(workspace: Workspace, model: StoredModel | None, dev: Sequence[Pair]) -> list[Pair]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic, TypeVar
 
-from fastapi import Depends, Query, Request
+from fastapi import Depends, Path, Query, Request
 from pydantic import BaseModel, Field
 
 from corpus import blindness
@@ -14,6 +14,7 @@ from corpus.workspace import Workspace
 
 Item = TypeVar("Item")
 LARGEST_ID = 2**31 - 1
+PathId = Annotated[int, Path(ge=1, le=LARGEST_ID)]
 
 
 async def _workspace(request: Request) -> Workspace:

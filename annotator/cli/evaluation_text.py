@@ -54,7 +54,7 @@ def evaluation_text(report: Mapping[str, Any]) -> str:
 
 def figures_text(metrics: Mapping[str, Any]) -> list[str]:
     """A line for each way in which a stored model was measured."""
-    ways = {"cross_validation": "cross-validated", "test": "reserved test"}
+    ways = {"cross_validation": "cross-validated", "test": "reserved test", "dev": "dev"}
     return [
         f"Accuracy {metrics[key]['accuracy']:.1%} and F1 {metrics[key]['f1']:.1%} on "
         f"{metrics[key]['n']:,} {way} pairs."

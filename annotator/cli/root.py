@@ -3,17 +3,22 @@
 import json
 import os
 import sys
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 if TYPE_CHECKING:
+    from pydantic import BaseModel
+
     from corpus.workspace import Workspace
 
 DEFAULT_HOME = "sanh-data"
+Function = TypeVar("Function", bound=Callable[..., Any])
+Model = TypeVar("Model", bound="BaseModel")
 
 
 @dataclass(frozen=True)
@@ -92,6 +97,28 @@ def import_group() -> None:
 @sanh.group("export")
 def export_group() -> None:
     """Write articles, candidates, labelled pairs or folds."""
+
+
+def with_options(*options: Callable[..., Any]) -> Callable[[Function], Function]:
+    """One decorator for a set of options that several commands share."""
+
+    def decorate(command: Function) -> Function:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def checked(model: type[Model], **options: Any) -> Model:
+    from pydantic import ValidationError
+
+    from corpus.settings import first_problem
+
+    try:
+        return model.model_validate(options)
+    except ValidationError as error:
+        raise click.UsageError(first_problem(error)) from None
 
 
 def home_folder() -> Path:

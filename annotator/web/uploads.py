@@ -4,12 +4,14 @@ import re
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from corpus.errors import UserError
+from corpus.language import _
 from corpus.workspace import Workspace
 
 KEPT_SECONDS = 2 * 24 * 3600
@@ -27,6 +29,22 @@ def keep_upload(workspace: Workspace, upload: UploadedFile) -> Path:
     path = Path(tempfile.mkdtemp(dir=uploads)) / _file_name(upload.name)
     path.write_bytes(upload.getbuffer())
     return path
+
+
+def keep_uploads(workspace: Workspace, uploads: Sequence[UploadedFile]) -> Path:
+    """The one file, or a folder that holds them all."""
+    first = keep_upload(workspace, uploads[0])
+    if len(uploads) == 1:
+        return first
+    folder = first.parent / f"{first.stem}+{len(uploads) - 1}"
+    folder.mkdir()
+    first.rename(folder / first.name)
+    for upload in uploads[1:]:
+        path = folder / _file_name(upload.name)
+        if path.exists():
+            raise UserError(_("Two files are called {name}. Rename one.", name=path.name))
+        path.write_bytes(upload.getbuffer())
+    return folder
 
 
 @contextmanager

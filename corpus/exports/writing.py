@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field
 
 from corpus.atomic import atomic_file, atomic_folder
 from corpus.errors import UserError
@@ -17,8 +19,23 @@ from corpus.language import _
 from corpus.workspace import Workspace
 
 TableName = Literal["pairs", "candidates", "labels"]
+Content = Literal[TableName, "folds", "splits"]
+FormatName = Annotated[str, Field(pattern=f"^({'|'.join(FORMATS)})$")]
 TABLES = {"pairs": labelled_table, "candidates": candidate_table, "labels": vote_table}
 SPLITS = ("train", "dev", "test")
+
+
+class ExportOptions(BaseModel):
+    content: Content = "pairs"
+    # By default as the file's name ends.
+    format: FormatName | None = None
+    selection: Selection = Selection()
+    folds: int = Field(default=5, ge=2, le=100)
+    grouping: Grouping = "topic"
+
+    @property
+    def is_folder(self) -> bool:
+        return self.content not in TABLES
 
 
 @dataclass(slots=True)
@@ -28,6 +45,22 @@ class Exported:
     # The rows of each file, where there are several.
     files: dict[str, int] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+
+
+def export(workspace: Workspace, options: ExportOptions, out: Path) -> Exported:
+    selection, name = options.selection, options.format
+    if options.content == "folds":
+        return export_folds(
+            workspace,
+            out,
+            selection=selection,
+            format_name=name or "tsv",
+            folds=options.folds,
+            grouping=options.grouping,
+        )
+    if options.content == "splits":
+        return export_splits(workspace, out, selection=selection, format_name=name or "tsv")
+    return export_table(workspace, options.content, out, selection=selection, format_name=name)
 
 
 def export_table(

@@ -3,10 +3,16 @@
 from dataclasses import dataclass, fields
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Path
+from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from annotator.api.dependencies import LARGEST_ID, Adjudicator, CurrentWorkspace, RevealsLabels
+from annotator.api.dependencies import (
+    LARGEST_ID,
+    Adjudicator,
+    CurrentWorkspace,
+    PathId,
+    RevealsLabels,
+)
 from annotator.api.outbox import Sent, SentAnswer
 from annotator.api.routes.labels import Sources
 from corpus.adjudication import Case, Pile, case_sources, take_cases
@@ -69,7 +75,7 @@ def take(workspace: CurrentWorkspace, person: Adjudicator, wish: CaseWish | None
 def sources(
     workspace: CurrentWorkspace,
     person: Adjudicator,
-    pair: Annotated[int, Path(ge=1, le=LARGEST_ID)],
+    pair: PathId,
 ) -> Sources:
     """The paragraphs in which the two sentences of a case were published."""
     return Sources(sources=case_sources(workspace, person.id, pair))

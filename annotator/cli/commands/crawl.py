@@ -1,41 +1,36 @@
-from collections.abc import Callable
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import click
 
 from annotator.cli.console import console_progress, stored_and_dropped, table, warn
-from annotator.cli.root import Report, home_folder, import_group, open_workspace, sanh
+from annotator.cli.root import Report, home_folder, import_group, open_workspace, sanh, with_options
 
 if TYPE_CHECKING:
     from crawler.filters import Filters
     from crawler.outlets import Outlet
 
-Function = TypeVar("Function", bound=Callable[..., Report])
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _DAY = click.DateTime(["%Y-%m-%d", "%d/%m/%Y"])
 
 
-def _filter_options(command: Function) -> Function:
-    for option in (
-        click.option(
-            "--keyword",
-            "keywords",
-            multiple=True,
-            help="Keep only articles with this word or phrase. Repeat it for alternatives.",
-        ),
-        click.option("--until", type=_DAY, metavar="DAY", help="The last day to keep."),
-        click.option(
-            "--since",
-            type=_DAY,
-            metavar="DAY",
-            help="The first day of publication to keep, as 2026-03-31 or 31/03/2026.",
-        ),
-    ):
-        command = option(command)
-    return command
+_filter_options = with_options(
+    click.option(
+        "--since",
+        type=_DAY,
+        metavar="DAY",
+        help="The first day of publication to keep, as 2026-03-31 or 31/03/2026.",
+    ),
+    click.option("--until", type=_DAY, metavar="DAY", help="The last day to keep."),
+    click.option(
+        "--keyword",
+        "keywords",
+        multiple=True,
+        help="Keep only articles with this word or phrase. Repeat it for alternatives.",
+    ),
+)
 
 
 def _filters(

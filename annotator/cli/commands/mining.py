@@ -15,10 +15,11 @@ if TYPE_CHECKING:
 @click.argument("path", metavar="FILE", type=click.Path(path_type=Path))
 @click.option("--encoding", help="The encoding of text that is not UTF-8, such as cp1258.")
 def import_article_file(path: Path, encoding: str | None) -> Report:
-    """Import articles: JSON Lines with `text`, and optionally `url`, `title`, `summary`, `published`.
+    """Import articles. One that is already stored is left out.
 
-    FILE may also be a JSON array, a table (CSV, TSV, xlsx, Parquet) with those columns, or a folder
-    with one .txt file for each article. An article that is already stored is left out.
+    FILE is JSON Lines with `text`, and optionally `url`, `title`, `summary` and `published`. It may
+    also be a JSON array, a table (CSV, TSV, xlsx, Parquet) with those columns, or a folder with one
+    .txt file for each article.
     """
     from crawler.article_files import read_articles
     from crawler.article_store import import_articles
@@ -45,6 +46,14 @@ def mine() -> Report:
     from crawler.mining import run
 
     return _mining_report(run.mine(open_workspace(), progress=console_progress()))
+
+
+@sanh.command()
+def demo() -> Report:
+    """Load and mine a few invented articles, to try Sánh offline."""
+    from crawler.demo import load_demo
+
+    return _mining_report(load_demo(open_workspace(create=True), progress=console_progress()))
 
 
 @export_group.command("articles")

@@ -30,7 +30,11 @@ GROUPINGS = {
     "sentence": N_("No sentence in two folds"),
     "random": N_("Random, as in the papers"),
 }
-MEASURED_ON = {"cross_validation": N_("cross-validation"), "test": N_("reserved test pairs")}
+MEASURED_ON = {
+    "cross_validation": N_("cross-validation"),
+    "test": N_("reserved test pairs"),
+    "dev": N_("dev pairs"),
+}
 
 
 def show(visit: Visit) -> None:

@@ -1,0 +1,81 @@
+"""Starting and watching background jobs."""
+
+from dataclasses import replace
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import BaseModel, ConfigDict, Field
+
+from annotator.api.dependencies import Administrator, CurrentWorkspace, Page, Paging, PathId
+from annotator.jobs.queue import job_kind, kind_names, start_job
+from corpus.blindness import may_see_labels
+from corpus.errors import UserError
+from corpus.jobs import Job, cancel_job, get_job, list_jobs
+from corpus.language import _
+from corpus.people import Person
+from corpus.workspace import Workspace
+
+router = APIRouter(tags=["jobs"])
+
+_RESULT_SAYS_NOTHING_OF_LABELS = {"crawl", "import_articles", "import_pages", "top_up"}
+
+
+class NewJob(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    kind: str = Field(description="Such as crawl, mine, train, score, funnel, export or release.")
+    params: dict[str, Any] = {}
+
+
+@router.post("/jobs", status_code=202)
+def start(workspace: CurrentWorkspace, person: Administrator, new: NewJob) -> Job:
+    """Queue a job, or get the one that already waits to do just this."""
+    # The other kinds and options name files on the server.
+    offered = {name: job_kind(name) for name in kind_names()}
+    offered = {name: kind for name, kind in offered.items() if hasattr(kind, "API_FIELDS")}
+    if new.kind not in offered:
+        raise UserError(
+            _(
+                "There is no job called {name}. Choose from: {names}.",
+                name=new.kind,
+                names=", ".join(offered),
+            )
+        )
+    fields = offered[new.kind].API_FIELDS
+    if unknown := new.params.keys() - fields:
+        raise UserError(
+            _(
+                "This job does not take {unknown}. It takes: {known}.",
+                unknown=", ".join(sorted(unknown)),
+                known=", ".join(sorted(fields)) or "-",
+            )
+        )
+    return start_job(workspace, new.kind, new.params, person_id=person.id)
+
+
+@router.get("/jobs")
+def jobs(workspace: CurrentWorkspace, person: Administrator, paging: Paging) -> Page[Job]:
+    """Newest first."""
+    found = list_jobs(workspace, before=paging.after, limit=paging.limit + 1)
+    page = _as_seen_by(workspace, person, found[: paging.limit])
+    return Page(items=page, next=page[-1].id if len(found) > len(page) else None)
+
+
+@router.get("/jobs/{job}")
+def watch(workspace: CurrentWorkspace, person: Administrator, job: PathId) -> Job:
+    """Its state, progress and result. Someone who labels in an open round gets few results."""
+    return _as_seen_by(workspace, person, [get_job(workspace, job)])[0]
+
+
+@router.post("/jobs/{job}/cancel")
+def cancel(workspace: CurrentWorkspace, person: Administrator, job: PathId) -> Job:
+    return _as_seen_by(workspace, person, [cancel_job(workspace, job)])[0]
+
+
+def _as_seen_by(workspace: Workspace, person: Person, some: list[Job]) -> list[Job]:
+    if may_see_labels(workspace, person):
+        return some
+    return [
+        job if job.kind in _RESULT_SAYS_NOTHING_OF_LABELS else replace(job, result=None)
+        for job in some
+    ]

@@ -1,0 +1,117 @@
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from annotator.cli.console import console_progress, stored_and_dropped, warn
+from annotator.cli.root import Report, import_group, open_workspace, sanh, with_options
+from corpus.errors import NotFound
+
+
+def _column(name: str, holds: str) -> Callable[..., Any]:
+    return click.option(name, metavar="COLUMN", help=f"The column of {holds}, by name or number.")
+
+
+def _word(name: str, means: str) -> Callable[..., Any]:
+    return click.option(name, metavar="WORD", multiple=True, help=f"A further word for {means}.")
+
+
+_reading_options = with_options(
+    _column("--sentence1", "the first sentence"),
+    _column("--sentence2", "the second sentence"),
+    _column("--label", "the label ('' for none)"),
+    _column("--group", "groups that must stay in one split"),
+    _column("--annotator", "the annotator's name"),
+    click.option(
+        "--annotator-column",
+        "annotator_columns",
+        metavar="COLUMN",
+        multiple=True,
+        help="A column that holds one annotator's labels. Repeat it for each.",
+    ),
+    click.option("--by", "annotator_name", metavar="NAME", help="Who gave all of these labels."),
+    click.option("--header/--no-header", default=None, help="Whether a row names the columns."),
+    click.option("--sheet", help="The workbook's sheet."),
+    click.option("--encoding", help="The encoding of text that is not Unicode, such as cp1258."),
+    _word("--yes", "a paraphrase"),
+    _word("--no", "a non-paraphrase"),
+    _word("--unlabelled", "no label"),
+    click.option("--underscores", is_flag=True, help="Words are joined_by_underscores."),
+)
+_import_options = with_options(
+    click.argument("path", type=click.Path(path_type=Path)),
+    _reading_options,
+    click.option("--dry-run", is_flag=True, help="Report what would happen, and store nothing."),
+    click.option("--cite", default="", metavar="TEXT", help="How a release should cite this."),
+)
+
+
+@import_group.command("pairs")
+@_import_options
+def import_pairs(**options: Any) -> Report:
+    """Import pairs, with their labels if they have any. All of them are stored, or none.
+
+    PATH is a table (TSV, CSV, xlsx, JSON Lines, Parquet) with `sentence1`, `sentence2` and
+    optionally `label`, a vnPara folder, MRPC, or an export of Label Studio or doccano.
+    """
+    return _import(as_votes=False, **options)
+
+
+@import_group.command("labels")
+@_import_options
+def import_labels(**options: Any) -> Report:
+    """Import each annotator's labels, creating the pairs and people that are missing.
+
+    PATH is a table with `sentence1`, `sentence2`, `annotator` and `label`, a sheet with a column
+    for each annotator, or an export of Label Studio or doccano.
+    """
+    return _import(as_votes=True, **options)
+
+
+def _import(*, path: Path, as_votes: bool, dry_run: bool, cite: str, **reading: Any) -> Report:
+    from corpus.formats.grid import ReadOptions
+    from corpus.imports import changes, storing
+    from corpus.imports.incoming import read_import
+
+    progress = console_progress()
+    incoming = read_import(path, ReadOptions(**reading), as_votes=as_votes, progress=progress)
+    if dry_run:
+        workspace = None
+        with suppress(NotFound):
+            workspace = open_workspace()
+        result = changes.dry_run(workspace, incoming)
+    else:
+        workspace = open_workspace(create=True)
+        result = storing.store_import(workspace, incoming, citation=cite, progress=progress)
+    for warning in result.warnings:
+        warn(warning)
+    lines = [
+        "Dry run: nothing was changed. An import would say:" if dry_run else "",
+        stored_and_dropped(result.stored, "labels" if as_votes else "pairs", result.dropped),
+        f"Conflicting labels: {result.conflicts:,}." if result.conflicts else "",
+        f"Annotators: {', '.join(result.annotators)}. Next: sanh agreement"
+        if result.annotators
+        else "",
+    ]
+    return Report(asdict(result) | {"dry_run": dry_run}, "\n".join(filter(None, lines)))
+
+
+@sanh.command()
+@click.argument("data", required=False, type=click.Path(path_type=Path))
+@_reading_options
+def audit(data: Path | None, **reading: Any) -> Report:
+    """Tell how good a corpus is: balance, repeats, conflicts, leaks and hard pairs.
+
+    DATA is anything that `sanh import pairs` reads, or a folder of folds or splits. By default it
+    is the workspace's final labels.
+    """
+    from corpus.audit import audit_file, audit_workspace, findings
+    from corpus.formats.grid import ReadOptions
+
+    found = audit_file(data, ReadOptions(**reading)) if data else audit_workspace(open_workspace())
+    for warning in found.warnings:
+        warn(warning)
+    return Report(asdict(found), "\n".join(findings(found)))

@@ -1,0 +1,104 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from annotator.cli.console import table
+from annotator.cli.root import Report, open_workspace, sanh
+from corpus.errors import UserError
+
+
+@sanh.group("round")
+def round_group() -> None:
+    """Open, list and close rounds of labelling."""
+
+
+@round_group.command("open")
+@click.argument("name", default="")
+@click.option("--size", type=int, help="How many pairs (default 500, or 20 for practice).")
+@click.option(
+    "--strategy",
+    type=str.lower,
+    metavar="NAME",
+    help="mix (the default), random, uncertainty, disagreement, likely-paraphrase, "
+    "hard-paraphrase, hard-negative or target-mix.",
+)
+@click.option("--pairs", type=click.Path(path_type=Path), help="A file that lists the pairs.")
+@click.option("--labels", "labels_per_pair", default=2, help="Independent labels for each pair.")
+@click.option("--person", "people", metavar="NAME", multiple=True, help="Default: all annotators.")
+@click.option("--hints", is_flag=True, help="Show the model's score. This biases the labels.")
+@click.option("--highlight/--no-highlight", default=True, help="Mark the differing words.")
+@click.option("--gold", "gold_share", default=0.0, help="The share of pairs with a known answer.")
+@click.option("--practice", is_flag=True, help="Settled pairs with feedback, outside kappa.")
+@click.option("--seed", type=click.IntRange(0), help="Makes the choice of pairs repeatable.")
+def open_round(
+    pairs: Path | None, people: tuple[str, ...], seed: int | None, **options: Any
+) -> Report:
+    """Open a round. While the app runs, it is filled as people work through it."""
+    from corpus.people import find_person
+    from corpus.rounds import RoundOptions
+    from model.selection.filling import start_listed_round, start_round
+
+    if pairs and (options["strategy"] or options["practice"]):
+        raise UserError("--pairs names the pairs itself. Leave out --strategy and --practice.")
+    workspace = open_workspace()
+    members = [find_person(workspace, name).id for name in people] or None
+    wish = RoundOptions(members=members, **options)
+    opened = (
+        start_listed_round(workspace, wish, pairs)
+        if pairs
+        else start_round(workspace, wish, seed=seed)
+    )
+    return Report(asdict(opened), f"Opened {opened.name} for {opened.size:,} pairs.")
+
+
+@round_group.command("close")
+@click.argument("name", required=False)
+def close_round(name: str | None) -> Report:
+    """Close a round, so that its labels can no longer change. NAME is needed if several are open."""
+    from corpus import rounds
+
+    workspace = open_workspace()
+    named = [rounds.find_round(workspace, name)] if name else []
+    found = named or [one for one in rounds.list_rounds(workspace) if one.is_open]
+    if len(found) != 1:
+        raise UserError(f"{len(found)} rounds are open. Name one of those in `sanh round list`.")
+    closed = rounds.close_round(workspace, found[0].id)
+    text = f"Closed {closed.name}. Pairs with all their labels: {closed.done:,}."
+    return Report(asdict(closed), text)
+
+
+@round_group.command("list")
+def list_rounds() -> Report:
+    """List the rounds with their progress."""
+    from corpus import rounds
+
+    found = rounds.list_rounds(open_workspace())
+    rows = [(r.name, r.kind, "open" if r.is_open else "closed", r.done, r.size) for r in found]
+    text = table(("round", "kind", "state", "done", "size"), rows)
+    return Report({"rounds": [asdict(one) for one in found]}, text)
+
+
+@sanh.command()
+@click.option("--round", "name", metavar="NAME", help="Only this round's labels.")
+def agreement(name: str | None) -> Report:
+    """Show Cohen's kappa for each two annotators, and Krippendorff's alpha for all."""
+    from corpus.agreement.report import AgreementReport
+    from corpus.rounds import find_round
+
+    workspace = open_workspace()
+    report = AgreementReport(workspace, find_round(workspace, name).id if name else None)
+    data = report.as_json()
+    columns = ("kappa", "low", "high", "raw_agreement", "prevalence", "ac1")
+    rows = [
+        (" & ".join(two["annotators"]), two["n"], *(_figure(two[key]) for key in columns))
+        for two in data["pairs"]
+    ]
+    lines = [table(("annotators", "n", *columns), rows), f"alpha: {_figure(data['alpha'])}"]
+    why = {two.agreement.why_undefined() for two in report.between() if two.agreement.undefined}
+    return Report(data, "\n".join([*lines, *why]) if rows else report.overall().why_undefined())
+
+
+def _figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:.3f}"

@@ -1,0 +1,60 @@
+"""Exports that are fetched over HTTP. A folder travels as a zip."""
+
+import secrets
+import shutil
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from corpus.errors import NotFound
+from corpus.exports.writing import ExportOptions, export
+from corpus.formats.registry import FORMATS
+from corpus.language import _
+from corpus.workspace import Workspace
+
+KEPT_SECONDS = 24 * 3600
+
+
+@dataclass(frozen=True)
+class Download:
+    download: str
+    name: str
+    written: int
+    warnings: list[str]
+
+
+def prepare_download(workspace: Workspace, options: ExportOptions) -> Download:
+    folder = new_folder(workspace)
+    options = options.model_copy(update={"format": options.format or "tsv"})
+    suffix = "" if options.is_folder else FORMATS[options.format or "tsv"].suffix
+    out = folder / f"{options.content}{suffix}"
+    try:
+        exported = export(workspace, options, out)
+        if out.is_dir():
+            zipped(out, folder)
+            shutil.rmtree(out)
+    except Exception:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    name = find_download(workspace, folder.name).name
+    return Download(folder.name, name, exported.written, exported.warnings)
+
+
+def new_folder(workspace: Workspace) -> Path:
+    downloads = workspace.home / "downloads"
+    for old in downloads.glob("*"):
+        if old.stat().st_mtime < time.time() - KEPT_SECONDS:
+            shutil.rmtree(old, ignore_errors=True)
+    folder = downloads / secrets.token_hex(16)
+    folder.mkdir(parents=True)
+    return folder
+
+
+def zipped(folder: Path, into: Path) -> Path:
+    return Path(shutil.make_archive(str(into / folder.name), "zip", folder.parent, folder.name))
+
+
+def find_download(workspace: Workspace, token: str) -> Path:
+    for path in (workspace.home / "downloads" / token).glob("*"):
+        return path
+    raise NotFound(_("That file is gone: exports are kept for a day. Prepare it again."))

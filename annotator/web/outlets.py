@@ -1,0 +1,74 @@
+"""The outlets: how each is doing, adding one, and keeping one out of the corpus."""
+
+import streamlit as st
+from pydantic import ValidationError
+
+from annotator.web.job_panel import job_panel, start
+from annotator.web.literal import literal
+from annotator.web.times import shown_time
+from annotator.web.visit import Visit, showing_errors
+from corpus.errors import UserError
+from corpus.language import _
+from corpus.settings import first_problem
+from crawler.health import outlet_health
+from crawler.outlets import Outlet
+from crawler.overview import outlet_counts
+from crawler.reasons import label
+from crawler.settings import CrawlSettings, remove_outlet, save_outlet
+
+
+def show_outlets(visit: Visit) -> None:
+    st.dataframe(
+        [
+            {
+                _("Outlet"): one.host,
+                _("Name"): one.name,
+                _("Articles"): one.stored,
+                _("Last success"): shown_time(one.last_success) if one.last_success else "",
+                _("Failures"): "; ".join(f"{label(why)}: {n}" for why, n in one.failures.items()),
+            }
+            for one in outlet_health(visit.workspace)
+        ],
+        hide_index=True,
+    )
+    with st.expander(_("Add or change an outlet")), showing_errors():
+        _edit(visit)
+    with st.expander(_("Keep an outlet out of the corpus")), showing_errors():
+        _exclude(visit)
+
+
+def _edit(visit: Visit) -> None:
+    with st.form("outlet", border=False):
+        left, right = st.columns(2)
+        typed = {
+            "site": left.text_input(_("The site's address"), placeholder="https://example.vn"),
+            "name": right.text_input(_("Name")),
+            "feeds": left.text_area(_("Feeds, one a line")).split(),
+            "sections": right.text_area(_("Section pages, one a line")).split(),
+            "sitemaps": left.text_area(_("Sitemaps, one a line")).split(),
+            "body": right.text_input(_("CSS selector of the article's text (optional)")),
+        }
+        if st.form_submit_button(_("Save the outlet")):
+            try:
+                save_outlet(visit.workspace, Outlet.model_validate(typed))
+            except ValidationError as error:
+                raise UserError(first_problem(error)) from None
+            st.rerun()
+    for own in CrawlSettings.load(visit.workspace).outlets:
+        if st.button(literal(_("Remove {name}", name=own.host)), key=f"remove-{own.host}"):
+            remove_outlet(visit.workspace, own.host)
+            st.rerun()
+
+
+def _exclude(visit: Visit) -> None:
+    st.caption(_("Its pairs leave the queue and the exports. Their labels are kept."))
+    counts = outlet_counts(visit.workspace)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        host = st.selectbox(_("Outlet"), list(counts), index=None, placeholder=_("Choose outlets"))
+        if host is not None:
+            excluded = counts[host][1]
+            if st.button(_("Take it back in") if excluded else _("Exclude it")):
+                start(visit, "exclude", {"outlet": host, "excluded": not excluded})
+    if out := [host for host, (_articles, excluded) in counts.items() if excluded]:
+        st.markdown(literal(_("Excluded: {names}", names=", ".join(out))))
+    job_panel(visit, "exclude")

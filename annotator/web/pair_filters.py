@@ -1,0 +1,33 @@
+"""The filters that browsing and exporting share."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from annotator.web.visit import Visit
+from corpus.language import N_, _
+from corpus.rounds import list_rounds
+
+ORIGINS = {"mined": N_("Mined"), "imported": N_("Imported"), "rule": N_("Made by rule")}
+
+
+def ask_filters(visit: Visit) -> dict[str, Any]:
+    first, second, third = st.columns(3)
+    names = [one.name for one in list_rounds(visit.workspace)]
+    low, high = third.slider(_("Word overlap"), 0.0, 1.0, (0.0, 1.0), step=0.05)
+    return {
+        "round": first.selectbox(_("Round"), names, index=None, placeholder=_("Any")),
+        "origin": choose(second, _("Origin"), ORIGINS),
+        "min_wor": low,
+        "max_wor": high,
+    }
+
+
+def choose(place: DeltaGenerator, label: str, messages: Mapping[Any, str]) -> Any:
+    """One of the keys, or None for any."""
+    titles = {key: _(message) for key, message in messages.items()}
+    return place.selectbox(
+        label, list(titles), index=None, format_func=titles.__getitem__, placeholder=_("Any")
+    )

@@ -1,0 +1,76 @@
+"""What the screens say. The browser fills the placeholders."""
+
+from corpus.language import N_
+
+ANSWERS = {
+    "yes": N_("Paraphrase"),
+    "no": N_("Not a paraphrase"),
+    "skip": N_("Skip"),
+    "broken": N_("Broken sentence"),
+    "discard": N_("Discard"),
+    "undo": N_("Undo"),
+}
+TAGS = {
+    "containment": N_("One says more"),
+    "name": N_("Another name"),
+    "number": N_("Another number"),
+    "negation": N_("Negation"),
+}
+_SHARED = {
+    **ANSWERS,
+    **TAGS,
+    "close": N_("Close"),
+    "sources": N_("Context"),
+    "guideline": N_("Guideline"),
+    "note": N_("Note"),
+    "last": N_("Last: {answer}"),
+    "unreachable": N_("The server cannot be reached. Trying again…"),
+    "loading": N_("Loading…"),
+    "saved": N_("Everything is saved"),
+    "saving": N_("Saving {count}…"),
+    "kept": N_("{count} kept in this browser, to be sent"),
+    "expired": N_("Your login has ended. No label is lost."),
+    "logIn": N_("Log in again"),
+    "reload": N_("Reload"),
+    "noStorage": N_("This browser cannot store the answer. Allow site data, then answer again."),
+    "noSource": N_("This sentence came without an article."),
+}
+WORDS = {
+    "label": {
+        **_SHARED,
+        "practice": N_("Practice"),
+        "keep": N_("Keep it"),
+        "next": N_("Next pair"),
+        "question": N_("Do the two sentences say the same thing?"),
+        "reasons": N_("Optional, before you answer:"),
+        "history": N_("My answers"),
+        "historyAbout": N_("Choose a pair to change your answer, until its round closes."),
+        "older": N_("Older answers"),
+        "hint": N_("The model says {percent}% paraphrase."),
+        "revising": N_("You answered: {answer}. Answer again to change it."),
+        "nothingLeft": N_("No pair is waiting for you. New ones will appear here by themselves."),
+        "noRound": N_("You are in no open round. The lead opens one on the Rounds page."),
+        "checking": N_("Checking…"),
+        "right": N_("Right."),
+        "wrong": N_("The settled answer is: {answer}."),
+        "guidelineChanged": N_("The guideline has changed. Press ? to read it."),
+        "progress": N_("{done} of about {share}"),
+        "noHistory": N_("You have given no answer in an open round yet."),
+    },
+    "adjudicate": {
+        **_SHARED,
+        "later": N_("Later"),
+        "waiting": N_("Waiting: {count}"),
+        "onlyPostponed": N_("Only the pairs that you put off are left. Reload to see them again."),
+        "no_unsettled": N_("Nothing is waiting for a decision."),
+        "no_doubted": N_("The model doubts no label. It looks again each time it is retrained."),
+        "no_decided": N_("There is no further decision to look at."),
+        "reason_disputed": N_("The labels disagree."),
+        "reason_flagged": N_("Someone flagged a sentence as broken."),
+        "reason_skipped": N_("The annotators skipped this pair."),
+        "reason_doubted": N_("The model is sure of the other label."),
+        "reason_decided": N_("Already decided. A new decision replaces the old one."),
+        "imported": N_("Imported"),
+        "ruled": N_("decided"),
+    },
+}

@@ -1,0 +1,143 @@
+"""How well the labelling time is being spent."""
+
+from typing import Any
+
+import altair as alt
+import streamlit as st
+from pydantic import ValidationError
+
+from annotator.web.job_panel import job_panel, start
+from annotator.web.literal import literal
+from annotator.web.visit import Visit, showing_errors
+from corpus.bands import band_titles
+from corpus.errors import UserError
+from corpus.language import _
+from corpus.settings import first_problem
+from model.retraining import describe_retraining, previous_model
+from model.scorers import SCORERS
+from model.selection.settings import ActiveSettings
+from model.selection.strategies import strategy_title
+from model.selection.yields import corpus_mix, strategy_yields
+from model.store import list_models
+
+
+def show(visit: Visit) -> None:
+    settings = ActiveSettings.load(visit.workspace)
+    left, right = st.columns(2)
+    with left:
+        _mix(visit, settings)
+    with right:
+        _learning_curve(visit)
+    with showing_errors(), st.container(horizontal=True):
+        if st.button(_("Retrain now")):
+            start(visit, "retrain")
+        if st.button(_("Roll back to the model before")):
+            name, version = previous_model(visit.workspace)
+            start(visit, "score", {"model": name, "version": version})
+    job_panel(visit, "retrain", lambda result: st.info(literal(describe_retraining(result))))
+    job_panel(visit, "score", _show_pre_scorer)
+    _yields(visit)
+    with st.expander(_("Settings")), showing_errors():
+        _settings(visit, settings)
+
+
+def _show_pre_scorer(result: dict[str, Any]) -> None:
+    if "model" in result:
+        title = _("{model} version {version}", **result)
+        st.caption(literal(_("Candidates are scored by {model}.", model=title)))
+
+
+def _mix(visit: Visit, settings: ActiveSettings) -> None:
+    st.subheader(_("The corpus beside its target"), anchor=False)
+    st.caption(_("Bars are the labelled pairs; ticks are the target."))
+    counts, target = corpus_mix(visit.workspace), settings.target()
+    classes = (_("Not a paraphrase"), _("Paraphrase"))
+    rows = [
+        {
+            "band": title,
+            "class": name,
+            "share": counts[band, label] / max(counts.sum(), 1),
+            "target": target[band][label],
+        }
+        for band, title in enumerate(band_titles().values())
+        for label, name in enumerate(classes)
+    ]
+    chart = alt.Chart(alt.InlineData(rows)).encode(
+        x=alt.X("band:N", title=_("Word overlap"), sort=None, axis=alt.Axis(labelAngle=0)),
+        xOffset="class:N",
+    )
+    bars = chart.mark_bar().encode(
+        y=alt.Y("share:Q", title=None, axis=alt.Axis(format="%")),
+        color=alt.Color("class:N", title=None, legend=alt.Legend(orient="bottom")),
+    )
+    ticks = chart.mark_tick(color="#e07b00", thickness=3).encode(y="target:Q")
+    st.altair_chart(bars + ticks, height=300)
+
+
+def _learning_curve(visit: Visit) -> None:
+    st.subheader(_("Learning curve"), anchor=False)
+    rows = [
+        {"pairs": one.metrics["pairs"], "f1": one.metrics["dev"]["macro_f1"], "model": one.name}
+        for one in list_models(visit.workspace)
+        if "dev" in one.metrics
+    ]
+    st.caption(_("Each retrained model, measured on the dev groups of its time."))
+    if not rows:
+        st.info(_("No model has been retrained and measured yet."))
+        return
+    chart = alt.Chart(alt.InlineData(rows)).encode(
+        x=alt.X("pairs:Q", title=_("Training pairs")),
+        y=alt.Y("f1:Q", title="Macro-F1", axis=alt.Axis(format="%")),
+        color=alt.Color("model:N", title=None, legend=alt.Legend(orient="bottom")),
+    )
+    st.altair_chart(chart.mark_line(point=True), height=300)
+
+
+def _yields(visit: Visit) -> None:
+    rows = [
+        {
+            _("Strategy"): strategy_title(one.strategy),
+            _("Final labels"): one.labelled,
+            _("Paraphrases"): one.paraphrases,
+            _("Hard paraphrases"): one.hard_paraphrases,
+            _("Hard non-paraphrases"): one.hard_negatives,
+        }
+        for one in strategy_yields(visit.workspace)
+    ]
+    if rows:
+        st.subheader(_("What each strategy has brought"), anchor=False)
+        st.table(rows, hide_index=True)
+
+
+def _settings(visit: Visit, now: ActiveSettings) -> None:
+    with st.form("active", border=False):
+        left, right = st.columns(2)
+        models = [name for name, entry in SCORERS.items() if entry.needs_training]
+        typed: dict[str, object] = {
+            "retrain_every": left.number_input(
+                _("Retrain after this many final labels (0: never)"), 0, value=now.retrain_every
+            ),
+            "retrain_model": right.selectbox(
+                _("Model"), list(dict.fromkeys([now.retrain_model, *models]))
+            ),
+            "max_per_sentence": left.number_input(
+                _("Most pairs for one sentence"), 1, value=now.max_per_sentence
+            ),
+            "max_per_topic": right.number_input(
+                _("Most pairs for one topic"), 1, value=now.max_per_topic
+            ),
+            "random_share": st.slider(_("Share drawn at random"), 0.01, 1.0, now.random_share),
+        }
+        for field, name in (("target_yes", _("Paraphrase")), ("target_no", _("Not a paraphrase"))):
+            st.markdown(_("Target weights by word overlap: {name}", name=name))
+            cells = zip(st.columns(3), band_titles().values(), getattr(now, field), strict=True)
+            typed[field] = [
+                column.number_input(literal(band), 0.0, 1000.0, float(weight), key=field + band)
+                for column, band, weight in cells
+            ]
+        if st.form_submit_button(_("Save")):
+            try:
+                ActiveSettings.model_validate(typed).save(visit.workspace)
+            except ValidationError as error:
+                raise UserError(first_problem(error)) from None
+            st.rerun()

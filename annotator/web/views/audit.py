@@ -1,0 +1,57 @@
+"""How good a pair corpus is."""
+
+from typing import Any
+
+import altair as alt
+import streamlit as st
+
+from annotator.web.job_panel import job_panel, start
+from annotator.web.literal import literal
+from annotator.web.uploads import keep_uploads
+from annotator.web.visit import Visit
+from corpus.audit import Audit, findings
+from corpus.language import _
+
+
+def show(visit: Visit) -> None:
+    st.caption(_("Balance, repeats, conflicts, leaks, and how far word overlap alone gets."))
+    uploads = st.file_uploader(_("Another corpus (optional)"), accept_multiple_files=True)
+    if st.button(_("Audit these files") if uploads else _("Audit this workspace"), type="primary"):
+        start(visit, "audit", {"path": keep_uploads(visit.workspace, uploads) if uploads else None})
+    job_panel(visit, "audit", _show_audit)
+
+
+def _show_audit(result: dict[str, Any]) -> None:
+    audit = Audit(**result["audit"])
+    st.subheader(literal(result["name"] or _("This workspace's labels")), anchor=False)
+    rates = {
+        _("Paraphrases"): audit.paraphrase_share,
+        _("Hard pairs"): audit.hard_share,
+        _("Word overlap alone scores"): audit.overlap_accuracy,
+    }
+    figures = {_("Pairs"): f"{audit.n:,}"}
+    figures |= {name: "–" if rate is None else f"{rate:.1%}" for name, rate in rates.items()}
+    for column, (name, figure) in zip(st.columns(len(figures)), figures.items(), strict=True):
+        column.metric(name, figure, border=True)
+    st.markdown("\n".join(f"- {literal(finding)}" for finding in findings(audit)))
+    for warning in audit.warnings:
+        st.warning(literal(warning))
+    titles = {"paraphrases": _("Paraphrase"), "others": _("Not a paraphrase")}
+    rows = [
+        {
+            "band": f"{n / 10:.1f}–{(n + 1) / 10:.1f}",
+            "class": titles.get(key, _("No label yet")),
+            "n": c,
+        }
+        for key, counts in audit.histogram.items()
+        for n, c in enumerate(counts)
+        if any(counts)
+    ]
+    chart = alt.Chart(alt.InlineData(rows)).encode(
+        x=alt.X("band:O", title=_("Word overlap"), axis=alt.Axis(labelAngle=0)),
+        y=alt.Y("n:Q", title=_("Pairs")),
+        xOffset="class:N",
+        color=alt.Color("class:N", title=None, legend=alt.Legend(orient="bottom")),
+        tooltip=[alt.Tooltip("n:Q", title=_("Pairs"))],
+    )
+    st.altair_chart(chart.mark_bar(), height=320)

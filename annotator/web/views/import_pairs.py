@@ -1,0 +1,124 @@
+"""Importing pairs and labels, with a preview and a choice of columns."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from annotator.web.drops import show_drops
+from annotator.web.job_panel import job_panel, start
+from annotator.web.literal import literal
+from annotator.web.navigation import page_link
+from annotator.web.uploads import keep_uploads
+from annotator.web.visit import Visit, showing_errors
+from corpus.formats.grid import ReadOptions
+from corpus.formats.preview import Preview, preview
+from corpus.language import _
+
+
+def show(visit: Visit) -> None:
+    st.caption(
+        _(
+            "TSV, CSV, Excel, JSON Lines, Parquet, MRPC, an export of Label Studio or doccano, or "
+            "vnPara's three files together. All of it is imported, or none."
+        )
+    )
+    if uploads := st.file_uploader(_("Files"), accept_multiple_files=True):
+        with showing_errors():
+            _choose(visit, _on_disk(visit, uploads))
+    job_panel(visit, "import_pairs", _show_result)
+
+
+def _on_disk(visit: Visit, uploads: list[UploadedFile]) -> Path:
+    """The page runs again at each click, and should not write the files again."""
+    key = "upload-" + "-".join(upload.file_id for upload in uploads)
+    if key not in st.session_state or not st.session_state[key].exists():
+        st.session_state[key] = keep_uploads(visit.workspace, uploads)
+    return Path(st.session_state[key])
+
+
+def _choose(visit: Visit, path: Path) -> None:
+    with st.expander(_("If the file is not read as it should be")):
+        options = _reading_options()
+    shown = preview(path, options)
+    names = shown.columns.names
+    headings = [f"{number}. {name}" for number, name in enumerate(names, 1)]
+    st.dataframe([dict(zip(headings, row, strict=True)) for row in shown.rows], hide_index=True)
+    for warning in shown.columns.warnings:
+        st.warning(literal(warning))
+    options = _columns(shown, headings, options, key=str(path))
+    citation = st.text_input(_("How a release should cite these pairs (optional)"))
+    with st.container(horizontal=True):
+        store = st.button(_("Import"), type="primary")
+        check = st.button(_("Check without importing"))
+    if store or check:
+        wish = {"path": path, "options": asdict(options), "citation": citation, "dry_run": check}
+        start(visit, "import_pairs", wish)
+
+
+def _reading_options() -> ReadOptions:
+    left, right = st.columns(2)
+
+    def words(typed: str) -> tuple[str, ...]:
+        return tuple(word.strip() for word in typed.split(",") if word.strip())
+
+    return ReadOptions(
+        sheet=left.text_input(_("Sheet")) or None,
+        encoding=right.text_input(_("Encoding"), placeholder="cp1258") or None,
+        yes=words(left.text_input(_("Other words that mean paraphrase, separated by commas"))),
+        no=words(right.text_input(_("Other words that mean not a paraphrase"))),
+        header=False if left.checkbox(_("The first row is data, not a header")) else None,
+        underscores=right.checkbox(_("Words are joined_by_underscores")),
+    )
+
+
+def _columns(shown: Preview, headings: list[str], options: ReadOptions, *, key: str) -> ReadOptions:
+    """Only a choice that differs from what was found is passed on."""
+    columns, places = shown.columns, list(range(len(headings)))
+    first, second = columns.sentences or (None, None)
+    roles = {
+        "sentence1": (_("Sentence 1"), first),
+        "sentence2": (_("Sentence 2"), second),
+        "label": (_("Label"), columns.roles.get("label")),
+        "annotator": (_("Annotator's name"), columns.roles.get("annotator")),
+    }
+    changes: dict[str, Any] = {}
+    for column, (role, (title, found)) in zip(st.columns(len(roles)), roles.items(), strict=True):
+        chosen = column.selectbox(
+            title,
+            [None, *places],
+            index=0 if found is None else found + 1,
+            format_func=lambda place: "–" if place is None else headings[place],
+            key=f"{key}-{role}-{found}-{headings}",
+        )
+        if chosen != found:
+            changes[role] = "" if chosen is None else str(chosen + 1)
+    voters = st.multiselect(
+        _("Columns that each hold one annotator's labels"),
+        places,
+        default=list(columns.annotators),
+        format_func=headings.__getitem__,
+        placeholder="–",
+    )
+    if voters != list(columns.annotators):
+        changes["annotator_columns"] = tuple(str(place + 1) for place in voters)
+    return replace(options, **changes)
+
+
+def _show_result(result: dict[str, Any]) -> None:
+    counts = _(
+        "Rows: {rows:,}. New pairs: {new_pairs:,}. Labels: {labels:,}. Conflicts: {conflicts:,}.",
+        **result,
+    )
+    if result["dry_run"]:
+        st.info(f"{_('Checked; nothing was stored.')} {counts}")
+    else:
+        st.success(f"{_('Imported.')} {counts}")
+    for warning in result["warnings"]:
+        st.warning(literal(warning))
+    show_drops(result["dropped"])
+    if result["annotators"] and not result["dry_run"]:
+        st.markdown(literal(_("Annotators: {names}", names=", ".join(result["annotators"]))))
+        page_link("dashboard", _("See their agreement"))

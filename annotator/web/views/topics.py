@@ -1,0 +1,86 @@
+"""What mining made of the articles."""
+
+import altair as alt
+import streamlit as st
+
+from annotator.web.drops import show_drops
+from annotator.web.job_panel import job_panel, start
+from annotator.web.literal import literal, show_text
+from annotator.web.navigation import page_link
+from annotator.web.times import shown_time
+from annotator.web.visit import Visit
+from corpus.drops import drop_totals
+from corpus.language import N_, _
+from crawler import overview
+
+STAGES = {
+    "crawl": N_("Crawled pages"),
+    "import_articles": N_("Imported articles"),
+    "cleaning": N_("Paragraphs"),
+    "mine": N_("Sentences and pairs"),
+}
+TOPICS_SHOWN = 200
+ARTICLES_SHOWN = 30
+
+
+def show(visit: Visit) -> None:
+    counts = overview.stage_counts(visit.workspace)
+    if not counts.pages and not counts.articles:
+        st.info(_("There are no articles yet."))
+        page_link("collect")
+        return
+    figures = {
+        _("Crawled pages"): counts.pages,
+        _("Articles"): counts.articles,
+        _("Sentences"): counts.sentences,
+        _("Topics"): counts.topics,
+        _("Mined pairs"): counts.pairs,
+    }
+    for column, (name, count) in zip(st.columns(len(figures)), figures.items(), strict=True):
+        column.metric(name, f"{count:,}", border=True)
+    topics, drops, overlap = st.tabs([_("Topics"), _("What was left out"), _("Word overlap")])
+    with topics:
+        _topics(visit)
+    with drops:
+        totals = drop_totals(visit.workspace)
+        for stage, title in STAGES.items():
+            if totals.get(stage):
+                st.subheader(_(title), anchor=False)
+                show_drops(totals[stage])
+    with overlap:
+        _histogram(overview.overlap_histogram(visit.workspace))
+
+
+def _topics(visit: Visit) -> None:
+    left, right = st.columns([1, 2])
+    search = left.text_input(_("Search the titles"))
+    topics = overview.list_topics(visit.workspace, search=search)[:TOPICS_SHOWN]
+    titles = {one.id: f"{one.title} ({one.articles})" for one in topics}
+    topic_id = right.selectbox(_("Topic"), list(titles), format_func=titles.__getitem__)
+    job_panel(visit, "takedown")
+    if topic_id is None:
+        return
+    for article in overview.articles_of(visit.workspace, topic_id, limit=ARTICLES_SHOWN):
+        with st.expander(literal(f"{article.outlet} · {article.title}")):
+            facts = [
+                shown_time(article.published_at) if article.published_at else "",
+                article.url or "",
+                _("A copy of another article") if article.copy_of else "",
+            ]
+            st.caption(literal(" · ".join(filter(None, facts))))
+            show_text(article.text)
+            with st.popover(_("Take this article down")):
+                st.markdown(_("Its text is erased for good, and its pairs leave the corpus."))
+                if st.button(_("Erase it"), key=f"erase-{article.id}", type="primary"):
+                    start(visit, "takedown", {"article": str(article.id)})
+                    st.rerun()
+
+
+def _histogram(counts: list[int]) -> None:
+    rows = [{"from": f"{n / 10:.1f}–{(n + 1) / 10:.1f}", "n": c} for n, c in enumerate(counts)]
+    chart = alt.Chart(alt.InlineData(rows)).encode(
+        x=alt.X("from:O", title=_("Word overlap"), axis=alt.Axis(labelAngle=0)),
+        y=alt.Y("n:Q", title=_("Mined pairs")),
+        text=alt.Text("n:Q", format=","),
+    )
+    st.altair_chart(chart.mark_bar() + chart.mark_text(dy=-8, color="gray"), height=320)
