@@ -62,7 +62,8 @@ def waiting_pairs(workspace: Workspace, person_id: int, pile: Pile) -> dict[int,
     with workspace.read() as connection:
         found: dict[int, Reason] = {doubt.pair_id: "doubted" for doubt in doubts}
         if pile == "unsettled":
-            found = dict.fromkeys(_disputed(connection), "disputed") | _passed_over(connection)
+            found = dict.fromkeys(_disputed(connection), "disputed")
+            found |= _passed_over(connection)
         elif pile == "decided":
             decided = select(pairs.c.id).join(rulings).where(usable()).order_by(rulings.c.at.desc())
             found = dict.fromkeys(connection.scalars(decided), "decided")
@@ -126,7 +127,7 @@ def take_cases(
     count: int = 10,
     have: Collection[int] = (),
 ) -> Docket:
-    """Up to `count` cases beside those in `have`. Whoever is shown one is never given it to label."""
+    """Up to `count` cases beside those in `have`. Whoever is shown one never gets it to label."""
     waiting = waiting_pairs(workspace, person_id, pile)
     held = set(have)
     chosen = [pair_id for pair_id in waiting if pair_id not in held][:count]

@@ -29,13 +29,13 @@ State = Literal["unlabelled", "open", "disputed", "agreed", "adjudicated", "impo
 
 
 class Search(BaseModel):
-    text: str = Field("", max_length=500, description="Without diacritics, it matches any.")
+    text: str = Field(default="", max_length=500, description="Without diacritics, it matches any.")
     state: State | None = None
-    label: int | None = Field(None, ge=0, le=1)
+    label: int | None = Field(default=None, ge=0, le=1)
     origin: Origin | None = None
     round: str | None = None
-    min_wor: float = Field(0, ge=0, le=1)
-    max_wor: float = Field(1, ge=0, le=1)
+    min_wor: float = Field(default=0, ge=0, le=1)
+    max_wor: float = Field(default=1, ge=0, le=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,6 +164,6 @@ def _still_to_label(viewer_id: int, round_ids: list[int]) -> ColumnElement[bool]
 
 
 def _found(connection: Connection, rows: list[Any]) -> list[Found]:
-    judged = select(verdicts([row.id for row in rows]).c["pair_id", "state", "label"])
+    judged = select(*verdicts([row.id for row in rows]).c["pair_id", "state", "label"])
     states = {pair_id: (state, label) for pair_id, state, label in connection.execute(judged)}
     return [Found(*row, *states.get(row.id, ("unlabelled", None))) for row in rows]  # type: ignore[call-arg]

@@ -1,7 +1,7 @@
 """Pairs whose label is known: the practice pairs, and the gold ones that are mixed in unseen."""
 
 import random
-from itertools import chain, zip_longest
+from itertools import zip_longest
 from typing import Any
 
 from sqlalchemy import Connection, Row, case, func, select
@@ -32,8 +32,8 @@ def draw_known_pairs(connection: Connection, count: int) -> list[Row[Any]]:
     drawn: list[Row[Any]] = []
     for mined in (True, False):
         alike = [pair for pair in known if (pair.origin == "mined") == mined]
-        by_label = ([pair for pair in alike if pair.label == label] for label in (1, 0))
-        drawn += filter(None, chain.from_iterable(zip_longest(*by_label)))
+        yes, no = ([pair for pair in alike if pair.label == label] for label in (1, 0))
+        drawn += (pair for two in zip_longest(yes, no) for pair in two if pair)
     chosen = drawn[:count]
     random.shuffle(chosen)
     return chosen

@@ -64,7 +64,7 @@ def create_job(
             state="waiting",
             created_at=time.time(),
         )
-        return Job(*connection.execute(created.returning(jobs)).one())
+        return Job(**connection.execute(created.returning(jobs)).one()._asdict())
 
 
 def get_job(workspace: Workspace, job_id: int) -> Job:
@@ -147,4 +147,4 @@ def _change(workspace: Workspace, job_id: int, only_if: State, **values: Any) ->
     change = update(jobs).where(jobs.c.id == job_id, jobs.c.state == only_if).values(values)
     with workspace.write() as connection:
         row = connection.execute(change.returning(jobs)).first()
-    return Job(*row) if row else None
+    return Job(**row._asdict()) if row else None

@@ -5,7 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import Connection, Row, and_, bindparam, delete, exists, insert, or_, select, update
+from sqlalchemy import (
+    Connection,
+    Integer,
+    Row,
+    and_,
+    bindparam,
+    delete,
+    exists,
+    insert,
+    or_,
+    select,
+    update,
+)
 
 from corpus.guidelines import current_version
 from corpus.language import _
@@ -51,7 +63,7 @@ class Feedback:
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
-    """`saved` is all that is said of a gold or surplus label too. `late` ones are only on record."""
+    """A gold or surplus label is just `saved` too. `late` ones are only on record."""
 
     op_id: str
     status: Literal["saved", "late", "refused"]
@@ -59,7 +71,7 @@ class Receipt:
     feedback: Feedback | None = None
 
 
-_person, _pair = bindparam("person"), bindparam("pair")
+_person, _pair = bindparam("person", type_=Integer), bindparam("pair", type_=Integer)
 _ASSIGNMENT = (
     select(
         assignments,

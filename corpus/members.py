@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import Connection, Row, and_, bindparam, exists, func, insert, or_, select
+from sqlalchemy import Connection, Double, Row, and_, bindparam, exists, func, insert, or_, select
 
 from corpus.batches import visible
 from corpus.workspace import Workspace
@@ -27,7 +27,7 @@ _ROUNDS_OF = (
     .order_by(rounds.c.kind != "practice", rounds.c.id)
 )
 
-_since = bindparam("since")
+_since = bindparam("since", type_=Double)
 _PRESENT = (
     select(people.c.id)
     .join_from(people, rounds, rounds.c.id == bindparam("round"))

@@ -1,4 +1,4 @@
-"""Handing out pairs. Each step is a look-up in an index, so its cost does not grow with the work."""
+"""Handing out pairs. Each step is a look-up in an index, so its cost stays as the work grows."""
 
 import random
 import secrets
@@ -11,6 +11,8 @@ from typing import Any
 from sqlalchemy import (
     ColumnElement,
     Connection,
+    Double,
+    Integer,
     Row,
     Select,
     and_,
@@ -40,7 +42,7 @@ from db.tables.pairs import pairs
 MOST_HELD = 50
 _EXPIRED_PER_TAKE = 24
 
-_person, _round, _item = bindparam("person"), bindparam("round"), bindparam("item")
+_person, _round, _item = (bindparam(name, type_=Integer) for name in ("person", "round", "item"))
 
 
 def _first(*conditions: ColumnElement[bool]) -> Select[int]:
@@ -87,7 +89,7 @@ _PRACTICE = _first(
     ),
 )
 
-_until = bindparam("until")
+_until = bindparam("until", type_=Double)
 _own = assignments.c.person_id == _person
 _RENEW = update(assignments).where(_own, is_leased).values(expires_at=_until)
 _LEASE_AGAIN = (

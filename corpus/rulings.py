@@ -1,4 +1,4 @@
-"""The adjudicator's decisions. Like labels they are events, and the last that stands is the ruling."""
+"""The adjudicator's decisions. They are events, and the last that stands is the ruling."""
 
 import time
 from collections.abc import Sequence

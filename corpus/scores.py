@@ -16,7 +16,8 @@ _ACTIVE = select(model_activations.c.model_id).order_by(model_activations.c.id.d
 
 
 def active_model_id(connection: Connection) -> int | None:
-    return connection.scalar(_ACTIVE)
+    model_id: int | None = connection.scalar(_ACTIVE)
+    return model_id
 
 
 def activate_model(workspace: Workspace, model_id: int) -> None:

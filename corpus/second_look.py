@@ -1,4 +1,4 @@
-"""Final labels that a cross-validated model confidently contradicts, for an adjudicator to check."""
+"""Final labels that a cross-validated model confidently contradicts, for an adjudicator."""
 
 import time
 from collections.abc import Sequence

@@ -146,7 +146,7 @@ class Frontier:
     def _set_aside_other_crawls(self, starts: set[bytes]) -> None:
         """Leave exactly this crawl's unfinished addresses waiting, and park the others."""
         columns = addresses.c["id", "start", "state", "reason", "filters", "failures"]
-        unfinished = select(columns).where(addresses.c.state.in_(("waiting", "parked", "dropped")))
+        unfinished = select(*columns).where(addresses.c.state.in_(("waiting", "parked", "dropped")))
         changes: dict[str, list[int]] = {"waiting": [], "parked": []}
         with self._workspace.read() as connection:
             for row in connection.execute(unfinished):

@@ -27,7 +27,7 @@ def outlet_health(workspace: Workspace) -> list[Health]:
     found = {host: Health(host, outlet.name) for host, outlet in known_outlets(workspace).items()}
     groups = addresses.c["outlet", "state", "reason"]
     latest = func.max(addresses.c.succeeded_at), func.max(addresses.c.visited_at)
-    query = select(groups, func.count(), *latest).group_by(groups).order_by(func.count().desc())
+    query = select(*groups, func.count(), *latest).group_by(*groups).order_by(func.count().desc())
     with workspace.read() as connection:
         for host, state, reason, count, succeeded_at, visited_at in connection.execute(query):
             health = found.setdefault(host, Health(host))

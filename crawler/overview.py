@@ -1,6 +1,7 @@
 """What has been collected and mined, for the Topics page."""
 
 from dataclasses import dataclass
+from itertools import starmap
 
 from sqlalchemy import case, func, select
 
@@ -71,7 +72,7 @@ def articles_of(workspace: Workspace, topic_id: int, *, limit: int) -> list[Topi
         .limit(limit)
     )
     with workspace.read() as connection:
-        return [TopicArticle(*row) for row in connection.execute(query)]
+        return list(starmap(TopicArticle, connection.execute(query)))
 
 
 def stage_counts(workspace: Workspace) -> Stages:

@@ -10,7 +10,8 @@ _STOP = re.compile(r"""(?P<marks>\./\.|[.?!…]+)(?P<closers>(?:["'’»)\]]| ?�
 _TOKEN = re.compile(r"[^\W_]+(?:\.[^\W_]+)*$")
 _FIRST_WORD = re.compile(r"""(?:[-–—•*+] ?)?["“‘'«(\[]*(?:\.\.\.|…)? ?([^\W_]+)""")
 _ITEM_NUMBER = re.compile(
-    r"(?:^(?:(?:Điều|Câu|Bước|Chương|Mục|Phần|Hình|Bảng) )?|[:;] )(?:\d{1,2}(?:\.\d)*|[IVX]+|[a-e])$"
+    r"(?:^(?:(?:Điều|Câu|Bước|Chương|Mục|Phần|Hình|Bảng) )?|[:;] )"
+    r"(?:\d{1,2}(?:\.\d)*|[IVX]+|[a-e])$"
 )
 # An aside in brackets and the quoted name of a work stay whole, whatever marks they hold.
 _KEPT_WHOLE = re.compile(

@@ -32,7 +32,7 @@ def copy_database(
             query = select(originals[table.name]).order_by(*originals[table.name].primary_key)
             rows = reader.execute(query.execution_options(yield_per=ROWS_PER_STEP))
             for some in rows.mappings().partitions():
-                writer.execute(insert(table), list(some))
+                writer.execute(insert(table), [dict(row) for row in some])
             _continue_ids(writer, table)
             copied[table.name] = writer.scalars(select(func.count()).select_from(table)).one()
         return copied

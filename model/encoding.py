@@ -128,7 +128,7 @@ def _encode(name: str, layer: int, pooling: Pooling, texts: list[str]) -> list[b
     by_length = defaultdict(list)
     for index, ids in enumerate(tokens):
         by_length[len(ids)].append(index)
-    results = {}
+    results: dict[int, Any] = {}
     with torch.inference_mode(), fast_arithmetic():
         for length, indices in by_length.items():
             for batch in chunked(indices, _TOKENS_PER_BATCH // length):

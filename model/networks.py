@@ -97,7 +97,8 @@ def train_siamese(
             loss = nn.functional.mse_loss(_similarity(branch, batches(batch)), targets[batch])
             torch.autograd.backward(loss)
             optimiser.step()
-        error = np.mean((similarities(branch, batches, validation) - labels[validation]) ** 2)
+        misses = similarities(branch, batches, validation) - labels[validation]
+        error = float(np.mean(misses**2))
         if error < best_error:
             best_error, best_epoch, best_state = error, epoch, copy.deepcopy(branch.state_dict())
         elif epoch - best_epoch >= options.patience:

@@ -45,7 +45,7 @@ def _load(auto_class: Any, name: str, _fingerprint: str) -> tuple[Any, Any]:
     def load(*, local_files_only: bool) -> tuple[Any, Any]:
         # Bars are for downloads; reading from disk is too quick to need one.
         bars = logging.disable_progress_bar if local_files_only else logging.enable_progress_bar
-        bars()
+        bars()  # type: ignore[no-untyped-call]
         model = auto_class.from_pretrained(name, local_files_only=local_files_only, dtype="float32")
         tokenizer = AutoTokenizer.from_pretrained(name, local_files_only=local_files_only)
         return tokenizer, model.to(best_device()).eval()

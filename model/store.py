@@ -106,7 +106,7 @@ def store_model(
                 metrics=dict(metrics),
                 created_at=time.time(),
             )
-            stored = StoredModel(*connection.execute(row.returning(models)).one())
+            stored = StoredModel(**connection.execute(row.returning(models)).one()._asdict())
             # A folder without its row is what a crash just here leaves.
             shutil.rmtree(model_folder(workspace, stored), ignore_errors=True)
             draft.rename(model_folder(workspace, stored))

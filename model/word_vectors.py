@@ -32,7 +32,8 @@ class TokenVectors:
     def _unseen(self, token: str) -> NDArray[Any]:
         """Arbitrary but fixed, so that an unseen name still equals itself and no other."""
         width = self.matrix.shape[1]
-        return np.random.default_rng(zlib.crc32(token.encode())).normal(0, width**-0.5, width)
+        rng = np.random.default_rng(zlib.crc32(token.encode()))
+        return np.asarray(rng.normal(0, width**-0.5, width))
 
     def save(self, path: Path) -> None:
         tokens = np.frombuffer("\n".join(self.rows).encode(), np.uint8)

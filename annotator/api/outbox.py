@@ -33,5 +33,7 @@ class SentAnswer(BaseModel):
     op_id: str = Field(
         pattern=r"^[!-~]{1,64}$", description="Yours to choose. Sending it again changes nothing."
     )
-    note: str = Field("", max_length=LONGEST_NOTE)
-    seconds: float | None = Field(None, ge=0, allow_inf_nan=False, description="The time taken.")
+    note: str = Field(default="", max_length=LONGEST_NOTE)
+    seconds: float | None = Field(
+        default=None, ge=0, allow_inf_nan=False, description="The time taken."
+    )

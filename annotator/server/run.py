@@ -23,6 +23,7 @@ from corpus.workspace import Workspace
 _STREAMLIT_OPTIONS = {
     "browser.gatherUsageStats": False,
     "client.allowedOrigins": [],
+    "client.disableDataExport": True,  # its CSV would hand news text to Excel as formulas
     "client.showErrorDetails": "none",
     "client.showErrorLinks": False,
     "client.toolbarMode": "minimal",

@@ -30,7 +30,7 @@ def show_evaluations(visit: Visit) -> None:
         return
     st.divider()
     titles = {name: f"{model} · {shown_time(at)}" for name, (at, model) in kept.items()}
-    chosen = st.selectbox(_("Evaluation"), list(titles), format_func=titles.get, width=320)
+    chosen = st.selectbox(_("Evaluation"), list(titles), format_func=titles.__getitem__, width=320)
     report = read_evaluation(visit.workspace, chosen)
     st.caption(
         literal(
@@ -150,7 +150,7 @@ def _errors(report: dict[str, Any]) -> None:
     label = st.radio(
         _("Errors"),
         list(kinds),
-        format_func=kinds.get,
+        format_func=kinds.__getitem__,
         horizontal=True,
         label_visibility="collapsed",
     )

@@ -86,7 +86,7 @@ def _draw_account(person: Person) -> None:
 
 def _ask_to_log_in() -> None:
     page = urlsplit(st.context.url or "").path
-    blank = [st.Page(st.empty, title="Sánh", url_path=name) for name in ["home", *PAGES]]
+    blank = [st.Page(lambda: None, title="Sánh", url_path=name) for name in ["home", *PAGES]]
     st.navigation(blank, position="hidden")
     st.warning(_in_every_language(N_("Your login has ended. No label is lost.")))
     words = _in_every_language(N_("Log in again"))

@@ -14,13 +14,15 @@ from db.tables.pairs import pairs
 
 
 class Selection(BaseModel):
-    round: str | None = Field(None, description="Only the pairs of this round.")
+    round: str | None = Field(default=None, description="Only the pairs of this round.")
     origin: Origin | None = None
-    min_wor: float = Field(0, ge=0, le=1)
-    max_wor: float = Field(1, ge=0, le=1)
-    balance: bool = Field(False, description="Thin the larger class of each split.")
-    segmented: bool = Field(False, description="Join the syllables of a word by underscores.")
-    seed: int = Field(0, ge=0, lt=2**31)
+    min_wor: float = Field(default=0, ge=0, le=1)
+    max_wor: float = Field(default=1, ge=0, le=1)
+    balance: bool = Field(default=False, description="Thin the larger class of each split.")
+    segmented: bool = Field(
+        default=False, description="Join the syllables of a word by underscores."
+    )
+    seed: int = Field(default=0, ge=0, lt=2**31)
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:

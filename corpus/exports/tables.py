@@ -106,8 +106,8 @@ def _table(
 
 def _class_sizes(connection: Connection, query: Select[*tuple[Any, ...]]) -> Counter[Any]:
     kinds = query.subquery().c["split", "label"]
-    counted = connection.execute(select(kinds, func.count()).group_by(kinds))
-    return Counter({(split, label): count for split, label, count in counted})
+    counted = connection.execute(select(*kinds, func.count()).group_by(*kinds))
+    return Counter({(row.split, row.label): row[2] for row in counted})
 
 
 def _balanced(rows: Iterable[Any], left: Counter[Any], seed: int) -> Iterator[Sequence[Value]]:

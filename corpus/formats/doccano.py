@@ -19,7 +19,7 @@ def flatten(task: dict[str, Any]) -> list[dict[str, Any]]:
     for key in ("meta", "metadata", "annotations", "cats", "Comments"):
         fields.pop(key, None)
     if not sentence_columns(list(fields)):
-        parts = split_pair(fields.get("text", fields.get("data")))
+        parts = split_pair(str(fields.get("text", fields.get("data"))))
         if parts:
             fields["sentence1"], fields["sentence2"] = parts
     if "cats" in task:

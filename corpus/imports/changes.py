@@ -74,7 +74,7 @@ class _Stored:
         def rows(table: Any, *columns: Any) -> Any:
             return select(table.c.pair_id, *columns).where(table.c.pair_id.in_(pair_ids))
 
-        final = select(verdicts(pair_ids).c["pair_id", "label"])
+        final = select(*verdicts(pair_ids).c["pair_id", "label"])
         self.final = {pair_id: label for pair_id, label in connection.execute(final)}
         labels = rows(imported_labels, imported_labels.c.label)
         self.imported = {(pair_id, label) for pair_id, label in connection.execute(labels)}

@@ -37,7 +37,7 @@ class ReleaseOptions(BaseModel):
     name: str
     # False gives hashes and the sources' addresses in place of the sentences.
     text: bool = True
-    licence: str = Field("other", pattern=r"^[a-z0-9][a-z0-9.-]{0,40}$")
+    licence: str = Field(default="other", pattern=r"^[a-z0-9][a-z0-9.-]{0,40}$")
     grouping: Grouping = "topic"
     selection: Selection = Selection()
 

@@ -45,8 +45,8 @@ def source_table(workspace: Workspace, pair_ids: Collection[int]) -> Table:
                         .where(pairs.c.id.in_(some), PRESENT)
                     )
                     found += [
-                        (id_, number, outlet, url or "", position)
-                        for id_, outlet, url, position in connection.execute(query)
+                        (row.id, number, row.outlet, row.url or "", row.position)
+                        for row in connection.execute(query)
                     ]
                 yield from sorted(found)
 

@@ -126,7 +126,7 @@ def _scales(earlier: Indices, later: Indices, cosine: Floats, count: int, first_
 
 
 def _nearness(first: Floats, second: Floats) -> Floats:
-    return np.interp(np.nan_to_num(np.abs(first - second)), _DAYS_APART, _LIKENESS_KEPT)
+    return np.asarray(np.interp(np.nan_to_num(np.abs(first - second)), _DAYS_APART, _LIKENESS_KEPT))
 
 
 def _roots(parent: Indices) -> Indices:

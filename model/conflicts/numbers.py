@@ -11,7 +11,7 @@ _DIGITS = {word: float(value) for value, word in enumerate(DIGIT_WORDS, 1)} | {"
 _LAST_DIGITS = _DIGITS | {"mốt": 1.0, "tư": 4.0, "lăm": 5.0}
 _SCALES = {"nghìn": 1e3, "ngàn": 1e3, "vạn": 1e4, "triệu": 1e6, "tỷ": 1e9, "tỉ": 1e9}
 _MULTIPLIERS = {"mươi": 10.0, "chục": 10.0, "trăm": 100.0}
-_NUMBER_AFTER = {
+_NUMBER_AFTER: dict[str, dict[str, float]] = {
     "thứ": {"nhất": 1, "nhì": 2, "tư": 4},
     "giải": {"nhất": 1, "nhì": 2},
     "gấp": {"đôi": 2, "rưỡi": 1.5},

@@ -72,7 +72,7 @@ class LeanDeberta:
         return logits
 
     def _split(self, states: torch.Tensor) -> torch.Tensor:
-        return states.unflatten(-1, (self._heads, -1)).transpose(1, 2)
+        return torch.unflatten(states, -1, (self._heads, -1)).transpose(1, 2)
 
 
 def _by_offset(scores: torch.Tensor, columns: int) -> torch.Tensor:

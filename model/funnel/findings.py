@@ -51,7 +51,7 @@ def funnel_counts(workspace: Workspace) -> FunnelCounts:
         .where(is_open_to_funnel())
     )
     with workspace.read() as connection:
-        return FunnelCounts(*connection.execute(query).one())
+        return FunnelCounts(*map(int, connection.execute(query).one()))
 
 
 def hard_paraphrases(workspace: Workspace, count: int) -> list[Finding]:

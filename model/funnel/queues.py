@@ -83,5 +83,6 @@ def _bands_in_turn(ranked: Iterable[tuple[int, int]]) -> list[int]:
     bands: dict[int, list[int]] = {LOW: [], MIDDLE: [], HIGH: []}
     for pair_id, band in ranked:
         bands[band].append(pair_id)
-    turns = zip_longest(chunked(bands[LOW], LOW_TURNS), chunked(bands[HIGH], 1), fillvalue=[])
+    nothing: list[int] = []
+    turns = zip_longest(chunked(bands[LOW], LOW_TURNS), chunked(bands[HIGH], 1), fillvalue=nothing)
     return [*chain.from_iterable(chain.from_iterable(turns)), *bands[MIDDLE]]

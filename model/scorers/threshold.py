@@ -40,7 +40,8 @@ class ThresholdScorer(Scorer[Options]):
         similarities = self._similarities(pairs)
         if self._curve is None:
             return similarities
-        return 1 / (1 + np.exp(-self._curve["slope"] * similarities - self._curve["intercept"]))
+        logits = self._curve["slope"] * similarities + self._curve["intercept"]
+        return np.asarray(1 / (1 + np.exp(-logits)))
 
     def save(self, folder: Path) -> None:
         (folder / "curve.json").write_text(json.dumps(self._curve), encoding="utf-8")

@@ -52,7 +52,7 @@ class Pool:
     def probability(self) -> Floats:
         """The best estimate that each pair is a paraphrase."""
         weight = np.where(self.read, READ_WEIGHT, GLANCED_WEIGHT)
-        return self.pre_score + weight * np.nan_to_num(self.meaning - self.pre_score)
+        return np.asarray(self.pre_score + weight * np.nan_to_num(self.meaning - self.pre_score))
 
     @cached_property
     def disagreement(self) -> Floats:

@@ -12,15 +12,15 @@ Weight = Annotated[float, Field(ge=0, le=1000)]
 class ActiveSettings(Section):
     section = "active"
 
-    random_share: float = Field(0.2, gt=0, le=1)
+    random_share: float = Field(default=0.2, gt=0, le=1)
     # Within one round, for mined pairs.
-    max_per_sentence: int = Field(3, ge=1)
-    max_per_topic: int = Field(200, ge=1)
+    max_per_sentence: int = Field(default=3, ge=1)
+    max_per_topic: int = Field(default=200, ge=1)
     # The wanted corpus, as weights for low, middle and high word overlap.
     target_yes: tuple[Weight, Weight, Weight] = (1, 1, 1)
     target_no: tuple[Weight, Weight, Weight] = (1, 1, 1)
     # Final labels between two retrainings; 0 turns it off.
-    retrain_every: int = Field(100, ge=0)
+    retrain_every: int = Field(default=100, ge=0)
     retrain_model: str = "svm"
 
     @model_validator(mode="after")

@@ -20,8 +20,10 @@ Ticket = Annotated[str, Field(pattern=_TICKET)]
 
 
 class Wish(Sent):
-    count: int = Field(10, ge=0, le=MOST_HELD, description="How many pairs, beside `have`.")
-    have: list[Ticket] = Field([], max_length=1000, description="Tickets not to be sent again.")
+    count: int = Field(default=10, ge=0, le=MOST_HELD, description="How many pairs, beside `have`.")
+    have: list[Ticket] = Field(
+        default=[], max_length=1000, description="Tickets not to be sent again."
+    )
 
 
 class Taken(BaseModel):
@@ -34,7 +36,7 @@ class Taken(BaseModel):
 class Label(SentAnswer):
     ticket: Ticket
     answer: Answer | Literal["undo"]
-    tags: list[Tag] = Field([], max_length=4)
+    tags: list[Tag] = Field(default=[], max_length=4)
 
 
 class Labels(Sent):

@@ -52,7 +52,9 @@ class TwoSentences(BaseModel):
 
 class NewPair(TwoSentences):
     label: Literal[0, 1] | None = None
-    group: str | None = Field(None, max_length=200, description="Pairs to keep in one split.")
+    group: str | None = Field(
+        default=None, max_length=200, description="Pairs to keep in one split."
+    )
 
 
 class NewPairs(BaseModel):
@@ -62,7 +64,7 @@ class NewPairs(BaseModel):
 
 class ToScore(BaseModel):
     pairs: list[TwoSentences] = Field(min_length=1, max_length=1000)
-    model: str | None = Field(None, description="By default the one that pre-scores.")
+    model: str | None = Field(default=None, description="By default the one that pre-scores.")
 
 
 class Scored(BaseModel):

@@ -27,8 +27,10 @@ PairId = Annotated[int, Field(ge=1, le=LARGEST_ID)]
 
 class CaseWish(Sent):
     pile: Pile = "unsettled"
-    count: int = Field(10, ge=0, le=50, description="How many cases, beside `have`.")
-    have: list[PairId] = Field([], max_length=1000, description="Pairs not to be sent again.")
+    count: int = Field(default=10, ge=0, le=50, description="How many cases, beside `have`.")
+    have: list[PairId] = Field(
+        default=[], max_length=1000, description="Pairs not to be sent again."
+    )
 
 
 @dataclass(frozen=True, slots=True)

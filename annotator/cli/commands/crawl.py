@@ -1,7 +1,7 @@
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -168,7 +168,7 @@ def outlets() -> Report:
     def written(moment: float | None) -> str | None:
         return local_time(moment).isoformat(timespec="seconds") if moment else None
 
-    entries = [
+    entries: list[dict[str, Any]] = [
         asdict(one)
         | {"last_success": written(one.last_success), "last_visit": written(one.last_visit)}
         for one in found

@@ -27,7 +27,7 @@ def funnel(minutes: float, top: int) -> Report:
     """Find hard paraphrases and hard negatives among the candidates.
 
     Word overlap ranks all candidates, sentence vectors the plausible ones, and an entailment model
-    checks the best until the time is up. Stop it whenever you like: the next run goes on from there.
+    checks the best until the time is up. Stop it when you like: the next run goes on from there.
     """
     from model.funnel.findings import funnel_counts, hard_negatives, hard_paraphrases
     from model.funnel.run import run_funnel

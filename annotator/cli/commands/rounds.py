@@ -56,7 +56,7 @@ def open_round(
 @round_group.command("close")
 @click.argument("name", required=False)
 def close_round(name: str | None) -> Report:
-    """Close a round, so that its labels can no longer change. NAME is needed if several are open."""
+    """Close a round, so that its labels can no longer change. Name it if several are open."""
     from corpus import rounds
 
     workspace = open_workspace()

@@ -50,7 +50,12 @@ def show(visit: Visit) -> None:
         with st.container(border=True, gap="xsmall"):
             _pair(visit, pair)
     with st.container(horizontal=True):
-        st.button(_("Previous page"), disabled=len(starts) == 1, on_click=starts.pop)
+        st.button(
+            _("Previous page"),
+            disabled=len(starts) == 1,
+            on_click=starts.remove,
+            args=(starts[-1],),
+        )
         st.button(_("Next page"), disabled=more is None, on_click=starts.append, args=(more,))
 
 

@@ -30,8 +30,8 @@ _REFRESH_SECONDS = 10
 def show(visit: Visit) -> None:
     st.caption(
         _(
-            "A hard paraphrase shares few words with its partner; a hard non-paraphrase shares many. "
-            "The search looks for both among the candidates, and new rounds use what it finds."
+            "A hard paraphrase shares few words with its partner; a hard non-paraphrase shares "
+            "many. The search looks for both among the candidates, and new rounds use what it finds."
         )
     )
     if not funnel_counts(visit.workspace).candidates:
@@ -120,8 +120,8 @@ def _card(first: str, second: str, note: str) -> None:
 def _contrast(visit: Visit) -> None:
     st.caption(
         _(
-            "A rule makes a small edit to a sentence of your corpus. Such pairs join the corpus only "
-            "if you send them to annotators. They stay marked, and never reach a test fold."
+            "A rule makes a small edit to a sentence of your corpus. Such pairs join the corpus "
+            "only if you send them to annotators. They stay marked, and never reach a test fold."
         )
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -69,7 +69,7 @@ def _train_or_evaluate(visit: Visit) -> None:
     left.caption(_(SCORERS[name].summary))
     vnpara = find(resources_folder(visit.workspace.home), "vnpara")
     sources = {key: _(title) for key, title in SOURCES.items() if vnpara or key != "vnpara"}
-    source = right.selectbox(_("Labelled pairs"), list(sources), format_func=sources.get)
+    source = right.selectbox(_("Labelled pairs"), list(sources), format_func=sources.__getitem__)
     upload = None
     if source == "upload":
         upload = st.file_uploader(_("A table of labelled pairs, or the zip of exported folds"))
@@ -81,7 +81,7 @@ def _train_or_evaluate(visit: Visit) -> None:
         left, right = st.columns(2)
         groupings = {key: _(title) for key, title in GROUPINGS.items()}
         grouping = left.selectbox(
-            _("Folds for evaluation"), list(groupings), format_func=groupings.get
+            _("Folds for evaluation"), list(groupings), format_func=groupings.__getitem__
         )
         compare = right.multiselect(
             _("Also compare with"),
@@ -154,7 +154,10 @@ def _versions(visit: Visit, active: StoredModel | None) -> None:
         choices["overlap", None] = _("word overlap")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name, version = st.selectbox(
-            _("Score the candidates with"), list(choices), format_func=choices.get, width=320
+            _("Score the candidates with"),
+            list(choices),
+            format_func=choices.__getitem__,
+            width=320,
         )
         if st.button(_("Use this model")):
             start(visit, "score", {"model": name, "version": version})
