@@ -29,7 +29,7 @@ def draw_known_pairs(connection: Connection, count: int) -> list[Row[Any]]:
     )
     known = list(connection.execute(query))
     random.shuffle(known)
-    drawn: list[Row[Any]] = []
+    drawn: list[Any] = []
     for mined in (True, False):
         alike = [pair for pair in known if (pair.origin == "mined") == mined]
         yes, no = ([pair for pair in alike if pair.label == label] for label in (1, 0))

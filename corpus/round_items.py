@@ -53,7 +53,7 @@ def queueable(connection: Connection, pair_ids: Iterable[int]) -> dict[int, tupl
     )
     available = (
         select(pairs.c.id, func.count(votes.c.pair_id), func.max(votes.c.needed))
-        .outerjoin(votes, (votes.c.pair_id == pairs.c.id) & visible(votes))
+        .outerjoin_from(pairs, votes, (votes.c.pair_id == pairs.c.id) & visible(votes))
         .where(usable(), ~queued, ~exists().where(rulings.c.pair_id == pairs.c.id))
         .group_by(pairs.c.id)
     )

@@ -29,7 +29,8 @@ def outlet_health(workspace: Workspace) -> list[Health]:
     latest = func.max(addresses.c.succeeded_at), func.max(addresses.c.visited_at)
     query = select(*groups, func.count(), *latest).group_by(*groups).order_by(func.count().desc())
     with workspace.read() as connection:
-        for host, state, reason, count, succeeded_at, visited_at in connection.execute(query):
+        for row in connection.execute(query):
+            host, state, reason, count, succeeded_at, visited_at = row[:6]
             health = found.setdefault(host, Health(host))
             health.last_success = _later(health.last_success, succeeded_at)
             health.last_visit = _later(health.last_visit, visited_at)

@@ -23,3 +23,10 @@ def settle(page):
 def faults(page):
     """The notices of an exception on the page."""
     return page.locator(".st-key-fault, [data-testid=stException]").all_inner_texts()
+
+
+def go(page, title):
+    """Open a page from the menu."""
+    page.get_by_test_id("stSidebarNavLink").filter(has=page.get_by_text(title, exact=True)).click()
+    page.get_by_role("heading", name=title, exact=True, level=1).wait_for()
+    settle(page)

@@ -58,7 +58,10 @@ def _schedule(visit: Visit) -> None:
     settings = BackupSettings.load(visit.workspace)
     with st.expander(_("Automatic backups")), st.form("schedule", border=False):
         hours = st.number_input(
-            _("Hours between backups (0 for none)"), 0.0, value=settings.every_hours, step=1.0
+            _("Hours between backups (0 for none)"),
+            0.0,
+            value=float(settings.every_hours),
+            step=1.0,
         )
         keep = st.number_input(_("How many to keep"), 1, value=settings.keep)
         if st.form_submit_button(_("Save")):

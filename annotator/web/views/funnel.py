@@ -31,7 +31,7 @@ def show(visit: Visit) -> None:
     st.caption(
         _(
             "A hard paraphrase shares few words with its partner; a hard non-paraphrase shares "
-            "many. The search looks for both among the candidates, and new rounds use what it finds."
+            "many. The search looks for both among the candidates, and new rounds use its finds."
         )
     )
     if not funnel_counts(visit.workspace).candidates:

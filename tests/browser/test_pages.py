@@ -1,0 +1,132 @@
+import json
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from annotator.web.navigation import PAGES
+from corpus.blindness import list_full_views
+from corpus.language import _, speaking
+from corpus.people import list_people
+from crawler.demo import load_demo
+from tests.browser.pages import faults, go, settle
+from tests.browser.room import shown
+from tests.builders import add_pairs, numbered_rows
+from tests.labelling import add_people, give_labels, round_on
+
+AWKWARD = "<b>đậm</b> ![x](y) *a* từ $5 lên $10 :smile: -> www.a.vn"
+
+
+@pytest.fixture
+def lead(workspace):
+    return add_people(workspace, "Lan", role="administrator")[0]
+
+
+def visit_every_page(page, language):
+    for entry in PAGES.values():
+        with speaking(language):
+            go(page, _(entry.title))
+        assert faults(page) == [], entry.name
+        expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+
+
+def test_every_page_opens_empty_and_filled_and_contacts_no_other_host(
+    workspace, lead, server, open_as
+):
+    page, hosts = open_as(lead, "/start", language="vi"), set()
+    page.on("request", lambda request: hosts.add(urlsplit(request.url).netloc))
+    page.reload()
+    visit_every_page(page, "vi")
+
+    load_demo(workspace)
+    ids = list(range(1, 41))
+    round_on(workspace, ids)
+    for n, person in enumerate(add_people(workspace, "An", "Bình")):
+        give_labels(workspace, person, {p: p % 2 ^ (n and p % 9 == 0) for p in ids})
+    visit_every_page(page, "vi")
+    go(page, "Bảng theo dõi")
+    for choice in page.get_by_test_id("stButtonGroup").locator("button").all()[1:]:
+        choice.click()
+        expect(page.get_by_test_id("stVegaLiteChart")).to_be_visible()
+        settle(page)
+    assert faults(page) == []
+    assert hosts - {""} == {urlsplit(server.url).netloc}
+
+
+def test_sentences_and_names_show_exactly_as_typed(workspace, lead, open_as, sanh, tmp_path):
+    odd, binh = add_people(workspace, AWKWARD, "Bình")
+    ids = add_pairs(workspace, [(f"{AWKWARD} {n}", f"{n} {AWKWARD}") for n in range(2)])
+    round_on(workspace, ids, name=AWKWARD)
+    give_labels(workspace, odd, {ids[0]: 1}, note=AWKWARD)
+    give_labels(workspace, binh, {ids[0]: 0})
+    (tmp_path / "a.jsonl").write_text(
+        json.dumps({"title": AWKWARD, "text": f"Hôm nay giá tăng {AWKWARD} rồi."})
+    )
+    sanh("import", "articles", tmp_path / "a.jsonl")
+    sanh("mine")
+
+    page = open_as(odd)
+    assert set(shown(page)) == {f"{AWKWARD} 1", f"1 {AWKWARD}"}
+    expect(page.get_by_test_id("stSidebar")).to_contain_text(AWKWARD)
+    page = open_as(lead, "/start")
+    main = page.get_by_test_id("stMain")
+    for title, times in {
+        "Rounds": 3,
+        "Dashboard": 4,
+        "Adjudicate": 4,
+        "Topics": 1,
+        "Browse": 4,
+    }.items():
+        go(page, title)
+        expect(main.get_by_text(AWKWARD).nth(times - 1)).to_be_attached()
+        expect(main.locator("b, em, img, .katex")).to_have_count(0)
+    page.get_by_text("History").first.click()
+    expect(main.get_by_role("table").get_by_text(AWKWARD, exact=True)).to_have_count(4)
+
+
+def test_pages_keep_to_the_role_and_the_gate(workspace, lead, open_as):
+    [an] = add_people(workspace, "An")
+    round_on(workspace, add_pairs(workspace, numbered_rows(2)), [an, lead])
+    page = open_as(an)
+    for entry in PAGES.values():
+        if entry.role != "annotator":
+            page.goto(f"/{entry.name}")
+            expect(page.get_by_test_id("stAlertContentError")).to_be_visible()
+            expect(page.get_by_test_id("stMain").get_by_role("button")).to_have_count(0)
+
+    page = open_as(lead, "/dashboard")
+    expect(page.locator(".st-key-kappa")).to_have_count(0)
+    page.get_by_role("button", name="Open the full view").click()
+    expect(page.locator(".st-key-kappa")).to_be_visible()
+    assert [view.place for view in list_full_views(workspace)] == ["/dashboard"]
+
+
+def test_an_upload_is_previewed_checked_imported_audited_and_released(
+    workspace, lead, open_as, sanh, tmp_path
+):
+    rows = [
+        f"{a};{b};{'Có' if yes else 'không'};{yes}"
+        for a, b, yes in numbered_rows(30, labelled=True)
+    ]
+    (tmp_path / "nhãn.csv").write_text(
+        "\r\n".join(["Bảng nhãn", "Câu 1;Câu 2;An;Bình", *rows]), encoding="utf-16"
+    )
+    page = open_as(lead, "/import_pairs")
+    page.locator("input[type=file]").set_input_files(tmp_path / "nhãn.csv")
+    page.get_by_role("button", name="Check without importing").click()
+    expect(page.get_by_text("nothing was stored. Rows: 30. New pairs: 30.")).to_be_visible()
+    assert len(list_people(workspace)) == 1
+    page.get_by_role("button", name="Import", exact=True).click()
+    page.get_by_role("link", name="See their agreement").click()
+    expect(page.locator(".st-key-kappa")).to_contain_text("n = 30")
+
+    go(page, "Audit")
+    page.get_by_role("button", name="Audit this workspace").click()
+    expect(page.get_by_test_id("stVegaLiteChart")).to_be_visible()
+    go(page, "Export")
+    page.get_by_role("tab", name="Releases").click()
+    page.get_by_label("Name", exact=True).fill("v1")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Make the release").click()
+    expect(page.get_by_role("link", name="Download the release v1")).to_be_visible()
+    assert faults(page) == []

@@ -1,0 +1,93 @@
+import random
+from itertools import product
+
+import pytest
+from sklearn.metrics import cohen_kappa_score
+
+from corpus.agreement.coarse import STEP_PAIRS, coarsen
+from corpus.agreement.report import AgreementReport
+from tests.builders import add_pairs, numbered_rows
+from tests.labelling import add_people, give_labels, round_on, send
+
+
+def test_each_two_annotators_are_compared_on_the_pairs_that_both_labelled(sanh, tmp_path):
+    rng = random.Random(1)
+    given = {name: {} for name in ("An", "Bình", "Chi")}
+    lines = ["sentence1\tsentence2\tannotator\tlabel"]
+    for n, (first, second) in enumerate(numbered_rows(90)):
+        for name in rng.sample(sorted(given), 2):
+            given[name][n] = n % 2 ^ (rng.random() < 0.15)
+            lines.append(f"{first}\t{second}\t{name}\t{given[name][n]}")
+    (tmp_path / "labels.tsv").write_text("\n".join(lines), encoding="utf-8")
+    assert sanh("import", "labels", tmp_path / "labels.tsv", "--json").json["stored"] == 180
+
+    report = sanh("agreement", "--json").json
+
+    assert len(report["pairs"]) == 3
+    for two in report["pairs"]:
+        first, second = (given[name] for name in two["annotators"])
+        both = sorted(first.keys() & second.keys())
+        assert two["n"] == len(both)
+        assert two["kappa"] == pytest.approx(
+            cohen_kappa_score([first[n] for n in both], [second[n] for n in both])
+        )
+        assert -1 <= two["low"] < two["kappa"] < two["high"] <= 1
+    assert 0.2 < report["alpha"] < 0.8
+    assert "An & Bình" in sanh("agreement").stdout or "Bình & An" in sanh("agreement").stdout
+
+
+def test_undefined_kappa_is_null_and_says_why(sanh, workspace):
+    assert sanh("agreement", "--json").json["alpha"] is None
+    assert "two people yet" in sanh("agreement").stdout
+    ids = add_pairs(workspace, numbered_rows(3))
+    round_on(workspace, ids)
+    for person in add_people(workspace, "An", "Bình"):
+        give_labels(workspace, person, dict.fromkeys(ids, 1))
+    [two] = sanh("agreement", "--json").json["pairs"]
+    assert (two["n"], two["kappa"], two["low"]) == (3, None, None)
+    assert "both answers" in sanh("agreement").stdout
+
+
+@pytest.mark.both_databases
+def test_breakdowns_follow_the_labels_as_they_change(workspace):
+    an, binh = add_people(workspace, "An", "Bình")
+    ids = add_pairs(workspace, numbered_rows(8))
+    round_on(workspace, ids[:4], name="một")
+    second = round_on(workspace, ids[4:], name="hai", strategy="uncertainty")
+    give_labels(workspace, an, {p: p % 2 for p in ids}, seconds=4)
+    tickets = give_labels(workspace, binh, {p: p % 2 for p in ids}, seconds=9)
+    assert AgreementReport(workspace).overall().kappa == 1
+    send(workspace, binh, tickets[ids[-1]], 1 - ids[-1] % 2)
+
+    report = AgreementReport(workspace)
+
+    assert {name: one.kappa for name, one in report.by_round().items()} == {"một": 1, "hai": 0.5}
+    assert {name: one.kappa for name, one in report.by_selection().items()} == {
+        "random": 1,
+        "model": 0.5,
+    }
+    assert AgreementReport(workspace, second.id).overall().n == 4
+    for breakdown in (report.by_day(), report.by_overlap(), report.by_guideline()):
+        assert sum(one.n for one in breakdown.values()) == 8
+    assert [(one.name, one.yes_rate, one.median_seconds) for one in report.labellers()] == [
+        ("An", 0.5, 4),
+        ("Bình", 0.625, 9),
+    ]
+
+
+def test_the_annotators_kappa_moves_only_by_whole_steps():
+    answers = [(n % 2, n % 2 ^ (n % 7 == 0)) for n in range(3 * STEP_PAIRS)]
+    readings = [coarsen(answers[:n]) for n in range(len(answers) + 1)]
+    moved = [n for n in range(1, len(readings)) if readings[n] != readings[n - 1]]
+    assert moved == [STEP_PAIRS, 2 * STEP_PAIRS, 3 * STEP_PAIRS]
+
+
+def test_no_reading_of_the_annotators_kappa_fixes_another_persons_label():
+    own = [1] * 15 + [0] * 15
+    possible = {}
+    for misses in product(range(16), repeat=2):
+        other = [int(n >= misses[0]) for n in range(15)] + [int(n < misses[1]) for n in range(15)]
+        seen = possible.setdefault(coarsen(zip(own, other, strict=True)), set())
+        seen.update(zip(own, other, strict=True))
+    assert len(possible) == 10
+    assert all(len(seen) == 4 for seen in possible.values())
