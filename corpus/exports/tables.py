@@ -34,7 +34,11 @@ def labelled_table(workspace: Workspace, selection: Selection) -> Table:
     own_votes = votes.c.pair_id == pairs.c.id
     voted_under = select(func.max(votes.c.guideline_id)).where(own_votes).scalar_subquery()
     ruled_under = select(rulings.c.guideline_id).where(rulings.c.pair_id == pairs.c.id)
-    last_round = select(rounds.c.name).join(votes).where(own_votes, visible(votes))
+    last_round = (
+        select(rounds.c.name)
+        .join_from(rounds, votes, votes.c.round_id == rounds.c.id)
+        .where(own_votes, visible(votes))
+    )
     last_round = last_round.order_by(rounds.c.id.desc()).limit(1)
     state = verdict.c.state
     query = (
@@ -47,7 +51,7 @@ def labelled_table(workspace: Workspace, selection: Selection) -> Table:
             ).label("guideline"),
             case((verdict.c.votes > 0, last_round.scalar_subquery())).label("round"),
         )
-        .join(verdict, verdict.c.pair_id == pairs.c.id)
+        .join_from(pairs, verdict, verdict.c.pair_id == pairs.c.id)
         .where(verdict.c.label.is_not(None), selection.condition(workspace))
         # A pair made by rule may teach a model, but never tests one.
         .where(or_(pairs.c.origin != "rule", groups.c.split == "train"))
@@ -70,8 +74,8 @@ def vote_table(workspace: Workspace, selection: Selection) -> Table:
             votes.c.guideline_id.label("guideline"),
             rounds.c.name.label("round"),
         )
-        .join(votes, votes.c.pair_id == pairs.c.id)
-        .join(rounds, rounds.c.id == votes.c.round_id)
+        .join_from(pairs, votes, votes.c.pair_id == pairs.c.id)
+        .join_from(votes, rounds, rounds.c.id == votes.c.round_id)
         .where(visible(votes), selection.condition(workspace))
     )
     rows = _table(workspace, VOTES, query, selection, then_by=votes.c.person_id).rows

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
+from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
@@ -18,6 +19,7 @@ from model.cosines import pair_cosines
 from model.encoding import DEFAULT_ENCODER, EncoderName
 from model.entailment.judging import CONTRADICTION, ENTAILMENT, judge_pairs
 from model.entailment.sample import stable_sample
+from model.estimators import load_estimator, save_estimator
 from model.features import string_features
 from model.scorers.base import Scorer, Scores, labels_of
 from model.scorers.entail import EntailOptions
@@ -43,20 +45,26 @@ class Ensemble(Scorer[EnsembleOptions]):
             self._strings, measures, labels, cv=folds, method="predict_proba"
         )
         self._strings.fit(measures, labels)
-        chosen = stable_sample(pairs, self.options.sample, seed=seed)
+        chosen = _of_both_classes(stable_sample(pairs, self.options.sample, seed=seed), labels)
         made = [c.pair for c in contrast_pairs(pairs, self.options.contrasts, seed=seed)]
         taught = [*(pairs[index] for index in chosen), *made]
         by_strings = np.concatenate([unseen[chosen, 1], self._by_strings(made)])
-        self.debug = (self._evidence(taught, by_strings), labels_of(taught))
+        self._weighing = make_pipeline(StandardScaler(), LogisticRegression(C=0.3, max_iter=2000))
+        self._weighing.fit(self._evidence(taught, by_strings), labels_of(taught))
 
     def score(self, pairs: Sequence[Pair]) -> Scores:
-        return self._evidence(pairs, self._by_strings(pairs))
+        if not pairs:
+            return np.empty(0)
+        evidence = self._evidence(pairs, self._by_strings(pairs))
+        return np.asarray(self._weighing.predict_proba(evidence)[:, 1])
 
     def save(self, folder: Path) -> None:
-        pass
+        save_estimator(self._strings, folder / "strings.skops")
+        save_estimator(self._weighing, folder / "weighing.skops")
 
     def load(self, folder: Path) -> None:
-        pass
+        self._strings = load_estimator(folder / "strings.skops")
+        self._weighing = load_estimator(folder / "weighing.skops")
 
     def _by_strings(self, pairs: Sequence[Pair]) -> Scores:
         if not pairs:
@@ -68,7 +76,17 @@ class Ensemble(Scorer[EnsembleOptions]):
         progress = self.context.progress
         judged = judge_pairs(pairs, model=self.options.entailment_model, progress=progress)
         cosines = pair_cosines(pairs, encoder=self.options.encoder, progress=progress)
-        e, c = judged[:, :, ENTAILMENT], judged[:, :, CONTRADICTION]
+        weaker, stronger = np.sort(judged[:, :, ENTAILMENT]).T
+        # Either witness is enough. As a feature of its own, overlap would get a veto, since easy
+        # corpora have hardly any paraphrase without it.
+        alike = logit(np.clip(np.maximum(by_strings, weaker), 0.01, 0.99))
+        contradictions = np.sort(judged[:, :, CONTRADICTION])
         return np.column_stack(
-            [by_strings, e.min(1), e.max(1), c.min(1), c.max(1), cosines, conflict_features(pairs)]
+            [alike, weaker, stronger, contradictions, cosines, conflict_features(pairs)]
         )
+
+
+def _of_both_classes(chosen: Sequence[int], labels: NDArray[np.int64]) -> list[int]:
+    """A small sample may miss a rare class."""
+    missing = {0, 1} - set(labels[list(chosen)].tolist())
+    return [*chosen, *(int(np.argmax(labels == label)) for label in missing)]

@@ -49,7 +49,7 @@ def test_what_is_no_whole_date_is_not_guessed(text):
 
 
 def test_vims_dates_fall_in_the_months_it_was_collected(real_data):
-    lines = (real_data / "vims/articles.jsonl").read_text(encoding="utf-8").splitlines()
+    lines = (real_data / "vims/articles.jsonl").read_bytes().splitlines()
     moments = [parse_date(json.loads(line)["published"]) for line in lines]
     days = [f"{local_time(moment):%Y-%m-%d}" for moment in moments if moment]
     assert len(days) >= 1925
