@@ -44,6 +44,8 @@ class Grid:
     title: str = ""
     # The key of a published corpus that this layout belongs to.
     layout: str | None = None
+    # doccano exports a file for each annotator, or one called "all".
+    is_one_persons: bool = False
 
     def place(self, number: int) -> str:
         if self.unit == "row":

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -47,7 +48,7 @@ def numbered_records(path: Path, encoding: str | None) -> tuple[Unit, list[tuple
 
 def read(path: Path, options: ReadOptions) -> list[Grid]:
     unit, values = numbered_records(path, options.encoding)
-    records = []
+    records, tool = [], None
     for number, value in values:
         try:
             tool = next((tool for tool in TOOLS if tool.matches(value)), None)
@@ -61,7 +62,8 @@ def read(path: Path, options: ReadOptions) -> list[Grid]:
                     example='{"sentence1": "…", "sentence2": "…", "label": 1}',
                 )
             ) from error
-    return [grid_of_records(path.name, records, unit=unit, title=path.stem)]
+    grid = grid_of_records(path.name, records, unit=unit, title=path.stem)
+    return [replace(grid, is_one_persons=tool is doccano)]
 
 
 def _values(text: str) -> Iterator[tuple[int, Any]]:

@@ -87,7 +87,8 @@ class RowReader:
         self.labels: dict[str, int | None] = {}
         self.votes = votes
         # The one annotator of a whole file is named by an option, or by its name in a folder.
-        self.sole = (options.annotator_name or source.annotator) if votes else None
+        named_by_file = votes or (self.grid.is_one_persons and source.annotator != "all")
+        self.sole = options.annotator_name or (source.annotator if named_by_file else None)
         if votes and not (
             columns.annotators
             or ("label" in self.roles and ("annotator" in self.roles or self.sole))
@@ -135,7 +136,7 @@ class RowReader:
         if len(text) > MAX_SENTENCE_CHARACTERS or len(cell) > 10 * MAX_SENTENCE_CHARACTERS:
             raise UserError(
                 _(
-                    "{place}: a sentence is longer than the limit of {limit} characters. Shorten "
+                    "{place}: a sentence is longer than the limit of {limit:,} characters. Shorten "
                     "it or delete the row.",
                     place=self.grid.place(number),
                     limit=MAX_SENTENCE_CHARACTERS,

@@ -165,7 +165,9 @@ def test_a_bad_address_is_reported_with_its_reason_and_the_rest_goes_on(
 
 def test_a_feed_or_a_redirect_cannot_lead_to_a_private_host_that_nobody_named(crawl, site):
     with Site(ARTICLES[6:8]) as private:
-        first, second = (private.url + path for path in private.articles)
+        first, second = (
+            private.url.replace("127.0.0.1", "localhost") + path for path in private.articles
+        )
         site.routes["/feed"] = f"<rss><channel><item><link>{first}</link></item></channel></rss>"
         site.routes["/away"] = Reply("", 302, {"Location": second})
         assert crawl(f"{site.url}/feed", f"{site.url}/away")["dropped"] == {"private_address": 2}

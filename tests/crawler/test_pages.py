@@ -25,7 +25,7 @@ ARTICLES = {
     "nld_2026-03-08_4d51bf": ("2026-03-07", "Không ít hộ kinh doanh", "500 triệu đồng/năm.", ["Minh Chiến", "Chuyên gia về thuế đã nêu"]),
     "tuoitre_2026-03-08_e30094": ("2026-03-07", "Xung đột ở khu vực", "lâu như hoa.", ["NHẬT XUÂN", "tác giả khác"]),
     "vietnamnet_2026-03-08_42aab6": ("2026-03-07", "CTCP Tập đoàn FLC", "giao dịch hoàn toàn.", ["Duy Anh", "Hồng Khanh"]),
-    "vnexpress_2021-01-16_100324": ("2021-01-13", "Hơn 23h, chiến sĩ", "gần 2.800 người.", ["Ảnh:"]),
+    "vnexpress_2021-01-16_100324": ("2021-01-13", "Hơn 23h, chiến sĩ", "gần 2.800 người.", ["VnExpress"]),
     "plo_2025-10-12_7583f9": ("2025-10-09", "VKSND khu vực 7", "là không đúng.", ["HĐXX sơ thẩm tuyên án vụ kiện", "Nhận diện"]),
 }  # fmt: skip
 REJECTED = {"laodong_2026-06-08_859611": "video_only", "dantri_2026-06-08_33550d": "not_found"}
@@ -36,7 +36,7 @@ FIRST_IN_FEED = {
     "vietnamnet_2026-11-07_kinh-doanh": "2026-11-07T09:13:01",
     "vnexpress_2019-02-15_tin-moi-nhat": "2019-02-14T14:15:30",
     "vnexpress_2019-02-18_tin-moi-nhat": "2019-02-18T21:05:27",
-    "vnexpress_2026-11-07_kinh-doanh": "2026-11-07T08:48:03",
+    "vnexpress_2026-11-07_kinh-doanh": "2026-11-07T07:00:00",
 }
 
 

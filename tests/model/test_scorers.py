@@ -9,7 +9,7 @@ import pytest
 from sklearn.metrics import f1_score, precision_score, recall_score
 
 from corpus.formats.reading import read_pairs
-from model.encoding import feature_vectors
+from model.encoding import ENCODERS, feature_vectors
 from model.evaluation.metrics import mcnemar, measure
 from model.scorers import SCORERS
 from model.scorers.base import sentences_of
@@ -234,8 +234,9 @@ def test_metrics_match_scikit_learn_and_mcnemar_a_binomial_test():
 
 
 def test_reproduce_writes_both_papers_tables_and_figures(
-    sanh, small_corpus, small_lexicon, tiny_encoder, tmp_path
+    sanh, small_corpus, small_lexicon, tiny_encoder, tmp_path, monkeypatch
 ):
+    monkeypatch.setitem(ENCODERS, "mbert", tiny_encoder)
     out = tmp_path / "papers"
     sanh("reproduce", small_corpus, "--out", out, "--encoder", tiny_encoder, "--set", "epochs=2")
     report = (out / "report.md").read_text(encoding="utf-8")

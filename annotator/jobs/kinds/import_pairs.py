@@ -18,12 +18,13 @@ TITLE = N_("Import pairs")
 class Params(BaseModel):
     path: Path
     options: ReadOptions = ReadOptions()
+    as_votes: bool = False
     citation: str = ""
     dry_run: bool = False
 
 
 def run(workspace: Workspace, params: Params, progress: Progress) -> dict[str, Any]:
-    incoming = read_import(params.path, params.options, progress=progress)
+    incoming = read_import(params.path, params.options, as_votes=params.as_votes, progress=progress)
     if params.dry_run:
         result = dry_run(workspace, incoming)
     else:

@@ -49,13 +49,16 @@ def _choose(visit: Visit, path: Path) -> None:
     for warning in shown.columns.warnings:
         st.warning(literal(warning))
     options = _columns(shown, headings, options, key=str(path))
+    as_votes = path.is_dir() and st.checkbox(
+        _("Each file is one annotator's, and named after them")
+    )
     citation = st.text_input(_("How a release should cite these pairs (optional)"))
     with st.container(horizontal=True):
         store = st.button(_("Import"), type="primary")
         check = st.button(_("Check without importing"))
     if store or check:
         wish = {"path": path, "options": asdict(options), "citation": citation, "dry_run": check}
-        start(visit, "import_pairs", wish)
+        start(visit, "import_pairs", wish | {"as_votes": as_votes})
 
 
 def _reading_options() -> ReadOptions:

@@ -82,7 +82,7 @@ def test_copies_respellings_and_boilerplate_yield_no_candidates(workspace, mine)
     )
 
     footers = [
-        f"Bạn đọc có thông tin xin gửi về tòa soạn qua đường dây nóng số {n} của báo."
+        f"{['Bạn đọc', 'Độc giả', 'Ai'][n % 3]} có thông tin xin gửi về tòa soạn qua đường dây nóng 0900 000 {n:03} của báo."
         for n in range(33)
     ]
     found = mine(

@@ -1,0 +1,56 @@
+import re
+
+import click
+
+from annotator.cli.main import load_commands
+from annotator.jobs.queue import job_kind, kind_names
+from corpus import tokens
+from tests.annotator.test_access import LEAST_ROLE
+from tests.conftest import ROOT
+from tests.labelling import add_people
+from tests.serving import Server
+
+
+def doc(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def commands(group, prefix=""):
+    for name, command in group.commands.items():
+        if isinstance(command, click.Group):
+            yield from commands(command, f"{prefix}{name} ")
+        else:
+            yield prefix + name, command
+
+
+def test_every_command_has_help_and_a_place_in_the_manual():
+    found = dict(commands(load_commands()))
+    assert "round open" in found
+    assert [
+        name
+        for name, command in found.items()
+        if not command.help or f"`{name}" not in doc("commands.md")
+    ] == []
+
+
+def test_every_route_and_job_of_the_api_is_in_the_manual():
+    kinds = [name for name in kind_names() if hasattr(job_kind(name), "API_FIELDS")]
+    routes = [route for some in LEAST_ROLE.values() for route in some]
+    assert [name for name in routes + kinds if f"`{name}`" not in doc("api.md")] == []
+
+
+def test_links_between_documents_lead_somewhere():
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), (page.name, target)
+
+
+def test_the_apis_example_runs(workspace, monkeypatch, tmp_path):
+    [lead] = add_people(workspace, "Lan", role="administrator")
+    monkeypatch.setenv("SANH_TOKEN", tokens.create_api_token(workspace, lead.id, name="notebook"))
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    example, names = "\n".join(re.findall(r"```python\n(.*?)```", doc("api.md"), re.DOTALL)), {}
+    with Server(workspace) as server:
+        exec(example.replace("http://127.0.0.1:8501", server.url), names)
+    assert list(names["corpus"].label) == [1, 0]
+    assert (names["job"]["state"], len(names["scores"])) == ("done", 2)
