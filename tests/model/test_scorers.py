@@ -238,7 +238,7 @@ def test_reproduce_writes_both_papers_tables_and_figures(
 ):
     monkeypatch.setitem(ENCODERS, "mbert", tiny_encoder)
     out = tmp_path / "papers"
-    sanh("reproduce", small_corpus, "--out", out, "--encoder", tiny_encoder, "--set", "epochs=2")
+    sanh("reproduce", small_corpus, "--out", out, "--encoder", "mbert", "--set", "epochs=2")
     report = (out / "report.md").read_text(encoding="utf-8")
     expected = [
         *(f"Table {n}" for n in ("I", "II", "III", "IV", "VII")),
