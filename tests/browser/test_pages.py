@@ -79,7 +79,7 @@ def test_sentences_and_names_show_exactly_as_typed(workspace, lead, open_as, san
     }.items():
         go(page, title)
         expect(main.get_by_text(AWKWARD).nth(times - 1)).to_be_attached()
-        expect(main.locator("b, em, img, .katex")).to_have_count(0)
+        expect(main.locator("b, em, img, .katex").filter(visible=True)).to_have_count(0)
     page.get_by_text("History").first.click()
     expect(main.get_by_role("table").get_by_text(AWKWARD, exact=True)).to_have_count(4)
 

@@ -6,7 +6,7 @@ ANSWERS = {
     "yes": N_("Paraphrase"),
     "no": N_("Not a paraphrase"),
     "skip": N_("Skip"),
-    "broken": N_("Broken sentence"),
+    "broken": N_("Flag as broken"),
     "discard": N_("Discard"),
     "undo": N_("Undo"),
 }
@@ -20,7 +20,7 @@ _SHARED = {
     **ANSWERS,
     **TAGS,
     "close": N_("Close"),
-    "sources": N_("Context"),
+    "sources": N_("Source paragraph"),
     "guideline": N_("Guideline"),
     "note": N_("Note"),
     "last": N_("Last: {answer}"),
