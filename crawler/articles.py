@@ -19,13 +19,14 @@ class Article:
 
 def numbered_sentences(article: Article) -> list[tuple[int, str]]:
     """The sentences that are stored, each once and with the number of its paragraph."""
-    sentences: dict[str, int] = {}
+    sentences: dict[str, tuple[int, str]] = {}
     for number, paragraph in enumerate(article.paragraphs):
         for sentence in split_sentences(paragraph):
             # What is longer is a table or a script that lost its line breaks.
             if len(sentence) <= MAX_SENTENCE_CHARACTERS and any(map(str.isalnum, sentence)):
-                sentences.setdefault(sentence, number)
-    return [(number, sentence) for sentence, number in sentences.items()]
+                # A pull quote repeats a sentence, often spaced differently.
+                sentences.setdefault(sentence.replace(" ", ""), (number, sentence))
+    return list(sentences.values())
 
 
 def article_sentences(article: Article) -> list[str]:

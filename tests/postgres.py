@@ -71,13 +71,19 @@ def postgres_server():
         yield address
 
 
-@pytest.fixture
-def postgres_address(postgres_server):
-    """An empty database."""
+@contextmanager
+def new_database(server):
+    """Yield the address of an empty one."""
     import psycopg
 
     name = f"test_{secrets.token_hex(6)}"
-    with psycopg.connect(f"{postgres_server}/postgres", autocommit=True) as connection:
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
         connection.execute(f"CREATE DATABASE {name}")
-        yield f"{postgres_server}/{name}"
+        yield f"{server}/{name}"
         connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def postgres_address(postgres_server):
+    with new_database(postgres_server) as address:
+        yield address

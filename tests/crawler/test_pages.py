@@ -5,6 +5,7 @@ from datetime import datetime
 
 import pytest
 
+from corpus.text import sentence_key
 from crawler.dates import local_time
 from crawler.discover.listings import read_feed
 from crawler.discover.sections import article_links
@@ -61,7 +62,7 @@ def test_an_article_gives_its_story_and_nothing_else(sanh, pages, name, way):
     assert text.startswith(first)
     assert text.endswith(last)
     assert [phrase for phrase in furniture if phrase in text or phrase not in on_page] == []
-    assert len(set(article["sentences"])) == len(article["sentences"])
+    assert len(set(map(sentence_key, article["sentences"]))) == len(article["sentences"])
 
 
 def test_every_other_page_is_rejected_with_its_reason(sanh, pages):

@@ -1,3 +1,4 @@
+import random
 import unicodedata
 from collections import Counter
 from itertools import combinations
@@ -5,6 +6,7 @@ from itertools import combinations
 import pytest
 
 from benchmarks.real_data import vims_articles
+from corpus.browsing import Search, search_pairs
 from corpus.drops import drop_totals
 from corpus.text import syllables
 from crawler.demo import DEMO_FILE
@@ -154,4 +156,31 @@ def test_vims_gives_its_events_many_candidates_and_hard_negatives(
     )
     assert mined["candidates"] >= 10_000
     assert mined["hard_negatives"] > 0
+    assert sanh("check", "--json").json["ok"]
+
+
+def test_a_template_filled_with_other_facts_gives_hard_negatives_within_one_split(
+    mine, sanh, workspace
+):
+    def article(event, outlet):
+        rng = random.Random(event)
+        own = [
+            "".join(rng.choices("bcdghlmnstv", k=2)) + rng.choice(["ai", "ông", "ưa", "iên"])
+            for _ in range(12)
+        ]
+        rng.seed(event * 10 + outlet)
+        story = [f"Theo {' '.join(rng.sample(own, 9))}." for _ in range(4)]
+        price = f"Giá vàng miếng chốt phiên ở mức {100 + event} triệu đồng mỗi lượng, tăng {event + 1} nghìn đồng."
+        return {
+            "url": f"https://bao{outlet}.example/{event}",
+            "text": " ".join(story + [price] * (outlet == 0)),
+        }
+
+    found = mine([article(event, outlet) for event in range(100) for outlet in range(3)])
+    templated = found[found.sentence1.str.startswith("Giá vàng")]
+    assert len(templated) >= 10
+    assert templated.wor.min() > 0.6
+    stored = search_pairs(workspace, 0, Search(), limit=10_000)[0]
+    assert {pair.withheld for pair in stored} == {None}
+    assert max(Counter(pair.group for pair in stored).values()) <= 0.05 * len(stored)
     assert sanh("check", "--json").json["ok"]

@@ -1,0 +1,161 @@
+"""Fifty people labelling in a large workspace, while models train and the lead watches.
+
+python -m benchmarks.load FOLDER [--minutes 20] [--postgresql]
+
+The workspaces are built in FOLDER once, and each run works on a copy.
+"""
+
+import argparse
+import os
+import random
+import shutil
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from pathlib import Path
+from threading import Event
+
+import httpx
+import numpy as np
+import psutil
+from playwright.sync_api import sync_playwright
+
+from annotator.jobs.queue import start_job
+from benchmarks.running import timed
+from benchmarks.synthetic import made_up_pairs, write_rows
+from corpus.jobs import UNFINISHED, list_jobs
+from corpus.people import list_people
+from corpus.rounds import RoundOptions
+from corpus.tokens import create_api_token
+from corpus.workspace import Workspace
+from model.selection.filling import start_round
+from tests.browser.pages import go, launch_chromium, settle
+from tests.labelling import add_people, send, take
+from tests.postgres import new_database, running_postgres
+from tests.serving import Server
+
+PEOPLE, SECONDS_PER_LABEL = 50, 2
+SIZES = {"small": 10_000, "large": 1_100_000}
+
+
+def build(home: Path, size: int) -> None:
+    """An eleventh of the pairs have two labels each: 200,000 labels beside a million candidates."""
+    rng, scratch = random.Random(0), home.with_suffix(".tsv")
+
+    def pairs():
+        return made_up_pairs(size, sentences_per_topic=40)
+
+    timed(home, "import", "pairs", write_rows(scratch, "sentence1 sentence2", pairs()))
+    labels = (
+        (*pair, f"Người {person}", n % 2 ^ (rng.random() < 0.03))
+        for n, pair in enumerate(pairs())
+        if n % 11 == 0
+        for person in rng.sample(range(PEOPLE), 2)
+    )
+    timed(
+        home, "import", "labels", write_rows(scratch, "sentence1 sentence2 annotator label", labels)
+    )
+    scratch.unlink()
+    with closing(Workspace.open(home)) as workspace:
+        add_people(workspace, "Lan", role="administrator")
+        start_round(workspace, RoundOptions(size=size // 20, strategy="random"), seed=0)
+
+
+def milliseconds_to_take(workspace: Workspace) -> float:
+    times = []
+    for person in list_people(workspace)[:PEOPLE] * 6:
+        start = time.perf_counter()
+        [ticket] = take(workspace, person)
+        times.append(time.perf_counter() - start)
+        send(workspace, person, ticket, 1)
+    return 1000 * float(np.median(times))
+
+
+def annotate(url: str, token: str, stop: Event) -> list[float]:
+    """Asks for what the labelling screen asks for. Returns the seconds to each acknowledgement."""
+    rng, held, waits = random.Random(token), [], []
+    headers = {"Authorization": f"Bearer {token}"}
+    with httpx.Client(base_url=f"{url}/api/v1", headers=headers, timeout=60, verify=False) as api:
+        due = time.monotonic() + rng.uniform(0, 10)
+        while not stop.wait(due - time.monotonic()):
+            due += SECONDS_PER_LABEL
+            if held:
+                ticket, start = held.pop(0), time.perf_counter()
+                answer = {"op_id": ticket, "ticket": ticket, "answer": rng.choice(["yes", "no"])}
+                reply = api.post("/labels", json={"answers": [answer]}).raise_for_status().json()
+                waits.append(time.perf_counter() - start)
+                assert reply["receipts"][0]["status"] == "saved"
+            if len(held) <= 8:
+                reply = api.post("/queue", json={"count": 12 - len(held), "have": held})
+                held += [task["ticket"] for task in reply.raise_for_status().json()["pairs"]]
+            if rng.random() < SECONDS_PER_LABEL / 30:
+                api.get("/agreement/own").raise_for_status()
+    return waits
+
+
+def under_load(workspace: Workspace, minutes: float) -> None:
+    *team, lead = sorted(list_people(workspace), key=lambda person: person.id)
+    stop, loads, memory = Event(), [], []
+    with (
+        Server(workspace) as server,
+        sync_playwright() as playwright,
+        ThreadPoolExecutor(PEOPLE) as pool,
+    ):
+        server.log_in(context := launch_chromium(playwright).new_context(), lead)
+        page = context.new_page()
+        page.goto(f"{server.url}/dashboard")
+        settle(page)
+        tokens = [create_api_token(workspace, person.id, name="load") for person in team]
+        people = [pool.submit(annotate, server.url, token, stop) for token in tokens]
+        try:
+            for _ in range(round(2 * minutes)):
+                until = time.monotonic() + 30
+                if not list_jobs(workspace, kinds=["train"], states=UNFINISHED):
+                    start_job(workspace, "train", {"model": "maxent"})
+                go(page, "Guideline")
+                start = time.perf_counter()
+                page.get_by_role("link", name="Dashboard").dispatch_event("click")
+                drawn = "document.querySelector('.st-key-kappa')?.innerText.includes('n = ')"
+                page.wait_for_function(drawn, polling=20)
+                loads.append(time.perf_counter() - start)
+                page.wait_for_timeout(1000 * max(0, until - time.monotonic()))
+                memory.append(psutil.Process(server.process.pid).memory_info().rss / 1e6)
+        finally:
+            stop.set()
+        waits = 1000 * np.concatenate([person.result() for person in people])
+        print("jobs:", [(job.kind, job.state, job.stage) for job in list_jobs(workspace, limit=6)])
+    median, p95, p99 = np.percentile(waits, [50, 95, 99])
+    print(f"{len(waits):,} labels: median {median:.0f} ms, p95 {p95:.0f} ms, p99 {p99:.0f} ms")
+    print(f"dashboard: median {np.median(loads):.2f} s, longest {max(loads):.2f} s")
+    print(f"server MB each minute: {[round(one) for one in memory[1::2]]}, most {max(memory):.0f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--minutes", type=float, default=20)
+    parser.add_argument("--postgresql", action="store_true")
+    options = parser.parse_args()
+    options.folder.mkdir(exist_ok=True)
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        postgres = stack.enter_context(running_postgres()) if options.postgresql else None
+        for name, size in SIZES.items():
+            os.environ.pop("SANH_DB", None)
+            if not (options.folder / name).exists():
+                build(options.folder / name, size)
+            home = shutil.copytree(options.folder / name, scratch / name)
+            if postgres:
+                timed(home, "move", address := stack.enter_context(new_database(postgres)))
+                os.environ["SANH_DB"] = address
+            workspace = stack.enter_context(closing(Workspace.open(home)))
+            print(
+                f"{size:,} pairs: {milliseconds_to_take(workspace):.2f} ms to take one", flush=True
+            )
+        if options.minutes:
+            under_load(workspace, options.minutes)
+
+
+if __name__ == "__main__":
+    main()
