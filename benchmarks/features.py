@@ -31,9 +31,8 @@ def main(home: Path) -> None:
     fast = tagged_features(tagged)
     end = time.perf_counter()
     np.testing.assert_allclose(fast, plain)
-    print(
-        f"{PAIRS / (end - middle):,.0f} pairs/s, {(middle - start) / (end - middle):.0f} times as fast"
-    )
+    ratio = (middle - start) / (end - middle)
+    print(f"{PAIRS / (end - middle):,.0f} pairs a second, {ratio:.0f} times as fast")
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from corpus.records import Pair
+from corpus.text import word_overlap
 from model.conflicts.features import conflict_features
 from model.contrast.pairs import contrast_pairs
 from model.cosines import pair_cosines
@@ -80,10 +81,11 @@ class Ensemble(Scorer[EnsembleOptions]):
         # Either witness is enough. As a feature of its own, overlap would get a veto, since easy
         # corpora have hardly any paraphrase without it.
         alike = logit(np.clip(np.maximum(by_strings, weaker), 0.01, 0.99))
-        contradictions = np.sort(judged[:, :, CONTRADICTION])
-        return np.column_stack(
-            [alike, weaker, stronger, contradictions, cosines, conflict_features(pairs)]
-        )
+        # A clash counts the more, the more of the rest is the same. Between freely reworded
+        # sentences it is often a misreading.
+        clashes = np.hstack([np.sort(judged[:, :, CONTRADICTION]), conflict_features(pairs)])
+        sameness = np.array([[word_overlap(p.sentence1, p.sentence2) ** 2] for p in pairs])
+        return np.column_stack([alike, weaker, stronger, cosines, clashes * sameness])
 
 
 def _of_both_classes(chosen: Sequence[int], labels: NDArray[np.int64]) -> list[int]:
