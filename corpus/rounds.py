@@ -168,7 +168,9 @@ def _free_name(connection: Connection, options: RoundOptions) -> str:
     return next(name for n in count(1) if fold(name := pattern.format(number=n)) not in taken)
 
 
-def list_rounds(workspace: Workspace, *, only: int | None = None) -> list[Round]:
+def list_rounds(
+    workspace: Workspace, *, only: int | None = None, open_only: bool = False
+) -> list[Round]:
     """Oldest first, rounds of imported labels included."""
     item = round_items.c
     chosen = select(rounds, is_open.label("is_open")).where(visible(rounds)).order_by(rounds.c.id)
@@ -182,7 +184,10 @@ def list_rounds(workspace: Workspace, *, only: int | None = None) -> list[Round]
         .group_by(item.round_id)
     )
     if only is not None:
-        chosen, counts = chosen.where(rounds.c.id == only), counts.where(item.round_id == only)
+        chosen = chosen.where(rounds.c.id == only)
+    if open_only:
+        chosen = chosen.where(is_open)
+    counts = counts.where(item.round_id.in_(chosen.with_only_columns(rounds.c.id)))
     with workspace.read() as connection:
         counted = {round_id: rest for round_id, *rest in connection.execute(counts)}
         return [_round(row, *counted.get(row.id, (0, 0))) for row in connection.execute(chosen)]

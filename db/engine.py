@@ -38,7 +38,7 @@ class Database:
         self._turn = threading.Lock()
         if self.file:
             self._reader = _sqlite_engine(url, "query_only=ON")
-            self._writer = _sqlite_engine(url, "busy_timeout=0")
+            self._writer = _sqlite_engine(url, "busy_timeout=0", "cache_size=-8000")
         else:
             self._writer = create_engine(
                 url, max_overflow=40, pool_pre_ping=True, connect_args={"connect_timeout": 10}
@@ -96,10 +96,11 @@ def _lock_number(name: str) -> int:
     return zlib.crc32(f"sanh {name}".encode())
 
 
-def _sqlite_engine(url: URL, last_pragma: str) -> Engine:
+def _sqlite_engine(url: URL, *last_pragmas: str) -> Engine:
     engine = create_engine(
         url,
         pool_size=8,
+        pool_use_lifo=True,
         max_overflow=-1,
         connect_args={"isolation_level": None, "timeout": WRITE_WAIT_SECONDS},
     )
@@ -110,9 +111,8 @@ def _sqlite_engine(url: URL, last_pragma: str) -> Engine:
             "journal_mode=WAL",
             "synchronous=FULL",  # An acknowledged label outlives a power cut.
             "foreign_keys=ON",
-            "cache_size=-8000",
             "journal_size_limit=67108864",
-            last_pragma,
+            *last_pragmas,
         ):
             connection.execute(f"PRAGMA {pragma}")
 

@@ -16,6 +16,7 @@ from annotator.jobs.worker import running_worker
 from annotator.server import address
 from annotator.server.app import middleware, routes
 from annotator.server.guard import PERSON_HEADER, UPLOAD_MEGABYTES
+from annotator.server.tuning import tune_process, warm_up
 from annotator.web.shell import draw_app, report_fault
 from corpus import invitations
 from corpus.workspace import Workspace
@@ -48,6 +49,7 @@ def run_server(
     announce: Callable[[str], None],
 ) -> None:
     """Serve until interrupted."""
+    tune_process()
     port = listener.getsockname()[1]
     hosts = address.allowed_hosts(workspace, host)
     load_config_options(
@@ -61,6 +63,7 @@ def run_server(
         first_page = _announce(workspace, announce)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[first_page], daemon=True).start()
+        warm_up(workspace)
         yield
 
     # Given a function and not a script, Streamlit leaves sys.path and `pages/` alone.

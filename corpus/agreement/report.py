@@ -66,8 +66,11 @@ class AgreementReport:
         ]
 
     def alpha(self) -> float | None:
-        pair = self._votes["pair_id"].astype(np.int64)
-        labels, yes = np.bincount(pair), np.bincount(pair, self._votes["label"]).astype(np.int64)
+        pair = np.sort(
+            self._votes["pair_id"].astype(np.int64) << 1 | self._votes["label"].astype(np.int64)
+        )
+        starts = np.flatnonzero(np.diff(pair >> 1, prepend=-1))
+        labels, yes = np.diff(starts, append=len(pair)), np.add.reduceat(pair & 1, starts)
         patterns, items = np.unique((labels << 32 | yes)[labels > 1], return_counts=True)
         return krippendorffs_alpha(
             {

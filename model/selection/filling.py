@@ -60,8 +60,8 @@ def start_listed_round(workspace: Workspace, options: RoundOptions, path: Path) 
 def running_low(workspace: Workspace) -> dict[Round, int]:
     """The open rounds that need more pairs now, each with how many."""
     low = {}
-    for one in list_rounds(workspace):
-        if one.is_open and one.strategy and one.queued < one.size:
+    for one in list_rounds(workspace, open_only=True):
+        if one.strategy and one.queued < one.size:
             with workspace.read() as connection:
                 batch = _batch_size(len(present_members(connection, one.id)))
             if one.untouched < batch / 2:

@@ -65,8 +65,8 @@ def _live(visit: Visit, round_id: int | None) -> None:
         st.metric(_("Final labels in the corpus"), f"{counts.labelled:,}")
         st.caption(_("{count:,} of them are paraphrases.", count=counts.paraphrases))
         page_link("adjudicate", _("Disagreements to settle: {count:,}", count=counts.disputed))
-    for one in list_rounds(workspace, only=round_id):
-        if one.id == round_id or (one.is_open and not one.practice):
+    for one in list_rounds(workspace, only=round_id, open_only=round_id is None):
+        if not one.practice:
             round_progress(one)
     if len(couples) > 1:
         st.subheader(_("Each two annotators"), anchor=False)
