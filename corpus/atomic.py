@@ -9,11 +9,14 @@ from pathlib import Path
 
 from corpus.errors import UserError
 from corpus.language import _
+from corpus.workspace import DATABASE_FILE
 
 
 @contextmanager
 def atomic_file(path: Path) -> Iterator[Path]:
     """Yield a path to write to; it replaces `path` when the block succeeds."""
+    if path.name.lower().startswith(DATABASE_FILE) and path.exists():
+        raise UserError(_("{path} is the workspace's database. Choose another name.", path=path))
     if path.is_dir():
         raise UserError(_("{path} is a folder. Give the name of a file.", path=path))
     with _staging(path) as stage:

@@ -13,7 +13,7 @@ from pydantic import Field
 from sqlalchemy import select
 
 from corpus.atomic import atomic_file
-from corpus.errors import Unavailable
+from corpus.errors import Unavailable, UserError
 from corpus.language import _
 from corpus.settings import Section
 from corpus.workspace import DATABASE_FILE, Workspace
@@ -55,6 +55,8 @@ def back_up(
         now = time.time()
         name = f"{time.strftime('%Y%m%d-%H%M%S', time.localtime(now))}.{int(now % 1 * 1000):03}"
         target = (target or workspace.home / BACKUP_FOLDER) / f"sanh-{name}-{occasion}.zip"
+    elif target.exists() and not _is_backup(target):
+        raise UserError(_("{path} exists, and is no backup. Choose another name.", path=target))
     with atomic_file(target) as draft:
         snapshot = draft.with_name(f"{draft.name}.db")
         try:
@@ -73,6 +75,13 @@ def back_up(
             for path in _own_files(workspace.home, folders=occasion == "manual"):
                 archive.write(path, path.relative_to(workspace.home))
     return target
+
+
+def _is_backup(path: Path) -> bool:
+    if path.suffix.lower() != ".zip" or not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return DATABASE_FILE in archive.namelist()
 
 
 def list_backups(home: Path) -> list[Backup]:

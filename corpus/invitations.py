@@ -14,6 +14,7 @@ from corpus.people import (
     administrators,
     ensure_person,
     get_person,
+    row_named,
 )
 from corpus.tokens import DAY, digest, held_by, issue, login_seconds, require_active
 from corpus.workspace import Workspace
@@ -36,6 +37,19 @@ def invite(workspace: Workspace, name: str, *, role: Role = "annotator") -> tupl
     """Add a person, or take up one whom an import named, and return them with a link's token."""
     person = add_person(workspace, name, role=role)
     return person, _new_link(workspace, person.id)
+
+
+def known_name_warning(workspace: Workspace, name: str) -> str | None:
+    """To be asked before `invite`: two people of one name would share an account."""
+    with workspace.read() as connection:
+        known = row_named(connection, name)
+    if known is None:
+        return None
+    return _(
+        "{name} was invited or imported before. This link is for that same person, in the role "
+        "chosen now. For someone else, use another name.",
+        name=known.name,
+    )
 
 
 def reset_link(workspace: Workspace, person: Person) -> str:

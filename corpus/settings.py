@@ -44,7 +44,8 @@ class Section(BaseModel):
 
 def first_problem(error: ValidationError) -> str:
     problem = error.errors()[0]
-    return f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}".lstrip(": ")
+    cause = problem["msg"].removeprefix("Value error, ")
+    return f"{'.'.join(map(str, problem['loc']))}: {cause}".lstrip(": ")
 
 
 def _document(workspace: Workspace) -> tomlkit.TOMLDocument:

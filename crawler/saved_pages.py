@@ -16,6 +16,7 @@ from corpus.parallel import map_chunks
 from corpus.records import Progress, no_progress
 from corpus.workspace import Workspace
 from crawler import reasons
+from crawler.article_files import ARTICLE_SUFFIXES
 from crawler.article_store import Imported, import_articles
 from crawler.articles import Article
 from crawler.extract.page import MAX_PAGE_BYTES, charset_in, chunks_of_pages, extract_article
@@ -56,6 +57,8 @@ def page_files(paths: Iterable[Path]) -> list[Path]:
     """The files themselves, and the pages and archives in the folders."""
     files = []
     for path in paths:
+        if path.suffix.lower() in ARTICLE_SUFFIXES and path.is_file():
+            raise UserError(_("{path} is no saved page. Use `sanh import articles`.", path=path))
         found = [path] if path.is_file() else sorted(filter(_is_page_file, path.rglob("*")))
         if not found:
             raise UserError(

@@ -50,7 +50,7 @@ def set_excluded(
         with workspace.write() as connection:
             if not connection.scalar(select(exists().where(articles.c.outlet == host))):
                 raise NotFound(
-                    _("No article is from {name}. The Topics page lists the outlets.", name=host)
+                    _("No article is from {name}. Give a host, such as vnexpress.net.", name=host)
                 )
             connection.execute(delete(excluded_outlets).filter_by(outlet=host))
             if excluded:

@@ -109,8 +109,8 @@ def previous_model(workspace: Workspace) -> tuple[str, int | None]:
         query = select(model_activations.c.model_id).order_by(model_activations.c.id)
         history = connection.scalars(query).all()
     by_id = {stored.id: stored for stored in list_models(workspace)}
-    if not history or (history[0] == history[-1] and by_id[history[0]].name == "overlap"):
-        raise UserError(_("No model has taken over yet, so there is nothing to roll back."))
+    if not history or by_id[history[-1]].name == "overlap":
+        raise UserError(_("Word overlap scores the candidates, so there is nothing to roll back."))
     place = history.index(history[-1])
     before = by_id[history[place - 1]] if place else None
     return (before.name, before.version) if before else ("overlap", None)

@@ -66,7 +66,7 @@ def find_model(workspace: Workspace, name: str, version: int | None = None) -> S
 def not_trained(name: str) -> NotFound:
     return NotFound(
         _(
-            "{model} has not been trained in this workspace. Train it on the Models page, or run "
+            "{model} has not been trained in this workspace. Use the page Train and score, or run "
             "`sanh train [DATA] --model {model}`.",
             model=name,
         )

@@ -155,8 +155,8 @@ def _errors(report: dict[str, Any]) -> None:
         label_visibility="collapsed",
     )
     columns = {
-        "sentence1": st.column_config.TextColumn(_("Sentence 1"), width="large"),
-        "sentence2": st.column_config.TextColumn(_("Sentence 2"), width="large"),
+        "sentence1": st.column_config.TextColumn(_("Sentence 1"), width=340),
+        "sentence2": st.column_config.TextColumn(_("Sentence 2"), width=340),
         "score": st.column_config.NumberColumn(_("Score"), format="%.2f"),
         "wor": st.column_config.NumberColumn(_("Word overlap"), format="%.2f"),
     }

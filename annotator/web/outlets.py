@@ -8,13 +8,26 @@ from annotator.web.literal import literal
 from annotator.web.times import shown_time
 from annotator.web.visit import Visit, showing_errors
 from corpus.errors import UserError
-from corpus.language import _
+from corpus.language import N_, _
 from corpus.settings import first_problem
 from crawler.health import outlet_health
 from crawler.outlets import Outlet
 from crawler.overview import outlet_counts
 from crawler.reasons import label
-from crawler.settings import CrawlSettings, remove_outlet, save_outlet
+from crawler.settings import CrawlSettings, known_outlets, remove_outlet, save_outlet
+
+_LINES = {
+    "site": N_("The site's address"),
+    "name": N_("Name"),
+    "body": N_("CSS selector of the article's text (optional)"),
+    "lead": N_("CSS selector of its lead (optional)"),
+    "drop": N_("CSS selector of what to leave out (optional)"),
+}
+_LISTS = {
+    "feeds": N_("Feeds, one a line"),
+    "sections": N_("Section pages, one a line"),
+    "sitemaps": N_("Sitemaps, one a line"),
+}
 
 
 def show_outlets(visit: Visit) -> None:
@@ -23,7 +36,7 @@ def show_outlets(visit: Visit) -> None:
             {
                 _("Outlet"): one.host,
                 _("Name"): one.name,
-                _("Articles"): one.stored,
+                _("Crawled"): one.stored,
                 _("Last success"): shown_time(one.last_success) if one.last_success else "",
                 _("Failures"): "; ".join(f"{label(why)}: {n}" for why, n in one.failures.items()),
             }
@@ -38,22 +51,25 @@ def show_outlets(visit: Visit) -> None:
 
 
 def _edit(visit: Visit) -> None:
-    with st.form("outlet", border=False):
+    known = known_outlets(visit.workspace)
+    host = st.selectbox(_("Change"), list(known), index=None, placeholder=_("A new outlet"))
+    now = known[host].model_dump() if host else {}
+    with st.form(f"outlet-{host}", border=False):
         left, right = st.columns(2)
-        typed = {
-            "site": left.text_input(_("The site's address"), placeholder="https://example.vn"),
-            "name": right.text_input(_("Name")),
-            "feeds": left.text_area(_("Feeds, one a line")).split(),
-            "sections": right.text_area(_("Section pages, one a line")).split(),
-            "sitemaps": left.text_area(_("Sitemaps, one a line")).split(),
-            "body": right.text_input(_("CSS selector of the article's text (optional)")),
+        typed: dict[str, object] = {
+            key: left.text_input(_(title), now.get(key, "")) for key, title in _LINES.items()
         }
+        for key, title in _LISTS.items():
+            typed[key] = right.text_area(_(title), "\n".join(now.get(key, ()))).split()
         if st.form_submit_button(_("Save the outlet")):
             try:
-                save_outlet(visit.workspace, Outlet.model_validate(typed))
+                outlet = Outlet.model_validate(typed)
             except ValidationError as error:
                 raise UserError(first_problem(error)) from None
-            st.rerun()
+            if outlet.host in known and outlet.host != host:
+                raise UserError(_("{name} is known already. Choose it above.", name=outlet.host))
+            save_outlet(visit.workspace, outlet)
+            st.success(literal(_("Saved {name}.", name=outlet.host)))
     for own in CrawlSettings.load(visit.workspace).outlets:
         if st.button(literal(_("Remove {name}", name=own.host)), key=f"remove-{own.host}"):
             remove_outlet(visit.workspace, own.host)

@@ -5,7 +5,9 @@ from typing import Self
 from pydantic import BaseModel, Field, model_validator
 from sqlalchemy import ColumnElement, and_, select, union
 
+from corpus.errors import UserError
 from corpus.final_labels import usable
+from corpus.language import _
 from corpus.records import Origin
 from corpus.rounds import find_round
 from corpus.workspace import Workspace
@@ -27,7 +29,7 @@ class Selection(BaseModel):
     @model_validator(mode="after")
     def _ordered(self) -> Self:
         if self.min_wor > self.max_wor:
-            raise ValueError("the lowest word overlap is above the highest")
+            raise UserError(_("The lowest word overlap is above the highest. Swap them."))
         return self
 
     def condition(self, workspace: Workspace) -> ColumnElement[bool]:

@@ -75,7 +75,6 @@ def export_table(
     if name == "labels" and format_name in ("vnpara", "mrpc"):
         raise UserError(_("That layout has no place for annotators. Choose another format."))
     table = TABLES[name](workspace, selection)
-    _protect(workspace, out)
     with atomic_file(out) if chosen.suffix else atomic_folder(out) as draft:
         result = Exported(str(out), write_table(chosen, draft, table))
     if not result.written:
@@ -158,8 +157,3 @@ def _write_parts(
             path.parent.mkdir(exist_ok=True)
             files[f"{stem}{chosen.suffix}"] = write_table(chosen, path, table)
     return files
-
-
-def _protect(workspace: Workspace, out: Path) -> None:
-    if workspace.database.file and out.resolve() == workspace.database.file:
-        raise UserError(_("{path} is the workspace's database. Choose another name.", path=out))

@@ -118,6 +118,8 @@ def _find_sentences(
     guess = named or (prose if len(prose) == 2 else (None, None))
     first = _index(grid, columns, options.sentence1) if options.sentence1 else guess[0]
     second = _index(grid, columns, options.sentence2) if options.sentence2 else guess[1]
+    if first == second and options.sentence1 and options.sentence2:
+        raise UserError(_("Both sentences are taken from one column. Choose two columns."))
     if first is None or second is None or first == second:
         return
     if not named and not (options.sentence1 and options.sentence2):

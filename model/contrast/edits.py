@@ -27,6 +27,7 @@ _DENIED = {
         "cần": "không cần",
     }.items()
 }
+_NOT_AFTER_A_DENIAL = ("như", "thiết", "còn", "càng", "rất", "hết", "đã", "sẽ", "đang", "vẫn")
 _PEOPLE = ["Trần Văn Khoa", "Lê Minh Hà", "Phạm Thanh Bình", "Khánh", "Ngọc"]
 _DENIABLE = Phrases(_DENIED)
 # One syllable is often half of another word (đầu tư, báo cáo), so only these few are exchanged.
@@ -94,7 +95,7 @@ def change_negation(tokens: Tokens, random: Random) -> Iterator[str]:
             yield _replaced(tokens, Span(span.start, span.start + 2), tokens.written[negator.end])
     if not denied:
         for phrase, span in _DENIABLE.within(tokens):
-            if tokens.quote(span).islower() and tokens.at(span.end) not in ("như", "thiết", "còn"):
+            if tokens.quote(span).islower() and tokens.at(span.end) not in _NOT_AFTER_A_DENIAL:
                 yield _replaced(tokens, span, _DENIED[phrase])
 
 
@@ -157,6 +158,8 @@ def _typed_names(tokens: Tokens) -> list[tuple[Span, list[str]]]:
     for span in names(tokens):
         name, before = tokens.words[span.start : span.end], tokens.at(span.start - 1)
         if before in ("ông", "bà", "anh", "chị"):
+            if tokens.at(span.end) == "." and tokens.at(span.end + 1):
+                continue  # an initial, whose full stop would be left behind
             found.append((span, _PEOPLE))
         elif name in RIVALS and before not in (".", "tp") and tokens.at(span.end) != "-":
             found.append((span, RIVALS[name]))

@@ -166,3 +166,8 @@ def test_another_origin_cannot_use_the_cookie(workspace, headers):
 def test_an_oversized_request_is_refused(workspace):
     client = client_for(workspace, add_people(workspace, "An")[0])
     assert client.post(f"{PREFIX}/labels", content=b" " * (API_BYTES + 1)).status_code == 413
+
+
+def test_inviting_a_name_again_says_so(sanh):
+    assert sanh("user", "invite", "An").stderr == ""
+    assert "same person" in sanh("user", "invite", "an").stderr

@@ -80,6 +80,7 @@ def test_search_pages_and_ignores_diacritics_only_where_none_are_typed(workspace
     assert counts == [5, 1, 1]
     assert len(lead("/pairs", label=1, min_wor=0.5)["items"]) == 5
     lead("/pairs", min_wor=2, status=422)
+    lead("/export/pairs", min_wor=0.9, max_wor=0.1, status=400)
 
 
 def test_one_bad_pair_stores_nothing(workspace, lead):

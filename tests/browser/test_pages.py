@@ -9,6 +9,7 @@ from corpus.blindness import list_full_views
 from corpus.language import _, speaking
 from corpus.people import list_people
 from crawler.demo import load_demo
+from crawler.settings import known_outlets
 from tests.browser.pages import faults, go, settle
 from tests.browser.room import shown
 from tests.builders import add_pairs, numbered_rows
@@ -130,3 +131,19 @@ def test_an_upload_is_previewed_checked_imported_audited_and_released(
     page.get_by_role("button", name="Make the release").click()
     expect(page.get_by_role("link", name="Download the release v1")).to_be_visible()
     assert faults(page) == []
+
+
+def test_changing_one_thing_of_an_outlet_keeps_the_rest(workspace, lead, open_as):
+    shipped = known_outlets(workspace)["vnexpress.net"]
+    page = open_as(lead, "/collect")
+    page.get_by_role("tab", name="Outlets").click()
+    page.get_by_text("Add or change an outlet").click()
+    page.get_by_role("combobox", name="Change").click()
+    page.get_by_role("option", name="vnexpress.net").click()
+    expect(page.get_by_label("The site's address")).to_have_value(shipped.site)
+    page.get_by_label("Feeds, one a line").fill("/new.rss")
+    page.get_by_role("button", name="Save the outlet").click()
+    expect(page.get_by_text("Saved vnexpress.net.")).to_be_visible()
+    assert known_outlets(workspace)["vnexpress.net"] == shipped.model_copy(
+        update={"feeds": ["/new.rss"]}
+    )

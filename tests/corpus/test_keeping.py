@@ -132,3 +132,17 @@ def test_a_workspace_of_every_format_opens_whole(sanh, home, tmp_path, fixture):
         assert read_tsv(tmp_path / "now.tsv")[then.columns].equals(then)
     scores = sanh("score", fixture / "candidates.tsv", "--model", "svm", "--json").json["scores"]
     assert scores == pytest.approx(list(then.score), abs=0.01)
+
+
+@pytest.mark.parametrize("command", ["backup", "export articles", "export pairs --format tsv"])
+def test_nothing_is_written_over_the_database(sanh, workspace, labelled, command):
+    assert (
+        "another name" in sanh(*command.split(), workspace.home / DATABASE_FILE, fails=True).stderr
+    )
+    assert sanh("status", "--json").json["labelled"] == 10
+
+
+def test_a_backup_replaces_only_a_backup(sanh, workspace, tmp_path):
+    (tmp_path / "notes.zip").write_text("notes")
+    assert "no backup" in sanh("backup", tmp_path / "notes.zip", fails=True).stderr
+    assert sanh("backup", tmp_path / "a.zip").stdout == sanh("backup", tmp_path / "a.zip").stdout

@@ -218,3 +218,4 @@ def test_saved_pages_and_warc_archives(sanh, tmp_path):
                 writer.create_warc_record(article["url"], "response", page, http_headers=headers)
             )
     assert [sanh("import", "pages", folder, "--json").json["stored"] for _ in range(2)] == [3, 0]
+    assert "import articles" in sanh("import", "pages", DEMO_FILE, fails=True).stderr

@@ -14,6 +14,7 @@ from corpus.jobs import Job, cancel_job, get_job, list_jobs
 from corpus.language import _
 from corpus.people import Person
 from corpus.workspace import Workspace
+from model.scorers import entry_of
 
 router = APIRouter(tags=["jobs"])
 
@@ -50,6 +51,8 @@ def start(workspace: CurrentWorkspace, person: Administrator, new: NewJob) -> Jo
                 known=", ".join(sorted(fields)) or "-",
             )
         )
+    if isinstance(model := new.params.get("model"), str):
+        entry_of(model)
     return start_job(workspace, new.kind, new.params, person_id=person.id)
 
 

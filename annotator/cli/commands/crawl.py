@@ -181,5 +181,5 @@ def outlets() -> Report:
         ]
         for entry in entries
     )
-    header = ["outlet", "name", "stored", "waiting", "last success", "failures"]
+    header = ["outlet", "name", "crawled", "waiting", "last success", "failures"]
     return Report({"outlets": entries}, table(header, rows))

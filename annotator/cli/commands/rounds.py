@@ -62,7 +62,9 @@ def close_round(name: str | None) -> Report:
     workspace = open_workspace()
     named = [rounds.find_round(workspace, name)] if name else []
     found = named or [one for one in rounds.list_rounds(workspace) if one.is_open]
-    if len(found) != 1:
+    if not found:
+        raise UserError("No round is open.")
+    if len(found) > 1:
         raise UserError(f"{len(found)} rounds are open. Name one of those in `sanh round list`.")
     closed = rounds.close_round(workspace, found[0].id)
     text = f"Closed {closed.name}. Pairs with all their labels: {closed.done:,}."

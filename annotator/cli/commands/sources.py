@@ -7,7 +7,10 @@ from annotator.cli.root import Report, open_workspace, sanh
 @sanh.command()
 @click.argument("article", metavar="URL")
 def takedown(article: str) -> Report:
-    """Erase an article for good, and withhold the pairs that depend on it."""
+    """Erase an article for good, and withhold the pairs that depend on it.
+
+    Its single sentences stay in the database, hidden, since labels may refer to them.
+    """
     from crawler.takedown import take_down
 
     count = take_down(open_workspace(), article, progress=console_progress())

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from annotator.cli.console import table
+from annotator.cli.console import table, warn
 from annotator.cli.root import Report, open_workspace, sanh
 
 if TYPE_CHECKING:
@@ -31,7 +31,11 @@ def invite(name: str, role: "Role") -> Report:
 
     checked_name(name)
     workspace = open_workspace(create=True)
-    return _link_report(workspace, *invitations.invite(workspace, name, role=role))
+    warning = invitations.known_name_warning(workspace, name)
+    invited = invitations.invite(workspace, name, role=role)
+    if warning:
+        warn(warning)
+    return _link_report(workspace, *invited)
 
 
 @user.command()

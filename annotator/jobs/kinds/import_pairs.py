@@ -29,4 +29,4 @@ def run(workspace: Workspace, params: Params, progress: Progress) -> dict[str, A
         result = dry_run(workspace, incoming)
     else:
         result = store_import(workspace, incoming, citation=params.citation, progress=progress)
-    return asdict(result) | {"dry_run": params.dry_run}
+    return asdict(result) | {"dry_run": params.dry_run, "file": params.path.name}

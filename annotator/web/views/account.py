@@ -57,7 +57,7 @@ def _api_tokens(visit: Visit) -> None:
     st.subheader(_("API tokens"), anchor=False)
     st.caption(_("A token lets a script or notebook act as you. Labelling needs none."))
     with st.form("token", clear_on_submit=True), showing_errors():
-        name = st.text_input(_("What is it for?"), max_chars=LONGEST_NAME)
+        name = st.text_input(_("A name for the token"), max_chars=LONGEST_NAME)
         if st.form_submit_button(_("Create a token")):
             secret = tokens.create_api_token(workspace, person.id, name=name)
             st.success(_("Copy it now. It will not be shown again."))

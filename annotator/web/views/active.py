@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from annotator.web.job_panel import job_panel, start
 from annotator.web.literal import literal
+from annotator.web.views.models import show_pre_scorer
 from annotator.web.visit import Visit, showing_errors
 from corpus.bands import band_titles
 from corpus.errors import UserError
@@ -18,11 +19,12 @@ from model.scorers import SCORERS
 from model.selection.settings import ActiveSettings
 from model.selection.strategies import strategy_title
 from model.selection.yields import corpus_mix, strategy_yields
-from model.store import list_models
+from model.store import active_model, list_models
 
 
 def show(visit: Visit) -> None:
     settings = ActiveSettings.load(visit.workspace)
+    show_pre_scorer(active_model(visit.workspace))
     left, right = st.columns(2)
     with left:
         _mix(visit, settings)
@@ -34,17 +36,15 @@ def show(visit: Visit) -> None:
         if st.button(_("Roll back to the model before")):
             name, version = previous_model(visit.workspace)
             start(visit, "score", {"model": name, "version": version})
-    job_panel(visit, "retrain", lambda result: st.info(literal(describe_retraining(result))))
-    job_panel(visit, "score", _show_pre_scorer)
+    job_panel(visit, "retrain", _show_retraining)
+    job_panel(visit, "score", lambda _result: None)
     _yields(visit)
     with st.expander(_("Settings")), showing_errors():
         _settings(visit, settings)
 
 
-def _show_pre_scorer(result: dict[str, Any]) -> None:
-    if "model" in result:
-        title = _("{model} version {version}", **result)
-        st.caption(literal(_("Candidates are scored by {model}.", model=title)))
+def _show_retraining(result: dict[str, Any]) -> None:
+    st.caption(literal(_("At the last retraining: {what}", what=describe_retraining(result))))
 
 
 def _mix(visit: Visit, settings: ActiveSettings) -> None:
@@ -86,7 +86,7 @@ def _learning_curve(visit: Visit) -> None:
         st.info(_("No model has been retrained and measured yet."))
         return
     chart = alt.Chart(alt.InlineData(rows)).encode(
-        x=alt.X("pairs:Q", title=_("Training pairs")),
+        x=alt.X("pairs:Q", title=_("Training pairs"), axis=alt.Axis(format="d")),
         y=alt.Y("f1:Q", title="Macro-F1", axis=alt.Axis(format="%")),
         color=alt.Color("model:N", title=None, legend=alt.Legend(orient="bottom")),
     )

@@ -40,15 +40,15 @@ def _on_disk(visit: Visit, uploads: list[UploadedFile]) -> Path:
 
 
 def _choose(visit: Visit, path: Path) -> None:
-    with st.expander(_("If the file is not read as it should be")):
+    with st.expander(_("Other label words (--yes, --no), sheet and encoding")):
         options = _reading_options()
     shown = preview(path, options)
     names = shown.columns.names
     headings = [f"{number}. {name}" for number, name in enumerate(names, 1)]
     st.dataframe([dict(zip(headings, row, strict=True)) for row in shown.rows], hide_index=True)
-    for warning in shown.columns.warnings:
-        st.warning(literal(warning))
     options = _columns(shown, headings, options, key=str(path))
+    for warning in preview(path, options).columns.warnings:
+        st.warning(literal(warning))
     as_votes = path.is_dir() and st.checkbox(
         _("Each file is one annotator's, and named after them")
     )
@@ -72,7 +72,8 @@ def _reading_options() -> ReadOptions:
         encoding=right.text_input(_("Encoding"), placeholder="cp1258") or None,
         yes=words(left.text_input(_("Other words that mean paraphrase, separated by commas"))),
         no=words(right.text_input(_("Other words that mean not a paraphrase"))),
-        header=False if left.checkbox(_("The first row is data, not a header")) else None,
+        unlabelled=words(left.text_input(_("Other words that mean no label"))),
+        header=False if right.checkbox(_("The first row is data, not a header")) else None,
         underscores=right.checkbox(_("Words are joined_by_underscores")),
     )
 
@@ -90,7 +91,7 @@ def _columns(shown: Preview, headings: list[str], options: ReadOptions, *, key: 
     changes: dict[str, Any] = {}
     for column, (role, (title, found)) in zip(st.columns(len(roles)), roles.items(), strict=True):
         chosen = column.selectbox(
-            title,
+            f"{title} `--{role}`",
             [None, *places],
             index=0 if found is None else found + 1,
             format_func=lambda place: "–" if place is None else headings[place],
@@ -112,13 +113,13 @@ def _columns(shown: Preview, headings: list[str], options: ReadOptions, *, key: 
 
 def _show_result(result: dict[str, Any]) -> None:
     counts = _(
-        "Rows: {rows:,}. New pairs: {new_pairs:,}. Labels: {labels:,}. Conflicts: {conflicts:,}.",
+        "Rows: {rows:,}. New pairs: {new_pairs:,}. Conflicts: {conflicts:,}.",
         **result,
     )
     if result["dry_run"]:
-        st.info(f"{_('Checked; nothing was stored.')} {counts}")
+        st.info(literal(f"{_('Checked {file}; nothing was stored.', **result)} {counts}"))
     else:
-        st.success(f"{_('Imported.')} {counts}")
+        st.success(literal(f"{_('Imported {file}.', **result)} {counts}"))
     for warning in result["warnings"]:
         st.warning(literal(warning))
     show_drops(result["dropped"])

@@ -45,11 +45,7 @@ def show(visit: Visit) -> None:
         )
     )
     active = active_model(visit.workspace)
-    st.markdown(
-        literal(_("Candidates are scored by {model}.", model=_title(active)))
-        if active
-        else _("Candidates are scored by word overlap until a model is trained.")
-    )
+    show_pre_scorer(active)
     run, versions, resources = st.tabs([_("Train and evaluate"), _("Versions"), _("Resources")])
     with run:
         with showing_errors():
@@ -61,6 +57,14 @@ def show(visit: Visit) -> None:
         _versions(visit, active)
     with resources:
         _resources(visit)
+
+
+def show_pre_scorer(active: StoredModel | None) -> None:
+    st.markdown(
+        literal(_("Candidates are scored by {model}.", model=_title(active)))
+        if active
+        else _("Candidates are scored by word overlap until a model is trained.")
+    )
 
 
 def _train_or_evaluate(visit: Visit) -> None:

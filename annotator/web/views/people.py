@@ -53,7 +53,10 @@ def _invite(visit: Visit) -> None:
             role = st.selectbox(_("Role"), list(ROLES), format_func=_role_name)
             asked = st.form_submit_button(_("Create an invitation"), type="primary")
         if asked:
+            warning = invitations.known_name_warning(visit.workspace, name)
             _show_link(visit, *invitations.invite(visit.workspace, name, role=role))
+            if warning:
+                st.warning(literal(warning))
 
 
 def _show_link(visit: Visit, person: Person, token: str) -> None:

@@ -59,6 +59,7 @@ def _topics(visit: Visit) -> None:
     topic_id = right.selectbox(_("Topic"), list(titles), format_func=titles.__getitem__)
     job_panel(visit, "takedown")
     if topic_id is None:
+        st.info(_("No topic matches. Articles get their topic when they are mined."))
         return
     for article in overview.articles_of(visit.workspace, topic_id, limit=ARTICLES_SHOWN):
         with st.expander(literal(f"{article.outlet} · {article.title}")):
@@ -70,7 +71,12 @@ def _topics(visit: Visit) -> None:
             st.caption(literal(" · ".join(filter(None, facts))))
             show_text(article.text)
             with st.popover(_("Take this article down")):
-                st.markdown(_("Its text is erased for good, and its pairs leave the corpus."))
+                st.markdown(
+                    _(
+                        "This cannot be undone. The article is erased, and its pairs leave the "
+                        "corpus. Its single sentences stay in the database, hidden."
+                    )
+                )
                 if st.button(_("Erase it"), key=f"erase-{article.id}", type="primary"):
                     start(visit, "takedown", {"article": str(article.id)})
                     st.rerun()

@@ -90,6 +90,7 @@ def test_retraining_starts_by_itself_takes_over_on_merit_and_rolls_back(sanh, wo
     assert not catch_up(workspace)["retrain"].result["took_over"]
     assert (active_model(workspace).name, active_model(workspace).version) == ("svm", 1)
     assert sanh("rollback", "--json").json["model"] == active_model(workspace).name == "overlap"
+    assert "nothing to roll back" in sanh("rollback", fails=True).stderr
 
 
 def test_the_simulation_reports_every_seed(sanh, tmp_path):
