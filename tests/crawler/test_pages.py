@@ -32,11 +32,11 @@ ARTICLES = {
 REJECTED = {"laodong_2026-06-08_859611": "video_only", "dantri_2026-06-08_33550d": "not_found"}
 FIRST_IN_FEED = {
     "dantri_2026-11-07_kinh-doanh": "2026-11-07T09:01:50",
-    "thanhnien_2026-11-07_kinh-doanh": "2026-11-07T09:42:09",
+    "thanhnien_2026-11-07_kinh-doanh": "2026-11-07T08:54:00",
     "tuoitre_2026-11-07_kinh-doanh": "2026-11-07T08:06:00",
     "vietnamnet_2026-11-07_kinh-doanh": "2026-11-07T09:13:01",
-    "vnexpress_2019-02-15_tin-moi-nhat": "2019-02-14T14:15:30",
-    "vnexpress_2019-02-18_tin-moi-nhat": "2019-02-18T21:05:27",
+    "vnexpress_2019-02-15_tin-moi-nhat": "2019-02-14T13:34:15",
+    "vnexpress_2019-02-18_tin-moi-nhat": "2019-02-18T20:35:51",
     "vnexpress_2026-11-07_kinh-doanh": "2026-11-07T07:00:00",
 }
 
