@@ -1,4 +1,4 @@
-"""Importing and exporting 50,000 pairs, and exporting a million.
+"""Importing and exporting 50,000 pairs, and a million.
 
 python -m benchmarks.files
 """
@@ -11,8 +11,8 @@ from benchmarks.synthetic import made_up_pairs, write_rows
 
 
 def main(folder: Path) -> None:
-    for size, per_topic in ((50_000, 2), (1_000_000, 20)):
-        home, pairs = folder / str(size), made_up_pairs(size, sentences_per_topic=per_topic)
+    for size, per_topic in ((50_000, 2), (50_000, 10), (1_000_000, 20)):
+        home, pairs = folder / str(per_topic), made_up_pairs(size, sentences_per_topic=per_topic)
         rows = ((*pair, n % 2) for n, pair in enumerate(pairs))
         source = write_rows(folder / "in.tsv", "sentence1 sentence2 label", rows)
         timed(
@@ -21,7 +21,10 @@ def main(folder: Path) -> None:
             "pairs",
             write_rows(folder / "a.tsv", "sentence1 sentence2", made_up_pairs(1)),
         )
-        print(f"{size:,} pairs: import {timed(home, 'import', 'pairs', source)}", flush=True)
+        print(
+            f"{size:,} pairs, {per_topic - 1} a sentence: import {timed(home, 'import', 'pairs', source)}",
+            flush=True,
+        )
         for name in ("out.tsv", "out.parquet"):
             run = timed(home, "export", "pairs", folder / name)
             assert run.result["written"] == size

@@ -16,7 +16,7 @@ from corpus.formats.grid import ReadOptions
 from corpus.formats.reading import read_folds, read_pairs
 from corpus.language import _
 from corpus.records import Pair
-from corpus.text import jaccard, key_and_syllables, sentence_key
+from corpus.text import analyse, jaccard, sentence_key
 from corpus.workspace import Workspace
 
 BINS = 10
@@ -74,7 +74,9 @@ def audit_pairs(
     overlaps = []
     identical = 0
     for pair in pairs:
-        (key1, words1), (key2, words2) = map(key_and_syllables, (pair.sentence1, pair.sentence2))
+        (key1, words1, _bare), (key2, words2, _bare) = map(
+            analyse, (pair.sentence1, pair.sentence2)
+        )
         labels_of[frozenset((key1, key2))].add(pair.label)
         overlaps.append(jaccard(words1, words2))
         identical += key1 == key2

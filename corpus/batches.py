@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from sqlalchemy import (
     ColumnElement,
@@ -36,11 +37,12 @@ from db.tables.news import occurrences
 from db.tables.pairs import pairs, sentences
 from db.tables.work import batches
 
-ROWS_PER_WRITE = 1000
-# Left after each transaction, so that a label that is waiting gets its turn.
+ROWS_PER_WRITE = 2000
+# Left between two transactions, so that a label that is waiting gets its turn.
 GAP_SECONDS = 0.003
 WAITING = N_("Waiting for another import or mining run")
 
+_last_ended: WeakKeyDictionary[Workspace, float] = WeakKeyDictionary()
 _PENDING = select(batches.c.id).where(batches.c.state == "pending")
 
 
@@ -51,10 +53,11 @@ def visible(table: Any) -> ColumnElement[bool]:
 
 @contextmanager
 def short_write(workspace: Workspace) -> Iterator[Connection]:
-    """One of many transactions in a row."""
-    with workspace.write() as connection:
+    """One of many transactions in a row. Not for labels: a power cut may undo the last few."""
+    time.sleep(max(0, _last_ended.get(workspace, 0) + GAP_SECONDS - time.perf_counter()))
+    with workspace.write(flush=False) as connection:
         yield connection
-    time.sleep(GAP_SECONDS)
+    _last_ended[workspace] = time.perf_counter()
 
 
 class Batch:

@@ -3,7 +3,9 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Set
+from collections.abc import Sequence, Set
+from functools import lru_cache
+from itertools import chain
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
@@ -23,6 +25,9 @@ _DIACRITIC = re.compile("[\u0300-\u036f]")
 
 def display_text(text: str) -> str:
     """NFC with white space collapsed, otherwise as written."""
+    # No invisible character is printable, nor is any white space but the blank.
+    if text.isprintable() and "  " not in text:
+        return unicodedata.normalize("NFC", text).strip()
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 
@@ -37,13 +42,20 @@ def sentence_key(text: str) -> bytes:
     return _key_of(_SYLLABLE_OR_MARK.findall(fold(text)))
 
 
-def key_and_syllables(text: str) -> tuple[bytes, set[str]]:
-    """`sentence_key` and the set of `syllables`, for half their cost."""
-    tokens = _SYLLABLE_OR_MARK.findall(fold(text))
-    return _key_of(tokens), set(filter(str.isalnum, tokens))
+@lru_cache(maxsize=4096)  # a sentence is in many pairs, mostly near each other
+def analyse(text: str) -> tuple[bytes, Set[str], str]:
+    """The `sentence_key`, `syllables` and `without_diacritics` of a `display_text`, far quicker."""
+    tokens, found, bare = zip(*map(_analyse_word, text.split(" ")), strict=True)
+    return _key_of(tokens), set(chain.from_iterable(found)), " ".join(bare)
 
 
-def _key_of(tokens: list[str]) -> bytes:
+@lru_cache(maxsize=100_000)
+def _analyse_word(word: str) -> tuple[str, list[str], str]:
+    tokens = " ".join(_SYLLABLE_OR_MARK.findall(fold(word)))
+    return tokens, syllables(word), without_diacritics(word)
+
+
+def _key_of(tokens: Sequence[str]) -> bytes:
     return hashlib.blake2b(" ".join(tokens).encode(), digest_size=16).digest()
 
 

@@ -56,12 +56,18 @@ class Database:
             yield connection
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
-        """A transaction that runs alone on either database, so what it reads stays true."""
+    def write(self, *, flush: bool = True) -> Iterator[Connection]:
+        """A transaction that runs alone on either database, so what it reads stays true.
+
+        With `flush` it outlives a power cut, and so does everything before it.
+        """
         with self._turn, self._writer.begin() as connection:
             if self.file:
+                connection.exec_driver_sql(f"PRAGMA synchronous={'FULL' if flush else 'NORMAL'}")
                 _begin_immediate(connection)
             else:
+                if not flush:
+                    connection.exec_driver_sql("SET LOCAL synchronous_commit = off")
                 connection.execute(select(func.pg_advisory_xact_lock(_lock_number("write"))))
             yield connection
 
@@ -109,7 +115,6 @@ def _sqlite_engine(url: URL, *last_pragmas: str) -> Engine:
     def configure(connection: sqlite3.Connection, record: object) -> None:
         for pragma in (
             "journal_mode=WAL",
-            "synchronous=FULL",  # An acknowledged label outlives a power cut.
             "foreign_keys=ON",
             "journal_size_limit=67108864",
             *last_pragmas,

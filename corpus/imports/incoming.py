@@ -1,6 +1,6 @@
 """A whole file, read and checked before anything is stored. Each pair is in it once."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,11 +9,10 @@ from corpus.formats.grid import ReadOptions
 from corpus.formats.reading import read_rows
 from corpus.formats.rows import ROW_REASONS, Notes, Row
 from corpus.language import N_, _
-from corpus.parallel import chunked, map_chunks
 from corpus.people import LONGEST_NAME, name_key
 from corpus.records import Progress, no_progress
 from corpus.sentences import Sentence
-from corpus.text import jaccard, key_and_syllables, without_diacritics
+from corpus.text import analyse, jaccard
 
 MOST_ANNOTATORS = 1000
 DROP_REASONS = ROW_REASONS | {
@@ -23,7 +22,7 @@ DROP_REASONS = ROW_REASONS | {
     "labelled_in_the_app": N_("this person gave another label in the app"),
     "pair_has_its_labels": N_("the pair has all the labels that its round asks"),
 }
-_ROWS_PER_CHUNK = 5000
+_ROWS_PER_REPORT = 5000
 
 
 @dataclass(slots=True)
@@ -65,12 +64,12 @@ def read_import(
 
 def gather(incoming: Incoming, rows: Iterable[Row], progress: Progress = no_progress) -> Incoming:
     by_sentences: dict[tuple[bytes, bytes], Entry] = {}
-    for found in _as_entries(rows):
+    for found in map(_as_entry, rows):
         keys = found.first.key, found.second.key
         entry = by_sentences.setdefault((min(keys), max(keys)), found)
         _merge(incoming, entry, found.row)
         incoming.rows += 1
-        if incoming.rows % _ROWS_PER_CHUNK == 0:
+        if incoming.rows % _ROWS_PER_REPORT == 0:
             progress(_("Reading the file"), incoming.rows, 0)
     incoming.entries = list(by_sentences.values())
     incoming.layouts = {e.row.grid.layout for e in incoming.entries if e.row.grid.layout}
@@ -81,27 +80,11 @@ def gather(incoming: Incoming, rows: Iterable[Row], progress: Progress = no_prog
     return incoming
 
 
-def _as_entries(rows: Iterable[Row]) -> Iterator[Entry]:
-    waiting: list[list[Row]] = []
-
-    def texts() -> Iterator[list[tuple[str, str]]]:
-        for chunk in chunked(rows, _ROWS_PER_CHUNK):
-            waiting.append(chunk)
-            yield [(row.pair.sentence1, row.pair.sentence2) for row in chunk]
-
-    for analysed in map_chunks(_analyse, texts()):
-        for row, (key1, bare1, key2, bare2, wor) in zip(waiting.pop(0), analysed, strict=True):
-            first = Sentence(key1, row.pair.sentence1, bare1)
-            yield Entry(row, first, Sentence(key2, row.pair.sentence2, bare2), wor)
-
-
-def _analyse(texts: list[tuple[str, str]]) -> list[tuple[bytes, str, bytes, str, float]]:
-    analysed = []
-    for first, second in texts:
-        (key1, words1), (key2, words2) = key_and_syllables(first), key_and_syllables(second)
-        bare1, bare2 = without_diacritics(first), without_diacritics(second)
-        analysed.append((key1, bare1, key2, bare2, jaccard(words1, words2)))
-    return analysed
+def _as_entry(row: Row) -> Entry:
+    first, second = row.pair.sentence1, row.pair.sentence2
+    (key1, words1, bare1), (key2, words2, bare2) = analyse(first), analyse(second)
+    sentences = Sentence(key1, first, bare1), Sentence(key2, second, bare2)
+    return Entry(row, *sentences, jaccard(words1, words2))
 
 
 def _merge(incoming: Incoming, entry: Entry, row: Row) -> None:

@@ -4,7 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus.text import display_text, sentence_key, without_diacritics, word_overlap
+from corpus.text import (
+    analyse,
+    display_text,
+    sentence_key,
+    syllables,
+    without_diacritics,
+    word_overlap,
+)
 
 
 @pytest.mark.parametrize(
@@ -53,3 +60,9 @@ def test_word_overlap_is_the_jaccard_index_of_syllables():
 
 def test_search_text_has_no_diacritics():
     assert without_diacritics("Đường Nguyễn Huệ") == "duong nguyen hue"
+
+
+@given(st.text("oOauyqàòỳÐđΣ1_.,“ \u0300\u0323\u200b\u00a0") | st.text())
+def test_the_quick_analysis_equals_the_definitions(written):
+    text = display_text(written)
+    assert analyse(text) == (sentence_key(text), set(syllables(text)), without_diacritics(text))

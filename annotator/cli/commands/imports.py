@@ -75,7 +75,9 @@ def _import(*, path: Path, as_votes: bool, dry_run: bool, cite: str, **reading: 
     from corpus.formats.grid import ReadOptions
     from corpus.imports import changes, storing
     from corpus.imports.incoming import read_import
+    from corpus.parallel import collect_garbage_rarely
 
+    collect_garbage_rarely()
     progress = console_progress()
     incoming = read_import(path, ReadOptions(**reading), as_votes=as_votes, progress=progress)
     if dry_run:

@@ -9,6 +9,7 @@ from corpus.imports.changes import dry_run
 from corpus.imports.incoming import read_import
 from corpus.imports.storing import store_import
 from corpus.language import N_
+from corpus.parallel import collect_garbage_rarely
 from corpus.records import Progress
 from corpus.workspace import Workspace
 
@@ -24,6 +25,7 @@ class Params(BaseModel):
 
 
 def run(workspace: Workspace, params: Params, progress: Progress) -> dict[str, Any]:
+    collect_garbage_rarely()
     incoming = read_import(params.path, params.options, as_votes=params.as_votes, progress=progress)
     if params.dry_run:
         result = dry_run(workspace, incoming)
