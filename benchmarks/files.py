@@ -21,10 +21,8 @@ def main(folder: Path) -> None:
             "pairs",
             write_rows(folder / "a.tsv", "sentence1 sentence2", made_up_pairs(1)),
         )
-        print(
-            f"{size:,} pairs, {per_topic - 1} a sentence: import {timed(home, 'import', 'pairs', source)}",
-            flush=True,
-        )
+        run = timed(home, "import", "pairs", source)
+        print(f"{size:,} pairs, {per_topic - 1} a sentence: import {run}", flush=True)
         for name in ("out.tsv", "out.parquet"):
             run = timed(home, "export", "pairs", folder / name)
             assert run.result["written"] == size

@@ -4,11 +4,13 @@ import re
 
 import pytest
 from sqlalchemy import select
+from starlette.websockets import WebSocketDisconnect
 
 from annotator.api.app import PREFIX, create_api
 from annotator.server.guard import API_BYTES, COOKIE
 from corpus import invitations, logins, people
 from corpus.blindness import list_full_views
+from corpus.errors import UserError
 from db.tables import metadata
 from tests.builders import add_pairs, numbered_rows
 from tests.labelling import add_people, round_on
@@ -171,3 +173,26 @@ def test_an_oversized_request_is_refused(workspace):
 def test_inviting_a_name_again_says_so(sanh):
     assert sanh("user", "invite", "An").stderr == ""
     assert "same person" in sanh("user", "invite", "an").stderr
+
+
+def test_the_apps_websocket_is_refused_without_a_login(workspace):
+    with (
+        pytest.raises(WebSocketDisconnect) as refused,
+        client_for(workspace).websocket_connect("/_stcore/stream"),
+    ):
+        pass
+    assert refused.value.code == 1008
+
+
+def test_changing_a_password_needs_the_old_one_and_ends_other_logins(workspace):
+    person, here, _link = join(workspace, "An")
+    elsewhere, change = (
+        client_for(workspace),
+        {"new": "một mật khẩu khác", "keep_login": here.cookies[COOKIE]},
+    )
+    elsewhere.post("/login", data={"name": "An", "password": PASSWORD})
+    with pytest.raises(UserError):
+        logins.change_password(workspace, person, current="sai", **change)
+    assert elsewhere.get(f"{PREFIX}/me").status_code == 200
+    logins.change_password(workspace, person, current=PASSWORD, **change)
+    assert [client.get(f"{PREFIX}/me").status_code for client in (here, elsewhere)] == [200, 401]
