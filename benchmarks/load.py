@@ -1,6 +1,6 @@
 """Fifty people labelling in a large workspace, while models train and the lead watches.
 
-python -m benchmarks.load FOLDER [--minutes 20] [--postgresql]
+python -m benchmarks.load FOLDER [--minutes 20] [--postgresql] [--watching]
 
 The workspaces are built in FOLDER once, and each run works on a copy.
 """
@@ -94,7 +94,7 @@ def annotate(url: str, token: str, stop: Event) -> list[float]:
     return waits
 
 
-def under_load(workspace: Workspace, minutes: float) -> None:
+def under_load(workspace: Workspace, minutes: float, *, watching: bool) -> None:
     *team, lead = sorted(list_people(workspace), key=lambda person: person.id)
     stop, loads, memory = Event(), [], []
     with (
@@ -119,6 +119,8 @@ def under_load(workspace: Workspace, minutes: float) -> None:
                 drawn = "document.querySelector('.st-key-kappa')?.innerText.includes('n = ')"
                 page.wait_for_function(drawn, polling=20)
                 loads.append(time.perf_counter() - start)
+                if not watching:
+                    go(page, "Guideline")
                 page.wait_for_timeout(1000 * max(0, until - time.monotonic()))
                 memory.append(psutil.Process(server.process.pid).memory_info().rss / 1e6)
         finally:
@@ -136,6 +138,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--minutes", type=float, default=20)
     parser.add_argument("--postgresql", action="store_true")
+    parser.add_argument("--watching", action="store_true", help="leave the dashboard open")
     options = parser.parse_args()
     options.folder.mkdir(exist_ok=True)
     with ExitStack() as stack:
@@ -154,7 +157,7 @@ def main() -> None:
                 f"{size:,} pairs: {milliseconds_to_take(workspace):.2f} ms to take one", flush=True
             )
         if options.minutes:
-            under_load(workspace, options.minutes)
+            under_load(workspace, options.minutes, watching=options.watching)
 
 
 if __name__ == "__main__":

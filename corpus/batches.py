@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -37,12 +38,19 @@ from db.tables.news import occurrences
 from db.tables.pairs import pairs, sentences
 from db.tables.work import batches
 
-ROWS_PER_WRITE = 2000
+ROWS_PER_WRITE = 1000
 # Left between two transactions, so that a label that is waiting gets its turn.
 GAP_SECONDS = 0.003
 WAITING = N_("Waiting for another import or mining run")
 
-_last_ended: WeakKeyDictionary[Workspace, float] = WeakKeyDictionary()
+
+@dataclass
+class _Pace:
+    next_start: float = 0
+    shared_until: float = 0
+
+
+_paces: WeakKeyDictionary[Workspace, _Pace] = WeakKeyDictionary()
 _PENDING = select(batches.c.id).where(batches.c.state == "pending")
 
 
@@ -54,10 +62,18 @@ def visible(table: Any) -> ColumnElement[bool]:
 @contextmanager
 def short_write(workspace: Workspace) -> Iterator[Connection]:
     """One of many transactions in a row. Not for labels: a power cut may undo the last few."""
-    time.sleep(max(0, _last_ended.get(workspace, 0) + GAP_SECONDS - time.perf_counter()))
+    pace = _paces.setdefault(workspace, _Pace())
+    time.sleep(max(0, pace.next_start - time.perf_counter()))
+    asked = time.perf_counter()
     with workspace.write(flush=False) as connection:
+        began = time.perf_counter()
         yield connection
-    _last_ended[workspace] = time.perf_counter()
+    ended = time.perf_counter()
+    if began - asked > GAP_SECONDS:
+        pace.shared_until = ended + 2
+    # Others are writing too: leave them two thirds of the time.
+    pause = 2 * (ended - began) if ended < pace.shared_until else 0
+    pace.next_start = ended + max(GAP_SECONDS, pause)
 
 
 class Batch:

@@ -40,17 +40,14 @@ class Database:
             self._reader = _sqlite_engine(url, "query_only=ON")
             self._writer = _sqlite_engine(url, "busy_timeout=0", "cache_size=-8000")
         else:
-            self._writer = create_engine(
-                url, max_overflow=40, pool_pre_ping=True, connect_args={"connect_timeout": 10}
-            )
-            self._reader = self._writer.execution_options(
-                isolation_level="REPEATABLE READ", postgresql_readonly=True
-            )
+            self._reader = _postgres_engine(url, "REPEATABLE READ")
+            self._writer = _postgres_engine(url, "READ COMMITTED")
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """One snapshot, which blocks nobody."""
-        with self._reader.connect() as connection:
+        # It ends with a commit, since psycopg forgets its prepared statements at a rollback.
+        with self._reader.begin() as connection:
             if self.file:
                 connection.exec_driver_sql("BEGIN")
             yield connection
@@ -68,7 +65,7 @@ class Database:
             else:
                 if not flush:
                     connection.exec_driver_sql("SET LOCAL synchronous_commit = off")
-                connection.execute(select(func.pg_advisory_xact_lock(_lock_number("write"))))
+                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_lock_number('write')})")
             yield connection
 
     @contextmanager
@@ -100,6 +97,20 @@ class Database:
 
 def _lock_number(name: str) -> int:
     return zlib.crc32(f"sanh {name}".encode())
+
+
+def _postgres_engine(url: URL, isolation: str) -> Engine:
+    # Compiling a query costs more than any of ours gains by it.
+    options = " ".join([*url.normalized_query.get("options", ()), "-c jit=off"])
+    return create_engine(
+        url,
+        isolation_level=isolation,
+        pool_size=10,
+        max_overflow=35,
+        pool_use_lifo=True,
+        pool_recycle=600,
+        connect_args={"connect_timeout": 10, "options": options},
+    )
 
 
 def _sqlite_engine(url: URL, *last_pragmas: str) -> Engine:

@@ -63,7 +63,7 @@ def main() -> None:
     if sys.platform == "win32":
         psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
     else:
-        psutil.Process().nice(max(psutil.Process().nice(), 5))
+        psutil.Process().nice(max(psutil.Process().nice(), 15))
     workspace = Workspace.open(Path(home))
     run_job(workspace, get_job(workspace, int(job_id)))
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from annotator.api.dependencies import Annotator, CurrentWorkspace, Page, Paging
 from annotator.api.outbox import Sent, SentAnswer
-from corpus.guidelines import current_guideline
+from corpus.guidelines import latest_version
 from corpus.labels import Operation, Receipt, record_labels
 from corpus.queue import MOST_HELD, take_pairs
 from corpus.sources import Source
@@ -62,7 +62,7 @@ def take(workspace: CurrentWorkspace, person: Annotator, wish: Wish | None = Non
         pairs=handout.pairs,
         gone=handout.gone,
         progress=own_progress(workspace, person.id),
-        guideline=current_guideline(workspace).version,
+        guideline=latest_version(workspace),
     )
 
 

@@ -31,6 +31,7 @@ def show(visit: Visit) -> None:
         width=320,
     )
     _live(visit, round_id)
+    _couples(visit, round_id)
     _details(visit, round_id)
 
 
@@ -57,7 +58,7 @@ def _live(visit: Visit, round_id: int | None) -> None:
                     alpha=_figure(report.alpha()),
                 )
             )
-    couples = report.between(most=MOST_COUPLES)
+    couples = report.between(most=2)
     with table, st.container(key="two-by-two"):
         named = couples[0].annotators if len(couples) == 1 else (_("First"), _("Second"))
         _two_by_two(overall, *named)
@@ -68,6 +69,11 @@ def _live(visit: Visit, round_id: int | None) -> None:
     for one in list_rounds(workspace, only=round_id, open_only=round_id is None):
         if not one.practice:
             round_progress(one)
+
+
+@fragment(run_every=10)
+def _couples(visit: Visit, round_id: int | None) -> None:
+    couples = AgreementReport(visit.workspace, round_id).between(most=MOST_COUPLES)
     if len(couples) > 1:
         st.subheader(_("Each two annotators"), anchor=False)
         st.caption(
