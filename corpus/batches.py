@@ -60,12 +60,12 @@ def visible(table: Any) -> ColumnElement[bool]:
 
 
 @contextmanager
-def short_write(workspace: Workspace) -> Iterator[Connection]:
+def short_write(workspace: Workspace, *, lane: str = "write") -> Iterator[Connection]:
     """One of many transactions in a row. Not for labels: a power cut may undo the last few."""
     pace = _paces.setdefault(workspace, _Pace())
     time.sleep(max(0, pace.next_start - time.perf_counter()))
     asked = time.perf_counter()
-    with workspace.write(flush=False) as connection:
+    with workspace.write(flush=False, lane=lane) as connection:
         began = time.perf_counter()
         yield connection
     ended = time.perf_counter()

@@ -44,7 +44,7 @@ def store_scores(workspace: Workspace, model_id: int, scored: Iterable[tuple[int
     """Store (pair id, score) in short transactions."""
     for chunk in chunked(scored, ROWS_PER_WRITE):
         rows = {int(id_): (int(id_), model_id, float(score)) for id_, score in chunk}
-        with short_write(workspace) as connection:
+        with short_write(workspace, lane="scores") as connection:
             connection.execute(
                 delete(scores).where(scores.c.model_id == model_id, scores.c.pair_id.in_(rows))
             )

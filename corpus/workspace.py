@@ -71,9 +71,9 @@ class Workspace:
             yield connection
 
     @contextmanager
-    def write(self, *, flush: bool = True) -> Iterator[Connection]:
+    def write(self, *, flush: bool = True, lane: str = "write") -> Iterator[Connection]:
         """One transaction. Annotators wait for it, so keep it short, and never nest it."""
-        with self.reporting_faults(), self.database.write(flush=flush) as connection:
+        with self.reporting_faults(), self.database.write(flush=flush, lane=lane) as connection:
             yield connection
 
     def serving(self) -> AbstractContextManager[None]:

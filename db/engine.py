@@ -53,10 +53,11 @@ class Database:
             yield connection
 
     @contextmanager
-    def write(self, *, flush: bool = True) -> Iterator[Connection]:
+    def write(self, *, flush: bool = True, lane: str = "write") -> Iterator[Connection]:
         """A transaction that runs alone on either database, so what it reads stays true.
 
-        With `flush` it outlives a power cut, and so does everything before it.
+        With `flush` it outlives a power cut, and so does everything before it. On PostgreSQL, a
+        `lane` of its own lets it run beside the others.
         """
         with self._turn, self._writer.begin() as connection:
             if self.file:
@@ -65,7 +66,7 @@ class Database:
             else:
                 if not flush:
                     connection.exec_driver_sql("SET LOCAL synchronous_commit = off")
-                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_lock_number('write')})")
+                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_lock_number(lane)})")
             yield connection
 
     @contextmanager

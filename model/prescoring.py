@@ -122,5 +122,5 @@ def _forget_scores(workspace: Workspace, stored: StoredModel) -> None:
     with workspace.read() as connection:
         ids = connection.scalars(select(scores.c.pair_id).where(own)).all()
     for chunk in chunked(ids, ROWS_PER_WRITE):
-        with short_write(workspace) as connection:
+        with short_write(workspace, lane="scores") as connection:
             connection.execute(delete(scores).where(own, scores.c.pair_id.in_(chunk)))
