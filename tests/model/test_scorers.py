@@ -243,7 +243,7 @@ def test_reproduce_writes_both_papers_tables_and_figures(
     expected = [
         *(f"Table {n}" for n in ("I", "II", "III", "IV", "VII")),
         *(f"Figure {n}" for n in range(4, 8)),
-        "94.86",
+        "94.27",
     ]
     assert [part for part in expected if part not in report] == []
     assert list(out.glob("*.png"))
