@@ -1,4 +1,4 @@
-"""Fifty people labelling in a large workspace, while models train and the lead watches.
+"""Fifty people labelling in a large workspace, while models train.
 
 python -m benchmarks.load FOLDER [--minutes 20] [--postgresql] [--watching]
 
