@@ -40,7 +40,9 @@ class Database:
             self._reader = _sqlite_engine(url, "query_only=ON")
             self._writer = _sqlite_engine(url, "busy_timeout=0", "cache_size=-8000")
         else:
-            self._reader = _postgres_engine(url, "REPEATABLE READ")
+            self._reader = _postgres_engine(
+                url, "REPEATABLE READ", "-c default_transaction_read_only=on"
+            )
             self._writer = _postgres_engine(url, "READ COMMITTED")
 
     @contextmanager
@@ -100,9 +102,9 @@ def _lock_number(name: str) -> int:
     return zlib.crc32(f"sanh {name}".encode())
 
 
-def _postgres_engine(url: URL, isolation: str) -> Engine:
+def _postgres_engine(url: URL, isolation: str, *settings: str) -> Engine:
     # Compiling a query costs more than any of ours gains by it.
-    options = " ".join([*url.normalized_query.get("options", ()), "-c jit=off"])
+    options = " ".join([*url.normalized_query.get("options", ()), "-c jit=off", *settings])
     return create_engine(
         url,
         isolation_level=isolation,
