@@ -25,8 +25,9 @@ class Download:
 
 def prepare_download(workspace: Workspace, options: ExportOptions) -> Download:
     folder = new_folder(workspace)
-    options = options.model_copy(update={"format": options.format or "tsv"})
-    suffix = "" if options.is_folder else FORMATS[options.format or "tsv"].suffix
+    format_name = options.format or "tsv"
+    options = options.model_copy(update={"format": format_name})
+    suffix = "" if options.is_folder else FORMATS[format_name].suffix
     out = folder / f"{options.content}{suffix}"
     try:
         exported = export(workspace, options, out)

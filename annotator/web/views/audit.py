@@ -5,6 +5,7 @@ from typing import Any
 import altair as alt
 import streamlit as st
 
+from annotator.web.figures import show_figures
 from annotator.web.job_panel import job_panel, start
 from annotator.web.literal import literal
 from annotator.web.uploads import keep_uploads
@@ -31,8 +32,7 @@ def _show_audit(result: dict[str, Any]) -> None:
     }
     figures = {_("Pairs"): f"{audit.n:,}"}
     figures |= {name: "–" if rate is None else f"{rate:.1%}" for name, rate in rates.items()}
-    for column, (name, figure) in zip(st.columns(len(figures)), figures.items(), strict=True):
-        column.metric(name, figure, border=True)
+    show_figures(figures)
     st.markdown("\n".join(f"- {literal(finding)}" for finding in findings(audit)))
     for warning in audit.warnings:
         st.warning(literal(warning))

@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from annotator.jobs.kinds.funnel import MOST_MINUTES, Params
+from annotator.web.figures import show_figures
 from annotator.web.job_panel import job_panel, start
 from annotator.web.literal import literal, show_text
 from annotator.web.navigation import page_link
@@ -79,8 +80,7 @@ def _findings(visit: Visit) -> None:
         _("Compared by sentence vectors"): counts.encoded,
         _("Checked for meaning"): counts.checked,
     }
-    for column, (label, count) in zip(st.columns(len(figures)), figures.items(), strict=True):
-        column.metric(label, f"{count:,}", border=True)
+    show_figures(figures)
     if not counts.checked:
         return
     left, right = st.columns(2)

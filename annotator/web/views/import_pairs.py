@@ -46,8 +46,8 @@ def _choose(visit: Visit, path: Path) -> None:
     names = shown.columns.names
     headings = [f"{number}. {name}" for number, name in enumerate(names, 1)]
     st.dataframe([dict(zip(headings, row, strict=True)) for row in shown.rows], hide_index=True)
-    options = _columns(shown, headings, options, key=str(path))
-    for warning in preview(path, options).columns.warnings:
+    chosen = _columns(shown, headings, options, key=str(path))
+    for warning in (shown if chosen == options else preview(path, chosen)).columns.warnings:
         st.warning(literal(warning))
     as_votes = path.is_dir() and st.checkbox(
         _("Each file is one annotator's, and named after them")
@@ -57,7 +57,7 @@ def _choose(visit: Visit, path: Path) -> None:
         store = st.button(_("Import"), type="primary")
         check = st.button(_("Check without importing"))
     if store or check:
-        wish = {"path": path, "options": asdict(options), "citation": citation, "dry_run": check}
+        wish = {"path": path, "options": asdict(chosen), "citation": citation, "dry_run": check}
         start(visit, "import_pairs", wish | {"as_votes": as_votes})
 
 

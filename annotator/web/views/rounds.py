@@ -18,10 +18,10 @@ from model.selection.strategies import STRATEGIES, strategy_title
 def show(visit: Visit) -> None:
     st.caption(_("A round says which pairs are labelled, how many times, and by whom."))
     names = {person.id: person.name for person in list_people(visit.workspace) if person.active}
-    any_open = any(one.is_open for one in rounds.list_rounds(visit.workspace))
+    newest_first = rounds.list_rounds(visit.workspace)[::-1]
+    any_open = any(one.is_open for one in newest_first)
     with st.expander(_("Open a round"), expanded=not any_open), showing_errors():
         _new_round(visit, names)
-    newest_first = rounds.list_rounds(visit.workspace)[::-1]
     for one in newest_first:
         if one.is_open:
             with st.container(border=True), showing_errors():

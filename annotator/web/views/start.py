@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from annotator.web.figures import show_figures
 from annotator.web.job_panel import job_panel, start
 from annotator.web.navigation import page_link
 from annotator.web.visit import Visit
@@ -25,8 +26,7 @@ def show(visit: Visit) -> None:
             _("Pairs"): pairs,
             _("Pairs with all their labels"): done,
         }
-        for column, (name, count) in zip(st.columns(len(figures)), figures.items(), strict=True):
-            column.metric(name, f"{count:,}", border=True)
+        show_figures(figures)
     else:
         _first_pairs(visit)
     for kind in ("demo", "crawl", "mine"):

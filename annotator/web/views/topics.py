@@ -4,6 +4,7 @@ import altair as alt
 import streamlit as st
 
 from annotator.web.drops import show_drops
+from annotator.web.figures import show_figures
 from annotator.web.job_panel import job_panel, start
 from annotator.web.literal import literal, show_text
 from annotator.web.navigation import page_link
@@ -36,8 +37,7 @@ def show(visit: Visit) -> None:
         _("Topics"): counts.topics,
         _("Mined pairs"): counts.pairs,
     }
-    for column, (name, count) in zip(st.columns(len(figures)), figures.items(), strict=True):
-        column.metric(name, f"{count:,}", border=True)
+    show_figures(figures)
     topics, drops, overlap = st.tabs([_("Topics"), _("What was left out"), _("Word overlap")])
     with topics:
         _topics(visit)
