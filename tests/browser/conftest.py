@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -6,6 +8,21 @@ from tests.serving import Server
 
 TIMEOUT_MS = 60_000
 expect.set_options(timeout=TIMEOUT_MS)
+
+# Hands the page Streamlit's messages one by one, so that a test meets every half-drawn state.
+SLOW_SOCKET = """window.WebSocket = class extends WebSocket {
+  constructor(...options) {
+    super(...options);
+    let turn = Promise.resolve();
+    this.addEventListener("message", (event) => {
+      if (!event.isTrusted) return;
+      event.stopImmediatePropagation();
+      turn = turn
+        .then(() => new Promise((go) => setTimeout(go, Math.random() * 50)))
+        .then(() => this.dispatchEvent(new MessageEvent("message", { data: event.data })));
+    });
+  }
+};"""
 
 
 # Playwright keeps an event loop running in this thread, which must not outlast these tests.
@@ -32,6 +49,8 @@ def open_as(browser, server):
     def open_page(person, path="/label", *, language="en", **context_options):
         context = browser.new_context(base_url=server.url, **context_options)
         context.set_default_timeout(TIMEOUT_MS)
+        if os.environ.get("SANH_TEST_SLOW_PAGES"):
+            context.add_init_script(SLOW_SOCKET)
         contexts.append(context)
         if person:
             server.log_in(context, person, language=language)

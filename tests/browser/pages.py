@@ -1,4 +1,8 @@
-"""Starting Chromium, and waiting for Streamlit."""
+"""Starting Chromium, and waiting for Streamlit.
+
+Find a widget by its role. Streamlit keeps a replaced widget in the page, hidden, until the run
+ends, so its label or text then matches twice, and Playwright fails at once on two matches.
+"""
 
 import shutil
 

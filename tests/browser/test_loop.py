@@ -40,14 +40,16 @@ def crawl_real_articles(lead, request):
     allow_loopback(request.getfixturevalue("workspace"))
     with news_sites(articles) as sites:
         go(lead, "Collect news")
-        lead.get_by_label("Addresses of feeds").fill("\n".join(site.feed_url for site in sites))
+        lead.get_by_role("textbox", name="Addresses of feeds").fill(
+            "\n".join(site.feed_url for site in sites)
+        )
         lead.get_by_role("button", name="Start the crawl").click()
         expect(lead.get_by_text("New articles: 120.")).to_be_visible()
     expect(lead.get_by_text(re.compile(r"New candidates: [\d,]{3}"))).to_be_visible()
 
 
 def invite(lead, open_as, name):
-    lead.get_by_label("Name", exact=True).fill(name)
+    lead.get_by_role("textbox", name="Name", exact=True).fill(name)
     lead.get_by_role("button", name="Create an invitation").click()
     expect(lead.get_by_text(f"Send this link to {name}")).to_be_visible()
     page = open_as(None, lead.get_by_test_id("stCode").inner_text().strip())
@@ -67,7 +69,7 @@ def test_from_news_to_a_retrained_model(
     go(lead, "People")
     an, binh = (invite(lead, open_as, name) for name in ("An", "Bình"))
     go(lead, "Rounds")
-    lead.get_by_label("How many pairs").fill(str(PAIRS))
+    lead.get_by_role("spinbutton", name="How many pairs").fill(str(PAIRS))
     lead.get_by_role("button", name="Open the round").click()
     expect(lead.get_by_text(f"0 of {PAIRS} pairs")).to_be_visible()
     go(lead, "Dashboard")
