@@ -1,18 +1,15 @@
 """Exports that are fetched over HTTP. A folder travels as a zip."""
 
-import secrets
 import shutil
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from annotator.scratch import scratch_folder
 from corpus.errors import NotFound
 from corpus.exports.writing import ExportOptions, export
 from corpus.formats.registry import FORMATS
 from corpus.language import _
 from corpus.workspace import Workspace
-
-KEPT_SECONDS = 24 * 3600
 
 
 @dataclass(frozen=True)
@@ -42,13 +39,7 @@ def prepare_download(workspace: Workspace, options: ExportOptions) -> Download:
 
 
 def new_folder(workspace: Workspace) -> Path:
-    downloads = workspace.home / "downloads"
-    for old in downloads.glob("*"):
-        if old.stat().st_mtime < time.time() - KEPT_SECONDS:
-            shutil.rmtree(old, ignore_errors=True)
-    folder = downloads / secrets.token_hex(16)
-    folder.mkdir(parents=True)
-    return folder
+    return scratch_folder(workspace.home / "downloads", kept_days=1)
 
 
 def zipped(folder: Path, into: Path) -> Path:

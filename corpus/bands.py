@@ -9,6 +9,8 @@ LOW_OVERLAP = 0.35
 HIGH_OVERLAP = 0.6
 LOW, MIDDLE, HIGH = range(3)
 BAND_NAMES = ("low", "middle", "high")
+# The bars of a histogram of word overlap.
+TENTHS = tuple(f"{n / 10:.1f}–{(n + 1) / 10:.1f}" for n in range(10))
 
 
 def overlap_band() -> ColumnElement[int]:

@@ -4,6 +4,7 @@ Only one batch runs at a time, and only batches add pairs, groups and topics. So
 outside its transactions and count out ids by itself.
 """
 
+import math
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -27,7 +28,7 @@ from sqlalchemy import (
 
 from corpus.drops import record_drops
 from corpus.errors import Unavailable
-from corpus.language import N_, _
+from corpus.language import _
 from corpus.parallel import chunked
 from corpus.records import Progress, no_progress
 from corpus.workspace import Workspace
@@ -41,7 +42,6 @@ from db.tables.work import batches
 ROWS_PER_WRITE = 1000
 # Left between two transactions, so that a label that is waiting gets its turn.
 GAP_SECONDS = 0.003
-WAITING = N_("Waiting for another import or mining run")
 
 
 @dataclass
@@ -99,9 +99,10 @@ def batch(
     *,
     details: Mapping[str, Any] | None = None,
     progress: Progress = no_progress,
+    patience: float = math.inf,
 ) -> Iterator[Batch]:
     """All that is written under the batch appears when the block ends, or none of it does."""
-    with no_other_batch(workspace, progress):
+    with no_other_batch(workspace, progress, patience):
         with workspace.write() as connection:
             started = insert(batches).values(
                 stage=stage,
@@ -126,15 +127,22 @@ def batch(
 
 
 @contextmanager
-def no_other_batch(workspace: Workspace, progress: Progress = no_progress) -> Iterator[None]:
-    """Wait for a running batch, and clear away what a killed one left."""
+def no_other_batch(
+    workspace: Workspace, progress: Progress = no_progress, patience: float = math.inf
+) -> Iterator[None]:
+    """Wait up to `patience` seconds for a running batch, and clear away what a killed one left."""
+    deadline = time.monotonic() + patience
     with ExitStack() as stack:
         while True:
             try:
                 stack.enter_context(workspace.database.exclusive("batch"))
                 break
             except Held:
-                progress(_(WAITING), 0, 0)
+                if time.monotonic() > deadline:
+                    raise Unavailable(
+                        _("Another import or mining run is under way. Try again later.")
+                    ) from None
+                progress(_("Waiting for another import or mining run"), 0, 0)
                 time.sleep(0.2)
         _abandon_pending(workspace)
         yield

@@ -19,7 +19,7 @@ from sqlalchemy import (
 )
 
 from corpus.batches import visible
-from corpus.records import Pair, Split
+from corpus.records import Pair
 from corpus.workspace import Workspace
 from db.bulk import NotAmong
 from db.tables.labelling import rulings, votes
@@ -118,14 +118,12 @@ def select_pairs(*more: Any) -> Select[*tuple[Any, ...]]:
     )
 
 
-def labelled_pairs(
-    workspace: Workspace, *, splits: Collection[Split] = ("train", "dev", "test")
-) -> list[Pair]:
+def labelled_pairs(workspace: Workspace) -> list[Pair]:
     verdict = verdicts()
     query = (
         select_pairs(verdict.c.label)
         .join(verdict, verdict.c.pair_id == pairs.c.id)
-        .where(verdict.c.label.is_not(None), usable(), groups.c.split.in_(splits))
+        .where(verdict.c.label.is_not(None), usable())
         .order_by(pairs.c.id)
     )
     with workspace.read() as connection:

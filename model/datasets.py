@@ -23,6 +23,10 @@ FEWEST_OF_A_CLASS = 3
 Fold = tuple[list[Pair], list[Pair]]
 
 
+class TooFewLabels(UserError):
+    """A class has too few pairs to learn from."""
+
+
 @dataclass(frozen=True)
 class Dataset:
     """`reserved` pairs are never trained on. `folds` are (train, test), if the data brought any."""
@@ -74,7 +78,7 @@ def file_dataset(path: Path, *, every_row: bool = False) -> Dataset:
 def check_trainable(pairs: Sequence[Pair]) -> None:
     counts = Counter(pair.label for pair in pairs)
     if min(counts[0], counts[1]) < FEWEST_OF_A_CLASS:
-        raise UserError(
+        raise TooFewLabels(
             _(
                 "Too few labels to train on: {yes} paraphrases and {no} other pairs, where each "
                 "class needs at least {fewest} outside the test pairs. Label or import more "

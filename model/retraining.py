@@ -8,7 +8,6 @@ from typing import Any
 from sqlalchemy import func, select
 
 from corpus.errors import UserError
-from corpus.final_labels import labelled_pairs
 from corpus.language import _
 from corpus.records import Pair, Progress, no_progress
 from corpus.second_look import record_doubts
@@ -45,7 +44,7 @@ def retrain(workspace: Workspace, *, progress: Progress = no_progress) -> Retrai
     name = ActiveSettings.load(workspace).retrain_model
     context = Context(0, resources_folder(workspace.home), progress)
     data = workspace_dataset(workspace)
-    train = training_pairs(workspace)
+    train = [pair for pair in data.pairs if pair.split == "train"]
     dev = [pair for pair in data.pairs if pair.split == "dev" and pair.origin != "rule"]
     scorer = fit_scorer(name, train, context=context)
     metrics = {"pairs": len(train), "warnings": scorer.notes, "retrained": True}
@@ -63,10 +62,6 @@ def retrain(workspace: Workspace, *, progress: Progress = no_progress) -> Retrai
     if takes_over:
         prescore(workspace, stored, progress=progress)
     return Retrained(name, stored.version, takes_over, len(fair), new, old)
-
-
-def training_pairs(workspace: Workspace) -> list[Pair]:
-    return labelled_pairs(workspace, splits=["train"])
 
 
 def describe_retraining(result: Mapping[str, Any]) -> str:

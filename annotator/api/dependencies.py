@@ -37,13 +37,13 @@ Adjudicator = Annotated[Person, _someone_who_can("adjudicator")]
 Administrator = Annotated[Person, _someone_who_can("administrator")]
 
 
-def _gate(
-    request: Request,
-    workspace: CurrentWorkspace,
-    person: Adjudicator,
-    unblind: Annotated[
-        bool, Query(description="Answer although you label in an open round. This is recorded.")
-    ] = False,
+Unblind = Annotated[
+    bool, Query(description="Answer although you label in an open round. This is recorded.")
+]
+
+
+def pass_gate(
+    request: Request, workspace: CurrentWorkspace, person: Adjudicator, unblind: Unblind = False
 ) -> None:
     if blindness.may_see_labels(workspace, person):
         return
@@ -57,7 +57,7 @@ def _gate(
     blindness.open_full_view(workspace, person, place=request.url.path, minutes=0)
 
 
-RevealsLabels = Depends(_gate)
+RevealsLabels = Depends(pass_gate)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ import streamlit as st
 from pydantic import BaseModel
 
 from annotator.jobs.queue import job_kind, retry_job, start_job
+from annotator.jobs.visibility import as_seen_by
 from annotator.web.literal import literal
 from annotator.web.visit import Visit, fragment
 from corpus.jobs import Job, cancel_job, get_job, list_jobs
@@ -46,7 +47,7 @@ def show_job(visit: Visit, job: Job, show_result: ShowResult | None = None) -> N
 
 @fragment(run_every=1.0)
 def _watch(visit: Visit, job_id: int, title: str) -> None:
-    job = get_job(visit.workspace, job_id)
+    [job] = as_seen_by(visit.workspace, visit.person, [get_job(visit.workspace, job_id)])
     if job.finished:
         st.rerun()
     stage = _("Waiting for its turn") if job.state == "waiting" else job.stage or _("Starting")

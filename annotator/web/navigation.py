@@ -31,7 +31,7 @@ SECTIONS = {
     N_("Corpus"): [
         Entry("collect", N_("Collect news"), "newspaper", "administrator"),
         Entry("topics", N_("Topics"), "category", "administrator"),
-        Entry("import_pairs", N_("Import pairs"), "upload", "administrator"),
+        Entry("import_pairs", N_("Import pairs"), "upload", "administrator", reveals_labels=True),
         Entry("browse", N_("Browse"), "search", "adjudicator", reveals_labels=True),
         Entry("audit", N_("Audit"), "fact_check", "administrator", reveals_labels=True),
         Entry("export", N_("Export"), "download", "administrator", reveals_labels=True),

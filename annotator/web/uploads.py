@@ -2,31 +2,24 @@
 
 import re
 import shutil
-import tempfile
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from annotator.scratch import scratch_folder
 from corpus.errors import UserError
 from corpus.language import _
 from corpus.workspace import Workspace
 
-KEPT_SECONDS = 2 * 24 * 3600
 _NOT_IN_A_FILE_NAME = re.compile(r'[\x00-\x1f<>:"|?*]')
 _NAME_CHARACTERS = 80  # at up to three bytes each, within every file system's limit
 
 
 def keep_upload(workspace: Workspace, upload: UploadedFile) -> Path:
     """Save `upload` under its own name for a job to read. It is removed after two days."""
-    uploads = workspace.home / "uploads"
-    uploads.mkdir(exist_ok=True)
-    for folder in uploads.iterdir():
-        if folder.stat().st_mtime < time.time() - KEPT_SECONDS:
-            shutil.rmtree(folder, ignore_errors=True)
-    path = Path(tempfile.mkdtemp(dir=uploads)) / _file_name(upload.name)
+    path = scratch_folder(workspace.home / "uploads", kept_days=2) / _file_name(upload.name)
     path.write_bytes(upload.getbuffer())
     return path
 

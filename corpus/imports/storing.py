@@ -1,5 +1,6 @@
 """Writing a file's pairs and labels: all of them, or none."""
 
+import math
 import time
 from collections.abc import Sequence
 from functools import partial
@@ -51,11 +52,19 @@ def store_import(
     *,
     citation: str = "",
     progress: Progress = no_progress,
+    patience: float = math.inf,
 ) -> Imported:
     """`citation` is what a release's card says of where these pairs come from."""
     details = {"layouts": sorted(incoming.layouts), "citation": citation}
     comparison = Comparison(incoming)
-    with batch(workspace, IMPORT_STAGE, incoming.source, details=details, progress=progress) as now:
+    with batch(
+        workspace,
+        IMPORT_STAGE,
+        incoming.source,
+        details=details,
+        progress=progress,
+        patience=patience,
+    ) as now:
         labels = _LabelWriter(now, incoming)
         with pair_writer(now, "imported") as writer:
             for step, entries in enumerate(chunked(incoming.entries, _ENTRIES_PER_STEP)):

@@ -4,9 +4,12 @@ import zipfile
 import pandas as pd
 import pytest
 
+from annotator.api.routes import pairs as pair_routes
+from corpus.batches import no_other_batch
+from corpus.blindness import list_full_views
 from tests.builders import add_pairs, numbered_rows
 from tests.jobs import run_waiting_jobs
-from tests.labelling import add_people, round_on
+from tests.labelling import add_people, give_labels, round_on, send
 from tests.serving import client_for
 
 
@@ -139,3 +142,44 @@ def test_scoring(lead):
     similar, different = lead("/score", {"pairs": pairs})["scores"]
     assert similar > 0.5 > different
     assert "sanh train" in lead("/score", {"pairs": pairs, "model": "svm"}, status=400)["detail"]
+
+
+@pytest.mark.parametrize("kind", ["mine", "train", "audit", "check"])
+def test_a_job_tells_a_lead_who_labels_nothing_of_whether_the_other_agreed(workspace, kind):
+    lan, minh = add_people(workspace, "Lan", "Minh", role="administrator")
+    [pair] = add_pairs(workspace, numbered_rows(1))
+    round_on(workspace, [pair], [lan, minh])
+    give_labels(workspace, lan, {pair: 1})
+    ticket = give_labels(workspace, minh, {pair: 1})[pair]
+    api, seen = Api(workspace, lan), []
+    for answer in (1, 0):
+        send(workspace, minh, ticket, answer)
+        started = api("/jobs", {"kind": kind}, status=202)
+        run_waiting_jobs(workspace)
+        job = api(f"/jobs/{started['id']}")
+        seen.append([job[key] for key in ("state", "stage", "done", "total", "result", "error")])
+    assert seen[0] == seen[1]
+
+
+@pytest.mark.parametrize("dry_run", [True, False])
+def test_a_lead_who_labels_cannot_probe_for_conflicts_unrecorded(workspace, dry_run):
+    lan, minh = add_people(workspace, "Lan", "Minh", role="administrator")
+    [row] = numbered_rows(1)
+    [pair] = add_pairs(workspace, [row])
+    round_on(workspace, [pair], [lan, minh])
+    for person in (lan, minh):
+        give_labels(workspace, person, {pair: 1})
+    api, probe = Api(workspace, lan), {"pairs": as_json([(*row, 0)]), "dry_run": dry_run}
+    assert api("/pairs", {"pairs": as_json([row]), "dry_run": dry_run})["conflicts"] == 0
+    api("/pairs", probe, status=403)
+    assert list_full_views(workspace) == []
+    assert api("/pairs", probe, unblind=True)["conflicts"] == 1
+    assert [view.place for view in list_full_views(workspace)] == ["/api/v1/pairs"]
+
+
+def test_adding_pairs_does_not_wait_for_ever_on_another_import(workspace, lead, monkeypatch):
+    monkeypatch.setattr(pair_routes, "PATIENCE_SECONDS", 0)
+    new = {"pairs": as_json(numbered_rows(2))}
+    with no_other_batch(workspace):
+        assert "under way" in lead("/pairs", new, status=503)["detail"]
+    assert lead("/pairs", new)["stored"] == 2

@@ -95,7 +95,9 @@ def test_pages_keep_to_the_role_and_the_gate(workspace, lead, open_as):
             expect(page.get_by_test_id("stAlertContentError")).to_be_visible()
             expect(page.get_by_test_id("stMain").get_by_role("button")).to_have_count(0)
 
-    page = open_as(lead, "/dashboard")
+    page = open_as(lead, "/import_pairs")
+    expect(page.get_by_role("button", name="Open the full view")).to_be_visible()
+    go(page, "Dashboard")
     expect(page.locator(".st-key-kappa")).to_have_count(0)
     page.get_by_role("button", name="Open the full view").click()
     expect(page.locator(".st-key-kappa")).to_be_visible()

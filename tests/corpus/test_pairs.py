@@ -42,7 +42,8 @@ def test_a_pair_is_stored_once_in_its_first_spelling_and_order(workspace):
 
 def test_a_tenth_is_reserved_for_test_and_a_tenth_for_dev(workspace):
     add_pairs(workspace, numbered_rows(200, labelled=True))
-    sizes = [len(labelled_pairs(workspace, splits=[split])) for split in ("train", "dev", "test")]
+    splits = [pair.split for pair in labelled_pairs(workspace)]
+    sizes = [splits.count(split) for split in ("train", "dev", "test")]
     assert sizes == [160, 20, 20]
 
 

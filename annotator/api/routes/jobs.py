@@ -1,6 +1,5 @@
 """Starting and watching background jobs."""
 
-from dataclasses import replace
 from typing import Any
 
 from fastapi import APIRouter
@@ -8,17 +7,13 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from annotator.api.dependencies import Administrator, CurrentWorkspace, Page, Paging, PathId
 from annotator.jobs.queue import job_kind, kind_names, start_job
-from corpus.blindness import may_see_labels
+from annotator.jobs.visibility import as_seen_by
 from corpus.errors import UserError
 from corpus.jobs import Job, cancel_job, get_job, list_jobs
 from corpus.language import _
-from corpus.people import Person
-from corpus.workspace import Workspace
 from model.scorers import entry_of
 
 router = APIRouter(tags=["jobs"])
-
-_RESULT_SAYS_NOTHING_OF_LABELS = {"crawl", "import_articles", "import_pages", "top_up"}
 
 
 class NewJob(BaseModel):
@@ -60,25 +55,16 @@ def start(workspace: CurrentWorkspace, person: Administrator, new: NewJob) -> Jo
 def jobs(workspace: CurrentWorkspace, person: Administrator, paging: Paging) -> Page[Job]:
     """Newest first."""
     found = list_jobs(workspace, before=paging.after, limit=paging.limit + 1)
-    page = _as_seen_by(workspace, person, found[: paging.limit])
+    page = as_seen_by(workspace, person, found[: paging.limit])
     return Page(items=page, next=page[-1].id if len(found) > len(page) else None)
 
 
 @router.get("/jobs/{job}")
 def watch(workspace: CurrentWorkspace, person: Administrator, job: PathId) -> Job:
     """Its state, progress and result. Someone who labels in an open round gets few results."""
-    return _as_seen_by(workspace, person, [get_job(workspace, job)])[0]
+    return as_seen_by(workspace, person, [get_job(workspace, job)])[0]
 
 
 @router.post("/jobs/{job}/cancel")
 def cancel(workspace: CurrentWorkspace, person: Administrator, job: PathId) -> Job:
-    return _as_seen_by(workspace, person, [cancel_job(workspace, job)])[0]
-
-
-def _as_seen_by(workspace: Workspace, person: Person, some: list[Job]) -> list[Job]:
-    if may_see_labels(workspace, person):
-        return some
-    return [
-        job if job.kind in _RESULT_SAYS_NOTHING_OF_LABELS else replace(job, result=None)
-        for job in some
-    ]
+    return as_seen_by(workspace, person, [cancel_job(workspace, job)])[0]

@@ -5,13 +5,12 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends
+from fastapi import APIRouter, Depends, Request
 from pydantic import BaseModel, ConfigDict, Field
 
 from annotator.api.dependencies import (
@@ -22,8 +21,9 @@ from annotator.api.dependencies import (
     Paging,
     PathId,
     RevealsLabels,
+    Unblind,
+    pass_gate,
 )
-from corpus.batches import WAITING
 from corpus.browsing import Found, History, Search, pair_history, search_pairs
 from corpus.errors import Unavailable, UserError
 from corpus.formats.grid import ReadOptions
@@ -74,19 +74,22 @@ class Scored(BaseModel):
 
 
 @router.post("/pairs")
-def add(workspace: CurrentWorkspace, person: Administrator, new: NewPairs) -> Imported:
+def add(
+    request: Request,
+    workspace: CurrentWorkspace,
+    person: Administrator,
+    new: NewPairs,
+    unblind: Unblind = False,
+) -> Imported:
     """Store all of the pairs or none, as `sanh import pairs` does."""
+    # The report says which of these labels conflict with the workspace's.
+    if any(pair.label is not None for pair in new.pairs):
+        pass_gate(request, workspace, person, unblind)
     with _as_file(new.pairs) as path:
         incoming = read_import(path, ReadOptions())
     if new.dry_run:
         return dry_run(workspace, incoming)
-    deadline = time.monotonic() + PATIENCE_SECONDS
-
-    def give_up_waiting(stage: str, done: int, total: int) -> None:
-        if stage == _(WAITING) and time.monotonic() > deadline:
-            raise Unavailable(_("Another import or mining run is under way. Try again later."))
-
-    return store_import(workspace, incoming, progress=give_up_waiting)
+    return store_import(workspace, incoming, patience=PATIENCE_SECONDS)
 
 
 @router.get("/pairs", dependencies=[RevealsLabels])

@@ -5,7 +5,6 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from corpus.errors import UserError
 from corpus.jobs import list_jobs
 from corpus.language import N_
 from corpus.records import Progress
@@ -22,16 +21,16 @@ class Params(BaseModel):
 
 
 def run(workspace: Workspace, params: Params, progress: Progress) -> dict[str, Any]:
-    from model.datasets import check_trainable
-    from model.retraining import retrain, training_pairs
+    from model.datasets import TooFewLabels
+    from model.retraining import retrain
 
     seen = {"labels": tally(workspace).labelled}
-    if params.automatic:
-        try:
-            check_trainable(training_pairs(workspace))
-        except UserError as error:  # nobody asked, so it is no failure
-            return seen | {"skipped": str(error)}
-    return seen | asdict(retrain(workspace, progress=progress))
+    try:
+        return seen | asdict(retrain(workspace, progress=progress))
+    except TooFewLabels as error:
+        if not params.automatic:
+            raise
+        return seen | {"skipped": str(error)}  # nobody asked, so it is no failure
 
 
 def due(workspace: Workspace) -> Params | None:

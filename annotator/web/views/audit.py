@@ -11,6 +11,7 @@ from annotator.web.literal import literal
 from annotator.web.uploads import keep_uploads
 from annotator.web.visit import Visit
 from corpus.audit import Audit, findings
+from corpus.bands import TENTHS
 from corpus.language import _
 
 
@@ -38,13 +39,9 @@ def _show_audit(result: dict[str, Any]) -> None:
         st.warning(literal(warning))
     titles = {"paraphrases": _("Paraphrase"), "others": _("Not a paraphrase")}
     rows = [
-        {
-            "band": f"{n / 10:.1f}–{(n + 1) / 10:.1f}",
-            "class": titles.get(key, _("No label yet")),
-            "n": c,
-        }
+        {"band": tenth, "class": titles.get(key, _("No label yet")), "n": n}
         for key, counts in audit.histogram.items()
-        for n, c in enumerate(counts)
+        for tenth, n in zip(TENTHS, counts, strict=True)
         if any(counts)
     ]
     chart = alt.Chart(alt.InlineData(rows)).encode(

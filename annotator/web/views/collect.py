@@ -109,12 +109,9 @@ def _show_stored(result: dict[str, Any]) -> None:
 
 
 def _show_mined(result: dict[str, Any]) -> None:
+    # Not the total, which falls when two people agree: a lead who labels may open this page.
     st.success(
-        _(
-            "New candidates: {new_candidates:,}. The workspace has {topics:,} topics and "
-            "{candidates:,} candidates.",
-            **result,
-        )
+        _("New candidates: {new_candidates:,}. The workspace has {topics:,} topics.", **result)
     )
     with st.container(horizontal=True):
         page_link("topics")

@@ -10,6 +10,7 @@ from annotator.web.literal import literal, show_text
 from annotator.web.navigation import page_link
 from annotator.web.times import shown_time
 from annotator.web.visit import Visit
+from corpus.bands import TENTHS
 from corpus.drops import drop_totals
 from corpus.language import N_, _
 from crawler import overview
@@ -83,7 +84,7 @@ def _topics(visit: Visit) -> None:
 
 
 def _histogram(counts: list[int]) -> None:
-    rows = [{"from": f"{n / 10:.1f}–{(n + 1) / 10:.1f}", "n": c} for n, c in enumerate(counts)]
+    rows = [{"from": tenth, "n": n} for tenth, n in zip(TENTHS, counts, strict=True)]
     chart = alt.Chart(alt.InlineData(rows)).encode(
         x=alt.X("from:O", title=_("Word overlap"), axis=alt.Axis(labelAngle=0)),
         y=alt.Y("n:Q", title=_("Mined pairs")),
