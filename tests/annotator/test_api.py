@@ -122,6 +122,7 @@ def test_a_lead_who_labels_gets_no_result_that_tells_of_labels(workspace):
     assert api(f"/jobs/{job['id']}")["result"]["audit"]["n"] == 10
     round_on(workspace, ids, team)
     assert api(f"/jobs/{job['id']}")["result"] is None
+    api("/jobs", {"kind": "audit"}, status=403)
 
 
 @pytest.mark.parametrize(
@@ -144,7 +145,7 @@ def test_scoring(lead):
     assert "sanh train" in lead("/score", {"pairs": pairs, "model": "svm"}, status=400)["detail"]
 
 
-@pytest.mark.parametrize("kind", ["mine", "train", "audit", "check"])
+@pytest.mark.parametrize("kind", ["mine", "train"])
 def test_a_job_tells_a_lead_who_labels_nothing_of_whether_the_other_agreed(workspace, kind):
     lan, minh = add_people(workspace, "Lan", "Minh", role="administrator")
     [pair] = add_pairs(workspace, numbered_rows(1))
@@ -154,7 +155,7 @@ def test_a_job_tells_a_lead_who_labels_nothing_of_whether_the_other_agreed(works
     api, seen = Api(workspace, lan), []
     for answer in (1, 0):
         send(workspace, minh, ticket, answer)
-        started = api("/jobs", {"kind": kind}, status=202)
+        started = api("/jobs", {"kind": kind}, status=202, unblind=kind != "mine")
         run_waiting_jobs(workspace)
         job = api(f"/jobs/{started['id']}")
         seen.append([job[key] for key in ("state", "stage", "done", "total", "result", "error")])

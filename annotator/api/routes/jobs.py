@@ -2,12 +2,20 @@
 
 from typing import Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from pydantic import BaseModel, ConfigDict, Field
 
-from annotator.api.dependencies import Administrator, CurrentWorkspace, Page, Paging, PathId
+from annotator.api.dependencies import (
+    Administrator,
+    CurrentWorkspace,
+    Page,
+    Paging,
+    PathId,
+    Unblind,
+    pass_gate,
+)
 from annotator.jobs.queue import job_kind, kind_names, start_job
-from annotator.jobs.visibility import as_seen_by
+from annotator.jobs.visibility import SAY_NOTHING_OF_LABELS, as_seen_by
 from corpus.errors import UserError
 from corpus.jobs import Job, cancel_job, get_job, list_jobs
 from corpus.language import _
@@ -24,7 +32,13 @@ class NewJob(BaseModel):
 
 
 @router.post("/jobs", status_code=202)
-def start(workspace: CurrentWorkspace, person: Administrator, new: NewJob) -> Job:
+def start(
+    request: Request,
+    workspace: CurrentWorkspace,
+    person: Administrator,
+    new: NewJob,
+    unblind: Unblind = False,
+) -> Job:
     """Queue a job, or get the one that already waits to do just this."""
     # The other kinds and options name files on the server.
     offered = {name: job_kind(name) for name in kind_names()}
@@ -48,6 +62,9 @@ def start(workspace: CurrentWorkspace, person: Administrator, new: NewJob) -> Jo
         )
     if isinstance(model := new.params.get("model"), str):
         entry_of(model)
+    # Whether such a job fails can depend on one label.
+    if new.kind not in SAY_NOTHING_OF_LABELS:
+        pass_gate(request, workspace, person, unblind)
     return start_job(workspace, new.kind, new.params, person_id=person.id)
 
 
