@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, Table, bindparam, func, select
+from sqlalchemy import ColumnElement, Connection, Float, Row, Select, Table, bindparam, func, select
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
+from sqlalchemy.types import TypeEngine
 
 # Well below the number of parameters that either database takes in one statement.
 KEYS_PER_QUERY = 5000
@@ -17,14 +18,24 @@ def insert_rows(
     connection: Connection, table: Table, columns: Sequence[str], rows: Sequence[tuple[Any, ...]]
 ) -> None:
     """Hand tuples straight to the driver: no Python defaults, and no JSON columns."""
-    if rows:
-        quote = connection.dialect.identifier_preparer.quote
-        mark = "?" if connection.dialect.name == "sqlite" else "%s"
-        connection.exec_driver_sql(
-            f"INSERT INTO {quote(table.name)} ({', '.join(map(quote, columns))})"
-            f" VALUES ({', '.join([mark] * len(columns))})",
-            list(rows),
-        )
+    if not rows:
+        return
+    quote = connection.dialect.identifier_preparer.quote
+    into = f"INSERT INTO {quote(table.name)} ({', '.join(map(quote, columns))})"
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql(f"{into} VALUES ({', '.join('?' * len(columns))})", list(rows))
+        return
+    # PostgreSQL takes an array for each column several times as fast as a statement for each row.
+    types = [table.c[name].type for name in columns]
+    arrays = ", ".join(f"%b::{one.compile(connection.dialect)}[]" for one in types)
+    values = tuple(map(_as_array, types, zip(*rows, strict=True)))
+    connection.exec_driver_sql(f"{into} SELECT * FROM unnest({arrays})", values)
+
+
+def _as_array(column_type: TypeEngine[Any], values: Sequence[Any]) -> list[Any]:
+    if isinstance(column_type, Float):  # the driver refuses a list with both 1 and 0.5
+        return [None if value is None else float(value) for value in values]
+    return list(values)
 
 
 def next_id(connection: Connection, table: Table) -> int:

@@ -8,6 +8,7 @@ from pathlib import Path
 from sqlalchemy import JSON, Connection, MetaData, Table, func, insert, inspect, select
 
 from db import schema
+from db.bulk import insert_rows
 from db.engine import Database, sqlite_url
 
 ROWS_PER_STEP = 5000
@@ -31,8 +32,11 @@ def copy_database(
             on_table(table.name)
             query = select(originals[table.name]).order_by(*originals[table.name].primary_key)
             rows = reader.execute(query.execution_options(yield_per=ROWS_PER_STEP))
-            for some in rows.mappings().partitions():
-                writer.execute(insert(table), [dict(row) for row in some])
+            for some in rows.partitions():
+                if any(isinstance(column.type, JSON) for column in table.columns):
+                    writer.execute(insert(table), [row._asdict() for row in some])
+                else:
+                    insert_rows(writer, table, list(rows.keys()), list(map(tuple, some)))
             _continue_ids(writer, table)
             copied[table.name] = writer.scalars(select(func.count()).select_from(table)).one()
         return copied
