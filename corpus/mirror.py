@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from threading import Lock
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -51,8 +52,8 @@ class Mirror:
             else:
                 since = select(label_events.c.pair_id).where(label_events.c.id > old.last_event)
                 changed = sorted(set(connection.scalars(since)))
-                kept = old.rows[~np.isin(old.rows["pair_id"].astype(np.int64), changed)]
-                rows = np.concatenate([kept, self._read(connection, changed)])
+                stale = np.isin(old.rows["pair_id"].astype(np.int64), changed)
+                rows = _replaced(old.rows, stale, self._read(connection, changed))
             self._copies[workspace] = _Copy(last_event, ended, rows)
             return rows
 
@@ -62,3 +63,11 @@ class Mirror:
         result = connection.execute(query.execution_options(yield_per=10_000))
         parts = [np.array(list(map(tuple, some)), fields) for some in result.partitions()]
         return np.concatenate([np.empty(0, fields), *parts])
+
+
+def _replaced(rows: Rows, stale: NDArray[np.bool_], fresh: Rows) -> Rows:
+    """By slices of plain bytes: NumPy copies named fields one at a time, several times slower."""
+    whole = np.dtype((np.void, rows.itemsize))
+    plain, cuts = rows.view(whole), [-1, *np.flatnonzero(stale).tolist(), len(rows)]
+    kept = [plain[after + 1 : before] for after, before in pairwise(cuts)]
+    return np.concatenate([*kept, fresh.view(whole)]).view(rows.dtype)

@@ -65,10 +65,16 @@ class AgreementReport:
             for key, table, _items in sorted(kept, key=lambda found: found[0])
         ]
 
+    def only_couple(self) -> tuple[str, str] | None:
+        """Their names, if the same two people labelled all the shared pairs."""
+        people = self._couples.both("person_id")
+        if not people.size or (people != people[:, :1]).any():
+            return None
+        return self._names[people[0, 0]], self._names[people[1, 0]]
+
     def alpha(self) -> float | None:
-        pair = np.sort(
-            self._votes["pair_id"].astype(np.int64) << 1 | self._votes["label"].astype(np.int64)
-        )
+        labelled = 2 * self._votes["pair_id"] + self._votes["label"]
+        pair = np.sort(labelled.astype(np.int64), kind="stable")  # quick where nearly in order
         starts = np.flatnonzero(np.diff(pair >> 1, prepend=-1))
         labels, yes = np.diff(starts, append=len(pair)), np.add.reduceat(pair & 1, starts)
         patterns, items = np.unique((labels << 32 | yes)[labels > 1], return_counts=True)
@@ -110,7 +116,7 @@ class AgreementReport:
         person = self._votes["person_id"].astype(np.int64)
         found = []
         for person_id in sorted({*np.flatnonzero(np.bincount(person)).tolist(), *gold}):
-            own = self._votes[person == person_id]
+            own = self._votes.take(np.flatnonzero(person == person_id))
             seconds = own["seconds"][~np.isnan(own["seconds"])]
             yes_rate = float(own["label"].mean()) if len(own) else None
             pace = float(np.median(seconds)) if len(seconds) else None

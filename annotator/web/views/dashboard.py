@@ -58,9 +58,8 @@ def _live(visit: Visit, round_id: int | None) -> None:
                     alpha=_figure(report.alpha()),
                 )
             )
-    couples = report.between(most=2)
     with table, st.container(key="two-by-two"):
-        named = couples[0].annotators if len(couples) == 1 else (_("First"), _("Second"))
+        named = report.only_couple() or (_("First"), _("Second"))
         _two_by_two(overall, *named)
     with corpus:
         st.metric(_("Final labels in the corpus"), f"{counts.labelled:,}")

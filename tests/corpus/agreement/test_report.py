@@ -91,3 +91,16 @@ def test_no_reading_of_the_annotators_kappa_fixes_another_persons_label():
         seen.update(zip(own, other, strict=True))
     assert len(possible) == 10
     assert all(len(seen) == 4 for seen in possible.values())
+
+
+def test_a_couple_is_named_only_while_it_is_the_only_one(workspace):
+    an, binh, chi = add_people(workspace, "An", "Bình", "Chi")
+    named = []
+    for pair, two in zip(
+        add_pairs(workspace, numbered_rows(2)), [(an, binh), (an, chi)], strict=True
+    ):
+        round_on(workspace, [pair], two)
+        for person in two:
+            give_labels(workspace, person, {pair: 1})
+            named.append(AgreementReport(workspace).only_couple())
+    assert named == [None, ("An", "Bình"), ("An", "Bình"), None]
