@@ -72,19 +72,23 @@ class Receipt:
 
 
 _person, _pair = bindparam("person", type_=Integer), bindparam("pair", type_=Integer)
+_sent_before = and_(
+    label_events.c.person_id == _person, label_events.c.operation_id == bindparam("op_id")
+)
+_SENT_BEFORE = select(*label_events.c["pair_id", "at"]).where(_sent_before)
 _ASSIGNMENT = (
     select(
         assignments,
+        label_events.c.pair_id.label("earlier_pair_id"),
+        label_events.c.at.label("earlier_at"),
         round_items.c.answer.label("known"),
         *round_items.c["round_id", "needed"],
         *rounds.c["kind", "hints", "closed_at"],
     )
     .join_from(assignments, round_items)
     .join(rounds)
+    .outerjoin(label_events, _sent_before)
     .where(assignments.c.ticket == bindparam("ticket"), assignments.c.person_id == _person)
-)
-_SENT_BEFORE = select(*label_events.c["pair_id", "at"]).where(
-    label_events.c.person_id == _person, label_events.c.operation_id == bindparam("op_id")
 )
 _RECORD = insert(label_events)
 _ANSWER = update(assignments).where(assignments.c.id == bindparam("assignment"))
@@ -136,16 +140,16 @@ def _record(
 ) -> Receipt:
     op_id = operation.op_id
     task = connection.execute(
-        _ASSIGNMENT, {"person": person_id, "ticket": operation.ticket}
+        _ASSIGNMENT, {"person": person_id, "ticket": operation.ticket, "op_id": op_id}
     ).first()
     if task is None:
         detail = _("An answer was not saved, because its pair was never given to you.")
         return Receipt(op_id, "refused", detail)
-    earlier = earlier_operation(connection, person_id, op_id)
-    if earlier and earlier.pair_id != task.pair_id:
+    resent = task.earlier_at is not None
+    if resent and task.earlier_pair_id != task.pair_id:
         return reused_id(op_id)
-    late = task.closed_at is not None and not (earlier and earlier.at <= task.closed_at)
-    if not earlier:
+    late = task.closed_at is not None and not (resent and task.earlier_at <= task.closed_at)
+    if not resent:
         said = {
             "tags": sorted(set(operation.tags)) or None,
             "note": display_text(operation.note) or None,

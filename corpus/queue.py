@@ -19,8 +19,8 @@ from sqlalchemy import (
     bindparam,
     exists,
     func,
-    insert,
     select,
+    text,
     update,
 )
 
@@ -36,11 +36,13 @@ from corpus.slots import (
 )
 from corpus.tasks import Task, held_rows, task_from
 from corpus.workspace import Workspace
+from db.line import Line
 from db.tables.labelling import assignments, pairings, round_items, round_members
 from db.tables.pairs import pairs
 
 MOST_HELD = 50
 _EXPIRED_PER_TAKE = 24
+_takers = Line()
 
 _person, _round, _item = (bindparam(name, type_=Integer) for name in ("person", "round", "item"))
 
@@ -92,14 +94,10 @@ _PRACTICE = _first(
 _until = bindparam("until", type_=Double)
 _own = assignments.c.person_id == _person
 _RENEW = update(assignments).where(_own, is_leased).values(expires_at=_until)
-_LEASE_AGAIN = (
-    update(assignments).where(_own, assignments.c.item_id == _item).values(expires_at=_until)
-)
-_LEASE = insert(assignments).values(
-    item_id=_item,
-    pair_id=select(round_items.c.pair_id).where(round_items.c.id == _item).scalar_subquery(),
-    person_id=_person,
-    expires_at=_until,
+_LEASE = text(
+    "INSERT INTO assignments (item_id, pair_id, person_id, expires_at, ticket, swapped)"
+    " SELECT id, pair_id, :person, :until, :ticket, :swapped FROM round_items WHERE id = :item"
+    " ON CONFLICT (item_id, person_id) DO UPDATE SET expires_at = excluded.expires_at"
 )
 _SEEN = update(round_members).where(round_members.c.person_id == _person)
 _SEEN = _SEEN.where(round_members.c.round_id == _round)
@@ -127,20 +125,38 @@ def take_pairs(
 
     All the person's leases are renewed.
     """
-    with workspace.write() as connection:
-        until = time.time() + LEASE_SECONDS
-        connection.execute(_RENEW, {"person": person_id, "until": until})
-        _release_expired(connection)
-        held = held_rows(connection, person_id)
-        unseen = sum(row.ticket not in have for row in held)
-        wanted = max(0, min(count - unseen, MOST_HELD - len(held)))
-        if list(islice(_lease_more(connection, person_id, until), wanted)):
+    # Someone waits for each label, but these pairs are needed only later. So one taker at a time
+    # stands among the writers, and goes to the back whenever another comes.
+    with _takers.turn():
+        with workspace.write() as connection:
+            until = time.time() + LEASE_SECONDS
+            connection.execute(_RENEW, {"person": person_id, "until": until})
+            _release_expired(connection)
             held = held_rows(connection, person_id)
+            unseen = sum(row.ticket not in have for row in held)
+            wanted = max(0, min(count - unseen, MOST_HELD - len(held)))
+            wanted = _lease_until_awaited(workspace, connection, person_id, until, wanted)
+        while wanted:
+            with workspace.write() as connection:
+                wanted = _lease_until_awaited(workspace, connection, person_id, until, wanted)
+    with workspace.read() as connection:
+        held = held_rows(connection, person_id)
     tickets = {row.ticket for row in held}
     return Handout(
         pairs=[task_from(row) for row in [r for r in held if r.ticket not in have][:count]],
         gone=[ticket for ticket in have if ticket not in tickets],
     )
+
+
+def _lease_until_awaited(
+    workspace: Workspace, connection: Connection, person_id: int, until: float, wanted: int
+) -> int:
+    """Returns how many are still to be leased in a later turn."""
+    for _item_id in islice(_lease_more(connection, person_id, until), wanted):
+        wanted -= 1
+        if workspace.database.writers.waiting:
+            return wanted
+    return 0
 
 
 def _release_expired(connection: Connection) -> None:
@@ -164,9 +180,8 @@ def _lease_more(connection: Connection, person_id: int, until: float) -> Iterato
 
     def lease(item_id: int) -> int:
         terms = {"person": person_id, "item": item_id, "until": until}
-        if not connection.execute(_LEASE_AGAIN, terms).rowcount:
-            chance = {"ticket": secrets.token_hex(12), "swapped": random.random() < 0.5}
-            connection.execute(_LEASE, terms | chance)
+        chance = {"ticket": secrets.token_hex(12), "swapped": random.random() < 0.5}
+        connection.execute(_LEASE, terms | chance)
         return item_id
 
     for round_ in rounds_of(connection, person_id):

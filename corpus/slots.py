@@ -80,13 +80,19 @@ _RECOUNT = (
     .returning(round_items.c.free)
 )
 
-_HOLDERS = select(assignments.c.person_id).where(
-    assignments.c.item_id == bindparam("item"), _takes_a_place
-)
 _SHARE = text(
-    "INSERT INTO pairings (round_id, person_id, partner_id, shared)"
-    " VALUES (:round, :person, :partner, :change) ON CONFLICT (round_id, person_id, partner_id)"
-    " DO UPDATE SET shared = pairings.shared + excluded.shared"
+    """
+    WITH partners (id) AS (
+        SELECT person_id FROM assignments
+        WHERE item_id = :item AND (counted OR expires_at IS NOT NULL)
+        UNION SELECT CAST(:person AS INTEGER)
+    )
+    INSERT INTO pairings (round_id, person_id, partner_id, shared)
+    SELECT :round, one.id, other.id, :change FROM partners AS one, partners AS other
+    WHERE :person IN (one.id, other.id)
+    ON CONFLICT (round_id, person_id, partner_id)
+    DO UPDATE SET shared = pairings.shared + excluded.shared
+    """
 )
 
 
@@ -103,12 +109,5 @@ def count_pairing(
     connection: Connection, *, round_id: int, item_id: int, person_id: int, change: int
 ) -> None:
     """Note that someone has taken (+1) or given up (-1) a place beside the item's other holders."""
-    partners = {person_id, *connection.scalars(_HOLDERS, {"item": item_id})}
-    both_ways = {(person_id, other) for other in partners} | {(o, person_id) for o in partners}
-    connection.execute(
-        _SHARE,
-        [
-            {"round": round_id, "person": person, "partner": partner, "change": change}
-            for person, partner in both_ways
-        ],
-    )
+    place = {"round": round_id, "item": item_id, "person": person_id}
+    connection.execute(_SHARE, place | {"change": change})

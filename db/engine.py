@@ -1,7 +1,6 @@
 """Connections to SQLite or PostgreSQL: snapshots to read, and one writer at a time."""
 
 import sqlite3
-import threading
 import time
 import zlib
 from collections.abc import Iterator
@@ -10,6 +9,8 @@ from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
 from sqlalchemy.exc import OperationalError
+
+from db.line import Line
 
 WRITE_WAIT_SECONDS = 60
 # SQLite's own wait backs off to 100 ms, so it would miss the short gaps that bulk writers leave.
@@ -35,7 +36,7 @@ class Database:
     def __init__(self, url: URL) -> None:
         self.url = url
         self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
-        self._turn = threading.Lock()
+        self.writers = Line()
         if self.file:
             self._reader = _sqlite_engine(url, "query_only=ON")
             self._writer = _sqlite_engine(url, "busy_timeout=0", "cache_size=-8000")
@@ -61,7 +62,7 @@ class Database:
         With `flush` it outlives a power cut, and so does everything before it. On PostgreSQL, a
         `lane` of its own lets it run beside the others.
         """
-        with self._turn, self._writer.begin() as connection:
+        with self.writers.turn(), self._writer.begin() as connection:
             if self.file:
                 connection.exec_driver_sql(f"PRAGMA synchronous={'FULL' if flush else 'NORMAL'}")
                 _begin_immediate(connection)
