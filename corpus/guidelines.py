@@ -52,7 +52,7 @@ def current_guideline(workspace: Workspace) -> Guideline:
 
 
 def latest_version(workspace: Workspace) -> int:
-    with workspace.read() as conn:
+    with workspace.read(snapshot=False) as conn:
         return conn.scalar(_LATEST) or 1
 
 

@@ -19,6 +19,7 @@ from sqlalchemy import (
     bindparam,
     exists,
     func,
+    literal_column,
     select,
     text,
     update,
@@ -47,12 +48,17 @@ _takers = Line()
 _person, _round, _item = (bindparam(name, type_=Integer) for name in ("person", "round", "item"))
 
 
+def _spelt_out(number: int) -> ColumnElement[int]:
+    """With a parameter in its place, PostgreSQL would plan the query anew each time."""
+    return literal_column(str(number))
+
+
 def _first(*conditions: ColumnElement[bool]) -> Select[int]:
     in_round = select(round_items.c.id).where(round_items.c.round_id == _round, *conditions)
-    return in_round.order_by(round_items.c.position).limit(1)
+    return in_round.order_by(round_items.c.position).limit(_spelt_out(1))
 
 
-def _first_held_by(holder: ColumnElement[int] | int) -> Select[int]:
+def _first_held_by(holder: ColumnElement[int]) -> Select[int]:
     return _first(has_free_place, round_items.c.holder == holder, is_new_to(_person))
 
 
@@ -75,7 +81,7 @@ _STARTED = (
     .where(_own_load.c.round_id == _round, _own_load.c.partner_id == _own_load.c.person_id)
     .where(_own_load.c.person_id != _person)
 )
-_FRESH = _first_held_by(NOBODY)
+_FRESH = _first_held_by(_spelt_out(NOBODY))
 
 _is_known = and_(
     round_items.c.answer.is_not(None),
@@ -106,7 +112,7 @@ _EXPIRED = (
     .join(round_items)
     .where(is_leased, assignments.c.expires_at < bindparam("now"))
     .order_by(assignments.c.expires_at)
-    .limit(_EXPIRED_PER_TAKE)
+    .limit(_spelt_out(_EXPIRED_PER_TAKE))
 )
 _RELEASE = update(assignments).where(assignments.c.id == bindparam("lease")).values(expires_at=None)
 
@@ -139,7 +145,7 @@ def take_pairs(
         while wanted:
             with workspace.write() as connection:
                 wanted = _lease_until_awaited(workspace, connection, person_id, until, wanted)
-    with workspace.read() as connection:
+    with workspace.read(snapshot=False) as connection:
         held = held_rows(connection, person_id)
     tickets = {row.ticket for row in held}
     return Handout(

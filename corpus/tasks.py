@@ -118,7 +118,7 @@ def own_sources(workspace: Workspace, person_id: int, ticket: str) -> list[Sourc
 def own_progress(workspace: Workspace, person_id: int) -> list[OwnRound]:
     """Counts of the person's own clicks, which say nothing about anyone else's."""
     found = []
-    with workspace.read() as connection:
+    with workspace.read(snapshot=False) as connection:
         for row in rounds_of(connection, person_id):
             team = len(present_members(connection, row.id) | {person_id})
             part = 1 if row.kind == "practice" else min(1, row.labels_per_pair / team)

@@ -49,7 +49,7 @@ def token_holder(workspace: Workspace, token: str, *, kind: Kind) -> Person | No
     if not token:
         return None
     asked = {"digest": digest(token), "kind": kind, "now": time.time()}
-    with workspace.read() as conn:
+    with workspace.read(snapshot=False) as conn:
         row = conn.execute(_HOLDER, asked).first()
     return person_from(row) if row else None
 

@@ -66,8 +66,8 @@ class Workspace:
         return cls(home, Database(sqlite_url(home / DATABASE_FILE)))
 
     @contextmanager
-    def read(self) -> Iterator[Connection]:
-        with self.reporting_faults(), self.database.read() as connection:
+    def read(self, *, snapshot: bool = True) -> Iterator[Connection]:
+        with self.reporting_faults(), self.database.read(snapshot=snapshot) as connection:
             yield connection
 
     @contextmanager

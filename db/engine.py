@@ -15,6 +15,7 @@ from db.line import Line
 WRITE_WAIT_SECONDS = 60
 # SQLite's own wait backs off to 100 ms, so it would miss the short gaps that bulk writers leave.
 WRITE_RETRY_SECONDS = 0.001
+_DO_NOT_FLUSH = "set_config('synchronous_commit', 'off', true)"
 
 
 class Held(Exception):
@@ -40,18 +41,20 @@ class Database:
         if self.file:
             self._reader = _sqlite_engine(url, "query_only=ON")
             self._writer = _sqlite_engine(url, "busy_timeout=0", "cache_size=-8000")
+            self._single_queries = self._reader
         else:
             self._reader = _postgres_engine(
                 url, "REPEATABLE READ", "-c default_transaction_read_only=on"
             )
             self._writer = _postgres_engine(url, "READ COMMITTED")
+            self._single_queries = self._reader.execution_options(isolation_level="AUTOCOMMIT")
 
     @contextmanager
-    def read(self) -> Iterator[Connection]:
-        """One snapshot, which blocks nobody."""
+    def read(self, *, snapshot: bool = True) -> Iterator[Connection]:
+        """Blocks nobody. Without a `snapshot` each query stands alone, which saves two trips."""
         # It ends with a commit, since psycopg forgets its prepared statements at a rollback.
-        with self._reader.begin() as connection:
-            if self.file:
+        with (self._reader if snapshot else self._single_queries).begin() as connection:
+            if self.file and snapshot:
                 connection.exec_driver_sql("BEGIN")
             yield connection
 
@@ -67,9 +70,8 @@ class Database:
                 connection.exec_driver_sql(f"PRAGMA synchronous={'FULL' if flush else 'NORMAL'}")
                 _begin_immediate(connection)
             else:
-                if not flush:
-                    connection.exec_driver_sql("SET LOCAL synchronous_commit = off")
-                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_lock_number(lane)})")
+                lock = f"SELECT pg_advisory_xact_lock({_lock_number(lane)})"
+                connection.exec_driver_sql(lock if flush else f"{lock}, {_DO_NOT_FLUSH}")
             yield connection
 
     @contextmanager
