@@ -31,10 +31,12 @@ from corpus.errors import Unavailable
 from corpus.language import _
 from corpus.parallel import chunked
 from corpus.records import Progress, no_progress
+from corpus.slots import recount_pairs
 from corpus.workspace import Workspace
 from db.bulk import insert_rows
 from db.engine import Held
 from db.tables import metadata
+from db.tables.labelling import rulings, votes
 from db.tables.news import occurrences
 from db.tables.pairs import pairs, sentences
 from db.tables.work import batches
@@ -176,6 +178,7 @@ def _remove_rows(workspace: Workspace, table: Table, batch_id: int) -> None:
         for chunk in chunked(map(tuple, found), ROWS_PER_WRITE // 5):
             with short_write(workspace) as connection:
                 # The plain test on the first column is the one that SQLite's index serves.
-                connection.execute(
-                    removal.where(key[0].in_([row[0] for row in chunk]), tuple_(*key).in_(chunk))
-                )
+                firsts = [row[0] for row in chunk]
+                connection.execute(removal.where(key[0].in_(firsts), tuple_(*key).in_(chunk)))
+                if table in (votes, rulings):  # the queue may have counted them meanwhile
+                    recount_pairs(connection, firsts)

@@ -11,10 +11,10 @@ from corpus.batches import visible
 from corpus.guidelines import current_version
 from corpus.labels import LABELS, Receipt, earlier_operation, reused_id
 from corpus.language import _
-from corpus.slots import recount
+from corpus.slots import recount_pairs
 from corpus.text import display_text
 from corpus.workspace import Workspace
-from db.tables.labelling import label_events, round_items, rulings
+from db.tables.labelling import label_events, rulings
 from db.tables.pairs import pairs
 
 
@@ -64,9 +64,7 @@ def _record(connection: Connection, person_id: int, decision: Decision) -> Recei
         kept = ("pair_id", "person_id", "guideline_id", "at")
         ruling = {name: getattr(event, name) for name in kept}
         connection.execute(insert(rulings).values(label=LABELS.get(event.action), **ruling))
-    items = select(round_items.c.id).where(round_items.c.pair_id == decision.pair)
-    for item_id in connection.scalars(items).all():
-        recount(connection, item_id)
+    recount_pairs(connection, [decision.pair])
     return Receipt(decision.op_id, "saved")
 
 

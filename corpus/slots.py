@@ -4,6 +4,7 @@ The counts on `round_items` are always worked out afresh from the votes and leas
 drift. Statements are built once here, since building one costs more than running it.
 """
 
+from collections.abc import Collection
 from typing import Any
 
 from sqlalchemy import (
@@ -99,6 +100,13 @@ _SHARE = text(
 def recount(connection: Connection, item_id: int) -> int:
     """Bring an item's counts up to date, and return how many more people may take it."""
     return max(0, connection.scalar(_RECOUNT, {"item": item_id}) or 0)
+
+
+def recount_pairs(connection: Connection, pair_ids: Collection[int]) -> None:
+    """`recount` for each item of these pairs, in any round."""
+    items = select(round_items.c.id).where(round_items.c.pair_id.in_(pair_ids))
+    for item_id in connection.scalars(items).all():
+        recount(connection, item_id)
 
 
 def holds_place(assignment: Row[Any]) -> bool:

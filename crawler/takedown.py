@@ -9,12 +9,11 @@ from corpus.errors import NotFound
 from corpus.language import _
 from corpus.parallel import chunked
 from corpus.records import Progress, no_progress
-from corpus.slots import recount
+from corpus.slots import recount_pairs
 from corpus.sources import PRESENT, SOURCE_REMOVED
 from corpus.workspace import Workspace
 from crawler.addresses import outlet_of, typed_url
 from crawler.article_store import address_key
-from db.tables.labelling import round_items
 from db.tables.news import article_topics, articles, excluded_outlets, occurrences, topics
 from db.tables.pairs import pairs
 
@@ -82,7 +81,5 @@ def _review_pairs(workspace: Workspace, changed: ColumnElement[bool], progress: 
                 connection.execute(
                     update(pairs).where(pairs.c.id.in_(chunk)).values(withheld=reason)
                 )
-                queued = select(round_items.c.id).where(round_items.c.pair_id.in_(chunk))
-                for item_id in connection.scalars(queued).all():
-                    recount(connection, item_id)
+                recount_pairs(connection, chunk)
     return len(leaving) + len(returning)

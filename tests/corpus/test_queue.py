@@ -7,12 +7,17 @@ import pytest
 from sqlalchemy import delete, select, update
 from sqlalchemy.exc import DBAPIError
 
+from corpus import queue
 from corpus.adjudication import take_cases, waiting_pairs
 from corpus.agreement.report import AgreementReport
 from corpus.checks import check_workspace
 from corpus.errors import UserError
 from corpus.final_labels import labelled_pairs
+from corpus.formats.grid import ReadOptions
 from corpus.gold import gold_accuracy
+from corpus.imports.changes import Comparison
+from corpus.imports.incoming import read_import
+from corpus.imports.storing import store_import
 from corpus.queue import take_pairs
 from corpus.rounds import RoundOptions, close_round, open_round
 from corpus.tasks import own_history
@@ -20,6 +25,7 @@ from db.tables.labelling import assignments, label_events
 from model.selection.filling import start_round
 from tests.builders import add_pairs, numbered_rows
 from tests.labelling import add_people, give_labels, pairs_of, round_on, rule, send, take
+from tests.waiting import wait_until
 
 pytestmark = pytest.mark.both_databases
 
@@ -250,3 +256,40 @@ def test_an_adjudicator_who_labels_never_sees_a_pair_both_ways(workspace, team, 
 def test_a_round_needs_as_many_people_as_labels(workspace, team):
     with pytest.raises(UserError, match="at least 2 people"):
         round_on(workspace, add_pairs(workspace, numbered_rows(1)), team[:1])
+
+
+def test_a_label_does_not_wait_until_another_has_all_their_pairs(workspace, team, monkeypatch):
+    round_on(workspace, add_pairs(workspace, numbered_rows(20)))
+    [ticket] = take(workspace, team[0])
+    leased, labels_stored, place_changed = [], [], queue._place_changed
+
+    def send_during_the_first_lease(connection, *more):
+        if not leased:
+            leased.append(pool.submit(send, workspace, team[0], ticket, 1))
+            wait_until(lambda: workspace.database.writers.waiting)
+        labels_stored.append(len(events(workspace)))
+        place_changed(connection, *more)
+
+    monkeypatch.setattr(queue, "_place_changed", send_during_the_first_lease)
+    with ThreadPoolExecutor(1) as pool:
+        assert len(set(take(workspace, team[1], 4))) == 4
+    assert labels_stored == [0, 1, 1, 1]
+
+
+def test_a_pair_is_given_out_again_when_an_import_of_its_labels_fails(
+    workspace, team, pair, tmp_path, monkeypatch
+):
+    [row] = numbered_rows(1)
+    (tmp_path / "labels.tsv").write_text(
+        "sentence1\tsentence2\tX\tY\n" + "\t".join([*row, "1", "1"]), encoding="utf-8"
+    )
+    incoming = read_import(tmp_path / "labels.tsv", ReadOptions(), as_votes=True)
+
+    def fail_at_the_end(_comparison):
+        assert take(workspace, team[0]) == []
+        raise OSError
+
+    monkeypatch.setattr(Comparison, "result", fail_at_the_end)
+    with pytest.raises(OSError):
+        store_import(workspace, incoming)
+    assert len(take(workspace, team[0])) == 1
