@@ -10,6 +10,7 @@ from tomlkit.exceptions import TOMLKitError
 from corpus.atomic import atomic_file
 from corpus.errors import UserError
 from corpus.language import _
+from corpus.validation import first_problem
 from corpus.workspace import Workspace
 
 SETTINGS_FILE = "settings.toml"
@@ -40,12 +41,6 @@ class Section(BaseModel):
                     table[name] = value
             with atomic_file(workspace.home / SETTINGS_FILE) as draft:
                 draft.write_text(tomlkit.dumps(document), encoding="utf-8", newline="")
-
-
-def first_problem(error: ValidationError) -> str:
-    problem = error.errors()[0]
-    cause = problem["msg"].removeprefix("Value error, ")
-    return f"{'.'.join(map(str, problem['loc']))}: {cause}".lstrip(": ")
 
 
 def _document(workspace: Workspace) -> tomlkit.TOMLDocument:

@@ -131,10 +131,12 @@ def test_a_job_resumes_after_its_worker_is_killed_while_labelling_goes_on(
             with suppress(psutil.NoSuchProcess):
                 process.kill()
         while not get_job(workspace, job.id).finished:
-            assert send(workspace, team[0], take(workspace, team[0])[0], 1).status == "saved"
+            for ticket in take(workspace, team[0]):  # a slow machine may outlast the pairs
+                assert send(workspace, team[0], ticket, 1).status == "saved"
             time.sleep(0.05)
     ended = get_job(workspace, job.id)
     assert (ended.state, ended.attempts, ended.result["stored"]) == ("done", 2, 20_000)
+    assert stored_operations(workspace)
     assert is_sound(workspace)
 
 

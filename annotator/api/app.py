@@ -12,6 +12,7 @@ from fastapi.security import HTTPBearer
 from annotator.api import routes
 from corpus.errors import Forbidden, NotFound, Unavailable, UserError
 from corpus.language import _
+from corpus.validation import describe_problem
 from corpus.workspace import Workspace
 
 PREFIX = "/api/v1"
@@ -49,10 +50,7 @@ async def _refusal(request: Request, error: UserError) -> JSONResponse:
 
 async def _malformed(request: Request, error: RequestValidationError) -> JSONResponse:
     """One sentence like every other error, where FastAPI would echo the whole input."""
-    problems = [
-        f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
-        for problem in error.errors()[:_PROBLEMS_SHOWN]
-    ]
+    problems = map(describe_problem, error.errors()[:_PROBLEMS_SHOWN])
     return JSONResponse({"detail": "; ".join(problems)}, 422)
 
 

@@ -113,7 +113,7 @@ def with_options(*options: Callable[..., Any]) -> Callable[[Function], Function]
 def checked(model: type[Model], **options: Any) -> Model:
     from pydantic import ValidationError
 
-    from corpus.settings import first_problem
+    from corpus.validation import first_problem
 
     try:
         return model.model_validate(options)

@@ -12,7 +12,7 @@ from annotator.jobs import kinds
 from corpus.errors import NotFound, UserError
 from corpus.jobs import Job, create_job, get_job
 from corpus.language import _
-from corpus.settings import first_problem
+from corpus.validation import first_problem
 from corpus.workspace import Workspace
 
 

@@ -9,7 +9,7 @@ from annotator.web.times import shown_time
 from annotator.web.visit import Visit, showing_errors
 from corpus.errors import UserError
 from corpus.language import N_, _
-from corpus.settings import first_problem
+from corpus.validation import first_problem
 from crawler.health import outlet_health
 from crawler.outlets import Outlet
 from crawler.overview import outlet_counts

@@ -85,19 +85,18 @@ def make_scorer(
     """An untrained scorer. Option values may be text, as typed on the command line."""
     from pydantic import ValidationError
 
+    from corpus.validation import first_problem
     from model.scorers.base import Context
 
     kind: type[Scorer[Any]] = resolve_name(f"{__name__}.{entry_of(name).location}")
     try:
         checked = kind.options_type.model_validate(options or {})
     except ValidationError as error:
-        problem = error.errors()[0]
         raise UserError(
             _(
-                "{model} cannot take the setting {setting}: {reason}. Its settings are: {names}.",
+                "{model} cannot take that ({problem}). Its settings are: {names}.",
                 model=name,
-                setting=problem["loc"][0] if problem["loc"] else "",
-                reason=problem["msg"].removeprefix("Value error, "),
+                problem=first_problem(error),
                 names=", ".join(kind.options_type.model_fields) or "-",
             )
         ) from None

@@ -4,6 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from corpus.language import _
 from corpus.settings import Section
 
 Weight = Annotated[float, Field(ge=0, le=1000)]
@@ -26,7 +27,7 @@ class ActiveSettings(Section):
     @model_validator(mode="after")
     def _wants_something(self) -> Self:
         if not any(self.target_yes + self.target_no):
-            raise ValueError("target_yes and target_no cannot all be 0")
+            raise ValueError(_("target_yes and target_no cannot all be 0"))
         return self
 
     def target(self) -> list[list[float]]:

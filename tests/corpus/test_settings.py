@@ -2,6 +2,7 @@ import pytest
 
 from corpus.backups import BackupSettings
 from corpus.errors import UserError
+from corpus.language import speaking
 
 
 def test_saving_a_section_keeps_the_rest_of_the_file(workspace):
@@ -21,4 +22,14 @@ def test_saving_a_section_keeps_the_rest_of_the_file(workspace):
 def test_a_mistake_in_the_file_is_named(workspace, text, cause):
     (workspace.home / "settings.toml").write_text(text, encoding="utf-8")
     with pytest.raises(UserError, match=cause):
+        BackupSettings.load(workspace)
+
+
+@pytest.mark.parametrize(
+    ("language", "cause"),
+    [("en", "keep: give at least 1"), ("vi", "keep: hãy nhập số từ 1 trở lên")],
+)
+def test_a_bad_value_is_explained_in_the_readers_language(workspace, language, cause):
+    (workspace.home / "settings.toml").write_text("[backups]\nkeep = 0", encoding="utf-8")
+    with speaking(language), pytest.raises(UserError, match=cause):
         BackupSettings.load(workspace)

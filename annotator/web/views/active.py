@@ -13,7 +13,7 @@ from annotator.web.visit import Visit, showing_errors
 from corpus.bands import band_titles
 from corpus.errors import UserError
 from corpus.language import _
-from corpus.settings import first_problem
+from corpus.validation import first_problem
 from model.retraining import describe_retraining, previous_model
 from model.scorers import SCORERS
 from model.selection.settings import ActiveSettings

@@ -40,7 +40,7 @@ def _on_disk(visit: Visit, uploads: list[UploadedFile]) -> Path:
 
 
 def _choose(visit: Visit, path: Path) -> None:
-    with st.expander(_("Other label words (--yes, --no), sheet and encoding")):
+    with st.expander(_("More options: label words, annotator, sheet and encoding")):
         options = _reading_options()
     shown = preview(path, options)
     names = shown.columns.names
@@ -58,7 +58,7 @@ def _choose(visit: Visit, path: Path) -> None:
         check = st.button(_("Check without importing"))
     if store or check:
         wish = {"path": path, "options": asdict(chosen), "citation": citation, "dry_run": check}
-        start(visit, "import_pairs", wish | {"as_votes": as_votes})
+        start(visit, "import_pairs", wish | {"as_votes": as_votes or bool(chosen.annotator_name)})
 
 
 def _reading_options() -> ReadOptions:
@@ -67,15 +67,25 @@ def _reading_options() -> ReadOptions:
     def words(typed: str) -> tuple[str, ...]:
         return tuple(word.strip() for word in typed.split(",") if word.strip())
 
+    yes = left.text_input(_named(_("Other words that mean paraphrase, separated by commas"), "yes"))
+    no = right.text_input(_named(_("Other words that mean not a paraphrase"), "no"))
+    unlabelled = left.text_input(_named(_("Other words that mean no label"), "unlabelled"))
+    annotator = right.text_input(_named(_("Who gave all of these labels"), "by"))
     return ReadOptions(
-        sheet=left.text_input(_("Sheet")) or None,
-        encoding=right.text_input(_("Encoding"), placeholder="cp1258") or None,
-        yes=words(left.text_input(_("Other words that mean paraphrase, separated by commas"))),
-        no=words(right.text_input(_("Other words that mean not a paraphrase"))),
-        unlabelled=words(left.text_input(_("Other words that mean no label"))),
-        header=False if right.checkbox(_("The first row is data, not a header")) else None,
-        underscores=right.checkbox(_("Words are joined_by_underscores")),
+        yes=words(yes),
+        no=words(no),
+        unlabelled=words(unlabelled),
+        annotator_name=annotator.strip() or None,
+        sheet=left.text_input(_named(_("Sheet"), "sheet")) or None,
+        encoding=right.text_input(_named(_("Encoding"), "encoding"), placeholder="cp1258") or None,
+        header=False if left.checkbox(_("The first row is data, not a header")) else None,
+        underscores=right.checkbox(_named(_("Words are joined_by_underscores"), "underscores")),
     )
+
+
+def _named(title: str, flag: str) -> str:
+    """A reader's message names the command's flag, so its field shows that too."""
+    return f"{title} `--{flag}`"
 
 
 def _columns(shown: Preview, headings: list[str], options: ReadOptions, *, key: str) -> ReadOptions:
@@ -91,7 +101,7 @@ def _columns(shown: Preview, headings: list[str], options: ReadOptions, *, key: 
     changes: dict[str, Any] = {}
     for column, (role, (title, found)) in zip(st.columns(len(roles)), roles.items(), strict=True):
         chosen = column.selectbox(
-            f"{title} `--{role}`",
+            _named(title, role),
             [None, *places],
             index=0 if found is None else found + 1,
             format_func=lambda place: "–" if place is None else headings[place],
@@ -100,7 +110,7 @@ def _columns(shown: Preview, headings: list[str], options: ReadOptions, *, key: 
         if chosen != found:
             changes[role] = "" if chosen is None else str(chosen + 1)
     voters = st.multiselect(
-        _("Columns that each hold one annotator's labels"),
+        _named(_("Columns that each hold one annotator's labels"), "annotator-column"),
         places,
         default=list(columns.annotators),
         format_func=headings.__getitem__,
