@@ -17,7 +17,7 @@ from db.tables.people import guidelines, people
 
 LONGEST_TEXT = 100_000
 LONGEST_NOTE = 300
-_LATEST = select(func.max(guidelines.c.id))
+LATEST_VERSION = select(func.max(guidelines.c.id))
 _SHIPPED = Path(__file__).with_name("guideline")
 
 
@@ -53,7 +53,7 @@ def current_guideline(workspace: Workspace) -> Guideline:
 
 def latest_version(workspace: Workspace) -> int:
     with workspace.read(snapshot=False) as conn:
-        return conn.scalar(_LATEST) or 1
+        return conn.scalar(LATEST_VERSION) or 1
 
 
 def get_guideline(workspace: Workspace, version: int) -> Guideline:
@@ -65,7 +65,7 @@ def get_guideline(workspace: Workspace, version: int) -> Guideline:
 
 def current_version(conn: Connection) -> int:
     """For a write that refers to it. The first call stores the shipped text, safe from upgrades."""
-    version = conn.scalar(_LATEST)
+    version = conn.scalar(LATEST_VERSION)
     return version or _store(conn, 1, _shipped_texts(), note="", person_id=None)
 
 

@@ -19,7 +19,7 @@ from sqlalchemy import (
     update,
 )
 
-from corpus.guidelines import current_version
+from corpus.guidelines import LATEST_VERSION, current_version
 from corpus.language import _
 from corpus.slots import LEASE_SECONDS, count_pairing, holds_place, recount
 from corpus.tasks import Answer, Tag
@@ -81,6 +81,7 @@ _ASSIGNMENT = (
         assignments,
         label_events.c.pair_id.label("earlier_pair_id"),
         label_events.c.at.label("earlier_at"),
+        LATEST_VERSION.scalar_subquery().label("guideline_id"),
         round_items.c.answer.label("known"),
         *round_items.c["round_id", "needed"],
         *rounds.c["kind", "hints", "closed_at"],
@@ -120,9 +121,8 @@ def record_labels(
     receipts = []
     for start in range(0, len(operations), _ANSWERS_PER_WRITE):
         with workspace.write() as connection:
-            guideline = current_version(connection)
             for operation in operations[start : start + _ANSWERS_PER_WRITE]:
-                receipts.append(_record(connection, person_id, operation, guideline))
+                receipts.append(_record(connection, person_id, operation))
     return receipts
 
 
@@ -135,9 +135,7 @@ def reused_id(op_id: str) -> Receipt:
     return Receipt(op_id, "refused", detail)
 
 
-def _record(
-    connection: Connection, person_id: int, operation: Operation, guideline: int
-) -> Receipt:
+def _record(connection: Connection, person_id: int, operation: Operation) -> Receipt:
     op_id = operation.op_id
     task = connection.execute(
         _ASSIGNMENT, {"person": person_id, "ticket": operation.ticket, "op_id": op_id}
@@ -154,6 +152,7 @@ def _record(
             "tags": sorted(set(operation.tags)) or None,
             "note": display_text(operation.note) or None,
         }
+        guideline = task.guideline_id or current_version(connection)
         stamp = {"at": time.time(), "guideline_id": guideline}
         counts_as = "surplus" if late else _apply(connection, task, operation.answer, said, stamp)
         event = {name: getattr(task, name) for name in ("person_id", "pair_id", "round_id")}

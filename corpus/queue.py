@@ -141,7 +141,8 @@ def take_pairs(
             held = held_rows(connection, person_id)
             unseen = sum(row.ticket not in have for row in held)
             wanted = max(0, min(count - unseen, MOST_HELD - len(held)))
-            wanted = _lease_until_awaited(workspace, connection, person_id, until, wanted)
+            if not workspace.database.writers.waiting:
+                wanted = _lease_until_awaited(workspace, connection, person_id, until, wanted)
         while wanted:
             with workspace.write() as connection:
                 wanted = _lease_until_awaited(workspace, connection, person_id, until, wanted)
