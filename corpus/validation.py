@@ -18,6 +18,12 @@ _CAUSES = {
     "too_short": N_("this cannot be empty"),
     "string_too_long": N_("give at most {max_length:,} characters"),
     "too_long": N_("give at most {max_length:,} items"),
+    "string_type": N_("give text"),
+    "list_type": N_("give a list"),
+    "json_invalid": N_("this is not valid JSON"),
+    **dict.fromkeys(
+        ("dict_type", "model_type", "model_attributes_type"), N_("give names with their values")
+    ),
     **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), N_("give a whole number")),
     **dict.fromkeys(("float_type", "float_parsing"), N_("give a number")),
     **dict.fromkeys(("bool_type", "bool_parsing"), N_("give true or false")),
@@ -27,6 +33,8 @@ _CAUSES = {
 def describe_problem(problem: ErrorDetails) -> str:
     if problem["type"] in _CAUSES:
         cause = _(_CAUSES[problem["type"]], **problem.get("ctx", {}))
+        if problem["type"] == "literal_error":
+            cause = cause.replace(" or ", ", ")
     else:
         cause = problem["msg"].removeprefix("Value error, ")
     return f"{'.'.join(map(str, problem['loc']))}: {cause}".lstrip(": ")

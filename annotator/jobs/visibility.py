@@ -9,7 +9,21 @@ from corpus.language import _
 from corpus.people import Person
 from corpus.workspace import Workspace
 
-SAY_NOTHING_OF_LABELS = {"crawl", "demo", "import_articles", "import_pages", "mine", "top_up"}
+_SAY_NOTHING_OF_LABELS = {
+    "crawl",
+    "demo",
+    "import_articles",
+    "import_pages",
+    "mine",
+    "top_up",
+    "exclude",
+    "takedown",
+}
+
+
+def may_start(workspace: Workspace, person: Person, kind: str) -> bool:
+    """Whether a job fails can depend on one label."""
+    return kind in _SAY_NOTHING_OF_LABELS or may_see_labels(workspace, person)
 
 
 def as_seen_by(workspace: Workspace, person: Person, jobs: Iterable[Job]) -> list[Job]:
@@ -20,7 +34,7 @@ def _blinded(job: Job) -> Job:
     """A count of candidates or of training pairs moves when two people agree."""
     if job.kind == "mine" and job.result:
         return replace(job, result=job.result | {"candidates": None})
-    if job.kind in SAY_NOTHING_OF_LABELS:
+    if job.kind in _SAY_NOTHING_OF_LABELS:
         return job
     error = job.error and _(
         "It failed. The cause may tell of labels, so it shows only in the full view, which you can "

@@ -7,7 +7,7 @@ import streamlit as st
 from pydantic import BaseModel
 
 from annotator.jobs.queue import job_kind, retry_job, start_job
-from annotator.jobs.visibility import as_seen_by
+from annotator.jobs.visibility import as_seen_by, may_start
 from annotator.web.literal import literal
 from annotator.web.visit import Visit, fragment
 from corpus.jobs import Job, cancel_job, get_job, list_jobs
@@ -21,13 +21,17 @@ def start(visit: Visit, kind: str, params: BaseModel | Mapping[str, Any] | None 
     return start_job(visit.workspace, kind, params, person_id=visit.person.id)
 
 
-def job_panel(visit: Visit, kind: str, show_result: ShowResult | None = None) -> None:
+def job_panel(
+    visit: Visit, kind: str, show_result: ShowResult | None = None, *, retry: bool = True
+) -> None:
     """The latest job of a kind. The page runs again when the job ends."""
     for job in list_jobs(visit.workspace, kinds=[kind], limit=1):
-        show_job(visit, job, show_result)
+        show_job(visit, job, show_result, retry=retry)
 
 
-def show_job(visit: Visit, job: Job, show_result: ShowResult | None = None) -> None:
+def show_job(
+    visit: Visit, job: Job, show_result: ShowResult | None = None, *, retry: bool = True
+) -> None:
     title = _(job_kind(job.kind).TITLE)
     if not job.finished:
         _watch(visit, job.id, title)
@@ -40,7 +44,8 @@ def show_job(visit: Visit, job: Job, show_result: ShowResult | None = None) -> N
             st.error(literal(f"{title}: {job.error}"))
         else:
             st.info(literal(_("{job}: cancelled.", job=title)))
-        if st.button(_("Retry"), key=f"retry-job-{job.id}"):
+        allowed = retry and may_start(visit.workspace, visit.person, job.kind)
+        if allowed and st.button(_("Retry"), key=f"retry-job-{job.id}"):
             retry_job(visit.workspace, job.id, person_id=visit.person.id)
             st.rerun()
 

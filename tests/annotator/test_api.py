@@ -184,3 +184,10 @@ def test_adding_pairs_does_not_wait_for_ever_on_another_import(workspace, lead, 
     with no_other_batch(workspace):
         assert "under way" in lead("/pairs", new, status=503)["detail"]
     assert lead("/pairs", new)["stored"] == 2
+
+
+@pytest.mark.parametrize("path", ["/pairs", "/score"])
+def test_a_misspelt_option_is_refused_and_stores_nothing(lead, path):
+    refusal = lead(path, {"pairs": as_json(numbered_rows(1)), "dryrun": True}, status=422)
+    assert refusal["detail"] == "body.dryrun: there is no such option"
+    assert lead("/pairs")["items"] == []

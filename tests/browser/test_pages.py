@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from annotator.jobs.queue import start_job
 from annotator.web.navigation import PAGES
 from corpus.blindness import list_full_views
 from corpus.language import _, speaking
@@ -13,7 +14,9 @@ from crawler.settings import known_outlets
 from tests.browser.pages import faults, go, settle
 from tests.browser.room import shown
 from tests.builders import add_pairs, numbered_rows
+from tests.jobs import run_waiting_jobs
 from tests.labelling import add_people, give_labels, round_on
+from tests.tables import write_tsv
 
 AWKWARD = "<b>đậm</b> ![x](y) *a* từ $5 lên $10 :smile: -> www.a.vn"
 
@@ -149,3 +152,31 @@ def test_changing_one_thing_of_an_outlet_keeps_the_rest(workspace, lead, open_as
     assert known_outlets(workspace)["vnexpress.net"] == shipped.model_copy(
         update={"feeds": ["/new.rss"]}
     )
+
+
+def test_an_annotators_name_does_not_pass_to_the_next_upload(lead, open_as, tmp_path):
+    page = open_as(lead, "/import_pairs")
+    first, second = (
+        write_tsv(tmp_path / f"{n}.tsv", numbered_rows(4, labelled=True)) for n in "ab"
+    )
+    page.locator("input[type=file]").set_input_files(first)
+    page.get_by_text("More options").click()
+    page.get_by_role("textbox", name="Who gave all").fill("An")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("These labels are An's")).to_be_visible()
+    page.locator("input[type=file]").set_input_files(second)
+    expect(page.get_by_text("These labels are An's")).to_have_count(0)
+    expect(page.get_by_role("textbox", name="Who gave all")).to_have_value("")
+
+
+def test_a_lead_who_labels_cannot_retry_a_job_that_reads_labels(workspace, lead, open_as):
+    start_job(workspace, "train")
+    [failed] = run_waiting_jobs(workspace)
+    assert "Too few labels" in failed.error
+    page = open_as(lead, "/jobs")
+    expect(page.get_by_role("button", name="Retry")).to_have_count(1)
+    round_on(workspace, add_pairs(workspace, numbered_rows(2)), [lead], labels_per_pair=1)
+    page.reload()
+    expect(page.get_by_text("The cause may tell of labels")).to_be_visible()
+    settle(page)
+    expect(page.get_by_role("button", name="Retry")).to_have_count(0)

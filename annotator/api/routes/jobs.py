@@ -15,7 +15,7 @@ from annotator.api.dependencies import (
     pass_gate,
 )
 from annotator.jobs.queue import job_kind, kind_names, start_job
-from annotator.jobs.visibility import SAY_NOTHING_OF_LABELS, as_seen_by
+from annotator.jobs.visibility import as_seen_by, may_start
 from corpus.errors import UserError
 from corpus.jobs import Job, cancel_job, get_job, list_jobs
 from corpus.language import _
@@ -62,8 +62,7 @@ def start(
         )
     if isinstance(model := new.params.get("model"), str):
         entry_of(model)
-    # Whether such a job fails can depend on one label.
-    if new.kind not in SAY_NOTHING_OF_LABELS:
+    if not may_start(workspace, person, new.kind):
         pass_gate(request, workspace, person, unblind)
     return start_job(workspace, new.kind, new.params, person_id=person.id)
 

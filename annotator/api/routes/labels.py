@@ -35,7 +35,7 @@ class Taken(BaseModel):
 
 class Label(SentAnswer):
     ticket: Ticket
-    answer: Answer | Literal["undo"]
+    answer: Literal[Answer, "undo"]
     tags: list[Tag] = Field(default=[], max_length=4)
 
 

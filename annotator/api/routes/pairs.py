@@ -58,11 +58,15 @@ class NewPair(TwoSentences):
 
 
 class NewPairs(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
     pairs: list[NewPair] = Field(min_length=1, max_length=10_000)
     dry_run: bool = False
 
 
 class ToScore(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
     pairs: list[TwoSentences] = Field(min_length=1, max_length=1000)
     model: str | None = Field(default=None, description="By default the one that pre-scores.")
 

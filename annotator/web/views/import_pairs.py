@@ -28,7 +28,8 @@ def show(visit: Visit) -> None:
     if uploads := st.file_uploader(_("Files"), accept_multiple_files=True):
         with showing_errors():
             _choose(visit, _on_disk(visit, uploads))
-    job_panel(visit, "import_pairs", _show_result)
+    # A retry would use the old options, not those that were corrected above.
+    job_panel(visit, "import_pairs", _show_result, retry=False)
 
 
 def _on_disk(visit: Visit, uploads: list[UploadedFile]) -> Path:
@@ -41,7 +42,7 @@ def _on_disk(visit: Visit, uploads: list[UploadedFile]) -> Path:
 
 def _choose(visit: Visit, path: Path) -> None:
     with st.expander(_("More options: label words, annotator, sheet and encoding")):
-        options = _reading_options()
+        options = _reading_options(path)
     shown = preview(path, options)
     names = shown.columns.names
     headings = [f"{number}. {name}" for number, name in enumerate(names, 1)]
@@ -53,6 +54,12 @@ def _choose(visit: Visit, path: Path) -> None:
         _("Each file is one annotator's, and named after them")
     )
     citation = st.text_input(_("How a release should cite these pairs (optional)"))
+    if name := chosen.annotator_name:
+        notice = _(
+            "These labels are {name}'s, and replace any imported for them on the same pairs.",
+            name=name,
+        )
+        st.info(literal(notice))
     with st.container(horizontal=True):
         store = st.button(_("Import"), type="primary")
         check = st.button(_("Check without importing"))
@@ -61,7 +68,7 @@ def _choose(visit: Visit, path: Path) -> None:
         start(visit, "import_pairs", wish | {"as_votes": as_votes or bool(chosen.annotator_name)})
 
 
-def _reading_options() -> ReadOptions:
+def _reading_options(path: Path) -> ReadOptions:
     left, right = st.columns(2)
 
     def words(typed: str) -> tuple[str, ...]:
@@ -70,7 +77,8 @@ def _reading_options() -> ReadOptions:
     yes = left.text_input(_named(_("Other words that mean paraphrase, separated by commas"), "yes"))
     no = right.text_input(_named(_("Other words that mean not a paraphrase"), "no"))
     unlabelled = left.text_input(_named(_("Other words that mean no label"), "unlabelled"))
-    annotator = right.text_input(_named(_("Who gave all of these labels"), "by"))
+    # Emptied for other files: a name left over would put one person's labels in another's place.
+    annotator = right.text_input(_named(_("Who gave all of these labels"), "by"), key=f"{path}-by")
     return ReadOptions(
         yes=words(yes),
         no=words(no),
@@ -96,7 +104,7 @@ def _columns(shown: Preview, headings: list[str], options: ReadOptions, *, key: 
         "sentence1": (_("Sentence 1"), first),
         "sentence2": (_("Sentence 2"), second),
         "label": (_("Label"), columns.roles.get("label")),
-        "annotator": (_("Annotator's name"), columns.roles.get("annotator")),
+        "annotator": (_("Annotators"), columns.roles.get("annotator")),
     }
     changes: dict[str, Any] = {}
     for column, (role, (title, found)) in zip(st.columns(len(roles)), roles.items(), strict=True):
@@ -126,6 +134,8 @@ def _show_result(result: dict[str, Any]) -> None:
         "Rows: {rows:,}. New pairs: {new_pairs:,}. Conflicts: {conflicts:,}.",
         **result,
     )
+    if result["annotators"]:
+        counts += " " + _("Annotators' labels: {labels:,}.", **result)
     if result["dry_run"]:
         st.info(literal(f"{_('Checked {file}; nothing was stored.', **result)} {counts}"))
     else:
