@@ -19,7 +19,6 @@ from sqlalchemy import (
     bindparam,
     exists,
     func,
-    literal_column,
     select,
     text,
     update,
@@ -34,6 +33,7 @@ from corpus.slots import (
     is_leased,
     is_new_to,
     recount,
+    spelt_out,
 )
 from corpus.tasks import Task, held_rows, task_from
 from corpus.workspace import Workspace
@@ -45,17 +45,12 @@ MOST_HELD = 50
 _EXPIRED_PER_TAKE = 24
 _takers = Line()
 
-_person, _round, _item = (bindparam(name, type_=Integer) for name in ("person", "round", "item"))
-
-
-def _spelt_out(number: int) -> ColumnElement[int]:
-    """With a parameter in its place, PostgreSQL would plan the query anew each time."""
-    return literal_column(str(number))
+_person, _round = (bindparam(name, type_=Integer) for name in ("person", "round"))
 
 
 def _first(*conditions: ColumnElement[bool]) -> Select[int]:
     in_round = select(round_items.c.id).where(round_items.c.round_id == _round, *conditions)
-    return in_round.order_by(round_items.c.position).limit(_spelt_out(1))
+    return in_round.order_by(round_items.c.position).limit(spelt_out(1))
 
 
 def _first_held_by(holder: ColumnElement[int]) -> Select[int]:
@@ -81,7 +76,7 @@ _STARTED = (
     .where(_own_load.c.round_id == _round, _own_load.c.partner_id == _own_load.c.person_id)
     .where(_own_load.c.person_id != _person)
 )
-_FRESH = _first_held_by(_spelt_out(NOBODY))
+_FRESH = _first_held_by(spelt_out(NOBODY))
 
 _is_known = and_(
     round_items.c.answer.is_not(None),
@@ -112,7 +107,7 @@ _EXPIRED = (
     .join(round_items)
     .where(is_leased, assignments.c.expires_at < bindparam("now"))
     .order_by(assignments.c.expires_at)
-    .limit(_spelt_out(_EXPIRED_PER_TAKE))
+    .limit(spelt_out(_EXPIRED_PER_TAKE))
 )
 _RELEASE = update(assignments).where(assignments.c.id == bindparam("lease")).values(expires_at=None)
 
@@ -140,14 +135,15 @@ def take_pairs(
             _release_expired(connection)
             held = held_rows(connection, person_id)
             unseen = sum(row.ticket not in have for row in held)
-            wanted = max(0, min(count - unseen, MOST_HELD - len(held)))
+            wanted = lacking = max(0, min(count - unseen, MOST_HELD - len(held)))
             if not workspace.database.writers.waiting:
                 wanted = _lease_until_awaited(workspace, connection, person_id, until, wanted)
         while wanted:
             with workspace.write() as connection:
                 wanted = _lease_until_awaited(workspace, connection, person_id, until, wanted)
-    with workspace.read(snapshot=False) as connection:
-        held = held_rows(connection, person_id)
+    if lacking:
+        with workspace.read(snapshot=False) as connection:
+            held = held_rows(connection, person_id)
     tickets = {row.ticket for row in held}
     return Handout(
         pairs=[task_from(row) for row in [r for r in held if r.ticket not in have][:count]],

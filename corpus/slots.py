@@ -33,10 +33,14 @@ LEASE_SECONDS = 15 * 60
 MOST_SKIPS = 3
 NOBODY = 0
 
-# A partial index serves only a query that spells out its condition, not one that binds it.
-_ZERO: ColumnElement[int] = literal_column("0")
-has_free_place = round_items.c.free > _ZERO
-is_leased = assignments.c.expires_at > _ZERO
+
+def spelt_out(number: int) -> ColumnElement[int]:
+    """A parameter would keep a partial index from serving, and make PostgreSQL plan each time."""
+    return literal_column(str(number))
+
+
+has_free_place = round_items.c.free > spelt_out(0)
+is_leased = assignments.c.expires_at > spelt_out(0)
 was_passed = assignments.c.answer.in_([literal_column("'skip'"), literal_column("'broken'")])
 
 

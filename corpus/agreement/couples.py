@@ -1,7 +1,7 @@
 """The votes that count for agreement, and each two of them that are on one pair."""
 
-import dataclasses
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -54,20 +54,17 @@ def blind_votes(workspace: Workspace, round_id: int | None = None) -> Rows:
     return rows if round_id is None else rows[rows["round_id"] == round_id]
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclass(frozen=True)
 class Couples:
     """Positions in `votes`. The first of a couple is the vote of the person with the lower id."""
 
     votes: Rows
     first: NDArray[np.intp]
     second: NDArray[np.intp]
-    _columns: dict[str, NDArray[np.int64]] = dataclasses.field(default_factory=dict)
 
     def both(self, field: str) -> NDArray[np.int64]:
-        if field not in self._columns:
-            column = self.votes[field].astype(np.int64)
-            self._columns[field] = np.stack([column[self.first], column[self.second]])
-        return self._columns[field]
+        column = self.votes[field].astype(np.int64)
+        return np.stack([column[self.first], column[self.second]])
 
     def tables(self, keys: NDArray[np.int64]) -> Iterator[tuple[int, NDArray[np.int64], int]]:
         """For each distinct key: the key, the 2x2 table of its couples, and their pairs' number."""

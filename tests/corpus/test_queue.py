@@ -25,6 +25,7 @@ from db.tables.labelling import assignments, label_events
 from model.selection.filling import start_round
 from tests.builders import add_pairs, numbered_rows
 from tests.labelling import add_people, give_labels, pairs_of, round_on, rule, send, take
+from tests.tables import write_tsv
 from tests.waiting import wait_until
 
 pytestmark = pytest.mark.both_databases
@@ -280,10 +281,8 @@ def test_a_pair_is_given_out_again_when_an_import_of_its_labels_fails(
     workspace, team, pair, tmp_path, monkeypatch
 ):
     [row] = numbered_rows(1)
-    (tmp_path / "labels.tsv").write_text(
-        "sentence1\tsentence2\tX\tY\n" + "\t".join([*row, "1", "1"]), encoding="utf-8"
-    )
-    incoming = read_import(tmp_path / "labels.tsv", ReadOptions(), as_votes=True)
+    file = write_tsv(tmp_path / "labels.tsv", [(*row, 1, 1)], ("sentence1", "sentence2", "X", "Y"))
+    incoming = read_import(file, ReadOptions(), as_votes=True)
 
     def fail_at_the_end(_comparison):
         assert take(workspace, team[0]) == []
