@@ -12,10 +12,10 @@ import numpy as np
 from benchmarks.real_data import data_folder
 from benchmarks.running import timed
 from corpus.formats.reading import read_pairs
-from corpus.tagging import tag_sentences
-from model.features import tagged_features
-from model.scorers.base import sentences_of
-from tests.model.plain_features import plain_features
+from corpus.text.tagging import tag_sentences
+from model.base import sentences_of
+from model.features.lexical import tagged_features
+from tests.model.features.plain_features import plain_features
 
 PAIRS = 3000
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from benchmarks.real_data import data_folder
 from corpus.formats.reading import read_pairs
+from model.base import labels_of
 from model.datasets import file_dataset
 from model.evaluation.cross_validation import plan_folds
-from model.scorers.base import labels_of
-from model.training import fit_scorer
+from model.training.run import fit_scorer
 
 
 def main() -> None:

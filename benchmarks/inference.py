@@ -15,8 +15,8 @@ import numpy as np
 import torch
 from scipy.special import softmax
 
+from corpus.compute.parallel import chunked
 from corpus.formats.reading import read_pairs
-from corpus.parallel import chunked
 from model.entailment.inference import encode_pairs, load_entailment_model, pair_logits
 from model.entailment.judging import DEFAULT_MODEL, model_input
 from model.entailment.lean_deberta import LeanDeberta

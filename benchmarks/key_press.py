@@ -12,7 +12,7 @@ import numpy as np
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.synthetic import made_up_pairs
-from corpus.workspace import Workspace
+from corpus.workspace.opening import open_home
 from tests.browser.pages import launch_chromium
 from tests.browser.room import shown, wait_until_saved
 from tests.builders import add_pairs
@@ -35,7 +35,7 @@ STOPWATCH = """(pair) => {
 
 
 def main(home: Path) -> None:
-    workspace, rng = Workspace.open(home, create=True), random.Random(0)
+    workspace, rng = open_home(home, create=True), random.Random(0)
     team = add_people(workspace, "An", "Bình")
     [lead] = add_people(workspace, "Lan", role="administrator")
     round_on(workspace, add_pairs(workspace, made_up_pairs(PAIRS, sentences_per_topic=20))[:10_000])

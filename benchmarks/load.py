@@ -24,11 +24,12 @@ from playwright.sync_api import sync_playwright
 from annotator.jobs.queue import start_job
 from benchmarks.running import timed
 from benchmarks.synthetic import made_up_pairs, write_rows
-from corpus.jobs import UNFINISHED, list_jobs
-from corpus.people import list_people
-from corpus.rounds import RoundOptions
-from corpus.tokens import create_api_token
+from corpus.accounts.people import list_people
+from corpus.accounts.tokens import create_api_token
+from corpus.labelling.rounds import RoundOptions
 from corpus.workspace import Workspace
+from corpus.workspace.jobs import UNFINISHED, list_jobs
+from corpus.workspace.opening import open_home
 from model.selection.filling import start_round
 from tests.browser.pages import go, launch_chromium, settle
 from tests.labelling import add_people, send, take
@@ -57,7 +58,7 @@ def build(home: Path, size: int) -> None:
         home, "import", "labels", write_rows(scratch, "sentence1 sentence2 annotator label", labels)
     )
     scratch.unlink()
-    with closing(Workspace.open(home)) as workspace:
+    with closing(open_home(home)) as workspace:
         add_people(workspace, "Lan", role="administrator")
         start_round(workspace, RoundOptions(size=size // 20, strategy="random"), seed=0)
 
@@ -152,7 +153,7 @@ def main() -> None:
             if postgres:
                 timed(home, "move", address := stack.enter_context(new_database(postgres)))
                 os.environ["SANH_DB"] = address
-            workspace = stack.enter_context(closing(Workspace.open(home)))
+            workspace = stack.enter_context(closing(open_home(home)))
             print(
                 f"{size:,} pairs: {milliseconds_to_take(workspace):.2f} ms to take one", flush=True
             )

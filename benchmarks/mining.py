@@ -19,8 +19,8 @@ from pathlib import Path
 
 from benchmarks.real_data import vims_articles
 from benchmarks.running import timed
-from corpus.parallel import chunked
-from crawler.dates import local_time, parse_date
+from corpus.compute.parallel import chunked
+from crawler.text.dates import local_time, parse_date
 from tests.news_site import news_sites
 
 COMMON_SYLLABLES = 60

@@ -7,10 +7,10 @@ from statistics import mean
 import numpy as np
 
 from benchmarks.real_data import vims_articles
-from crawler.dates import parse_date
 from crawler.mining.linkage import group_articles
 from crawler.mining.settings import MiningSettings
 from crawler.mining.terms import count_terms, vector_matrix, weigh_terms
+from crawler.text.dates import parse_date
 
 
 def pairwise_f1(found, true) -> float:

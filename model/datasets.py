@@ -9,11 +9,11 @@ from pathlib import Path
 from sqlalchemy import func, select
 
 from corpus.errors import UserError
-from corpus.final_labels import labelled_pairs, usable, verdicts
 from corpus.formats.reading import read_folds, read_pairs
 from corpus.language import _
+from corpus.pairs.final_labels import labelled_pairs, usable, verdicts
 from corpus.records import Pair
-from corpus.text import sentence_key
+from corpus.text.spelling import sentence_key
 from corpus.workspace import Workspace
 from db.tables.pairs import groups
 from db.tables.pairs import pairs as pairs_table

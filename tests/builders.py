@@ -1,9 +1,9 @@
 """Small corpora for tests."""
 
-from corpus.batches import batch
-from corpus.pairs import NewPair, pair_writer
-from corpus.sentences import Sentence, add_sentences
-from corpus.text import word_overlap
+from corpus.pairs.sentences import Sentence, add_sentences
+from corpus.pairs.storing import NewPair, pair_writer
+from corpus.text.spelling import word_overlap
+from corpus.workspace.batches import batch
 from db.tables.pairs import imported_labels
 
 

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import settings
 
 from annotator.cli.main import main
-from corpus.workspace import DATABASE_FILE, Workspace
+from corpus.workspace import DATABASE_FILE
+from corpus.workspace.opening import open_home
 from tests.postgres import postgres_address, postgres_server  # noqa: F401
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -38,7 +39,7 @@ def real_data():
 @pytest.fixture(scope="session")
 def empty_database(tmp_path_factory):
     home = tmp_path_factory.mktemp("empty")
-    Workspace.open(home, create=True).close()
+    open_home(home, create=True).close()
     return home / DATABASE_FILE
 
 
@@ -65,7 +66,7 @@ def workspace(home, empty_database, database_kind, request, monkeypatch):
         monkeypatch.setenv("SANH_DB", request.getfixturevalue("postgres_address"))
     elif not (home / DATABASE_FILE).exists():
         shutil.copy(empty_database, home / DATABASE_FILE)
-    opened = Workspace.open(home, create=True)
+    opened = open_home(home, create=True)
     yield opened
     opened.close()
 

@@ -2,7 +2,7 @@
 
 from sqlalchemy import select
 
-from corpus.batches import visible
+from corpus.workspace.batches import visible
 from db.tables import metadata
 
 # What merely running a command leaves behind.

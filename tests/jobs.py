@@ -1,7 +1,7 @@
 """Running background jobs inside the test's own process."""
 
 from annotator.jobs.runner import run_job
-from corpus.jobs import claim_job, get_job, list_jobs
+from corpus.workspace.jobs import claim_job, get_job, list_jobs
 
 
 def run_waiting_jobs(workspace):

@@ -4,12 +4,12 @@ from uuid import uuid4
 
 from sqlalchemy import select
 
-from corpus.labels import Operation, record_labels
-from corpus.people import add_person
-from corpus.queue import MOST_HELD, take_pairs
+from corpus.accounts.people import add_person
+from corpus.adjudication.rulings import Decision, record_rulings
+from corpus.labelling.labels import Operation, record_labels
+from corpus.labelling.queue import MOST_HELD, take_pairs
+from corpus.labelling.rounds import RoundOptions, open_round
 from corpus.records import Pick
-from corpus.rounds import RoundOptions, open_round
-from corpus.rulings import Decision, record_rulings
 from db.tables.labelling import assignments
 
 

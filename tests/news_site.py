@@ -15,8 +15,8 @@ from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
-from crawler.dates import local_time, parse_date
-from crawler.settings import change_settings
+from crawler.outlets.settings import change_settings
+from crawler.text.dates import local_time, parse_date
 
 # Three layouts, none of them a known outlet's, each with the furniture of a real page.
 LAYOUTS = [

@@ -11,10 +11,10 @@ import psutil
 from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
+from annotator.address import COOKIE
 from annotator.server.app import middleware, routes
-from annotator.server.guard import COOKIE
-from corpus import tokens
-from corpus.people import set_language
+from corpus.accounts import tokens
+from corpus.accounts.people import set_language
 from tests.postgres import free_port
 
 PATIENCE = 120  # seconds, for a slow and busy machine

@@ -10,8 +10,8 @@ import pytest
 from distributed import Client
 
 from annotator.jobs.children import stop_child
-from corpus.parallel import map_chunks
-from crawler.demo import DEMO_FILE
+from corpus.compute.parallel import map_chunks
+from crawler.mining.demo import DEMO_FILE
 from tests.builders import numbered_rows
 from tests.conftest import ROOT
 from tests.news_site import article_page

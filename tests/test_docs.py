@@ -4,8 +4,8 @@ import click
 
 from annotator.cli.main import load_commands
 from annotator.jobs.queue import job_kind, kind_names
-from corpus import tokens
-from tests.annotator.test_access import LEAST_ROLE
+from corpus.accounts import tokens
+from tests.annotator.api.test_access import LEAST_ROLE
 from tests.conftest import ROOT
 from tests.labelling import add_people
 from tests.serving import Server

@@ -15,11 +15,11 @@ import pytest
 from sqlalchemy import func, inspect, select
 
 from annotator.jobs.queue import start_job
-from corpus import tokens
-from corpus.checks import check_workspace
-from corpus.jobs import get_job
-from corpus.status import corpus_status
-from corpus.workspace import Workspace
+from corpus.accounts import tokens
+from corpus.reports.status import corpus_status
+from corpus.upkeep.checks import check_workspace
+from corpus.workspace.jobs import get_job
+from corpus.workspace.opening import open_home
 from db import schema
 from db.tables.labelling import label_events
 from db.tables.pairs import sentences
@@ -158,7 +158,7 @@ def test_a_migration_backs_up_first_waits_for_the_server_and_survives_a_kill(
             assert process.stdout.readline().strip() == b"migrating"
             time.sleep(pause)
             process.kill()
-        with closing(Workspace.open(workspace.home)) as reopened, reopened.read() as connection:
+        with closing(open_home(workspace.home)) as reopened, reopened.read() as connection:
             assert "added" not in inspect(connection).get_table_names()
             assert contents(reopened) == before
     assert b"3,000" in subprocess.check_output(upgrade, cwd=newer.parent)

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Generic, TypeVar
 from fastapi import Depends, Path, Query, Request
 from pydantic import BaseModel, Field
 
-from corpus import blindness
+from corpus.accounts.people import Person, Role, require_role
 from corpus.errors import Forbidden
+from corpus.labelling import blindness
 from corpus.language import _
-from corpus.people import Person, Role, require_role
 from corpus.workspace import Workspace
 
 Item = TypeVar("Item")

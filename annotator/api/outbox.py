@@ -2,10 +2,10 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from corpus.accounts.people import Person
 from corpus.errors import Forbidden
-from corpus.labels import LONGEST_NOTE
+from corpus.labelling.labels import LONGEST_NOTE
 from corpus.language import _
-from corpus.people import Person
 
 
 class Sent(BaseModel):

@@ -128,8 +128,8 @@ def home_folder() -> Path:
 
 def open_workspace(*, create: bool = False) -> "Workspace":
     """Only a command that stores something passes `create`, and only once its input is good."""
-    from corpus.workspace import Workspace
+    from corpus.workspace.opening import open_home
 
-    workspace = Workspace.open(home_folder(), create=create)
+    workspace = open_home(home_folder(), create=create)
     click.get_current_context().call_on_close(workspace.close)
     return workspace

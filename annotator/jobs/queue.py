@@ -10,10 +10,10 @@ from pydantic import BaseModel, ValidationError
 
 from annotator.jobs import kinds
 from corpus.errors import NotFound, UserError
-from corpus.jobs import Job, create_job, get_job
 from corpus.language import _
 from corpus.validation import first_problem
 from corpus.workspace import Workspace
+from corpus.workspace.jobs import Job, create_job, get_job
 
 
 def kind_names() -> list[str]:

@@ -10,10 +10,11 @@ import psutil
 from annotator.jobs.children import LOG_FILE, become_child
 from annotator.jobs.queue import job_kind
 from corpus.errors import UserError
-from corpus.jobs import Job, end_job, get_job, report_progress
 from corpus.language import _, speaking
 from corpus.records import Progress
 from corpus.workspace import Workspace
+from corpus.workspace.jobs import Job, end_job, get_job, report_progress
+from corpus.workspace.opening import open_home
 
 SECONDS_BETWEEN_REPORTS = 0.5
 
@@ -64,7 +65,7 @@ def main() -> None:
         psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
     else:
         psutil.Process().nice(max(psutil.Process().nice(), 15))
-    workspace = Workspace.open(Path(home))
+    workspace = open_home(Path(home))
     run_job(workspace, get_job(workspace, int(job_id)))
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from corpus.blindness import may_see_labels
-from corpus.jobs import Job
+from corpus.accounts.people import Person
+from corpus.labelling.blindness import may_see_labels
 from corpus.language import _
-from corpus.people import Person
 from corpus.workspace import Workspace
+from corpus.workspace.jobs import Job
 
 _SAY_NOTHING_OF_LABELS = {
     "crawl",

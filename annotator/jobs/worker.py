@@ -10,9 +10,10 @@ from threading import Event, Thread
 
 from annotator.jobs.children import become_child, start_child, stop_child
 from annotator.jobs.queue import job_kind, kind_names, start_job
-from corpus.jobs import UNFINISHED, claim_job, get_job, list_jobs, recover_job
 from corpus.language import speaking
 from corpus.workspace import Workspace
+from corpus.workspace.jobs import UNFINISHED, claim_job, get_job, list_jobs, recover_job
+from corpus.workspace.opening import open_home
 
 # A long crawl and a long funnel still leave a lane for short jobs.
 LANES = 3
@@ -133,4 +134,4 @@ def _surviving(what: str) -> Iterator[None]:
 
 
 if __name__ == "__main__":
-    Worker(Workspace.open(Path(become_child()[0]))).run()
+    Worker(open_home(Path(become_child()[0]))).run()

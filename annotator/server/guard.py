@@ -10,13 +10,13 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from annotator.address import COOKIE
+from corpus.accounts.people import Person, Role
+from corpus.accounts.tokens import token_holder
 from corpus.errors import Unavailable
 from corpus.language import _, speaking
-from corpus.people import Person, Role
-from corpus.tokens import token_holder
 from corpus.workspace import Workspace
 
-COOKIE = "sanh_login"
 # Streamlit ties a session to this header, so nobody can resume another person's.
 PERSON_HEADER = "x-sanh-person"
 PUBLIC_PATHS = frozenset({"/login", "/logout", "/join", "/api/v1/health"})

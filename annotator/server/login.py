@@ -11,11 +11,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from annotator.server.guard import COOKIE
-from corpus import invitations, logins, tokens
+from annotator.address import COOKIE
+from corpus.accounts import invitations, logins, tokens
+from corpus.accounts.passwords import SHORTEST
 from corpus.errors import NotFound, UserError
 from corpus.language import LANGUAGES, _, current_language
-from corpus.passwords import SHORTEST
 from corpus.workspace import Workspace
 
 _TEMPLATES = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)

@@ -12,13 +12,13 @@ import streamlit as st
 import uvicorn
 from streamlit.web.bootstrap import load_config_options
 
+from annotator import address
 from annotator.jobs.worker import running_worker
-from annotator.server import address
 from annotator.server.app import middleware, routes
 from annotator.server.guard import PERSON_HEADER, UPLOAD_MEGABYTES
 from annotator.server.tuning import tune_process, warm_up
 from annotator.web.shell import draw_app, report_fault
-from corpus import invitations
+from corpus.accounts import invitations
 from corpus.workspace import Workspace
 
 _STREAMLIT_OPTIONS = {

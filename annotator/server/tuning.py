@@ -10,7 +10,7 @@ from threading import Thread
 
 from corpus.agreement.report import AgreementReport
 from corpus.errors import Unavailable
-from corpus.tally import tally
+from corpus.reports.tally import tally
 from corpus.workspace import Workspace
 
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8

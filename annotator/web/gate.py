@@ -4,7 +4,7 @@ import streamlit as st
 
 from annotator.web.navigation import page_link
 from annotator.web.visit import Visit
-from corpus import blindness
+from corpus.labelling import blindness
 from corpus.language import _
 
 

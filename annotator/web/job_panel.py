@@ -10,8 +10,8 @@ from annotator.jobs.queue import job_kind, retry_job, start_job
 from annotator.jobs.visibility import as_seen_by, may_start
 from annotator.web.literal import literal
 from annotator.web.visit import Visit, fragment
-from corpus.jobs import Job, cancel_job, get_job, list_jobs
 from corpus.language import _
+from corpus.workspace.jobs import Job, cancel_job, get_job, list_jobs
 
 ShowResult = Callable[[dict[str, Any]], object]
 

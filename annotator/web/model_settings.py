@@ -6,8 +6,8 @@ import streamlit as st
 
 from corpus.errors import UserError
 from corpus.language import N_, _
-from model.encoding import ENCODERS
-from model.views import ALL_VIEWS, View
+from model.features.views import ALL_VIEWS, View
+from model.neural.encoding import ENCODERS
 
 VIEWS: dict[View, str] = {
     "words": N_("words"),

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from corpus.accounts.people import Role
 from corpus.language import N_, _
-from corpus.people import Role
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,11 +10,11 @@ from annotator.web.visit import Visit, showing_errors
 from corpus.errors import UserError
 from corpus.language import N_, _
 from corpus.validation import first_problem
-from crawler.health import outlet_health
-from crawler.outlets import Outlet
-from crawler.overview import outlet_counts
+from crawler.articles.overview import outlet_counts
+from crawler.crawl.health import outlet_health
+from crawler.outlets.catalogue import Outlet
+from crawler.outlets.settings import CrawlSettings, known_outlets, remove_outlet, save_outlet
 from crawler.reasons import label
-from crawler.settings import CrawlSettings, known_outlets, remove_outlet, save_outlet
 
 _LINES = {
     "site": N_("The site's address"),

@@ -7,8 +7,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from annotator.web.visit import Visit
+from corpus.labelling.rounds import list_rounds
 from corpus.language import N_, _
-from corpus.rounds import list_rounds
 
 ORIGINS = {"mined": N_("Mined"), "imported": N_("Imported"), "rule": N_("Made by rule")}
 

@@ -14,9 +14,9 @@ from annotator.web.gate import passes_gate
 from annotator.web.literal import literal
 from annotator.web.navigation import LINK_TARGETS, PAGES, SECTIONS, Entry, switch_to
 from annotator.web.visit import Visit, login_token, showing_errors
+from corpus.accounts.people import ROLES, Person, require_role
+from corpus.accounts.tokens import token_holder
 from corpus.language import LANGUAGES, N_, _, speaking
-from corpus.people import ROLES, Person, require_role
-from corpus.tokens import token_holder
 from corpus.workspace import Workspace
 
 _ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")

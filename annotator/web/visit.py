@@ -8,14 +8,14 @@ from typing import Concatenate, ParamSpec
 
 import streamlit as st
 
-from annotator.server.guard import COOKIE
+from annotator.address import COOKIE
 from annotator.web.literal import literal
 from annotator.web.navigation import PAGES
-from corpus.blindness import may_see_labels
+from corpus.accounts.people import Person
+from corpus.accounts.tokens import token_holder
 from corpus.errors import UserError
+from corpus.labelling.blindness import may_see_labels
 from corpus.language import speaking
-from corpus.people import Person
-from corpus.tokens import token_holder
 from corpus.workspace import Workspace
 
 P = ParamSpec("P")

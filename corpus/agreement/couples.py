@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Select, and_, case, func, select
 
-from corpus.bands import overlap_band
-from corpus.batches import visible
-from corpus.mirror import Mirror, Rows
-from corpus.round_items import LISTED
+from corpus.labelling.round_items import LISTED
+from corpus.pairs.bands import overlap_band
 from corpus.workspace import Workspace
+from corpus.workspace.batches import visible
+from corpus.workspace.mirror import Mirror, Rows
 from db.tables.labelling import label_events, round_items, votes
 from db.tables.pairs import pairs
 

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from corpus.accounts.people import list_people
 from corpus.agreement.couples import SELECTIONS, Couples, blind_votes, couples_of
 from corpus.agreement.statistics import Agreement, krippendorffs_alpha, measure
-from corpus.bands import BAND_NAMES
-from corpus.gold import gold_accuracy
-from corpus.mirror import Rows
-from corpus.people import list_people
-from corpus.rounds import list_rounds
+from corpus.labelling.gold import gold_accuracy
+from corpus.labelling.rounds import list_rounds
+from corpus.pairs.bands import BAND_NAMES
 from corpus.workspace import Workspace
+from corpus.workspace.mirror import Rows
 
 MOST_PERIODS = 30
 _DAY = 86_400

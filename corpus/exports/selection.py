@@ -6,10 +6,10 @@ from pydantic import BaseModel, Field, model_validator
 from sqlalchemy import ColumnElement, and_, select, union
 
 from corpus.errors import UserError
-from corpus.final_labels import usable
+from corpus.labelling.rounds import find_round
 from corpus.language import _
+from corpus.pairs.final_labels import usable
 from corpus.records import Origin
-from corpus.rounds import find_round
 from corpus.workspace import Workspace
 from db.tables.labelling import round_items, votes
 from db.tables.pairs import pairs

@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from tempfile import TemporaryFile
 from typing import IO, Any
 
+from corpus.compute.parallel import chunked
 from corpus.errors import UserError
 from corpus.exports.selection import Selection
 from corpus.exports.tables import LABELLED, labelled_table
-from corpus.folds import Grouping, connect, fold_groups
 from corpus.formats.grid import Table
 from corpus.language import _
-from corpus.parallel import chunked
-from corpus.text import sentence_key
+from corpus.pairs.folds import Grouping, connect, fold_groups
+from corpus.text.spelling import sentence_key
 from corpus.workspace import Workspace
 
 Labelled = namedtuple("Labelled", LABELLED)  # type: ignore[misc]

@@ -7,14 +7,14 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, case, func, or_, select
 
-from corpus.batches import visible
+from corpus.compute.parallel import chunked
 from corpus.exports.selection import Selection
-from corpus.final_labels import is_candidate, select_pairs, verdicts
 from corpus.formats.grid import Table, Value
-from corpus.parallel import chunked
-from corpus.scores import pre_score
-from corpus.tagging import tag_sentences
+from corpus.pairs.final_labels import is_candidate, select_pairs, verdicts
+from corpus.pairs.scores import pre_score
+from corpus.text.tagging import tag_sentences
 from corpus.workspace import Workspace
+from corpus.workspace.batches import visible
 from db.tables.labelling import rounds, rulings, votes
 from db.tables.pairs import groups, pairs
 

@@ -7,16 +7,16 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from corpus.atomic import atomic_file, atomic_folder
 from corpus.errors import UserError
 from corpus.exports.selection import Selection
 from corpus.exports.spool import spooled
 from corpus.exports.tables import candidate_table, labelled_table, vote_table
-from corpus.folds import Grouping
 from corpus.formats.grid import Table, Value
 from corpus.formats.registry import FORMATS, Format, format_to_write
 from corpus.language import _
+from corpus.pairs.folds import Grouping
 from corpus.workspace import Workspace
+from corpus.workspace.atomic import atomic_file, atomic_folder
 
 TableName = Literal["pairs", "candidates", "labels"]
 Content = Literal[TableName, "folds", "splits"]

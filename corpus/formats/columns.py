@@ -8,7 +8,7 @@ from corpus.formats import headers
 from corpus.formats.grid import Cells, Grid, ReadOptions
 from corpus.formats.values import is_label, plain_name
 from corpus.language import _
-from corpus.text import display_text
+from corpus.text.spelling import display_text
 
 # How many rows are looked at, and how far down the header may be.
 SAMPLE_ROWS = 500

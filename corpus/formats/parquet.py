@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from corpus.compute.parallel import chunked
 from corpus.errors import UserError
 from corpus.formats.grid import Cells, Grid, ReadOptions, Table, cell_text
 from corpus.formats.limits import MAX_FILE_BYTES, check_shape, check_size, check_unpacked_size
 from corpus.language import _
-from corpus.parallel import chunked
 
 ROWS_PER_GROUP = 10_000
 

@@ -14,7 +14,7 @@ from corpus.formats.sources import Source
 from corpus.formats.values import STRAY_MARKS, is_label, parse_label, parse_split
 from corpus.language import N_, _
 from corpus.records import Pair
-from corpus.text import display_text, fold
+from corpus.text.spelling import display_text, fold
 
 EMPTY_SENTENCE = "missing_sentence"
 NOT_A_PAIR = "not_a_pair"

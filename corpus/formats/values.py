@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from corpus.records import Split
-from corpus.text import without_diacritics
+from corpus.text.spelling import without_diacritics
 
 _YES = (
     "yes y true t co c dung paraphrase paraphrases paraphrased para positive pos duplicate "

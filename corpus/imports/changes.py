@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, func, select
 
-from corpus.final_labels import verdicts
+from corpus.compute.parallel import chunked
 from corpus.imports.incoming import Entry, Incoming
 from corpus.language import _
-from corpus.pairs import StoredPair, find_pairs, pair_key
-from corpus.parallel import chunked
-from corpus.sentences import find_sentences
+from corpus.pairs.final_labels import verdicts
+from corpus.pairs.sentences import find_sentences
+from corpus.pairs.storing import StoredPair, find_pairs, pair_key
 from corpus.workspace import Workspace
 from db.tables.labelling import round_items, rulings, votes
 from db.tables.pairs import imported_labels

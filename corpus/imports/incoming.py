@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from corpus.accounts.people import LONGEST_NAME, name_key
 from corpus.errors import UserError
 from corpus.formats.grid import ReadOptions
 from corpus.formats.reading import read_rows
 from corpus.formats.rows import ROW_REASONS, Notes, Row
 from corpus.language import N_, _
-from corpus.people import LONGEST_NAME, name_key
+from corpus.pairs.sentences import Sentence
 from corpus.records import Progress, no_progress
-from corpus.sentences import Sentence
-from corpus.text import analyse, jaccard
+from corpus.text.spelling import analyse, jaccard
 
 MOST_ANNOTATORS = 1000
 DROP_REASONS = ROW_REASONS | {

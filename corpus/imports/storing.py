@@ -8,7 +8,8 @@ from itertools import count
 
 from sqlalchemy import Connection, case, exists, insert, select, update
 
-from corpus.batches import Batch, batch, short_write
+from corpus.accounts.people import ensure_person
+from corpus.compute.parallel import chunked
 from corpus.imports.changes import (
     LABELS_PER_PAIR,
     PAIRS_AT_ONCE,
@@ -18,17 +19,16 @@ from corpus.imports.changes import (
     NewVote,
 )
 from corpus.imports.incoming import Entry, Incoming
+from corpus.labelling.rounds import LONGEST_NAME, taken_names
 from corpus.language import _
-from corpus.pairs import NewPair, pair_writer
-from corpus.parallel import chunked
-from corpus.people import ensure_person
+from corpus.pairs.sentences import add_sentences
+from corpus.pairs.storing import NewPair, pair_writer
 from corpus.records import Progress, no_progress
-from corpus.rounds import LONGEST_NAME, taken_names
-from corpus.sentences import add_sentences
-from corpus.slots import recount
-from corpus.text import fold
+from corpus.text.spelling import fold
 from corpus.workspace import Workspace
+from corpus.workspace.batches import Batch, batch, short_write
 from db.bulk import insert_rows, select_in
+from db.item_counts import recount
 from db.tables.labelling import label_events, round_items, rounds, rulings, votes
 from db.tables.pairs import imported_labels
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
-from corpus.audit import BINS
-from corpus.bands import HIGH_OVERLAP, LOW_OVERLAP
-from corpus.text import display_text
+from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
+from corpus.reports.audit import BINS
+from corpus.text.spelling import display_text
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|$&#!~]")
 

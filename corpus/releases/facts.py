@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from corpus.accounts.people import list_people
 from corpus.agreement.report import AgreementReport
-from corpus.audit import best_threshold, histogram
-from corpus.bands import HIGH_OVERLAP, LOW_OVERLAP
 from corpus.exports.spool import Spool
 from corpus.exports.tables import pseudonym
 from corpus.exports.writing import SPLITS
-from corpus.people import list_people
+from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
 from corpus.releases.provenance import imported_corpora, source_table
+from corpus.reports.audit import best_threshold, histogram
 from corpus.workspace import Workspace
 
 

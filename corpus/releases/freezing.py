@@ -11,22 +11,22 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from corpus.atomic import atomic_folder
 from corpus.errors import NotFound, UserError
 from corpus.exports.selection import Selection
 from corpus.exports.spool import Spool, spooled
 from corpus.exports.tables import LABELLED, vote_table
 from corpus.exports.writing import SPLITS, in_split, split_warnings, write_table
-from corpus.folds import Grouping
 from corpus.formats.grid import Table, Value
 from corpus.formats.registry import FORMATS
-from corpus.guidelines import list_guidelines
+from corpus.labelling.guidelines import list_guidelines
 from corpus.language import _
+from corpus.pairs.folds import Grouping
 from corpus.records import Progress, no_progress
 from corpus.releases.card import write_card
 from corpus.releases.facts import release_facts
 from corpus.releases.provenance import source_table, text_hash
 from corpus.workspace import Workspace
+from corpus.workspace.atomic import atomic_folder
 
 FORMAT_VERSION = 1
 FOLDS = 5

@@ -6,10 +6,10 @@ from typing import Any
 
 from sqlalchemy import select
 
+from corpus.compute.parallel import chunked
 from corpus.formats.grid import Table, Value
 from corpus.imports.storing import IMPORT_STAGE
-from corpus.parallel import chunked
-from corpus.sources import PRESENT
+from corpus.pairs.sources import PRESENT
 from corpus.workspace import Workspace
 from db.bulk import KEYS_PER_QUERY, select_in
 from db.tables.labelling import votes

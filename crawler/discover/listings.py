@@ -9,8 +9,8 @@ import feedparser
 from lxml import etree
 from protego import Protego
 
-from crawler.addresses import clean_url
-from crawler.dates import parse_date
+from crawler.outlets.addresses import clean_url
+from crawler.text.dates import parse_date
 
 # The most that the sitemap protocol allows.
 MAX_SITEMAP_BYTES = 52_428_800

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from bs4 import BeautifulSoup
 
-from crawler.addresses import clean_url, outlet_of, url_key
+from crawler.outlets.addresses import clean_url, outlet_of, url_key
 
 _NOT_ARTICLE = re.compile(
     r"/(?:tags?|tu-khoa|chu-de|topics?|su-kien|dong-su-kien|event|tac-gia|author|tim-kiem|search"

@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 
 from corpus.errors import UserError
 from corpus.language import _
-from corpus.text import without_diacritics
-from crawler.addresses import origin_of, outlet_of, typed_url
-from crawler.outlets import Outlet
+from corpus.text.spelling import without_diacritics
+from crawler.outlets.addresses import origin_of, outlet_of, typed_url
+from crawler.outlets.catalogue import Outlet
 
 MAX_TARGETS = 200_000
 

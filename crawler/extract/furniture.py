@@ -6,7 +6,7 @@ from enum import Enum, auto
 from itertools import accumulate
 
 from crawler.extract.layout import Block, Box, Layout
-from crawler.paragraphs import ends_like_a_sentence, is_caption
+from crawler.text.paragraphs import ends_like_a_sentence, is_caption
 
 
 class Role(Enum):

@@ -9,19 +9,19 @@ from urllib.parse import urlsplit
 
 from bs4 import BeautifulSoup, UnusualUsageWarning
 
-from corpus.text import fold
+from corpus.text.spelling import fold
 from crawler import reasons
-from crawler.addresses import clean_url, outlet_of
-from crawler.article_store import MAX_ARTICLE_CHARACTERS
-from crawler.articles import Article
-from crawler.dates import local_time, parse_date, start_of_day
+from crawler.articles.article import Article
+from crawler.articles.store import MAX_ARTICLE_CHARACTERS
 from crawler.discover.sections import article_links, looks_like_article
 from crawler.extract.layout import TooDeep
 from crawler.extract.metadata import Metadata, read_metadata
 from crawler.extract.story import Story, find_story
 from crawler.fetch.challenges import is_challenge
-from crawler.outlets import Outlet, selectors_for
-from crawler.paragraphs import clean_paragraphs
+from crawler.outlets.addresses import clean_url, outlet_of
+from crawler.outlets.catalogue import Outlet, selectors_for
+from crawler.text.dates import local_time, parse_date, start_of_day
+from crawler.text.paragraphs import clean_paragraphs
 
 MAX_PAGE_BYTES = 10_000_000
 # A crowded home page has some 10,000, and each costs memory.

@@ -7,12 +7,12 @@ from itertools import accumulate
 
 from bs4 import BeautifulSoup
 
-from corpus.text import fold
+from corpus.text.spelling import fold
 from crawler.extract.furniture import Role, assign_roles, is_heading
 from crawler.extract.layout import Block, Box, Layout, lay_out
 from crawler.extract.metadata import Metadata
-from crawler.outlets import Selectors
-from crawler.paragraphs import ends_like_a_sentence, without_credit, without_signature
+from crawler.outlets.catalogue import Selectors
+from crawler.text.paragraphs import ends_like_a_sentence, without_credit, without_signature
 
 _BODY_NAME = re.compile(
     r"\b(?:(?:article|art|detail|post|entry|news|cms|singular) (?:body|content|text)"

@@ -9,10 +9,10 @@ from urllib.parse import urlsplit
 from protego import Protego
 
 from crawler import reasons
-from crawler.addresses import clean_url, origin_of, outlet_of
-from crawler.dates import parse_date
 from crawler.fetch.challenges import is_challenge
 from crawler.fetch.transport import ROBOT_NAME, FetchFailed, Response, Transport, user_agent
+from crawler.outlets.addresses import clean_url, origin_of, outlet_of
+from crawler.text.dates import parse_date
 
 MAX_REDIRECTS = 5
 ATTEMPTS = 3

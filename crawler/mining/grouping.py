@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from corpus.batches import Batch, short_write
+from corpus.compute.parallel import chunked, map_chunks
 from corpus.language import _
-from corpus.parallel import chunked, map_chunks
 from corpus.records import Progress
 from corpus.workspace import Workspace
+from corpus.workspace.batches import Batch, short_write
 from crawler.mining.linkage import group_articles
 from crawler.mining.reading import Collection, sentences_of, titles_of
 from crawler.mining.sketches import sketch_sentences

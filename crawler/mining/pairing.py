@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from corpus.text import syllables
+from corpus.text.spelling import syllables
 from crawler.mining.copies import find_copies
 from crawler.mining.usable import ArticleSentence
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, exists, select
 
-from corpus.batches import visible
-from corpus.sources import PRESENT
+from corpus.pairs.sources import PRESENT
+from corpus.workspace.batches import visible
 from crawler.mining.usable import ArticleSentence
 from db.bulk import select_in
 from db.tables.news import article_prints, article_topics, articles, boilerplate, occurrences

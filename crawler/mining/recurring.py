@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from corpus.pairs import NewPair
-from corpus.text import fold, jaccard, syllables
+from corpus.pairs.storing import NewPair
+from corpus.text.spelling import fold, jaccard, syllables
 from crawler.mining.sketches import template_of
 
 CROSS_TOPIC = "cross_topic"

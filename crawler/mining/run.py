@@ -8,14 +8,14 @@ from functools import partial
 import numpy as np
 from sqlalchemy import func, select
 
-from corpus.batches import Batch, batch, visible
+from corpus.compute.parallel import chunked, map_chunks
 from corpus.language import _
-from corpus.pairs import NewPair, PairWriter, pair_writer
-from corpus.parallel import chunked, map_chunks
+from corpus.pairs.sentences import sentence_texts
+from corpus.pairs.storing import NewPair, PairWriter, pair_writer
 from corpus.records import Progress, no_progress
-from corpus.sentences import sentence_texts
-from corpus.status import corpus_status
+from corpus.reports.status import corpus_status
 from corpus.workspace import Workspace
+from corpus.workspace.batches import Batch, batch, visible
 from crawler.mining import reading
 from crawler.mining.grouping import assign_topics, examine_new_articles
 from crawler.mining.pairing import Paired, TopicArticle, pair_topic

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from corpus.settings import Section
+from corpus.workspace.settings import Section
 
 
 class MiningSettings(Section):

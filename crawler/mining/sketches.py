@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from corpus.text import syllables
+from corpus.text.spelling import syllables
 from crawler.mining.hashing import Indices, hash_runs, hash_syllables, mix
 from crawler.mining.neighbours import distinct_pairs, strongest_in_rows
 

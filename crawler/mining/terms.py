@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from corpus.text import syllables
+from corpus.text.spelling import syllables
 from crawler.mining.hashing import Indices, hash_runs, hash_syllables
 
 TERM_BITS = 23

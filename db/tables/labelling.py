@@ -86,8 +86,8 @@ round_items = Table(
     # The right label of a gold or practice pair. Null on the pairs that count.
     Column("answer", Integer),
     _counter("needed"),
-    # What the queue's index is made of, which `corpus.slots` keeps up: the labels that are in, the
-    # places that are free, and the first person to hold one (0 for nobody).
+    # What the queue's index is made of, which `db.item_counts` keeps up: the labels that are in,
+    # the slots that are free, and the first person to hold one (0 for nobody).
     _counter("labels"),
     _counter("free"),
     _counter("holder"),

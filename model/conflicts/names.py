@@ -2,7 +2,7 @@
 
 import re
 
-from corpus.text import without_diacritics
+from corpus.text.spelling import without_diacritics
 from model.conflicts.lexicon import ALIASES, TITLES
 from model.conflicts.tokens import Phrase, Span, Tokens
 

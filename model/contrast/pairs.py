@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from corpus.records import Pair
-from corpus.text import sentence_key
+from corpus.text.spelling import sentence_key
 from model.conflicts.tokens import tokenize
 from model.contrast.edits import EDITS, keep_meaning
 

@@ -4,16 +4,16 @@ from random import Random
 
 from sqlalchemy import select
 
-from corpus.batches import batch
 from corpus.errors import UserError
-from corpus.final_labels import select_pairs, usable
+from corpus.labelling.rounds import Round, open_round
 from corpus.language import _
-from corpus.pairs import NewPair, pair_writer
+from corpus.pairs.final_labels import select_pairs, usable
+from corpus.pairs.sentences import Sentence, add_sentences
+from corpus.pairs.storing import NewPair, pair_writer
 from corpus.records import Pair, Pick
-from corpus.rounds import Round, open_round
-from corpus.sentences import Sentence, add_sentences
-from corpus.text import word_overlap
+from corpus.text.spelling import word_overlap
 from corpus.workspace import Workspace
+from corpus.workspace.batches import batch
 from db.tables.labelling import round_items
 from db.tables.pairs import groups, pairs
 from model.contrast.pairs import Contrast, contrast_pairs

@@ -9,11 +9,11 @@ import torch
 from numpy.typing import NDArray
 from transformers import AutoModelForSequenceClassification
 
+from corpus.compute.parallel import chunked
 from corpus.errors import UserError
 from corpus.language import _
-from corpus.parallel import chunked
 from model.entailment.lean_deberta import LeanDeberta, fits
-from model.pretrained import fast_arithmetic, load_pretrained
+from model.neural.pretrained import fast_arithmetic, load_pretrained
 
 CLASSES = ("entailment", "neutral", "contradiction")
 MAX_TOKENS = 512

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from corpus.cache import cached
+from corpus.compute.cache import cached
 from corpus.language import _
 from corpus.records import Pair, Progress, no_progress
-from corpus.text import display_text
-from model.pretrained import fingerprint
+from corpus.text.spelling import display_text
+from model.neural.pretrained import fingerprint
 
 DEFAULT_MODEL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
 ENTAILMENT, NEUTRAL, CONTRADICTION = range(3)

@@ -5,9 +5,9 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-from corpus.atomic import atomic_file
-from corpus.final_labels import select_pairs, usable
+from corpus.pairs.final_labels import select_pairs, usable
 from corpus.workspace import Workspace
+from corpus.workspace.atomic import atomic_file
 from db.bulk import select_in
 from db.tables.pairs import pairs
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from corpus.errors import UserError
-from corpus.folds import Grouping, make_folds
 from corpus.language import _
+from corpus.pairs.folds import Grouping, make_folds
 from corpus.records import Pair
+from model.base import Context, Scores, labels_of
 from model.datasets import Dataset, Fold, check_trainable, sentence_keys
 from model.scorers import entry_of, make_scorer
-from model.scorers.base import Context, Scores, labels_of
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, and_, case, func, select
 
-from corpus.bands import HIGH, LOW, overlap_band
-from corpus.final_labels import select_pairs
+from corpus.pairs.bands import HIGH, LOW, overlap_band
+from corpus.pairs.final_labels import select_pairs
 from corpus.workspace import Workspace
 from db.tables.pairs import pairs
 from db.tables.readings import readings

@@ -7,9 +7,15 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, and_, case, func, select
 
-from corpus.bands import HIGH, LOW, MIDDLE, overlap_band
-from corpus.final_labels import first_sentence, is_candidate, second_sentence, usable, verdicts
-from corpus.parallel import chunked
+from corpus.compute.parallel import chunked
+from corpus.pairs.bands import HIGH, LOW, MIDDLE, overlap_band
+from corpus.pairs.final_labels import (
+    first_sentence,
+    is_candidate,
+    second_sentence,
+    usable,
+    verdicts,
+)
 from db.tables.pairs import groups, pairs
 from db.tables.readings import readings
 

@@ -7,21 +7,21 @@ from typing import Any
 
 from sqlalchemy import delete, select
 
-from corpus.batches import ROWS_PER_WRITE, short_write
-from corpus.final_labels import select_pairs
+from corpus.compute.parallel import chunked
 from corpus.language import _
-from corpus.parallel import chunked
+from corpus.pairs.final_labels import select_pairs
 from corpus.records import Pair, Progress, no_progress
 from corpus.workspace import Workspace
+from corpus.workspace.batches import ROWS_PER_WRITE, short_write
 from db.bulk import insert_rows, select_in
 from db.tables.pairs import pairs
 from db.tables.readings import readings
 from model.conflicts.find import find_conflicts
-from model.cosines import pair_cosines
 from model.entailment.judging import CONTRADICTION, ENTAILMENT, judge_pairs, mutual_entailment
 from model.funnel.estimate import at_a_glance, once_read
 from model.funnel.queues import disputed_and_unread, to_glance_at, to_read
 from model.funnel.settings import FunnelSettings
+from model.neural.cosines import pair_cosines
 
 # Of the budget, at most; what sentence vectors leave goes to entailment.
 VECTOR_SHARE = 1 / 3

@@ -1,8 +1,8 @@
 """The `[funnel]` section of the settings."""
 
-from corpus.settings import Section
-from model.encoding import DEFAULT_ENCODER
+from corpus.workspace.settings import Section
 from model.entailment.judging import DEFAULT_MODEL
+from model.neural.encoding import DEFAULT_ENCODER
 
 
 class FunnelSettings(Section):

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from corpus.errors import UserError
-from corpus.tagging import tag_sentences
-from corpus.text import jaccard
+from corpus.text.spelling import jaccard
+from corpus.text.tagging import tag_sentences
+from model.base import Context, Scores, labels_of, sentences_of
 from model.evaluation.breakdown import Band, by_overlap
 from model.evaluation.cross_validation import Plan, cross_validate
 from model.evaluation.metrics import is_right, measure
+from model.features.views import ALL_VIEWS, without_punctuation
 from model.reproduction import published
-from model.scorers.base import Context, Scores, labels_of, sentences_of
-from model.views import ALL_VIEWS, without_punctuation
 
 _BEST_VIEWS = {"views": ALL_VIEWS[:4]}
 _NOT_PUBLISHED = [None] * len(published.DINH_VARIANTS)

@@ -7,13 +7,13 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from corpus.atomic import atomic_file, atomic_folder
+from corpus.workspace.atomic import atomic_file, atomic_folder
+from model.base import Context
 from model.datasets import check_trainable
 from model.evaluation.cross_validation import Plan
 from model.reproduction.experiments import Experiments, Row, Table
 from model.reproduction.figures import draw_figures
 from model.scorers import make_scorer
-from model.scorers.base import Context
 
 _WHY_THEY_DIFFER = """\
 ## Why the figures differ

@@ -9,7 +9,7 @@ from corpus.errors import UserError
 from corpus.language import N_, _
 
 if TYPE_CHECKING:
-    from model.scorers.base import Context, Scorer
+    from model.base import Context, Scorer
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def make_scorer(
     from pydantic import ValidationError
 
     from corpus.validation import first_problem
-    from model.scorers.base import Context
+    from model.base import Context
 
     kind: type[Scorer[Any]] = resolve_name(f"{__name__}.{entry_of(name).location}")
     try:

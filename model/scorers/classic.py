@@ -19,11 +19,11 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from corpus.records import Pair
-from model.estimators import load_estimator, save_estimator
-from model.features import string_features
-from model.scorers.base import Context, Options, Scorer, Scores, labels_of
+from model.base import Context, Options, Scorer, Scores, labels_of
+from model.features.lexical import string_features
+from model.features.views import ALL_VIEWS, View
+from model.scorers.estimators import load_estimator, save_estimator
 from model.scorers.memo import PairMemo
-from model.views import ALL_VIEWS, View
 
 Labels = NDArray[np.int64]
 

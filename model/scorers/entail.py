@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from corpus.records import Pair
+from model.base import Options, Scorer, Scores
 from model.entailment.judging import DEFAULT_MODEL, judge_pairs, mutual_entailment
-from model.scorers.base import Options, Scorer, Scores
 
 
 class EntailOptions(Options):

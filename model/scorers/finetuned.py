@@ -13,13 +13,13 @@ from pydantic import Field
 from safetensors.torch import load_file, save_file
 from transformers import get_linear_schedule_with_warmup
 
+from corpus.compute.parallel import chunked
 from corpus.errors import UserError
 from corpus.language import _
-from corpus.parallel import chunked
 from corpus.records import Pair
+from model.base import Scorer, Scores
 from model.entailment.inference import encode_pairs, load_entailment_model, pair_logits
 from model.entailment.judging import ENTAILMENT, PAIRS_PER_CHUNK, model_input
-from model.scorers.base import Scorer, Scores
 from model.scorers.entail import EntailOptions
 
 _WEIGHTS = "trained.safetensors"

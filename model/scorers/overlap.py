@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from corpus.records import Pair
-from corpus.text import word_overlap
-from model.scorers.base import Scores
+from corpus.text.spelling import word_overlap
+from model.base import Scores
 from model.scorers.threshold import ThresholdScorer
 
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from corpus.language import _
 from corpus.records import Pair
-from corpus.tagging import Tagged, tag_sentences
-from model.scorers.base import Scores, sentences_of
+from corpus.text.tagging import Tagged, tag_sentences
+from model.base import Scores, sentences_of
+from model.features.views import without_punctuation
+from model.features.wordnet import load_lexicon
 from model.scorers.threshold import ThresholdScorer
-from model.views import without_punctuation
-from model.wordnet import load_lexicon
 
 SHORTEST_PHRASE = 2
 # Conjunctions, prepositions, interjections, determiners, pronouns, adverbs and particles.

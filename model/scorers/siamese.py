@@ -12,8 +12,12 @@ from pydantic import model_validator
 
 from corpus.language import _
 from corpus.records import Pair
-from corpus.tagging import Tagged, tag_sentences
-from model.encoding import (
+from corpus.text.tagging import Tagged, tag_sentences
+from model.base import Context, Scorer, Scores, sentences_of
+from model.features.semantic import WIDTH, information_content, semantic_vectors
+from model.features.views import without_punctuation
+from model.features.wordnet import load_lexicon
+from model.neural.encoding import (
     DEFAULT_ENCODER,
     SECOND_TO_LAST,
     EncoderName,
@@ -22,7 +26,7 @@ from model.encoding import (
     feature_vectors,
     unit_length,
 )
-from model.networks import (
+from model.neural.networks import (
     Batches,
     FeedForward,
     TrainingOptions,
@@ -31,14 +35,10 @@ from model.networks import (
     similarities,
     train_siamese,
 )
-from model.resources import find
-from model.scorers.base import Context, Scorer, Scores, sentences_of
+from model.neural.word_vectors import TokenVectors, train_tag_vectors
+from model.resources.folder import find
+from model.resources.treebank import tagged_treebank
 from model.scorers.memo import PairMemo
-from model.semantic import WIDTH, information_content, semantic_vectors
-from model.treebank import tagged_treebank
-from model.views import without_punctuation
-from model.word_vectors import TokenVectors, train_tag_vectors
-from model.wordnet import load_lexicon
 
 NETWORKS: dict[str, dict[str, Any]] = {
     "small": {"layers": 1, "width": 256, "outputs": 32, "dropout": 0.1},

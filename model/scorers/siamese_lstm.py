@@ -8,8 +8,10 @@ from torch.nn.utils.rnn import pad_sequence
 
 from corpus.language import _
 from corpus.records import Pair
-from corpus.tagging import tag_sentences
-from model.networks import (
+from corpus.text.tagging import tag_sentences
+from model.base import Scorer, Scores, sentences_of
+from model.features.views import without_punctuation
+from model.neural.networks import (
     Batches,
     Recurrent,
     TrainingOptions,
@@ -18,9 +20,7 @@ from model.networks import (
     similarities,
     train_siamese,
 )
-from model.scorers.base import Scorer, Scores, sentences_of
-from model.views import without_punctuation
-from model.word_vectors import TokenVectors, read_word_vectors, train_word_vectors
+from model.neural.word_vectors import TokenVectors, read_word_vectors, train_word_vectors
 
 _STATE_WIDTH = 50
 _LEARNING_RATE = 3e-3

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from corpus.records import Pair
-from model.scorers.base import Context, Options, Scorer, Scores, labels_of
+from model.base import Context, Options, Scorer, Scores, labels_of
 from model.scorers.memo import PairMemo
 
 

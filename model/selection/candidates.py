@@ -7,9 +7,9 @@ import numpy as np
 from numpy.random import Generator
 from sqlalchemy import BigInteger, Connection, Select, cast, func, literal, select, union_all
 
-from corpus.bands import HIGH, LOW, MIDDLE, overlap_band
-from corpus.final_labels import usable
-from corpus.scores import active_model_id, pre_score, score_by
+from corpus.pairs.bands import HIGH, LOW, MIDDLE, overlap_band
+from corpus.pairs.final_labels import usable
+from corpus.pairs.scores import active_model_id, pre_score, score_by
 from db.bulk import NotAmong, select_in
 from db.tables.labelling import label_events, round_items, rounds, rulings, votes
 from db.tables.models import model_activations, models

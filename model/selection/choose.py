@@ -3,17 +3,17 @@
 import numpy as np
 from sqlalchemy import Connection, func, select
 
-from corpus.bands import BAND_NAMES, overlap_band
-from corpus.final_labels import usable, verdicts
+from corpus.pairs.bands import BAND_NAMES, overlap_band
+from corpus.pairs.final_labels import usable, verdicts
+from corpus.pairs.scores import active_model_id
 from corpus.records import Pick
-from corpus.scores import active_model_id
 from corpus.workspace import Workspace
 from db.tables.labelling import round_items
 from db.tables.pairs import pairs
+from model.active_settings import ActiveSettings
 from model.selection.batch import Caps, fill_batch
 from model.selection.candidates import queued_pairs, read_pool, shortlist
 from model.selection.pool import Floats, Mix
-from model.selection.settings import ActiveSettings
 from model.selection.strategies import DEFAULT_STRATEGY, find_strategy
 
 SAMPLE_SIZE = 20_000

@@ -8,11 +8,11 @@ from corpus.errors import UserError
 from corpus.formats.grid import ReadOptions
 from corpus.imports.changes import stored_ids
 from corpus.imports.incoming import read_import
+from corpus.labelling.members import present_members
+from corpus.labelling.round_items import LISTED, add_pairs, queueable, unfinished_pairs
+from corpus.labelling.rounds import Round, RoundOptions, check_options, list_rounds, open_round
 from corpus.language import _
-from corpus.members import present_members
 from corpus.records import Pick
-from corpus.round_items import LISTED, add_pairs, queueable, unfinished_pairs
-from corpus.rounds import Round, RoundOptions, check_options, list_rounds, open_round
 from corpus.workspace import Workspace
 from model.selection.choose import choose_pairs
 from model.selection.strategies import DEFAULT_STRATEGY

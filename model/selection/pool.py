@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus.bands import HIGH_OVERLAP, LOW_OVERLAP
+from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]

@@ -9,17 +9,17 @@ import numpy as np
 from sklearn.metrics import f1_score
 
 from corpus.errors import UserError
-from corpus.folds import make_folds
 from corpus.language import _
+from corpus.pairs.folds import make_folds
 from corpus.records import Pair, Progress, no_progress
-from corpus.text import word_overlap
+from corpus.text.spelling import word_overlap
+from model.active_settings import ActiveSettings
+from model.base import Context, Scorer, labels_of
 from model.contrast.pairs import contrast_pairs
 from model.datasets import FEWEST_OF_A_CLASS, check_trainable
 from model.scorers import make_scorer
-from model.scorers.base import Context, Scorer, labels_of
 from model.selection.batch import Caps, fill_batch
 from model.selection.pool import UNCAPPED, Floats, Mix, Pool
-from model.selection.settings import ActiveSettings
 from model.selection.strategies import find_strategy
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.random import Generator
 
-from corpus.bands import HIGH, LOW
 from corpus.errors import UserError
 from corpus.language import N_, _
+from corpus.pairs.bands import HIGH, LOW
 from model.selection.pool import Flags, Floats, Mix, Pool
 
 # Beyond this a surer pair is only an easier one: the surest "yes" is a copy of the same sentence.

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import and_, func, select
 
-from corpus.bands import HIGH, LOW, overlap_band
-from corpus.final_labels import usable, verdicts
+from corpus.pairs.bands import HIGH, LOW, overlap_band
+from corpus.pairs.final_labels import usable, verdicts
 from corpus.workspace import Workspace
 from db.tables.labelling import round_items
 from db.tables.pairs import pairs

@@ -6,11 +6,11 @@ from playwright.sync_api import expect
 
 from annotator.jobs.queue import start_job
 from annotator.web.navigation import PAGES
-from corpus.blindness import list_full_views
+from corpus.accounts.people import list_people
+from corpus.labelling.blindness import list_full_views
 from corpus.language import _, speaking
-from corpus.people import list_people
-from crawler.demo import load_demo
-from crawler.settings import known_outlets
+from crawler.mining.demo import load_demo
+from crawler.outlets.settings import known_outlets
 from tests.browser.pages import faults, go, settle
 from tests.browser.room import shown
 from tests.builders import add_pairs, numbered_rows

@@ -10,8 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 from annotator.jobs.children import stop_child
-from corpus.invitations import invite
-from corpus.server_settings import ServerSettings
+from corpus.accounts.invitations import invite
+from corpus.workspace.server_settings import ServerSettings
 from tests.browser.room import label, stored_answers, wait_until_saved
 from tests.browser.test_loop import set_password
 from tests.builders import add_pairs, numbered_rows

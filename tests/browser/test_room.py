@@ -6,9 +6,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from corpus import tokens
-from corpus.final_labels import labelled_pairs
-from corpus.rounds import RoundOptions, open_round
+from corpus.accounts import tokens
+from corpus.labelling.rounds import RoundOptions, open_round
+from corpus.pairs.final_labels import labelled_pairs
 from tests.browser.pages import settle
 from tests.browser.room import part, shown, stored_answers, wait_until_saved
 from tests.builders import add_pairs, numbered_rows

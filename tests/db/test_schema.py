@@ -4,7 +4,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import CheckConstraint, delete, insert, inspect, update
 from sqlalchemy.exc import IntegrityError
 
-from corpus.people import add_person
+from corpus.accounts.people import add_person
 from db.tables import metadata
 from db.tables.labelling import label_events
 from db.tables.pairs import pairs

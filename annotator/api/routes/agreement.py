@@ -7,8 +7,8 @@ from fastapi import APIRouter
 from annotator.api.dependencies import Annotator, CurrentWorkspace, RevealsLabels
 from corpus.agreement.coarse import CoarseKappa, coarse_kappa
 from corpus.agreement.report import AgreementReport
-from corpus.rounds import find_round
-from corpus.status import Status, corpus_status
+from corpus.labelling.rounds import find_round
+from corpus.reports.status import Status, corpus_status
 
 router = APIRouter(tags=["agreement"])
 

@@ -13,8 +13,8 @@ from annotator.downloads import find_download, new_folder, prepare_download, zip
 from corpus.errors import UserError
 from corpus.exports.selection import Selection
 from corpus.exports.writing import Content, ExportOptions, FormatName
-from corpus.folds import Grouping
 from corpus.language import _
+from corpus.pairs.folds import Grouping
 from corpus.releases.freezing import find_release, list_releases
 
 router = APIRouter(tags=["exports"])

@@ -6,7 +6,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from annotator.api.dependencies import Annotator
-from corpus.people import Role
+from corpus.accounts.people import Role
 
 router = APIRouter(tags=["server"])
 

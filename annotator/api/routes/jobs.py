@@ -17,8 +17,8 @@ from annotator.api.dependencies import (
 from annotator.jobs.queue import job_kind, kind_names, start_job
 from annotator.jobs.visibility import as_seen_by, may_start
 from corpus.errors import UserError
-from corpus.jobs import Job, cancel_job, get_job, list_jobs
 from corpus.language import _
+from corpus.workspace.jobs import Job, cancel_job, get_job, list_jobs
 from model.scorers import entry_of
 
 router = APIRouter(tags=["jobs"])

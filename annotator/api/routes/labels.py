@@ -7,11 +7,19 @@ from pydantic import BaseModel, Field
 
 from annotator.api.dependencies import Annotator, CurrentWorkspace, Page, Paging
 from annotator.api.outbox import Sent, SentAnswer
-from corpus.guidelines import latest_version
-from corpus.labels import Operation, Receipt, record_labels
-from corpus.queue import MOST_HELD, take_pairs
-from corpus.sources import Source
-from corpus.tasks import Answer, OwnRound, Tag, Task, own_history, own_progress, own_sources
+from corpus.labelling.guidelines import latest_version
+from corpus.labelling.labels import Operation, Receipt, record_labels
+from corpus.labelling.queue import MOST_HELD, take_pairs
+from corpus.labelling.tasks import (
+    Answer,
+    OwnRound,
+    Tag,
+    Task,
+    own_history,
+    own_progress,
+    own_sources,
+)
+from corpus.pairs.sources import Source
 
 router = APIRouter(tags=["labelling"])
 

@@ -24,7 +24,6 @@ from annotator.api.dependencies import (
     Unblind,
     pass_gate,
 )
-from corpus.browsing import Found, History, Search, pair_history, search_pairs
 from corpus.errors import Unavailable, UserError
 from corpus.formats.grid import ReadOptions
 from corpus.formats.limits import MAX_SENTENCE_CHARACTERS
@@ -32,6 +31,7 @@ from corpus.imports.changes import Imported, dry_run
 from corpus.imports.incoming import read_import
 from corpus.imports.storing import store_import
 from corpus.language import _
+from corpus.reports.browsing import Found, History, Search, pair_history, search_pairs
 from model.scorers import entry_of
 
 router = APIRouter(tags=["pairs"])

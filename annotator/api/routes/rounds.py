@@ -10,8 +10,8 @@ from annotator.api.dependencies import (
     Paging,
     PathId,
 )
-from corpus.people import find_person
-from corpus.rounds import Round, RoundOptions, close_round, list_rounds
+from corpus.accounts.people import find_person
+from corpus.labelling.rounds import Round, RoundOptions, close_round, list_rounds
 from model.selection.filling import start_round
 
 router = APIRouter(tags=["rounds"])

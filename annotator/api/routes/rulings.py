@@ -15,10 +15,10 @@ from annotator.api.dependencies import (
 )
 from annotator.api.outbox import Sent, SentAnswer
 from annotator.api.routes.labels import Sources
-from corpus.adjudication import Case, Pile, case_sources, take_cases
-from corpus.labels import Receipt
-from corpus.rulings import Decision, record_rulings
-from model.explanation import explain_pair
+from corpus.adjudication.cases import Case, Pile, case_sources, take_cases
+from corpus.adjudication.rulings import Decision, record_rulings
+from corpus.labelling.labels import Receipt
+from model.entailment.explanation import explain_pair
 
 router = APIRouter(tags=["adjudication"])
 

@@ -12,7 +12,7 @@ from annotator.cli.root import Report, open_workspace, sanh
 @sanh.command()
 def retrain() -> Report:
     """Retrain now. The new model takes over only if it does no worse on the dev groups."""
-    from model import retraining
+    from model.training import retraining
 
     result = asdict(retraining.retrain(open_workspace(), progress=console_progress()))
     return Report(result, retraining.describe_retraining(result))
@@ -21,8 +21,8 @@ def retrain() -> Report:
 @sanh.command()
 def rollback() -> Report:
     """Let the model that pre-scored before the present one do so again."""
-    from model.prescoring import choose_model, prescore
-    from model.retraining import previous_model
+    from model.training.prescoring import choose_model, prescore
+    from model.training.retraining import previous_model
 
     workspace = open_workspace()
     name, version = previous_model(workspace)

@@ -9,8 +9,8 @@ from annotator.cli.console import console_progress, stored_and_dropped, table, w
 from annotator.cli.root import Report, home_folder, import_group, open_workspace, sanh, with_options
 
 if TYPE_CHECKING:
-    from crawler.filters import Filters
-    from crawler.outlets import Outlet
+    from crawler.crawl.filters import Filters
+    from crawler.outlets.catalogue import Outlet
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _DAY = click.DateTime(["%Y-%m-%d", "%d/%m/%Y"])
@@ -36,7 +36,7 @@ _filter_options = with_options(
 def _filters(
     since: datetime | None, until: datetime | None, keywords: tuple[str, ...]
 ) -> "Filters":
-    from crawler.filters import Filters
+    from crawler.crawl.filters import Filters
 
     return Filters(since.date() if since else None, until.date() if until else None, keywords)
 
@@ -44,7 +44,7 @@ def _filters(
 def _outlets() -> dict[str, "Outlet"]:
     """They are in the settings file, so this needs no database."""
     from corpus.workspace import Workspace
-    from crawler.settings import known_outlets
+    from crawler.outlets.settings import known_outlets
 
     return known_outlets(Workspace.at(home_folder()))
 
@@ -76,7 +76,7 @@ def crawl(
     Without arguments it visits every outlet in `sanh outlets`. If it is stopped, the same command
     goes on from where it was.
     """
-    from crawler import crawl as crawling
+    from crawler.crawl import run as crawling
     from crawler.discover.targets import addresses_in, named_hosts
     from crawler.reasons import explained
 
@@ -109,12 +109,12 @@ def crawl(
 @click.option("--generic", is_flag=True, help="Ignore the outlet's selectors.")
 def extract(page: Path, url: str | None, generic: bool) -> Report:
     """Show what the crawler would take from one saved page. Stores nothing."""
-    from crawler.addresses import typed_url
-    from crawler.articles import article_sentences
-    from crawler.dates import local_time
+    from crawler.articles.article import article_sentences
+    from crawler.crawl.saved_pages import read_page
     from crawler.extract.page import extract_article
+    from crawler.outlets.addresses import typed_url
     from crawler.reasons import explained
-    from crawler.saved_pages import read_page
+    from crawler.text.dates import local_time
 
     if url and not typed_url(url):
         raise click.BadParameter("write it as https://example.vn/page.html", param_hint="--url")
@@ -145,7 +145,7 @@ def import_saved_pages(
     keywords: tuple[str, ...],
 ) -> Report:
     """Import saved pages (.html, .mhtml) and WARC archives, or folders of them."""
-    from crawler.saved_pages import import_pages, page_files
+    from crawler.crawl.saved_pages import import_pages, page_files
 
     files, filters = page_files(paths), _filters(since, until, keywords)
     workspace = open_workspace(create=True)
@@ -157,8 +157,8 @@ def import_saved_pages(
 def outlets() -> Report:
     """List the outlets, with each one's last success and its failures by reason."""
     from corpus.errors import NotFound
-    from crawler.dates import local_time
-    from crawler.health import Health, outlet_health
+    from crawler.crawl.health import Health, outlet_health
+    from crawler.text.dates import local_time
 
     try:
         found = outlet_health(open_workspace())

@@ -6,7 +6,7 @@ import click
 
 from annotator.cli.console import console_progress, warn
 from annotator.cli.root import Report, checked, export_group, open_workspace, sanh, with_options
-from corpus.folds import GROUPINGS
+from corpus.pairs.folds import GROUPINGS
 
 _RATE = click.FloatRange(0, 1)
 _selection_options = with_options(

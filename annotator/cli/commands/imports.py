@@ -72,10 +72,10 @@ def import_labels(**options: Any) -> Report:
 
 
 def _import(*, path: Path, as_votes: bool, dry_run: bool, cite: str, **reading: Any) -> Report:
+    from corpus.compute.parallel import collect_garbage_rarely
     from corpus.formats.grid import ReadOptions
     from corpus.imports import changes, storing
     from corpus.imports.incoming import read_import
-    from corpus.parallel import collect_garbage_rarely
 
     collect_garbage_rarely()
     progress = console_progress()
@@ -110,8 +110,8 @@ def audit(data: Path | None, **reading: Any) -> Report:
     DATA is anything that `sanh import pairs` reads, or a folder of folds or splits. By default it
     is the workspace's final labels.
     """
-    from corpus.audit import audit_file, audit_workspace, findings
     from corpus.formats.grid import ReadOptions
+    from corpus.reports.audit import audit_file, audit_workspace, findings
 
     found = audit_file(data, ReadOptions(**reading)) if data else audit_workspace(open_workspace())
     for warning in found.warnings:

@@ -16,7 +16,7 @@ def backup(out: Path | None) -> Report:
 
     OUT is a file or an existing folder; by default, the workspace's backups folder.
     """
-    from corpus.backups import back_up
+    from corpus.workspace.backups import back_up
 
     path = back_up(open_workspace(), target=out)
     return Report({"backup": str(path)}, f"Backed up to {path}")
@@ -29,7 +29,7 @@ def restore(file: Path) -> Report:
 
     Stop the server first. What the workspace held until now is kept in its backups folder.
     """
-    from corpus import restoring
+    from corpus.upkeep import restoring
 
     kept = restoring.restore(home_folder(), file)
     open_workspace()
@@ -42,7 +42,7 @@ def restore(file: Path) -> Report:
 @sanh.command()
 def check() -> Report:
     """Check that the stored data keeps its rules. Exits with 1 if it does not."""
-    from corpus.checks import check_workspace
+    from corpus.upkeep.checks import check_workspace
 
     findings = check_workspace(open_workspace())
     sound = not any(found.examples for found in findings)
@@ -65,7 +65,7 @@ def move(address: str) -> Report:
 
     ADDRESS is postgresql://user:password@host/database. Stop the server first.
     """
-    from corpus.restoring import move_to_postgres
+    from corpus.upkeep.restoring import move_to_postgres
 
     copied = move_to_postgres(open_workspace(), address, progress=console_progress())
     return Report(

@@ -21,8 +21,8 @@ def import_article_file(path: Path, encoding: str | None) -> Report:
     also be a JSON array, a table (CSV, TSV, xlsx, Parquet) with those columns, or a folder with one
     .txt file for each article.
     """
-    from crawler.article_files import read_articles
-    from crawler.article_store import import_articles
+    from crawler.articles.files import read_articles
+    from crawler.articles.store import import_articles
 
     found = read_articles(path, encoding=encoding)
     for warning in found.warnings:
@@ -51,7 +51,7 @@ def mine() -> Report:
 @sanh.command()
 def demo() -> Report:
     """Load and mine a few invented articles, to try Sánh offline."""
-    from crawler.demo import load_demo
+    from crawler.mining.demo import load_demo
 
     return _mining_report(load_demo(open_workspace(create=True), progress=console_progress()))
 
@@ -60,7 +60,7 @@ def demo() -> Report:
 @click.argument("out", metavar="OUT.jsonl", type=click.Path(path_type=Path))
 def export_article_file(out: Path) -> Report:
     """Write every article as a line of JSON, with its `url`, `title`, `topic` and `sentences`."""
-    from crawler.article_export import export_articles
+    from crawler.mining.article_export import export_articles
 
     count = export_articles(open_workspace(), out)
     return Report({"written": count, "path": str(out)}, f"Wrote {count:,} articles to {out}.")

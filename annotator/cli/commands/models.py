@@ -9,7 +9,7 @@ from annotator.cli.console import console_progress, table, warn
 from annotator.cli.evaluation_text import evaluation_text, figures_text
 from annotator.cli.root import Report, home_folder, open_workspace, sanh
 from corpus.errors import NotFound, UserError
-from corpus.folds import GROUPINGS, Grouping
+from corpus.pairs.folds import GROUPINGS, Grouping
 from model.scorers import SCORERS, entry_of, make_scorer
 
 _NAMES = ", ".join(SCORERS)
@@ -69,11 +69,11 @@ def evaluate(
     DATA is anything that `sanh import pairs` reads, or a folder of folds. By default it is the
     workspace's final labels, without the reserved test groups. Nothing is stored.
     """
+    from model.base import Context
     from model.datasets import file_dataset, workspace_dataset
     from model.evaluation.cross_validation import plan_folds
     from model.evaluation.report import evaluate as evaluate_model
-    from model.resources import resources_folder
-    from model.scorers.base import Context
+    from model.resources.folder import resources_folder
 
     entry_of(model)
     dataset = file_dataset(data, every_row=True) if data else workspace_dataset(open_workspace())
@@ -101,7 +101,7 @@ def train(data: Path | None, model: str, options: dict[str, str], seed: int) -> 
     are measured on and never trained on.
     """
     from model.datasets import check_trainable, file_dataset
-    from model.training import train as train_model
+    from model.training.run import train as train_model
 
     make_scorer(model, options)
     dataset = file_dataset(data) if data else None
@@ -140,7 +140,7 @@ def score(
     overlap and entail need no training.
     """
     from corpus.formats.reading import read_pairs
-    from model.prescoring import choose_model, prescore
+    from model.training.prescoring import choose_model, prescore
 
     if options and (model is None or version or entry_of(model).needs_training):
         raise UserError("A stored model keeps its settings. Give --set to `sanh train` instead.")
@@ -162,9 +162,9 @@ def _scorer_for_file(
     name: str | None, version: int | None, options: dict[str, str]
 ) -> tuple[dict[str, Any], Any]:
     """A stored model if there is one, else an untrained one. It stores nothing."""
-    from model.resources import resources_folder
-    from model.scorers.base import Context
-    from model.store import active_model, find_model, load_scorer, not_trained
+    from model.base import Context
+    from model.resources.folder import resources_folder
+    from model.training.store import active_model, find_model, load_scorer, not_trained
 
     stored = None
     try:
@@ -188,7 +188,7 @@ def _scorer_for_file(
 @sanh.command()
 def models() -> Report:
     """List the stored models, the newest first."""
-    from model.store import active_model, list_models
+    from model.training.store import active_model, list_models
 
     workspace = open_workspace()
     active, stored = active_model(workspace), list_models(workspace)

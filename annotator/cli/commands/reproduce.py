@@ -5,7 +5,7 @@ import click
 from annotator.cli.commands.models import seed_option, settings_option
 from annotator.cli.console import console_progress, warn
 from annotator.cli.root import Report, home_folder, sanh
-from corpus.folds import GROUPINGS, Grouping
+from corpus.pairs.folds import GROUPINGS, Grouping
 
 PAPERS = ("bach", "dinh")
 
@@ -57,11 +57,11 @@ def reproduce(
     The published vnPara figures stand beside ours. --set applies to the Siamese network. A row
     whose encoder or resource is missing says so, and the others are still measured.
     """
+    from model.base import Context
     from model.datasets import file_dataset
     from model.evaluation.cross_validation import plan_folds
     from model.reproduction.report import reproduce as run_experiments
-    from model.resources import resources_folder
-    from model.scorers.base import Context
+    from model.resources.folder import resources_folder
 
     plan = plan_folds(file_dataset(data, every_row=True), grouping=grouping, seed=seed)
     context = Context(seed, resources_folder(home_folder()), console_progress())

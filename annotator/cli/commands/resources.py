@@ -5,7 +5,7 @@ import click
 from annotator.cli.console import console_progress, table, warn
 from annotator.cli.root import Report, home_folder, open_workspace, sanh
 from corpus.errors import UserError
-from model.resources import RESOURCES, resources_folder
+from model.resources.folder import RESOURCES, resources_folder
 
 
 @sanh.command()
@@ -19,7 +19,7 @@ from model.resources import RESOURCES, resources_folder
 @click.option("--list", "only_list", is_flag=True, help="Only show what is present, and its terms.")
 def resources(source: Path | None, only_list: bool) -> Report:
     """Download WordNet, the treebank and vnPara into the workspace, checking their checksums."""
-    from model.fetching import check_source, fetch_resources, is_intact
+    from model.resources.fetching import check_source, fetch_resources, is_intact
 
     folder = resources_folder(home_folder())
     if not only_list:

@@ -36,8 +36,8 @@ def open_round(
     pairs: Path | None, people: tuple[str, ...], seed: int | None, **options: Any
 ) -> Report:
     """Open a round. While the app runs, it is filled as people work through it."""
-    from corpus.people import find_person
-    from corpus.rounds import RoundOptions
+    from corpus.accounts.people import find_person
+    from corpus.labelling.rounds import RoundOptions
     from model.selection.filling import start_listed_round, start_round
 
     if pairs and (options["strategy"] or options["practice"]):
@@ -57,7 +57,7 @@ def open_round(
 @click.argument("name", required=False)
 def close_round(name: str | None) -> Report:
     """Close a round, so that its labels can no longer change. Name it if several are open."""
-    from corpus import rounds
+    from corpus.labelling import rounds
 
     workspace = open_workspace()
     named = [rounds.find_round(workspace, name)] if name else []
@@ -74,7 +74,7 @@ def close_round(name: str | None) -> Report:
 @round_group.command("list")
 def list_rounds() -> Report:
     """List the rounds with their progress."""
-    from corpus import rounds
+    from corpus.labelling import rounds
 
     found = rounds.list_rounds(open_workspace())
     rows = [(r.name, r.kind, "open" if r.is_open else "closed", r.done, r.size) for r in found]
@@ -87,7 +87,7 @@ def list_rounds() -> Report:
 def agreement(name: str | None) -> Report:
     """Show Cohen's kappa for each two annotators, and Krippendorff's alpha for all."""
     from corpus.agreement.report import AgreementReport
-    from corpus.rounds import find_round
+    from corpus.labelling.rounds import find_round
 
     workspace = open_workspace()
     report = AgreementReport(workspace, find_round(workspace, name).id if name else None)

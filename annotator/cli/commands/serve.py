@@ -16,7 +16,7 @@ def serve(host: str, port: int, no_browser: bool) -> None:
 
     Until there is an administrator, each start prints a one-time link that creates one.
     """
-    from annotator.server.address import listen
+    from annotator.address import listen
 
     with listen(host, port) as listener:
         workspace = open_workspace(create=True)

@@ -11,7 +11,7 @@ def takedown(article: str) -> Report:
 
     Its single sentences stay in the database, hidden, since labels may refer to them.
     """
-    from crawler.takedown import take_down
+    from crawler.articles.takedown import take_down
 
     count = take_down(open_workspace(), article, progress=console_progress())
     return Report({"withheld": count}, f"The article is erased. Pairs withheld: {count:,}.")
@@ -22,7 +22,7 @@ def takedown(article: str) -> Report:
 @click.option("--undo", is_flag=True, help="Take the outlet back in.")
 def exclude(outlet: str, undo: bool) -> Report:
     """Keep an outlet's pairs out of the queue and the exports. Their labels are kept."""
-    from crawler.takedown import set_excluded
+    from crawler.articles.takedown import set_excluded
 
     count = set_excluded(open_workspace(), outlet, excluded=not undo, progress=console_progress())
     return Report({"pairs": count}, f"Pairs {'given back' if undo else 'withheld'}: {count:,}.")

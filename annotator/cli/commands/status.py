@@ -8,7 +8,7 @@ from corpus.errors import NotFound
 @sanh.command()
 def status() -> Report:
     """Show where the corpus stands."""
-    from corpus.status import Status, corpus_status
+    from corpus.reports.status import Status, corpus_status
 
     try:
         counts = asdict(corpus_status(open_workspace()))

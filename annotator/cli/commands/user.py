@@ -7,7 +7,7 @@ from annotator.cli.console import table, warn
 from annotator.cli.root import Report, open_workspace, sanh
 
 if TYPE_CHECKING:
-    from corpus.people import Person, Role
+    from corpus.accounts.people import Person, Role
     from corpus.workspace import Workspace
 
 
@@ -26,8 +26,8 @@ def user() -> None:
 )
 def invite(name: str, role: "Role") -> Report:
     """Add NAME, and print the one-time link where they choose a password."""
-    from corpus import invitations
-    from corpus.people import checked_name
+    from corpus.accounts import invitations
+    from corpus.accounts.people import checked_name
 
     checked_name(name)
     workspace = open_workspace(create=True)
@@ -45,8 +45,8 @@ def reset(name: str) -> Report:
 
     This is also the way back in for an administrator who is locked out.
     """
-    from corpus.invitations import reset_link
-    from corpus.people import find_person
+    from corpus.accounts.invitations import reset_link
+    from corpus.accounts.people import find_person
 
     workspace = open_workspace()
     person = find_person(workspace, name)
@@ -58,8 +58,8 @@ def reset(name: str) -> Report:
 @click.option("--for", "purpose", default="command line", help="What the token is for.")
 def token(name: str, purpose: str) -> Report:
     """Print a new API token that acts as NAME. It cannot be shown again."""
-    from corpus.people import find_person
-    from corpus.tokens import create_api_token
+    from corpus.accounts.people import find_person
+    from corpus.accounts.tokens import create_api_token
 
     workspace = open_workspace()
     person = find_person(workspace, name)
@@ -70,7 +70,7 @@ def token(name: str, purpose: str) -> Report:
 @user.command("list")
 def list_users() -> Report:
     """List everyone, with their role and whether they can log in."""
-    from corpus.people import list_people
+    from corpus.accounts.people import list_people
 
     everyone = list_people(open_workspace())
     rows = [(person.name, person.role, _state(person)) for person in everyone]
@@ -84,8 +84,8 @@ def _state(person: "Person") -> str:
 
 
 def _link_report(workspace: "Workspace", person: "Person", secret: str) -> Report:
-    from annotator.server.address import join_link
-    from corpus.invitations import LINK_DAYS
+    from annotator.address import join_link
+    from corpus.accounts.invitations import LINK_DAYS
 
     link = join_link(workspace, secret)
     return Report(

@@ -4,9 +4,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from corpus.audit import audit_file, audit_workspace
 from corpus.language import N_
 from corpus.records import Progress
+from corpus.reports.audit import audit_file, audit_workspace
 from corpus.workspace import Workspace
 
 TITLE = N_("Audit")

@@ -2,10 +2,10 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from corpus.backups import back_up, backup_is_due, rotate_backups
 from corpus.language import N_, _
 from corpus.records import Progress
 from corpus.workspace import Workspace
+from corpus.workspace.backups import back_up, backup_is_due, rotate_backups
 
 TITLE = N_("Backup")
 API_FIELDS: set[str] = set()

@@ -3,9 +3,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from corpus.checks import check_workspace
 from corpus.language import N_
 from corpus.records import Progress
+from corpus.upkeep.checks import check_workspace
 from corpus.workspace import Workspace
 
 TITLE = N_("Data check")

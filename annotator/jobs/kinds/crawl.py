@@ -8,11 +8,11 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from annotator.jobs.queue import start_job
-from corpus.jobs import list_jobs
 from corpus.language import N_
 from corpus.records import Progress
 from corpus.workspace import Workspace
-from crawler.settings import CrawlSettings
+from corpus.workspace.jobs import list_jobs
+from crawler.outlets.settings import CrawlSettings
 
 TITLE = N_("Crawl")
 API_FIELDS = {"targets", "limit", "since", "until", "keywords", "archive"}
@@ -28,8 +28,8 @@ class Params(BaseModel):
 
 
 def run(workspace: Workspace, params: Params, progress: Progress) -> dict[str, Any]:
-    from crawler.crawl import crawl
-    from crawler.filters import Filters
+    from crawler.crawl.filters import Filters
+    from crawler.crawl.run import crawl
 
     result = crawl(
         workspace,

@@ -15,6 +15,6 @@ class Params(BaseModel):
 
 
 def run(workspace: Workspace, params: Params, progress: Progress) -> dict[str, Any]:
-    from crawler.demo import load_demo
+    from crawler.mining.demo import load_demo
 
     return asdict(load_demo(workspace, progress=progress))

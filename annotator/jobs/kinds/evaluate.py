@@ -3,8 +3,8 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from corpus.folds import Grouping
 from corpus.language import N_
+from corpus.pairs.folds import Grouping
 from corpus.records import Progress
 from corpus.workspace import Workspace
 
@@ -24,13 +24,13 @@ class Params(BaseModel):
 
 
 def run(workspace: Workspace, params: Params, progress: Progress) -> dict[str, Any]:
+    from model.base import Context
     from model.datasets import file_dataset, workspace_dataset
     from model.evaluation.archive import keep_evaluation
     from model.evaluation.cross_validation import plan_folds
     from model.evaluation.metrics import METRICS
     from model.evaluation.report import evaluate
-    from model.resources import resources_folder
-    from model.scorers.base import Context
+    from model.resources.folder import resources_folder
 
     path = params.data
     data = file_dataset(path, every_row=True) if path else workspace_dataset(workspace)

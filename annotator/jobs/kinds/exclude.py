@@ -15,7 +15,7 @@ class Params(BaseModel):
 
 
 def run(workspace: Workspace, params: Params, progress: Progress) -> dict[str, Any]:
-    from crawler.takedown import set_excluded
+    from crawler.articles.takedown import set_excluded
 
     changed = set_excluded(workspace, params.outlet, excluded=params.excluded, progress=progress)
     return {"pairs": changed}

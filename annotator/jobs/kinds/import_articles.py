@@ -19,8 +19,8 @@ class Params(BaseModel):
 
 
 def run(workspace: Workspace, params: Params, progress: Progress) -> dict[str, Any]:
-    from crawler.article_files import read_articles
-    from crawler.article_store import import_articles
+    from crawler.articles.files import read_articles
+    from crawler.articles.store import import_articles
 
     files = [read_articles(path) for path in params.paths]
     items = [item for file in files for item in file.items]

@@ -19,7 +19,7 @@ class Params(BaseModel):
 
 
 def run(workspace: Workspace, params: Params, progress: Progress) -> dict[str, Any]:
-    from crawler.saved_pages import import_pages, page_files
+    from crawler.crawl.saved_pages import import_pages, page_files
 
     result = import_pages(workspace, page_files(params.paths), progress=progress)
     start_job(workspace, "mine")

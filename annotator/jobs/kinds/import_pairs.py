@@ -4,12 +4,12 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from corpus.compute.parallel import collect_garbage_rarely
 from corpus.formats.grid import ReadOptions
 from corpus.imports.changes import dry_run
 from corpus.imports.incoming import read_import
 from corpus.imports.storing import store_import
 from corpus.language import N_
-from corpus.parallel import collect_garbage_rarely
 from corpus.records import Progress
 from corpus.workspace import Workspace
 

@@ -16,8 +16,8 @@ class Params(BaseModel):
 
 
 def run(workspace: Workspace, params: Params, progress: Progress) -> dict[str, Any]:
-    from model.fetching import fetch_resources
-    from model.resources import resources_folder
+    from model.resources.fetching import fetch_resources
+    from model.resources.folder import resources_folder
 
     fetched = fetch_resources(resources_folder(workspace.home), progress=progress)
     if fetched.problems:

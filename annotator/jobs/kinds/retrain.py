@@ -5,12 +5,12 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from corpus.jobs import list_jobs
 from corpus.language import N_
 from corpus.records import Progress
-from corpus.tally import tally
+from corpus.reports.tally import tally
 from corpus.workspace import Workspace
-from model.selection.settings import ActiveSettings
+from corpus.workspace.jobs import list_jobs
+from model.active_settings import ActiveSettings
 
 TITLE = N_("Retrain")
 API_FIELDS: set[str] = set()
@@ -22,7 +22,7 @@ class Params(BaseModel):
 
 def run(workspace: Workspace, params: Params, progress: Progress) -> dict[str, Any]:
     from model.datasets import TooFewLabels
-    from model.retraining import retrain
+    from model.training.retraining import retrain
 
     seen = {"labels": tally(workspace).labelled}
     try:

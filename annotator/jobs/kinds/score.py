@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from corpus.language import N_
 from corpus.records import Progress
 from corpus.workspace import Workspace
-from model.prescoring import (
+from model.training.prescoring import (
     choose_model,
     count_unscored,
     prescore,

@@ -14,6 +14,6 @@ class Params(BaseModel):
 
 
 def run(workspace: Workspace, params: Params, progress: Progress) -> dict[str, Any]:
-    from crawler.takedown import take_down
+    from crawler.articles.takedown import take_down
 
     return {"withheld": take_down(workspace, params.article, progress=progress)}

@@ -5,10 +5,10 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from corpus.jobs import list_jobs
 from corpus.language import N_
 from corpus.records import Progress
 from corpus.workspace import Workspace
+from corpus.workspace.jobs import list_jobs
 from model.selection.filling import running_low, top_up_rounds
 
 TITLE = N_("Add pairs to the open rounds")

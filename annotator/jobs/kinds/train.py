@@ -23,8 +23,8 @@ class Params(BaseModel):
 
 def run(workspace: Workspace, params: Params, progress: Progress) -> dict[str, Any]:
     from model.datasets import file_dataset
-    from model.prescoring import prescore
-    from model.training import train
+    from model.training.prescoring import prescore
+    from model.training.run import train
 
     stored = train(
         workspace,

@@ -12,9 +12,9 @@ import streamlit as st
 from annotator.web.guideline_html import guideline_html
 from annotator.web.room.words import WORDS
 from annotator.web.visit import Visit
-from corpus.guidelines import current_guideline
+from corpus.accounts.people import lasting_identity
+from corpus.labelling.guidelines import current_guideline
 from corpus.language import _
-from corpus.people import lasting_identity
 
 Screen = Literal["label", "adjudicate"]
 

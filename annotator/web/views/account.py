@@ -5,12 +5,12 @@ import streamlit as st
 from annotator.web.literal import literal
 from annotator.web.times import shown_time
 from annotator.web.visit import Visit, login_token, showing_errors
-from corpus import tokens
+from corpus.accounts import tokens
+from corpus.accounts.logins import change_password
+from corpus.accounts.passwords import SHORTEST
+from corpus.accounts.people import LONGEST_NAME, set_language
 from corpus.errors import UserError
 from corpus.language import LANGUAGES, _
-from corpus.logins import change_password
-from corpus.passwords import SHORTEST
-from corpus.people import LONGEST_NAME, set_language
 
 
 def show(visit: Visit) -> None:

@@ -10,16 +10,16 @@ from annotator.web.job_panel import job_panel, start
 from annotator.web.literal import literal
 from annotator.web.views.models import show_pre_scorer
 from annotator.web.visit import Visit, showing_errors
-from corpus.bands import band_titles
 from corpus.errors import UserError
 from corpus.language import _
+from corpus.pairs.bands import band_titles
 from corpus.validation import first_problem
-from model.retraining import describe_retraining, previous_model
+from model.active_settings import ActiveSettings
 from model.scorers import SCORERS
-from model.selection.settings import ActiveSettings
 from model.selection.strategies import strategy_title
 from model.selection.yields import corpus_mix, strategy_yields
-from model.store import active_model, list_models
+from model.training.retraining import describe_retraining, previous_model
+from model.training.store import active_model, list_models
 
 
 def show(visit: Visit) -> None:

@@ -10,9 +10,9 @@ from annotator.web.job_panel import job_panel, start
 from annotator.web.literal import literal
 from annotator.web.uploads import keep_uploads
 from annotator.web.visit import Visit
-from corpus.audit import Audit, findings
-from corpus.bands import TENTHS
 from corpus.language import _
+from corpus.pairs.bands import TENTHS
+from corpus.reports.audit import Audit, findings
 
 
 def show(visit: Visit) -> None:

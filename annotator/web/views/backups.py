@@ -8,8 +8,8 @@ import streamlit as st
 from annotator.web.job_panel import job_panel, start
 from annotator.web.literal import literal
 from annotator.web.visit import Visit
-from corpus.backups import BACKUP_FOLDER, BackupSettings, list_backups
 from corpus.language import N_, _
+from corpus.workspace.backups import BACKUP_FOLDER, BackupSettings, list_backups
 
 OCCASIONS = {
     "manual": N_("On request"),

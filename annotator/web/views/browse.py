@@ -7,8 +7,8 @@ from annotator.web.pair_filters import ORIGINS, ask_filters, choose
 from annotator.web.room.words import ANSWERS, TAGS
 from annotator.web.times import shown_time
 from annotator.web.visit import Visit
-from corpus.browsing import Event, Found, Search, pair_history, search_pairs
 from corpus.language import N_, _
+from corpus.reports.browsing import Event, Found, Search, pair_history, search_pairs
 
 STATES = {
     "unlabelled": N_("No label yet"),

@@ -14,9 +14,9 @@ from annotator.web.uploads import keep_upload
 from annotator.web.visit import Visit, showing_errors
 from corpus.errors import UserError
 from corpus.language import _
-from crawler.article_files import ARTICLE_SUFFIXES
+from crawler.articles.files import ARTICLE_SUFFIXES
+from crawler.outlets.settings import CrawlSettings, change_settings, known_outlets
 from crawler.reasons import explained
-from crawler.settings import CrawlSettings, change_settings, known_outlets
 
 
 def show(visit: Visit) -> None:

@@ -11,10 +11,10 @@ from annotator.web.views.rounds import round_progress
 from annotator.web.visit import Visit, fragment
 from corpus.agreement.report import AgreementReport
 from corpus.agreement.statistics import Agreement
-from corpus.bands import band_titles
+from corpus.labelling.rounds import list_rounds
 from corpus.language import _
-from corpus.rounds import list_rounds
-from corpus.tally import tally
+from corpus.pairs.bands import band_titles
+from corpus.reports.tally import tally
 
 MOST_COUPLES = 28  # every two of eight people
 

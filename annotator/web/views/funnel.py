@@ -10,10 +10,10 @@ from annotator.web.job_panel import job_panel, start
 from annotator.web.literal import literal, show_text
 from annotator.web.navigation import page_link
 from annotator.web.visit import Visit, fragment, showing_errors
-from corpus.jobs import UNFINISHED, list_jobs
 from corpus.language import N_, _
+from corpus.workspace.jobs import UNFINISHED, list_jobs
 from model.contrast.sending import MOST_AT_ONCE, propose_contrasts, send_contrasts
-from model.explanation import RELATIONS, describe_conflicts
+from model.entailment.explanation import RELATIONS, describe_conflicts
 from model.funnel.findings import Finding, funnel_counts, hard_negatives, hard_paraphrases
 
 RULES = {

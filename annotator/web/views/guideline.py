@@ -6,7 +6,7 @@ from annotator.web.guideline_html import guideline_html
 from annotator.web.literal import literal
 from annotator.web.times import shown_time
 from annotator.web.visit import Visit, showing_errors
-from corpus.guidelines import LONGEST_NOTE, Guideline, list_guidelines, publish_guideline
+from corpus.labelling.guidelines import LONGEST_NOTE, Guideline, list_guidelines, publish_guideline
 from corpus.language import LANGUAGES, _
 
 

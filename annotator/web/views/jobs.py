@@ -5,8 +5,8 @@ import streamlit as st
 from annotator.jobs.visibility import as_seen_by
 from annotator.web.job_panel import show_job
 from annotator.web.visit import Visit
-from corpus.jobs import list_jobs
 from corpus.language import _
+from corpus.workspace.jobs import list_jobs
 
 SHOWN = 20
 

@@ -16,9 +16,9 @@ from annotator.web.visit import Visit, showing_errors
 from corpus.errors import UserError
 from corpus.language import N_, _
 from model.datasets import FEWEST_OF_A_CLASS, count_labels
-from model.resources import RESOURCES, find, resources_folder
+from model.resources.folder import RESOURCES, find, resources_folder
 from model.scorers import SCORERS
-from model.store import StoredModel, active_model, list_models
+from model.training.store import StoredModel, active_model, list_models
 
 SOURCES = {
     "workspace": N_("This workspace's labels"),

@@ -4,14 +4,14 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from annotator.server.address import LOOPBACK_NAMES, join_link
+from annotator.address import LOOPBACK_NAMES, join_link
 from annotator.web.literal import literal
 from annotator.web.times import shown_time
 from annotator.web.visit import Visit, showing_errors
-from corpus import invitations, people
-from corpus.blindness import list_full_views
+from corpus.accounts import invitations, people
+from corpus.accounts.people import ROLES, Person, Role
+from corpus.labelling.blindness import list_full_views
 from corpus.language import _
-from corpus.people import ROLES, Person, Role
 
 
 def show(visit: Visit) -> None:

@@ -6,11 +6,11 @@ from annotator.web.literal import literal
 from annotator.web.times import shown_time
 from annotator.web.uploads import saved_upload
 from annotator.web.visit import Visit, showing_errors
-from corpus import rounds
+from corpus.accounts.people import list_people
+from corpus.labelling import rounds
+from corpus.labelling.members import labels_by_member
+from corpus.labelling.rounds import Round, RoundOptions
 from corpus.language import _
-from corpus.members import labels_by_member
-from corpus.people import list_people
-from corpus.rounds import Round, RoundOptions
 from model.selection.filling import DEFAULT_SIZE, PRACTICE_SIZE, start_listed_round, start_round
 from model.selection.strategies import STRATEGIES, strategy_title
 

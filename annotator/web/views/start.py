@@ -6,10 +6,10 @@ from annotator.web.figures import show_figures
 from annotator.web.job_panel import job_panel, start
 from annotator.web.navigation import page_link
 from annotator.web.visit import Visit
+from corpus.accounts.people import list_people
+from corpus.labelling.rounds import list_rounds
 from corpus.language import _
-from corpus.people import list_people
-from corpus.rounds import list_rounds
-from crawler.overview import count_pairs, stage_counts
+from crawler.articles.overview import count_pairs, stage_counts
 
 
 def show(visit: Visit) -> None:

@@ -10,10 +10,10 @@ from annotator.web.literal import literal, show_text
 from annotator.web.navigation import page_link
 from annotator.web.times import shown_time
 from annotator.web.visit import Visit
-from corpus.bands import TENTHS
-from corpus.drops import drop_totals
 from corpus.language import N_, _
-from crawler import overview
+from corpus.pairs.bands import TENTHS
+from corpus.workspace.drops import drop_totals
+from crawler.articles import overview
 
 STAGES = {
     "crawl": N_("Crawled pages"),

@@ -6,10 +6,10 @@ from itertools import combinations
 import pytest
 
 from benchmarks.real_data import vims_articles
-from corpus.browsing import Search, search_pairs
-from corpus.drops import drop_totals
-from corpus.text import syllables
-from crawler.demo import DEMO_FILE
+from corpus.reports.browsing import Search, search_pairs
+from corpus.text.spelling import syllables
+from corpus.workspace.drops import drop_totals
+from crawler.mining.demo import DEMO_FILE
 from tests.tables import read_jsonl, read_tsv, sentences_in, write_jsonl
 
 DEMO = read_jsonl(DEMO_FILE)

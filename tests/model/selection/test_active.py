@@ -3,15 +3,15 @@ from collections import Counter
 import pytest
 
 from annotator.jobs.worker import start_due_jobs
-from corpus.browsing import Search, search_pairs
-from corpus.rounds import RoundOptions, get_round
-from corpus.second_look import doubted_pairs
+from corpus.adjudication.second_look import doubted_pairs
+from corpus.labelling.rounds import RoundOptions, get_round
+from corpus.reports.browsing import Search, search_pairs
+from model.active_settings import ActiveSettings
 from model.selection.choose import choose_pairs
 from model.selection.filling import start_round
-from model.selection.settings import ActiveSettings
 from model.selection.strategies import STRATEGIES
 from model.selection.yields import strategy_yields
-from model.store import active_model
+from model.training.store import active_model
 from tests.builders import add_pairs, numbered_rows
 from tests.jobs import run_waiting_jobs
 from tests.labelling import add_people, send, take

@@ -1,0 +1,1 @@
+"""Deciding the pairs that the annotators did not settle."""

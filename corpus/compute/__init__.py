@@ -1,0 +1,1 @@
+"""Heavy work: spreading it over processes, and caching its results."""

@@ -1,0 +1,1 @@
+"""Rounds, the queue of pairs, and the labels that people give."""

@@ -1,0 +1,119 @@
+"""The labelling guideline. A published version never changes, because labels refer to it."""
+
+import time
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlalchemy import Connection, func, insert, select
+
+from corpus.accounts.people import Person
+from corpus.errors import NotFound, UserError
+from corpus.language import LANGUAGES, _
+from corpus.text.spelling import display_text
+from corpus.workspace import Workspace
+from db.tables.people import guidelines, people
+
+LONGEST_TEXT = 100_000
+LONGEST_NOTE = 300
+LATEST_VERSION = select(func.max(guidelines.c.id))
+_SHIPPED = Path(__file__).with_name("guideline")
+
+
+@dataclass(frozen=True, slots=True)
+class Guideline:
+    version: int
+    texts: dict[str, str]  # Markdown, by language
+    note: str = ""
+    author: str | None = None  # None for the one that Sánh ships
+    created_at: float = 0.0
+
+    def text(self, language: str) -> str:
+        """In `language`, or in the other one if that was left empty."""
+        return self.texts[language] or next(filter(None, self.texts.values()))
+
+
+def list_guidelines(workspace: Workspace) -> list[Guideline]:
+    """Every version, newest first."""
+    listed = select(guidelines, people.c.name).outerjoin(people).order_by(guidelines.c.id.desc())
+    with workspace.read() as conn:
+        stored = [
+            Guideline(
+                row.id, {"vi": row.text_vi, "en": row.text_en}, row.note, row.name, row.created_at
+            )
+            for row in conn.execute(listed)
+        ]
+    return stored or [Guideline(1, _shipped_texts())]
+
+
+def current_guideline(workspace: Workspace) -> Guideline:
+    return list_guidelines(workspace)[0]
+
+
+def latest_version(workspace: Workspace) -> int:
+    with workspace.read(snapshot=False) as conn:
+        return conn.scalar(LATEST_VERSION) or 1
+
+
+def get_guideline(workspace: Workspace, version: int) -> Guideline:
+    for guideline in list_guidelines(workspace):
+        if guideline.version == version:
+            return guideline
+    raise NotFound(_("The guideline has no version {version}.", version=version))
+
+
+def current_version(conn: Connection) -> int:
+    """For a write that refers to it. The first call stores the shipped text, safe from upgrades."""
+    version = conn.scalar(LATEST_VERSION)
+    return version or _store(conn, 1, _shipped_texts(), note="", person_id=None)
+
+
+def publish_guideline(
+    workspace: Workspace, texts: Mapping[str, str], *, note: str, author: Person, based_on: int
+) -> int:
+    """Store the version after `based_on`, and return its number."""
+    texts = {code: _tidied(texts[code]) for code in LANGUAGES}
+    note = display_text(note)
+    if not any(texts.values()) or max(map(len, texts.values())) > LONGEST_TEXT:
+        raise UserError(_("Write a guideline of 1 to {count:,} characters.", count=LONGEST_TEXT))
+    if texts == current_guideline(workspace).texts:
+        raise UserError(_("The text is the same as the current version. Edit it first."))
+    if not 0 < len(note) <= LONGEST_NOTE:
+        raise UserError(_("Say what changed, in at most {count} characters.", count=LONGEST_NOTE))
+    with workspace.write() as conn:
+        if (latest := current_version(conn)) != based_on:
+            raise UserError(
+                _(
+                    "Version {version} was published while you were editing. Read it, then "
+                    "publish again to replace it.",
+                    version=latest,
+                )
+            )
+        return _store(conn, latest + 1, texts, note=note, person_id=author.id)
+
+
+def _tidied(text: str) -> str:
+    return unicodedata.normalize("NFC", text).replace("\0", "").strip()
+
+
+def _shipped_texts() -> dict[str, str]:
+    return {
+        code: _tidied((_SHIPPED / f"{code}.md").read_text(encoding="utf-8")) for code in LANGUAGES
+    }
+
+
+def _store(
+    conn: Connection, version: int, texts: Mapping[str, str], *, note: str, person_id: int | None
+) -> int:
+    conn.execute(
+        insert(guidelines).values(
+            id=version,
+            text_vi=texts["vi"],
+            text_en=texts["en"],
+            note=note,
+            person_id=person_id,
+            created_at=time.time(),
+        )
+    )
+    return version

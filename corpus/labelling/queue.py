@@ -1,0 +1,221 @@
+"""Handing out pairs. Each step is a look-up in an index, so its cost stays as the work grows."""
+
+import random
+import secrets
+import time
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Double,
+    Integer,
+    Row,
+    Select,
+    and_,
+    bindparam,
+    exists,
+    func,
+    select,
+    text,
+    update,
+)
+
+from corpus.labelling.members import enrol, present_members, rounds_of
+from corpus.labelling.slots import (
+    LEASE_SECONDS,
+    count_pairing,
+    has_free_place,
+    is_leased,
+    is_new_to,
+    spelt_out,
+)
+from corpus.labelling.tasks import Task, held_rows, task_from
+from corpus.workspace import Workspace
+from db.item_counts import NOBODY, recount
+from db.line import Line
+from db.tables.labelling import assignments, pairings, round_items, round_members
+from db.tables.pairs import pairs
+
+MOST_HELD = 50
+_EXPIRED_PER_TAKE = 24
+_takers = Line()
+
+_person, _round = (bindparam(name, type_=Integer) for name in ("person", "round"))
+
+
+def _first(*conditions: ColumnElement[bool]) -> Select[int]:
+    in_round = select(round_items.c.id).where(round_items.c.round_id == _round, *conditions)
+    return in_round.order_by(round_items.c.position).limit(spelt_out(1))
+
+
+def _first_held_by(holder: ColumnElement[int]) -> Select[int]:
+    return _first(has_free_place, round_items.c.holder == holder, is_new_to(_person))
+
+
+_own_load, _together = pairings.alias("own_load"), pairings.alias("together")
+_STARTED = (
+    select(
+        _own_load.c.shared.label("load"),
+        func.coalesce(_together.c.shared, 0).label("shared"),
+        _first_held_by(_own_load.c.person_id).scalar_subquery().label("item_id"),
+    )
+    .outerjoin_from(
+        _own_load,
+        _together,
+        and_(
+            _together.c.round_id == _round,
+            _together.c.person_id == _person,
+            _together.c.partner_id == _own_load.c.person_id,
+        ),
+    )
+    .where(_own_load.c.round_id == _round, _own_load.c.partner_id == _own_load.c.person_id)
+    .where(_own_load.c.person_id != _person)
+)
+_FRESH = _first_held_by(spelt_out(NOBODY))
+
+_is_known = and_(
+    round_items.c.answer.is_not(None),
+    exists().where(pairs.c.id == round_items.c.pair_id, pairs.c.withheld.is_(None)),
+)
+_GOLD = _first(_is_known, is_new_to(_person))
+_PRACTICE = _first(
+    _is_known,
+    ~exists().where(
+        assignments.c.item_id == round_items.c.id,
+        assignments.c.person_id == _person,
+        assignments.c.expires_at.is_not(None) | assignments.c.answer.is_not(None),
+    ),
+)
+
+_until = bindparam("until", type_=Double)
+_own = assignments.c.person_id == _person
+_RENEW = update(assignments).where(_own, is_leased).values(expires_at=_until)
+_LEASE = text(
+    "INSERT INTO assignments (item_id, pair_id, person_id, expires_at, ticket, swapped)"
+    " SELECT id, pair_id, :person, :until, :ticket, :swapped FROM round_items WHERE id = :item"
+    " ON CONFLICT (item_id, person_id) DO UPDATE SET expires_at = excluded.expires_at"
+)
+_SEEN = update(round_members).where(round_members.c.person_id == _person)
+_SEEN = _SEEN.where(round_members.c.round_id == _round)
+_EXPIRED = (
+    select(assignments, round_items.c.round_id, round_items.c.answer.label("known"))
+    .join(round_items)
+    .where(is_leased, assignments.c.expires_at < bindparam("now"))
+    .order_by(assignments.c.expires_at)
+    .limit(spelt_out(_EXPIRED_PER_TAKE))
+)
+_RELEASE = update(assignments).where(assignments.c.id == bindparam("lease")).values(expires_at=None)
+
+
+@dataclass(frozen=True, slots=True)
+class Handout:
+    pairs: list[Task]
+    # Those of the tickets in `have` that are no longer worth showing.
+    gone: list[str]
+
+
+def take_pairs(
+    workspace: Workspace, person_id: int, *, count: int = 10, have: Collection[str] = ()
+) -> Handout:
+    """Up to `count` pairs beside the tickets in `have`: first those already leased, then new ones.
+
+    All the person's leases are renewed.
+    """
+    # Someone waits for each label, but these pairs are needed only later. So one taker at a time
+    # stands among the writers, and goes to the back whenever another comes.
+    with _takers.turn():
+        with workspace.write() as connection:
+            until = time.time() + LEASE_SECONDS
+            connection.execute(_RENEW, {"person": person_id, "until": until})
+            _release_expired(connection)
+            held = held_rows(connection, person_id)
+            unseen = sum(row.ticket not in have for row in held)
+            wanted = lacking = max(0, min(count - unseen, MOST_HELD - len(held)))
+            if not workspace.database.writers.waiting:
+                wanted = _lease_until_awaited(workspace, connection, person_id, until, wanted)
+        while wanted:
+            with workspace.write() as connection:
+                wanted = _lease_until_awaited(workspace, connection, person_id, until, wanted)
+    if lacking:
+        with workspace.read(snapshot=False) as connection:
+            held = held_rows(connection, person_id)
+    tickets = {row.ticket for row in held}
+    return Handout(
+        pairs=[task_from(row) for row in [r for r in held if r.ticket not in have][:count]],
+        gone=[ticket for ticket in have if ticket not in tickets],
+    )
+
+
+def _lease_until_awaited(
+    workspace: Workspace, connection: Connection, person_id: int, until: float, wanted: int
+) -> int:
+    """Returns how many are still to be leased in a later turn."""
+    for _item_id in islice(_lease_more(connection, person_id, until), wanted):
+        wanted -= 1
+        if workspace.database.writers.waiting:
+            return wanted
+    return 0
+
+
+def _release_expired(connection: Connection) -> None:
+    for lease in connection.execute(_EXPIRED, {"now": time.time()}).all():
+        connection.execute(_RELEASE, {"lease": lease.id})
+        if lease.known is None and not lease.counted:
+            _place_changed(connection, lease.round_id, lease.item_id, lease.person_id, -1)
+
+
+def _place_changed(
+    connection: Connection, round_id: int, item_id: int, person_id: int, change: int
+) -> None:
+    count_pairing(
+        connection, round_id=round_id, item_id=item_id, person_id=person_id, change=change
+    )
+    recount(connection, item_id)
+
+
+def _lease_more(connection: Connection, person_id: int, until: float) -> Iterator[int]:
+    """Lease one item for each step, and yield its id."""
+
+    def lease(item_id: int) -> int:
+        terms = {"person": person_id, "item": item_id, "until": until}
+        chance = {"ticket": secrets.token_hex(12), "swapped": random.random() < 0.5}
+        connection.execute(_LEASE, terms | chance)
+        return item_id
+
+    for round_ in rounds_of(connection, person_id):
+        asker = {"person": person_id, "round": round_.id}
+        if not connection.execute(_SEEN, asker | {"seen_at": time.time()}).rowcount:
+            enrol(connection, round_.id, [person_id])
+        if round_.kind == "practice":
+            while item_id := connection.scalar(_PRACTICE, asker):
+                yield lease(item_id)
+            continue
+        others = len(present_members(connection, round_.id) - {person_id})
+        while item_id := _next_item(connection, asker, round_, others):
+            # Gold comes only among real pairs: on its own at the end, it would be known as gold.
+            if random.random() < round_.gold_share and (gold := connection.scalar(_GOLD, asker)):
+                yield lease(gold)
+            elif recount(connection, item_id):  # it may have been withheld since it was queued
+                lease(item_id)
+                _place_changed(connection, round_.id, item_id, person_id, +1)
+                yield item_id
+
+
+def _next_item(
+    connection: Connection, asker: dict[str, int], round_: Row[Any], others: int
+) -> int | None:
+    """A pair of the colleague least worked with, unless that takes more than a fair part of theirs.
+
+    Then an untouched pair comes first, which leaves the rest of theirs for the other colleagues.
+    """
+    started = [row for row in connection.execute(_STARTED, asker) if row.item_id]
+    started.sort(key=lambda row: (row.shared, row.item_id))
+    fair_part = (round_.labels_per_pair - 1) / max(1, others)
+    for row in started:
+        if row.shared < row.load * fair_part:
+            return int(row.item_id)
+    return connection.scalar(_FRESH, asker) or (started[0].item_id if started else None)

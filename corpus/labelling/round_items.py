@@ -1,0 +1,96 @@
+"""Putting pairs into a round's queue."""
+
+from collections.abc import Iterable, Sequence
+
+from sqlalchemy import CompoundSelect, Connection, exists, func, insert, select, union_all
+
+from corpus.compute.parallel import chunked
+from corpus.labelling.members import is_open
+from corpus.labelling.slots import was_passed
+from corpus.pairs.final_labels import usable, verdicts
+from corpus.records import Pick
+from corpus.workspace import Workspace
+from corpus.workspace.batches import short_write, visible
+from db.bulk import select_in
+from db.tables.labelling import assignments, round_items, rounds, rulings, votes
+from db.tables.pairs import pairs
+
+# The strategy on record for a pair that no model or draw chose.
+LISTED = "listed"
+_PAIRS_PER_WRITE = 400
+
+
+def spoken_for() -> CompoundSelect[int]:
+    """The ids of the pairs that no new round should pick.
+
+    They are in an open round, or were skipped or flagged and so wait for the adjudicator.
+    """
+    return union_all(
+        select(round_items.c.pair_id).join(rounds).where(is_open),
+        select(assignments.c.pair_id).where(was_passed),
+    )
+
+
+def unfinished_pairs(workspace: Workspace) -> list[Pick]:
+    """The pairs that a closed round or an import left with only some of their labels."""
+    verdict, item = verdicts().c, round_items.c
+    query = (
+        select(pairs.c.id, func.coalesce(item.strategy, LISTED), item.model_id)
+        .outerjoin_from(pairs, round_items)
+        .where(pairs.c.id.in_(select(verdict.pair_id).where(verdict.state == "open")), usable())
+        .order_by(pairs.c.id, item.id.desc())
+    )
+    with workspace.read() as connection:
+        busy = set(connection.scalars(spoken_for()))
+        picks = {row.id: Pick(*row) for row in connection.execute(query)}
+    return [pick for pair_id, pick in picks.items() if pair_id not in busy]
+
+
+def queueable(connection: Connection, pair_ids: Iterable[int]) -> dict[int, tuple[int, int]]:
+    """Those that a round may take, each with the labels that it has and that were asked for."""
+    queued = exists().where(
+        round_items.c.pair_id == pairs.c.id, round_items.c.round_id == rounds.c.id, is_open
+    )
+    available = (
+        select(pairs.c.id, func.count(votes.c.pair_id), func.max(votes.c.needed))
+        .outerjoin_from(pairs, votes, (votes.c.pair_id == pairs.c.id) & visible(votes))
+        .where(usable(), ~queued, ~exists().where(rulings.c.pair_id == pairs.c.id))
+        .group_by(pairs.c.id)
+    )
+    return {
+        pair_id: (labels, needed or 0)
+        for pair_id, labels, needed in select_in(connection, available, pairs.c.id, pair_ids)
+        if labels < (needed or 1)
+    }
+
+
+def add_pairs(workspace: Workspace, round_id: int, picks: Sequence[Pick]) -> int:
+    """Queue those of `picks` that can still be labelled, up to the round's size. Counts them."""
+    added = 0
+    for chunk in chunked(picks, _PAIRS_PER_WRITE):
+        with short_write(workspace) as connection:
+            added += _add(connection, round_id, {pick.pair_id: pick for pick in chunk})
+    return added
+
+
+def _add(connection: Connection, round_id: int, picks: dict[int, Pick]) -> int:
+    taking = select(rounds).where(rounds.c.id == round_id, rounds.c.kind == "regular", is_open)
+    round_ = connection.execute(taking).first()
+    if round_ is None:
+        return 0
+    places = queueable(connection, picks)
+    chosen = [pick for pair_id, pick in picks.items() if pair_id in places]
+    rows = []
+    for position, pick in zip(range(round_.queued, round_.size), chosen, strict=False):
+        # Labels from an earlier round stay, and so does the number that it asked for if more.
+        labels, asked = places[pick.pair_id]
+        needed = max(asked, round_.labels_per_pair)
+        rows.append(
+            {"pair_id": pick.pair_id, "strategy": pick.strategy, "model_id": pick.model_id}
+            | {"position": position, "needed": needed, "labels": labels, "free": needed - labels}
+        )
+    if rows:
+        connection.execute(insert(round_items).values(round_id=round_id), rows)
+        grown = rounds.update().values(queued=round_.queued + len(rows))
+        connection.execute(grown.where(rounds.c.id == round_id))
+    return len(rows)

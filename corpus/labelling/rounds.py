@@ -1,0 +1,239 @@
+"""Rounds: which pairs are labelled, how often and by whom."""
+
+import math
+import time
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from sqlalchemy import Connection, Row, func, insert, select, update
+
+from corpus.errors import NotFound, UserError
+from corpus.labelling.gold import draw_known_pairs
+from corpus.labelling.members import enrol, is_open
+from corpus.labelling.round_items import add_pairs
+from corpus.labelling.slots import is_leased
+from corpus.language import _
+from corpus.records import Pick
+from corpus.text.spelling import display_text, fold
+from corpus.workspace import Workspace
+from corpus.workspace.batches import visible
+from db.item_counts import NOBODY
+from db.tables.labelling import assignments, round_items, rounds
+
+LARGEST_ROUND = 1_000_000
+MOST_LABELS_PER_PAIR = 10
+MOST_KNOWN_PAIRS = 500
+LARGEST_GOLD_SHARE = 0.5
+LONGEST_NAME = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoundOptions:
+    name: str = ""
+    # The pairs wanted in all, if more than those that the round opens with.
+    size: int | None = None
+    strategy: str | None = None
+    labels_per_pair: int = 2
+    # People's ids. None opens the round to every annotator, those who join later included.
+    members: Collection[int] | None = None
+    hints: bool = False
+    highlight: bool = True
+    gold_share: float = 0.0
+    practice: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    id: int
+    name: str
+    kind: str
+    is_open: bool
+    size: int
+    strategy: str | None
+    labels_per_pair: int
+    everyone: bool
+    hints: bool
+    highlight: bool
+    sources: bool
+    gold_share: float
+    opened_at: float
+    closed_at: float | None
+    # The pairs put in so far; of those, the ones that nobody has taken, and that have all labels.
+    queued: int
+    untouched: int
+    done: int
+
+    @property
+    def practice(self) -> bool:
+        return self.kind == "practice"
+
+
+def check_options(options: RoundOptions) -> None:
+    largest = MOST_KNOWN_PAIRS if options.practice else LARGEST_ROUND
+    if options.size is not None and not 1 <= options.size <= largest:
+        raise UserError(_("Ask for 1 to {count:,} pairs.", count=largest))
+    if not 1 <= options.labels_per_pair <= MOST_LABELS_PER_PAIR:
+        raise UserError(_("Ask for 1 to {count} labels a pair.", count=MOST_LABELS_PER_PAIR))
+    if not 0 <= options.gold_share <= LARGEST_GOLD_SHARE:
+        raise UserError(_("Give the share of gold pairs as a fraction from 0 to 0.5."))
+    if len(display_text(options.name)) > LONGEST_NAME:
+        raise UserError(
+            _("Give the round a name of at most {count} characters.", count=LONGEST_NAME)
+        )
+    if options.gold_share and (options.hints or options.practice):
+        raise UserError(
+            _("Hints and practice feedback would give gold pairs away. Choose one or the other.")
+        )
+    needed = 1 if options.practice else options.labels_per_pair
+    if options.members is not None and len(set(options.members)) < needed:
+        raise UserError(
+            _(
+                "This round needs at least {count} people. Name more, or ask for fewer labels.",
+                count=needed,
+            )
+        )
+
+
+def open_round(
+    workspace: Workspace, picks: Sequence[Pick] = (), *, options: RoundOptions | None = None
+) -> Round:
+    """Open a round on `picks`. A practice round draws its own pairs, and needs `options.size`."""
+    options = options or RoundOptions()
+    check_options(options)
+    size = options.size or len(picks)
+    known = _known_pairs(workspace, options, size)
+    if not (known if options.practice else picks):
+        raise UserError(_("No pair is left to label. Collect and mine articles, or import pairs."))
+    with workspace.write() as connection:
+        opened = insert(rounds).values(
+            name=_free_name(connection, options),
+            kind="practice" if options.practice else "regular",
+            size=len(known) if options.practice else size,
+            queued=len(known) if options.practice else 0,
+            strategy=None if options.practice else options.strategy,
+            labels_per_pair=options.labels_per_pair,
+            everyone=options.members is None,
+            hints=options.hints,
+            highlight=options.highlight,
+            # A gold pair would stand out as the one without a source paragraph.
+            sources=options.practice or all(pair.origin == "mined" for pair in known),
+            gold_share=options.gold_share,
+            opened_at=time.time(),
+        )
+        round_id = connection.scalars(opened.returning(rounds.c.id)).one()
+        enrol(connection, round_id, options.members or ())
+        shared = {"round_id": round_id, "strategy": "practice" if options.practice else "gold"}
+        if known:
+            connection.execute(
+                insert(round_items).values(shared),
+                [
+                    {"pair_id": pair.id, "answer": pair.label, "position": position}
+                    for position, pair in enumerate(known)
+                ],
+            )
+    add_pairs(workspace, round_id, picks)
+    return get_round(workspace, round_id)
+
+
+def _known_pairs(workspace: Workspace, options: RoundOptions, size: int) -> list[Row[Any]]:
+    wanted = size if options.practice else math.ceil(size * options.gold_share)
+    if not wanted:
+        return []
+    with workspace.read() as connection:
+        known = draw_known_pairs(connection, min(wanted, MOST_KNOWN_PAIRS))
+    if not known:
+        raise UserError(
+            _(
+                "Practice and gold pairs need a known label, and no such pair is outside the open "
+                "rounds. Import labelled pairs, or label a small round and close it."
+            )
+        )
+    return known
+
+
+def taken_names(connection: Connection) -> set[str]:
+    return {fold(name) for name in connection.scalars(select(rounds.c.name))}
+
+
+def _free_name(connection: Connection, options: RoundOptions) -> str:
+    taken = taken_names(connection)
+    if name := display_text(options.name):
+        if fold(name) in taken:
+            raise UserError(
+                _("A round is already called “{name}”. Choose another name.", name=name)
+            )
+        return name
+    pattern = _("Practice {number}") if options.practice else _("Round {number}")
+    return next(name for n in count(1) if fold(name := pattern.format(number=n)) not in taken)
+
+
+def list_rounds(
+    workspace: Workspace, *, only: int | None = None, open_only: bool = False
+) -> list[Round]:
+    """Oldest first, rounds of imported labels included."""
+    item = round_items.c
+    chosen = select(rounds, is_open.label("is_open")).where(visible(rounds)).order_by(rounds.c.id)
+    counts = (
+        select(
+            item.round_id,
+            func.count().filter(item.free > 0, item.holder == NOBODY),
+            func.count().filter(item.labels >= item.needed),
+        )
+        .where(item.answer.is_(None))
+        .group_by(item.round_id)
+    )
+    if only is not None:
+        chosen = chosen.where(rounds.c.id == only)
+    if open_only:
+        chosen = chosen.where(is_open)
+    counts = counts.where(item.round_id.in_(chosen.with_only_columns(rounds.c.id)))
+    with workspace.read() as connection:
+        counted = {round_id: rest for round_id, *rest in connection.execute(counts)}
+        return [_round(row, *counted.get(row.id, (0, 0))) for row in connection.execute(chosen)]
+
+
+def _round(row: Row[Any], untouched: int, done: int) -> Round:
+    stored = {name: value for name, value in row._asdict().items() if name != "batch_id"}
+    return Round(**stored, untouched=untouched, done=done)
+
+
+def get_round(workspace: Workspace, round_id: int) -> Round:
+    for found in list_rounds(workspace, only=round_id):
+        return found
+    raise NotFound(_("There is no round number {number}.", number=round_id))
+
+
+def find_round(workspace: Workspace, name: str) -> Round:
+    for found in list_rounds(workspace):
+        if fold(found.name) == fold(display_text(name)):
+            return found
+    raise NotFound(_("No round is called “{name}”. `sanh round list` shows them all.", name=name))
+
+
+def add_members(workspace: Workspace, round_id: int, person_ids: Collection[int]) -> None:
+    _require_open(get_round(workspace, round_id))
+    with workspace.write() as connection:
+        enrol(connection, round_id, person_ids)
+
+
+def close_round(workspace: Workspace, round_id: int) -> Round:
+    """Its labels can no longer change, and its unlabelled pairs are free for another round."""
+    _require_open(get_round(workspace, round_id))
+    own_item = select(round_items.c.round_id).where(round_items.c.id == assignments.c.item_id)
+    with workspace.write() as connection:
+        connection.execute(
+            update(rounds).where(rounds.c.id == round_id).values(closed_at=time.time())
+        )
+        connection.execute(
+            update(assignments)
+            .where(is_leased, own_item.scalar_subquery() == round_id)
+            .values(expires_at=None)
+        )
+    return get_round(workspace, round_id)
+
+
+def _require_open(found: Round) -> None:
+    if not found.is_open:
+        raise UserError(_("The round “{name}” is closed already.", name=found.name))

@@ -1,0 +1,126 @@
+"""A pair as the person who labels it sees it.
+
+Everything that a labeller is sent about a pair is made here, from their own assignment alone. It
+has no pair id and is the same for a gold pair as for any other.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from sqlalchemy import Connection, Row, bindparam
+
+from corpus.errors import NotFound
+from corpus.labelling.members import is_open, present_members, rounds_of
+from corpus.labelling.slots import is_leased
+from corpus.language import _
+from corpus.pairs.final_labels import select_pairs
+from corpus.pairs.scores import pre_score
+from corpus.pairs.sources import Source, sources_of
+from corpus.text.differences import Span, differences
+from corpus.workspace import Workspace
+from db.tables.labelling import assignments, round_items, rounds
+from db.tables.pairs import pairs
+
+Answer = Literal["yes", "no", "skip", "broken"]
+Tag = Literal["containment", "name", "number", "negation"]
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    ticket: str
+    round: str
+    practice: bool
+    sentence1: str
+    sentence2: str
+    differences: tuple[list[Span], list[Span]] | None
+    hint: float | None
+    # The person's own, once they have answered.
+    answer: Answer | None
+    tags: list[Tag]
+    note: str
+
+
+@dataclass(frozen=True, slots=True)
+class OwnRound:
+    name: str
+    labelled: int
+    # An equal part of the round's work. Nobody is stopped there.
+    share: int
+
+
+_OWN = (
+    select_pairs(
+        assignments.c.id.label("assignment_id"),
+        *assignments.c["ticket", "swapped", "answer", "tags", "note"],
+        *rounds.c["name", "kind", "hints", "highlight", "sources"],
+        pre_score().label("score"),
+    )
+    .join(assignments, assignments.c.pair_id == pairs.c.id)
+    .join(round_items, round_items.c.id == assignments.c.item_id)
+    .join(rounds, rounds.c.id == round_items.c.round_id)
+    .where(assignments.c.person_id == bindparam("person"), is_open, pairs.c.withheld.is_(None))
+)
+_HELD = _OWN.where(is_leased)
+
+
+def held_rows(connection: Connection, person_id: int) -> list[Row[Any]]:
+    """In the order in which they were handed out."""
+    # Sorted here, or the database would walk the person's whole history by its index.
+    return sorted(connection.execute(_HELD, {"person": person_id}), key=lambda r: r.assignment_id)
+
+
+def task_from(row: Row[Any]) -> Task:
+    first, second = _as_shown(row, (row.sentence1, row.sentence2))
+    return Task(
+        ticket=row.ticket,
+        round=row.name,
+        practice=row.kind == "practice",
+        sentence1=first,
+        sentence2=second,
+        differences=differences(first, second) if row.highlight else None,
+        hint=round(row.score, 2) if row.hints else None,
+        answer=row.answer,
+        tags=row.tags or [],
+        note=row.note or "",
+    )
+
+
+def _as_shown(row: Row[Any], both: Sequence[Any]) -> Sequence[Any]:
+    return both[::-1] if row.swapped else both
+
+
+def own_history(
+    workspace: Workspace, person_id: int, *, limit: int = 100, after: int | None = None
+) -> tuple[list[Task], int | None]:
+    """The answers that someone may still revise, newest first, and where the next page starts."""
+    query = _OWN.where(assignments.c.answer.is_not(None), rounds.c.kind == "regular")
+    if after is not None:
+        query = query.where(assignments.c.id < after)
+    with workspace.read() as connection:
+        newest_first = query.order_by(assignments.c.id.desc()).limit(limit + 1)
+        rows = connection.execute(newest_first, {"person": person_id}).all()
+    more = rows[limit - 1].assignment_id if len(rows) > limit else None
+    return [task_from(row) for row in rows[:limit]], more
+
+
+def own_sources(workspace: Workspace, person_id: int, ticket: str) -> list[Source | None]:
+    """Where each sentence was published, in the order shown."""
+    with workspace.read() as connection:
+        query = _OWN.where(assignments.c.ticket == ticket)
+        row = connection.execute(query, {"person": person_id}).first()
+        if row is None:
+            raise NotFound(_("You were not given this pair, or its round is closed."))
+        return list(_as_shown(row, sources_of(connection, row.id))) if row.sources else [None] * 2
+
+
+def own_progress(workspace: Workspace, person_id: int) -> list[OwnRound]:
+    """Counts of the person's own clicks, which say nothing about anyone else's."""
+    found = []
+    with workspace.read(snapshot=False) as connection:
+        for row in rounds_of(connection, person_id):
+            team = len(present_members(connection, row.id) | {person_id})
+            part = 1 if row.kind == "practice" else min(1, row.labels_per_pair / team)
+            found.append(OwnRound(row.name, row.labelled or 0, math.ceil(row.size * part)))
+    return found

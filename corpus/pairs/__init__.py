@@ -1,0 +1,1 @@
+"""Sentences and pairs, with their groups, scores and final labels."""

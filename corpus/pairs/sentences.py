@@ -1,0 +1,59 @@
+"""A sentence is stored once, in the spelling in which it was first seen."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, Self
+
+from sqlalchemy import Connection, select
+
+from corpus.compute.parallel import chunked
+from corpus.text.spelling import display_text, sentence_key, without_diacritics
+from corpus.workspace.batches import ROWS_PER_WRITE, Batch, short_write
+from db.bulk import insert_rows, next_id, select_in
+from db.tables.pairs import sentences
+
+
+class Sentence(NamedTuple):
+    """A sentence ready to store. Make these before the transaction: it is the slow part."""
+
+    key: bytes
+    text: str
+    search_text: str
+
+    @classmethod
+    def of(cls, written: str) -> Self:
+        text = display_text(written)
+        return cls(sentence_key(text), text, without_diacritics(text))
+
+
+def find_sentences(connection: Connection, keys: Iterable[bytes]) -> dict[bytes, int]:
+    query = select(sentences.c.key, sentences.c.id)
+    return {key: id_ for key, id_ in select_in(connection, query, sentences.c.key, keys)}
+
+
+def store_sentences(
+    connection: Connection, some: Sequence[Sentence], *, batch_id: int | None = None
+) -> list[int]:
+    """The id of each sentence, storing the new ones, within the caller's transaction."""
+    ids = find_sentences(connection, {sentence.key for sentence in some})
+    first_id = next_id(connection, sentences)
+    rows: list[tuple[object, ...]] = []
+    for sentence in some:
+        if sentence.key not in ids:
+            ids[sentence.key] = first_id + len(rows)
+            rows.append((ids[sentence.key], *sentence, batch_id))
+    insert_rows(connection, sentences, ["id", *Sentence._fields, "batch_id"], rows)
+    return [ids[sentence.key] for sentence in some]
+
+
+def add_sentences(batch: Batch, many: Iterable[Sentence]) -> list[int]:
+    """`store_sentences` for any number, under a batch."""
+    ids: list[int] = []
+    for chunk in chunked(many, ROWS_PER_WRITE):
+        with short_write(batch.workspace) as connection:
+            ids += store_sentences(connection, chunk, batch_id=batch.id)
+    return ids
+
+
+def sentence_texts(connection: Connection, ids: Iterable[int]) -> dict[int, str]:
+    query = select(sentences.c.id, sentences.c.text)
+    return {id_: text for id_, text in select_in(connection, query, sentences.c.id, ids)}

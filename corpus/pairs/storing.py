@@ -1,0 +1,183 @@
+"""Storing pairs: each once, whichever way round, in a group and a split."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, bindparam, func, select, update
+
+from corpus.compute.parallel import chunked
+from corpus.pairs.groups import Grouping
+from corpus.records import Origin, Split
+from corpus.workspace.batches import ROWS_PER_WRITE, Batch, short_write
+from db.bulk import next_id, select_in
+from db.tables.pairs import groups, pairs, topic_groups
+
+JOINS_TWO_SPLITS = "joins_two_splits"
+
+_COLUMNS = (
+    *("id", "sentence1_id", "sentence2_id", "key", "wor"),
+    *("origin", "kind", "topic_id", "group_id", "withheld"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class NewPair:
+    sentence1_id: int
+    sentence2_id: int
+    wor: float
+    kind: str | None = None
+    # The pair is filed under the first topic, and shares its group with all of them.
+    topic_ids: tuple[int, ...] = ()
+    # A file's own group and split, to be kept.
+    group_name: str | None = None
+    split: Split | None = None
+    # Where it is not the writer's.
+    origin: Origin | None = None
+
+
+class StoredPair(NamedTuple):
+    id: int
+    is_new: bool
+    joins_two_splits: bool = False
+
+
+def pair_key(first_id: int, second_id: int) -> int:
+    return first_id << 32 | second_id if first_id < second_id else second_id << 32 | first_id
+
+
+def find_pairs(connection: Connection, keys: Iterable[int]) -> dict[int, int]:
+    query = select(pairs.c.key, pairs.c.id)
+    return {key: id_ for key, id_ in select_in(connection, query, pairs.c.key, keys)}
+
+
+@contextmanager
+def pair_writer(batch: Batch, origin: Origin) -> Iterator["PairWriter"]:
+    """New groups get their splits when the block ends. A batch has one writer."""
+    writer = PairWriter(batch, origin)
+    yield writer
+    writer.finish()
+
+
+class PairWriter:
+    def __init__(self, batch: Batch, origin: Origin) -> None:
+        self._batch = batch
+        self._origin = origin
+        with batch.workspace.read() as connection:
+            self._first_id = next_id(connection, pairs)
+            self._grouping = Grouping(next_id(connection, groups))
+        self._ids = count(self._first_id)
+
+    def add(self, some: Sequence[NewPair]) -> list[StoredPair]:
+        """Store those that are new. Pass some thousands at a time."""
+        keys = [pair_key(pair.sentence1_id, pair.sentence2_id) for pair in some]
+        with self._batch.workspace.read() as connection:
+            ids = find_pairs(connection, keys)
+            new = [pair for pair, key in zip(some, keys, strict=True) if key not in ids]
+            self._recall_groups(connection, new)
+        group_of = self._grouping.group_of
+        new_topics = {t for pair in new for t in pair.topic_ids if ("topic", t) not in group_of}
+        first_group = self._grouping.next_id
+        stored, rows = [], []
+        for pair, key in zip(some, keys, strict=True):
+            if key in ids:
+                stored.append(StoredPair(ids[key], is_new=False))
+                continue
+            ids[key] = next(self._ids)
+            group = self._grouping.join(_links(pair), pair.split)
+            rows.append(self._row(ids[key], key, pair, group))
+            stored.append(StoredPair(ids[key], is_new=True, joins_two_splits=group is None))
+        self._batch.insert(
+            groups,
+            ("id", "root_id", "split"),
+            ((group, group, "train") for group in range(first_group, self._grouping.next_id)),
+        )
+        self._batch.insert(
+            topic_groups,
+            ("topic_id", "group_id"),
+            ((t, group_of["topic", t]) for t in sorted(new_topics) if ("topic", t) in group_of),
+        )
+        self._batch.insert(pairs, _COLUMNS, rows)
+        return stored
+
+    def those_that_fit(self, some: Sequence[NewPair], *, largest_share: float) -> list[NewPair]:
+        """Those that, added in this order, join no two splits and let no group pass that share."""
+        stored = (
+            select(groups.c.root_id, func.count())
+            .join_from(pairs, groups)
+            .where(pairs.c.id < self._first_id)
+            .group_by(groups.c.root_id)
+        )
+        with self._batch.workspace.read() as connection:
+            self._recall_groups(connection, some)
+            trial = self._grouping.with_sizes(connection.execute(stored))
+        largest = largest_share * trial.total()
+        return [
+            pair
+            for pair in some
+            if trial.size_after(_links(pair)) <= largest and trial.join(_links(pair)) is not None
+        ]
+
+    def finish(self) -> None:
+        grouping = self._grouping
+        new_groups = range(grouping.first_new_id, grouping.next_id)
+        if new_groups:
+            grouping.settle(self._split_sizes())
+        changes = (
+            {"group": group, "root_id": root, "split": grouping.splits[root]}
+            for group, root in ((group, grouping.root(group)) for group in new_groups)
+            if root != group or grouping.splits[root] != "train"
+        )
+        for chunk in chunked(changes, ROWS_PER_WRITE):
+            with short_write(self._batch.workspace) as connection:
+                connection.execute(update(groups).where(groups.c.id == bindparam("group")), chunk)
+        merges = [
+            {"old_root": group, "root_id": grouping.root(group)}
+            for group in list(grouping.merged_into)
+            if group < grouping.first_new_id
+        ]
+        if merges:
+            merge = update(groups).where(groups.c.root_id == bindparam("old_root"))
+            self._batch.last_steps.append(lambda connection: connection.execute(merge, merges))
+
+    def _row(self, id_: int, key: int, pair: NewPair, group: int | None) -> tuple[Any, ...]:
+        topic = pair.topic_ids[0] if pair.topic_ids else None
+        withheld = JOINS_TWO_SPLITS if group is None else None
+        identity = (id_, pair.sentence1_id, pair.sentence2_id, key)
+        return (*identity, pair.wor, pair.origin or self._origin, pair.kind, topic, group, withheld)
+
+    def _recall_groups(self, connection: Connection, new: Sequence[NewPair]) -> None:
+        if self._first_id == 1:
+            return
+        known = self._grouping.group_of
+        unseen = {s for p in new for s in (p.sentence1_id, p.sentence2_id) if s not in known}
+        for side in (pairs.c.sentence1_id, pairs.c.sentence2_id):
+            query = select(side, groups.c.root_id, groups.c.split).join_from(pairs, groups)
+            for sentence, root, split in select_in(connection, query.distinct(), side, unseen):
+                self._grouping.recall(sentence, root, split)
+        topics = {t for pair in new for t in pair.topic_ids if ("topic", t) not in known}
+        topic = topic_groups.c.topic_id
+        query = select(topic, groups.c.root_id, groups.c.split).join_from(topic_groups, groups)
+        for topic_id, root, split in select_in(connection, query, topic, topics):
+            self._grouping.recall(("topic", topic_id), root, split)
+
+    def _split_sizes(self) -> dict[Split, int]:
+        """Of this origin alone, so that mined news has test topics however much was imported."""
+        query = (
+            select(groups.c.split, func.count())
+            .join_from(pairs, groups)
+            .where(pairs.c.origin == self._origin, pairs.c.id < self._first_id)
+            .group_by(groups.c.split)
+        )
+        with self._batch.workspace.read() as connection:
+            return {split: size for split, size in connection.execute(query)}
+
+
+def _links(pair: NewPair) -> list[Hashable]:
+    links: list[Hashable] = [pair.sentence1_id, pair.sentence2_id]
+    links += [("topic", topic) for topic in pair.topic_ids]
+    if pair.group_name:
+        links.append(pair.group_name)
+    return links

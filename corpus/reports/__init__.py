@@ -1,0 +1,1 @@
+"""Counts, searches and audits of a corpus."""

@@ -1,0 +1,44 @@
+"""Where the corpus stands."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import func, select
+
+from corpus.pairs.final_labels import usable, verdicts
+from corpus.workspace import Workspace
+from corpus.workspace.batches import visible
+from db.tables.news import articles
+from db.tables.pairs import pairs
+
+
+@dataclass(frozen=True)
+class Status:
+    articles: int = 0
+    candidates: int = 0
+    labelled: int = 0
+    paraphrases: int = 0
+    disputed: int = 0
+    withheld: int = 0
+
+
+def corpus_status(workspace: Workspace) -> Status:
+    verdict = verdicts()
+    with workspace.read() as connection:
+        article_count = connection.scalars(
+            select(func.count()).where(visible(articles), articles.c.taken_down_at.is_(None))
+        ).one()
+        stored, withheld = connection.execute(
+            select(func.count(), func.count(pairs.c.withheld)).where(visible(pairs))
+        ).one()
+        labelled, paraphrases, disputed, discarded = connection.execute(
+            select(
+                func.count(verdict.c.label),
+                func.count().filter(verdict.c.label == 1),
+                func.count().filter(verdict.c.state == "disputed"),
+                func.count().filter(verdict.c.state == "discarded"),
+            )
+            .join_from(verdict, pairs, pairs.c.id == verdict.c.pair_id)
+            .where(usable())
+        ).one()
+    candidates = stored - withheld - labelled - discarded
+    return Status(article_count, candidates, labelled, paraphrases, disputed, withheld)

@@ -1,0 +1,38 @@
+"""How many pairs have a final label. Quick enough to ask every second."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Select, case, select
+
+from corpus.pairs.final_labels import usable, verdicts
+from corpus.workspace import Workspace
+from corpus.workspace.mirror import Mirror
+from db.tables.pairs import pairs
+
+
+@dataclass(frozen=True)
+class Tally:
+    paraphrases: int
+    others: int
+    disputed: int
+
+    @property
+    def labelled(self) -> int:
+        return self.paraphrases + self.others
+
+
+def _verdicts(pair_ids: list[int] | None) -> Select[*tuple[Any, ...]]:
+    verdict = verdicts(pair_ids).c
+    disputed = case((verdict.state == "disputed", 1), else_=0).label("disputed")
+    query = select(verdict.pair_id, verdict.label, disputed)
+    return query.where(pairs.c.id == verdict.pair_id, usable())
+
+
+_VERDICTS = Mirror(_verdicts)
+
+
+def tally(workspace: Workspace) -> Tally:
+    rows = _VERDICTS.rows(workspace)
+    counts = (rows["label"] == 1, rows["label"] == 0, rows["disputed"])
+    return Tally(*(int(flags.sum()) for flags in counts))

@@ -1,0 +1,1 @@
+"""Checking, restoring and moving a workspace."""

@@ -1,0 +1,117 @@
+"""What has been collected and mined, for the Topics page."""
+
+from dataclasses import dataclass
+from itertools import starmap
+
+from sqlalchemy import case, func, select
+
+from corpus.pairs.final_labels import usable
+from corpus.pairs.sources import PRESENT
+from corpus.reports.audit import BINS
+from corpus.text.spelling import without_diacritics
+from corpus.workspace import Workspace
+from corpus.workspace.batches import visible
+from db.tables.crawl import addresses
+from db.tables.news import article_topics, articles, excluded_outlets, occurrences, topics
+from db.tables.pairs import pairs
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    id: int
+    title: str
+    articles: int
+
+
+@dataclass(frozen=True, slots=True)
+class TopicArticle:
+    id: int
+    title: str
+    outlet: str
+    url: str | None
+    published_at: float | None
+    copy_of: int | None
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Stages:
+    pages: int
+    articles: int
+    sentences: int
+    topics: int
+    pairs: int
+
+
+def list_topics(workspace: Workspace, *, search: str = "") -> list[Topic]:
+    """The largest first."""
+    query = (
+        select(topics.c.id, topics.c.title, func.count())
+        .join_from(topics, article_topics)
+        .join(articles, articles.c.id == article_topics.c.article_id)
+        .where(visible(article_topics), PRESENT)
+        .group_by(topics.c.id)
+        .order_by(func.count().desc(), topics.c.id)
+    )
+    wanted = without_diacritics(search.strip())
+    with workspace.read() as connection:
+        found = (Topic(*row) for row in connection.execute(query))
+        return [topic for topic in found if not wanted or wanted in without_diacritics(topic.title)]
+
+
+def articles_of(workspace: Workspace, topic_id: int, *, limit: int) -> list[TopicArticle]:
+    query = (
+        select(
+            *articles.c["id", "title", "outlet", "url", "published_at"],
+            article_topics.c.copy_of,
+            articles.c.text,
+        )
+        .join_from(articles, article_topics, articles.c.id == article_topics.c.article_id)
+        .where(article_topics.c.topic_id == topic_id, visible(article_topics), PRESENT)
+        .order_by(articles.c.id)
+        .limit(limit)
+    )
+    with workspace.read() as connection:
+        return list(starmap(TopicArticle, connection.execute(query)))
+
+
+def stage_counts(workspace: Workspace) -> Stages:
+    count = select(func.count())
+    queries = (
+        count.where(addresses.c.state.in_(["stored", "dropped"])),
+        count.select_from(articles).where(PRESENT),
+        count.select_from(occurrences.join(articles)).where(PRESENT),
+        count.where(visible(topics)),
+        count.where(pairs.c.origin == "mined", usable()),
+    )
+    with workspace.read() as connection:
+        return Stages(*(connection.scalars(query).one() for query in queries))
+
+
+def count_pairs(workspace: Workspace) -> int:
+    """Of any origin."""
+    with workspace.read() as connection:
+        return connection.scalars(select(func.count()).where(usable())).one()
+
+
+def overlap_histogram(workspace: Workspace) -> list[int]:
+    """Mined pairs by tenths of word overlap."""
+    steps = ((pairs.c.wor < (tenth + 1) / BINS - 1e-9, tenth) for tenth in range(BINS - 1))
+    query = select(case(*steps, else_=BINS - 1).label("tenth"), func.count())
+    query = query.where(pairs.c.origin == "mined", usable()).group_by("tenth")
+    with workspace.read() as connection:
+        counts = {tenth: count for tenth, count in connection.execute(query)}
+    return [counts.get(tenth, 0) for tenth in range(BINS)]
+
+
+def outlet_counts(workspace: Workspace) -> dict[str, tuple[int, bool]]:
+    """Each outlet's articles, and whether it is excluded. The largest first."""
+    query = (
+        select(articles.c.outlet, func.count())
+        .where(visible(articles), articles.c.taken_down_at.is_(None), articles.c.outlet != "")
+        .group_by(articles.c.outlet)
+        .order_by(func.count().desc(), articles.c.outlet)
+    )
+    with workspace.read() as connection:
+        excluded = set(connection.scalars(select(excluded_outlets.c.outlet)))
+        return {outlet: (count, outlet in excluded) for outlet, count in connection.execute(query)}

@@ -1,0 +1,168 @@
+"""Storing articles: one at a time for the crawler, many under a batch for an import."""
+
+import hashlib
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from sqlalchemy import Connection, select
+
+from corpus.compute.parallel import chunked, map_chunks
+from corpus.language import _
+from corpus.pairs.sentences import Sentence, store_sentences
+from corpus.records import Progress, no_progress
+from corpus.text.spelling import display_text, sentence_key
+from corpus.workspace import Workspace
+from corpus.workspace.batches import ROWS_PER_WRITE, batch, short_write
+from corpus.workspace.drops import record_drops
+from crawler.articles.article import Article, numbered_sentences
+from crawler.outlets.addresses import outlet_of, url_key
+from crawler.text.paragraphs import clean_paragraphs
+from db.bulk import insert_rows, next_id, select_in
+from db.tables.news import articles, occurrences
+
+IMPORT_STAGE = "import_articles"
+CLEANING_STAGE = "cleaning"
+# A long investigation has some 30,000.
+MAX_ARTICLE_CHARACTERS = 500_000
+MAX_TITLE_CHARACTERS = 500
+_ARTICLES_PER_CHUNK = 500
+_COLUMNS = ("id", "key", "url", "outlet", "title", "text", "published_at", "stored_at", "batch_id")
+
+
+@dataclass(frozen=True, slots=True)
+class Prepared:
+    """An article ready to store. Each sentence comes with the number of its paragraph."""
+
+    article: Article
+    key: bytes
+    sentences: list[tuple[int, Sentence]]
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    stored: int
+    dropped: dict[str, int]
+
+
+def address_key(url: str) -> bytes | None:
+    """The `key` of the article at this address, however it was linked to."""
+    return _digest(key) if (key := url_key(url)) else None
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(), digest_size=16).digest()
+
+
+def prepare(article: Article) -> Prepared:
+    """The slow part of storing, to be done before the transaction."""
+    url = article.url or ""
+    key = address_key(url) or _digest(url + sentence_key(" ".join(article.paragraphs)).hex())
+    title = display_text(article.title[:MAX_TITLE_CHARACTERS])
+    return Prepared(
+        replace(article, title=title, outlet=article.outlet or outlet_of(url)),
+        key,
+        [(paragraph, Sentence.of(text)) for paragraph, text in numbered_sentences(article)],
+    )
+
+
+def store_article(
+    connection: Connection, article: Article | Prepared, *, batch_id: int | None = None
+) -> str | None:
+    """Store it within the caller's transaction, or give the reason for dropping it."""
+    prepared = article if isinstance(article, Prepared) else prepare(article)
+    return _store(connection, [prepared], batch_id)[0]
+
+
+def import_articles(
+    workspace: Workspace,
+    items: Iterable[Article | str],
+    *,
+    source: str = "",
+    progress: Progress = no_progress,
+) -> Imported:
+    """Clean and store all of them or none. An item that is a string is a reason for a drop."""
+    stored = 0
+    cleaned: Counter[str] = Counter()
+    with batch(workspace, IMPORT_STAGE, source, progress=progress) as current:
+        chunks = chunked(items, _ARTICLES_PER_CHUNK)
+        for ready, dropped, removed in map_chunks(_clean_and_prepare, chunks):
+            current.dropped += dropped
+            for some in _transactions(ready):
+                with short_write(workspace) as connection:
+                    reasons = _store(connection, some, current.id)
+                stored += reasons.count(None)
+                current.dropped.update(filter(None, reasons))
+                cleaned["not_the_story"] += sum(
+                    removed[one.key] for one, why in zip(some, reasons, strict=True) if not why
+                )
+                progress(_("Storing articles"), stored, 0)
+        current.last_steps.append(lambda last: record_drops(last, CLEANING_STAGE, source, cleaned))
+    return Imported(stored, dict(current.dropped))
+
+
+def _clean_and_prepare(
+    items: list[Article | str],
+) -> tuple[list[Prepared], Counter[str], dict[bytes, int]]:
+    """Also gives the drops, and how many paragraphs cleaning took from each article."""
+    ready, removed = [], {}
+    dropped: Counter[str] = Counter()
+    for item in items:
+        if isinstance(item, str):
+            dropped[item] += 1
+        elif sum(map(len, item.paragraphs)) > MAX_ARTICLE_CHARACTERS:
+            dropped["too_long"] += 1
+        else:
+            kept = tuple(clean_paragraphs(item.paragraphs))
+            ready.append(prepare(replace(item, paragraphs=kept)))
+            removed[ready[-1].key] = len(item.paragraphs) - len(kept)
+    return ready, dropped, removed
+
+
+def _transactions(ready: list[Prepared]) -> Iterator[list[Prepared]]:
+    some: list[Prepared] = []
+    rows = 0
+    for one in ready:
+        some.append(one)
+        rows += 1 + 2 * len(one.sentences)
+        if rows >= ROWS_PER_WRITE:
+            yield some
+            some, rows = [], 0
+    if some:
+        yield some
+
+
+def _store(connection: Connection, some: list[Prepared], batch_id: int | None) -> list[str | None]:
+    query = select(articles.c.key, articles.c.taken_down_at)
+    known = {
+        key: "already_stored" if taken_down_at is None else "taken_down"
+        for key, taken_down_at in select_in(
+            connection, query, articles.c.key, [p.key for p in some]
+        )
+    }
+    reasons: list[str | None] = []
+    new: dict[int, Prepared] = {}
+    first_id = next_id(connection, articles)
+    for one in some:
+        reasons.append(known.get(one.key) or (None if one.sentences else "no_text"))
+        if reasons[-1] is None:
+            known[one.key] = "already_stored"
+            new[first_id + len(new)] = one
+    insert_rows(connection, articles, _COLUMNS, [_row(*item, batch_id) for item in new.items()])
+    found = [sentence for one in new.values() for _paragraph, sentence in one.sentences]
+    sentence_ids = iter(store_sentences(connection, found, batch_id=batch_id))
+    places = [
+        (article_id, position, paragraph, next(sentence_ids))
+        for article_id, one in new.items()
+        for position, (paragraph, _sentence) in enumerate(one.sentences)
+    ]
+    columns = ("article_id", "position", "paragraph", "sentence_id")
+    insert_rows(connection, occurrences, columns, places)
+    return reasons
+
+
+def _row(article_id: int, one: Prepared, batch_id: int | None) -> tuple[object, ...]:
+    article = one.article
+    described = (article.url, article.outlet, article.title, "\n".join(article.paragraphs))
+    return (article_id, one.key, *described, article.published, time.time(), batch_id)

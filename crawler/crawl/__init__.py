@@ -1,0 +1,1 @@
+"""Collecting articles from sites and from saved pages."""

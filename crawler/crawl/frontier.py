@@ -1,0 +1,179 @@
+"""The addresses that a crawl has yet to visit. They are in the database, so a crawl resumes."""
+
+import hashlib
+import time
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
+
+from corpus.compute.parallel import chunked
+from corpus.workspace import Workspace
+from corpus.workspace.batches import short_write
+from crawler import reasons
+from crawler.discover.listings import Link
+from crawler.outlets.addresses import outlet_of, url_key
+from db.bulk import select_in
+from db.tables.crawl import addresses
+
+# After this many crawls have failed on a page, it is left alone.
+MAX_FAILURES = 5
+# A sitemap index may name further indexes, but not for ever.
+MAX_DEPTH = 5
+ROWS_PER_WRITE = 300
+_ERA = 1e10
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    id: int
+    url: str
+    outlet: str
+    start: bytes
+    depth: int
+    is_source: bool
+    published_at: float | None
+    changed_at: float | None
+    reason: str | None
+    etag: str | None
+    last_modified: str | None
+
+
+_ADDRESS = select(*(addresses.c[name] for name in Address.__slots__))
+
+
+def key_of(url: str) -> bytes:
+    return hashlib.blake2b((url_key(url) or url).encode(), digest_size=16).digest()
+
+
+class Frontier:
+    """The part of the table that one crawl works on: what was reached from its starting points."""
+
+    def __init__(self, workspace: Workspace, starts: Sequence[str], *, filters: str) -> None:
+        self._workspace, self._filters = workspace, filters
+        self._began = time.time()
+        self.already_stored = 0
+        self._set_aside_other_crawls({key_of(url) for url in starts})
+        counts = select(addresses.c.outlet, func.count()).where(addresses.c.state == "waiting")
+        with workspace.read() as connection:
+            rows = connection.execute(counts.group_by(addresses.c.outlet))
+            # How many addresses wait, by outlet.
+            self.waiting = Counter({outlet: count for outlet, count in rows})
+        self.add([Link(url, is_source=True) for url in starts], found_in=None)
+
+    def add(self, links: Iterable[Link], *, found_in: Address | None) -> None:
+        if found_in and found_in.depth >= MAX_DEPTH:
+            return
+        for chunk in chunked(links, ROWS_PER_WRITE):
+            by_key = {key_of(link.url): link for link in reversed(chunk)}
+            with self._workspace.read() as connection:
+                rows = select_in(connection, select(addresses), addresses.c.key, by_key)
+                known = {row.key: row for row in rows}
+            new, revived, former_starts = [], [], set()
+            for key, link in reversed(by_key.items()):
+                if key not in known:
+                    new.append({"key": key, **_waiting(key, link, found_in)})
+                    self.waiting[outlet_of(link.url)] += 1
+                elif self._wants_visit(known[key], link, named=found_in is None):
+                    revived.append({"row": known[key].id, **_waiting(key, link, found_in)})
+                    self.waiting[known[key].outlet] += known[key].state != "waiting"
+                    former_starts |= {known[key].start} - {found_in.start if found_in else key}
+                elif found_in is None:
+                    self.already_stored += 1
+            with short_write(self._workspace) as connection:
+                if new:
+                    connection.execute(insert(addresses), new)
+                if former_starts:
+                    # Their sources must be read in full next time, to claim these addresses back.
+                    sources = addresses.c.start.in_(former_starts) & addresses.c.is_source
+                    forget = update(addresses).where(sources)
+                    connection.execute(
+                        forget.values(etag=None, last_modified=None, changed_at=None)
+                    )
+                if revived:
+                    revive = update(addresses).where(addresses.c.id == bindparam("row"))
+                    connection.execute(revive, revived)
+
+    def paused_outlets(self) -> set[str]:
+        query = select(addresses.c.outlet).where(addresses.c.paused_until > time.time())
+        with self._workspace.read() as connection:
+            return set(connection.scalars(query))
+
+    def next_for(self, outlet: str, count: int) -> list[Address]:
+        query = _ADDRESS.where(addresses.c.state == "waiting", addresses.c.outlet == outlet)
+        with self._workspace.read() as connection:
+            rows = connection.execute(query.order_by(addresses.c.turn).limit(count))
+            return [Address(*row) for row in rows]
+
+    def settle(
+        self, connection: Connection, address: Address, state: str, **details: object
+    ) -> None:
+        now = time.time()
+        self.waiting[address.outlet] -= 1
+        values: dict[str, object] = {
+            "state": state,
+            "reason": None,
+            "visited_at": now,
+            "filters": self._filters,
+        }
+        if state == "dropped":
+            values["failures"] = addresses.c.failures + int(details["reason"] in reasons.TEMPORARY)
+        else:
+            values |= {"failures": 0, "succeeded_at": now}
+        change = update(addresses).where(addresses.c.id == address.id)
+        connection.execute(change.values(values | details))
+
+    def _wants_visit(self, row: Row[Any], link: Link, *, named: bool) -> bool:
+        if row.state == "stored":
+            return False
+        if named:
+            return True
+        if row.state == "waiting" or (row.visited_at or 0) >= self._began:
+            return False
+        if row.state == "parked" or self._deserves_retry(row):
+            return True
+        unchanged = link.changed is not None and link.changed == row.changed_at
+        # A sitemap may have grown since a `lastmod` that names only the day.
+        return link.is_source and not (unchanged and row.changed_at + 86400 < row.visited_at)
+
+    def _deserves_retry(self, row: Row[Any]) -> bool:
+        if row.reason in reasons.FILTERED:
+            return bool(row.filters != self._filters)
+        return row.reason in reasons.TEMPORARY and bool(row.failures < MAX_FAILURES)
+
+    def _set_aside_other_crawls(self, starts: set[bytes]) -> None:
+        """Leave exactly this crawl's unfinished addresses waiting, and park the others."""
+        columns = addresses.c["id", "start", "state", "reason", "filters", "failures"]
+        unfinished = select(*columns).where(addresses.c.state.in_(("waiting", "parked", "dropped")))
+        changes: dict[str, list[int]] = {"waiting": [], "parked": []}
+        with self._workspace.read() as connection:
+            for row in connection.execute(unfinished):
+                if row.start not in starts:
+                    if row.state == "waiting":
+                        changes["parked"].append(row.id)
+                elif row.state == "parked" or (
+                    row.state == "dropped" and self._deserves_retry(row)
+                ):
+                    changes["waiting"].append(row.id)
+        for state, ids in changes.items():
+            for chunk in chunked(ids, 5 * ROWS_PER_WRITE):
+                with short_write(self._workspace) as connection:
+                    change = update(addresses).where(addresses.c.id.in_(chunk))
+                    connection.execute(change.values(state=state))
+
+
+def _waiting(key: bytes, link: Link, found_in: Address | None) -> dict[str, object]:
+    era = 0 if found_in is None else 2 if link.is_source else 1
+    return {
+        "url": link.url,
+        "outlet": outlet_of(link.url),
+        "start": found_in.start if found_in else key,
+        "depth": found_in.depth + 1 if found_in else 0,
+        "is_source": link.is_source,
+        "turn": era * _ERA - (link.published or link.changed or 0),
+        "published_at": link.published,
+        "changed_at": link.changed,
+        "state": "waiting",
+    }

@@ -1,0 +1,47 @@
+"""How each outlet has been answering."""
+
+from dataclasses import dataclass, field
+
+from sqlalchemy import func, select
+
+from corpus.workspace import Workspace
+from crawler.outlets.settings import known_outlets
+from db.tables.crawl import addresses
+
+
+@dataclass
+class Health:
+    """`failures` counts the addresses whose latest visit gave no article, by reason."""
+
+    host: str
+    name: str = ""
+    stored: int = 0
+    waiting: int = 0
+    last_success: float | None = None
+    last_visit: float | None = None
+    failures: dict[str, int] = field(default_factory=dict)
+
+
+def outlet_health(workspace: Workspace) -> list[Health]:
+    """Every known outlet, then every other host that a crawl has met."""
+    found = {host: Health(host, outlet.name) for host, outlet in known_outlets(workspace).items()}
+    groups = addresses.c["outlet", "state", "reason"]
+    latest = func.max(addresses.c.succeeded_at), func.max(addresses.c.visited_at)
+    query = select(*groups, func.count(), *latest).group_by(*groups).order_by(func.count().desc())
+    with workspace.read() as connection:
+        for row in connection.execute(query):
+            host, state, reason, count, succeeded_at, visited_at = row[:6]
+            health = found.setdefault(host, Health(host))
+            health.last_success = _later(health.last_success, succeeded_at)
+            health.last_visit = _later(health.last_visit, visited_at)
+            if state == "stored":
+                health.stored += count
+            elif state == "dropped":
+                health.failures[reason] = count
+            elif state != "listed":
+                health.waiting += count
+    return list(found.values())
+
+
+def _later(first: float | None, second: float | None) -> float | None:
+    return max(filter(None, (first, second)), default=None)

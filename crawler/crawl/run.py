@@ -1,0 +1,198 @@
+"""A crawl: download what waits, read it, store articles, and queue the links that were found."""
+
+import time
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+
+from corpus.compute.parallel import map_chunks
+from corpus.language import _
+from corpus.records import Progress, no_progress
+from corpus.workspace import Workspace
+from corpus.workspace.batches import short_write
+from corpus.workspace.drops import record_drops
+from crawler import reasons
+from crawler.articles.article import Article
+from crawler.articles.store import Prepared, prepare, store_article
+from crawler.crawl.filters import Filters
+from crawler.crawl.frontier import Address, Frontier
+from crawler.crawl.lanes import MAX_LANES, RUN_ADDRESSES, Download, Lanes
+from crawler.crawl.reading import Listing, read_response
+from crawler.discover.targets import starting_points
+from crawler.extract.page import chunks_of_pages
+from crawler.fetch.fetcher import Fetcher
+from crawler.fetch.transport import FetchFailed, Response
+from crawler.outlets.catalogue import Outlet, outlets_by_host
+from crawler.outlets.settings import CrawlSettings
+from db.engine import Held
+
+STAGE = "crawl"
+MAX_PROBLEMS = 50
+
+Outcome = Prepared | Listing | str
+
+
+@dataclass
+class Crawled:
+    """`waiting` addresses are left for the next crawl. `problems` maps an address to a reason."""
+
+    stored: int = 0
+    dropped: dict[str, int] = field(default_factory=dict)
+    waiting: int = 0
+    problems: dict[str, str] = field(default_factory=dict)
+
+
+def crawl(
+    workspace: Workspace,
+    targets: Sequence[str] = (),
+    *,
+    limit: int | None = None,
+    delay: float | None = None,
+    filters: Filters | None = None,
+    archive: bool = False,
+    trusted: Collection[str] = (),
+    progress: Progress = no_progress,
+) -> Crawled:
+    """Store up to `limit` new articles. Only an operator's own command may fill `trusted`."""
+    settings = CrawlSettings.load(workspace)
+    filters = filters or Filters()
+    outlets = outlets_by_host(settings.outlets)
+    starts = starting_points(targets, outlets, archive=archive)
+    fetcher = Fetcher(
+        delay=settings.delay if delay is None else delay,
+        timeout=settings.timeout,
+        trusted={*trusted, *settings.allowed_hosts},
+        contact=settings.contact,
+    )
+    with _only_crawl(workspace, progress):
+        frontier = Frontier(workspace, starts, filters=filters.signature)
+        try:
+            return _Crawl(workspace, frontier, Lanes(fetcher), outlets, filters).run(
+                limit, progress
+            )
+        finally:
+            fetcher.stop()
+
+
+@contextmanager
+def _only_crawl(workspace: Workspace, progress: Progress) -> Iterator[None]:
+    """Two at once would ask an outlet twice as often as it allows."""
+    with ExitStack() as stack:
+        while True:
+            try:
+                stack.enter_context(workspace.database.exclusive(STAGE))
+                break
+            except Held:
+                progress(_("Waiting for another crawl"), 0, 0)
+                time.sleep(0.5)
+        yield
+
+
+@dataclass
+class _Crawl:
+    workspace: Workspace
+    frontier: Frontier
+    lanes: Lanes
+    outlets: dict[str, Outlet]
+    filters: Filters
+    result: Crawled = field(default_factory=Crawled)
+
+    def run(self, limit: int | None, progress: Progress) -> Crawled:
+        result, lanes = self.result, self.lanes
+        lanes.given_up |= dict.fromkeys(self.frontier.paused_outlets(), reasons.RATE_LIMITED)
+        if self.frontier.already_stored:
+            result.dropped[reasons.ALREADY_STORED] = self.frontier.already_stored
+        while limit is None or result.stored < limit:
+            room = None if limit is None else limit - result.stored - lanes.busy.total()
+            if not self._start_runs(room) and not lanes.busy:
+                break
+            total = result.stored + self.frontier.waiting.total()
+            progress(_("Collecting articles"), result.stored, min(total, limit or total))
+            self._take_in(lanes.collect(seconds=0.5 if lanes.busy else 0))
+        result.waiting = self.frontier.waiting.total()
+        result.problems |= {o: why for o, why in lanes.given_up.items() if self.frontier.waiting[o]}
+        return result
+
+    def _start_runs(self, room: int | None) -> bool:
+        """Give work to idle outlets, no more than could fill the `room`. False if none has any."""
+        lanes = self.lanes
+        idle = [
+            outlet
+            for outlet, count in self.frontier.waiting.items()
+            if count and outlet not in lanes.busy and outlet not in lanes.given_up
+        ][: MAX_LANES - len(lanes.busy)]
+        share = RUN_ADDRESSES
+        if room is not None:
+            idle = idle[:room]
+            share = min(share, max(1, room // max(1, len(idle) + len(lanes.busy))))
+        for outlet in idle:
+            run = []
+            for address in self.frontier.next_for(outlet, share):
+                if self.filters.rules_out(
+                    published=address.published_at, changed=address.changed_at
+                ):
+                    self._drop(address, reasons.OUTSIDE_DATES)
+                else:
+                    run.append(address)
+            if run:
+                lanes.start(outlet, run)
+        return bool(idle)
+
+    def _take_in(self, downloads: list[Download]) -> None:
+        pages = []
+        for download in downloads:
+            address, result = download.address, download.result
+            if isinstance(result, FetchFailed):
+                self._drop(address, result.reason, paused_until=result.paused_until)
+            else:
+                pages.append((address, result))
+        read = partial(_read_all, outlets=self.outlets, filters=self.filters)
+        chunks = chunks_of_pages(pages, size=lambda page: len(page[1].content))
+        outcomes = (outcome for some in map_chunks(read, chunks) for outcome in some)
+        for (address, response), outcome in zip(pages, outcomes, strict=True):
+            if isinstance(outcome, Prepared):
+                self._store(address, outcome)
+            elif isinstance(outcome, Listing):
+                self._follow(address, response, outcome)
+            else:
+                self._drop(address, outcome)
+
+    def _store(self, address: Address, article: Prepared) -> None:
+        with short_write(self.workspace) as connection:
+            reason = store_article(connection, article)
+            if reason is None:
+                self.frontier.settle(connection, address, "stored")
+        if reason is None:
+            self.result.stored += 1
+        else:
+            self._drop(address, reason)
+
+    def _follow(self, address: Address, response: Response, listing: Listing) -> None:
+        self.frontier.add(listing.links, found_in=address)
+        validators = {
+            column: response.headers.get(header) if listing.cacheable else None
+            for column, header in (("etag", "ETag"), ("last_modified", "Last-Modified"))
+        }
+        with short_write(self.workspace) as connection:
+            changes = {} if response.status == 304 else validators
+            self.frontier.settle(connection, address, "listed", **changes)
+
+    def _drop(self, address: Address, reason: str, *, paused_until: float | None = None) -> None:
+        with short_write(self.workspace) as connection:
+            self.frontier.settle(
+                connection, address, "dropped", reason=reason, paused_until=paused_until
+            )
+            # The funnel counts pages, not attempts.
+            if reason != address.reason:
+                record_drops(connection, STAGE, address.outlet, {reason: 1})
+        self.result.dropped[reason] = self.result.dropped.get(reason, 0) + 1
+        if address.depth == 0 and len(self.result.problems) < MAX_PROBLEMS:
+            self.result.problems[address.url] = reason
+
+
+def _read_all(
+    pages: list[tuple[Address, Response]], *, outlets: dict[str, Outlet], filters: Filters
+) -> list[Outcome]:
+    found = (read_response(address, response, outlets, filters) for address, response in pages)
+    return [prepare(one) if isinstance(one, Article) else one for one in found]

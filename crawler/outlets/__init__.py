@@ -1,0 +1,1 @@
+"""The news sites, their addresses and the crawler's settings."""

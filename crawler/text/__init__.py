@@ -1,0 +1,1 @@
+"""Cutting news text into paragraphs and sentences, and reading its dates."""

@@ -1,0 +1,110 @@
+"""What is not the story itself, judged by its words alone: for pages and imported text alike."""
+
+import re
+from collections.abc import Iterable
+
+from corpus.text.spelling import display_text, sentence_key
+
+_DASH = r"\s*[-–—]+\s*"
+# "(Dân trí) - ", "[VOV2] - ", "VOV.VN - ", "Kinhtedothi - ". A name before a dash ("Ông An - giám
+# đốc") is no signature, so without brackets it must be an abbreviation, a domain or on this list.
+_SIGNATURE = re.compile(
+    rf"[(\[][^\W\d][^()\[\]]{{1,30}}[)\]](?:{_DASH}|\s*:\s+)"
+    r"|[(\[](?:[A-ZĐ]{2,8}|(?i:dân trí|[\w.]+\.(?:vn|com|net)))[)\]]\s+"
+    rf"|(?i:[\w.]+\.(?:vn|com|net)|\w+ online|kinhtedothi|vietnamnet|dân việt|bnews){_DASH}"
+    r"|(?:[A-ZĐ]{1,5}O|NDĐT|QĐND|GD&TĐ|SKĐS|ANTĐ|ANTD|SGGP|VOV\d?|VTV\d?|VTC News|TTXVN|VNN"
+    r"|TP|TT|TN|PN|ND|LĐ|KTĐT|ĐTCK|GDVN|DNVN|VNF|TTTĐ)\s*[-–—]\s+"
+)
+_MEDIA = r"(?:ảnh|hình|video|clip|đồ họa|đồ hoạ|infographic|photo|nguồn|biểu đồ|thiết kế)"
+_CREDIT = (
+    rf"(?:{_MEDIA}(?: (?:ảnh|video|clip|tư liệu|chụp màn hình|minh h(?:ọa|oạ)))?\s*:[^:]{{0,70}}"
+    r"|ảnh (?:minh h(?:ọa|oạ)|chụp màn hình|cắt từ|tư liệu|do .{1,30} cung cấp)[^:.]{0,30})"
+)
+_ENDS_IN_CREDIT = re.compile(rf"(?:^|[.!?…\"”)]\s*|\s[-–—|]\s*|\(){_CREDIT}\)?\.?$", re.IGNORECASE)
+_POINTER = re.compile(
+    r"(?:>{2,}|»|►|▶|→|👉)"
+    r"|[\W_]*(?:(?:xem|đọc|tham khảo) (?:thêm|tiếp|ngay|video|clip|chi tiết|toàn bộ)(?: \w+){0,5}"
+    r"|(?:tin|bài|video|bài viết) (?:liên quan|cùng chuyên mục)|có thể bạn quan tâm|từ kh(?:óa|oá)"
+    r"|tags?|(?:link|tin tức) (?:bài )?(?:gốc|nguồn)|tin, ảnh|bài(?:,| và) ảnh|thực hiện"
+    r"|hotline|e-?mail|điện thoại|website)\s*(?::|>|\.*$)"
+    r"|[\W_]*(?:xin )?mời (?:quý )?(?:các )?(?:bạn|độc giả|vị|khán giả)\b.{0,30}"
+    r"\b(?:xem|đọc|nghe|theo dõi|gửi)"
+    r"|(?:©|copyright\b|bản quyền thuộc|trình duyệt của bạn|your browser|to view this video)",
+    re.IGNORECASE,
+)
+_CLICK_HERE = re.compile(
+    r"(?:(?:^|bạn |độc giả )(?:\w+ ){0,3}(?:xem|tải|đọc|gửi|đăng ký|theo dõi)\b.{0,120}"
+    r"|\b(?:xem|bấm|nhấn|click|chi tiết) )\b(?:tại|vào) đây\W*$",
+    re.IGNORECASE,
+)
+_SOURCE_NOTE = re.compile(
+    r"\s*\((?:theo|nguồn|tổng hợp|dịch|t/h|th\b|ttxvn|vietnam\+)[^()]{0,60}\)\W*$", re.IGNORECASE
+)
+_END_MARK = re.compile(r"\s*\.?\s*/\.$")
+_SENTENCE_END = re.compile(r"[.!?…][\"”’'»)\]]*$")
+MAX_CAPTION_LENGTH = 400
+MAX_BYLINE_WORDS = 9
+
+
+def clean_paragraphs(paragraphs: Iterable[str]) -> list[str]:
+    """Drop captions, credits, bylines, pointers to other stories, signatures and repeats."""
+    kept: dict[bytes, str] = {}
+    for paragraph in map(display_text, paragraphs):
+        if len(kept) < 2:
+            paragraph = without_signature(paragraph)
+        paragraph = _without_sign_off(paragraph)
+        if paragraph and not _is_furniture(paragraph):
+            kept.setdefault(sentence_key(paragraph), paragraph)
+    return list(kept.values())
+
+
+def without_signature(paragraph: str) -> str:
+    found = _SIGNATURE.match(paragraph)
+    rest = paragraph[found.end() :] if found else paragraph
+    return paragraph if rest[:1].islower() else rest
+
+
+def ends_like_a_sentence(paragraph: str) -> bool:
+    return bool(_SENTENCE_END.search(paragraph[-8:]))
+
+
+def is_caption(paragraph: str) -> bool:
+    return len(paragraph) <= MAX_CAPTION_LENGTH and bool(_ENDS_IN_CREDIT.search(paragraph))
+
+
+def without_credit(caption: str) -> str:
+    found = _ENDS_IN_CREDIT.search(caption, max(0, len(caption) - 120))
+    if found is None:
+        return caption
+    closing = found[0][0] if found[0][0] in '.!?…"”)' else ""
+    return caption[: found.start()].rstrip() + closing
+
+
+def _without_sign_off(paragraph: str) -> str:
+    if len(paragraph) > MAX_CAPTION_LENGTH:
+        paragraph = without_credit(paragraph)
+    note = _SOURCE_NOTE.search(paragraph, max(0, len(paragraph) - 90))
+    if note and ends_like_a_sentence(paragraph[: note.start()]):
+        paragraph = paragraph[: note.start()]
+    # State outlets close a story with "./.".
+    return _END_MARK.sub(".", paragraph) if paragraph.endswith("/.") else paragraph
+
+
+def _is_furniture(paragraph: str) -> bool:
+    if is_caption(paragraph) or _POINTER.match(paragraph) or _is_byline(paragraph):
+        return True
+    return len(paragraph) <= 200 and bool(_CLICK_HERE.search(paragraph))
+
+
+def _is_byline(paragraph: str) -> bool:
+    """Names and sources alone, such as "Minh An (theo AFP)" or "Theo Lan Chi/VOV"."""
+    if len(paragraph) > 100:
+        return False
+    words = re.findall(r"[^\W\d_]+", _SOURCE_NOTE.sub("", paragraph))
+    if not words:
+        return not any(character.isdigit() for character in paragraph)
+    if words[0].lower() == "theo" and len(words) <= 6 and not ends_like_a_sentence(paragraph):
+        return paragraph[-1] not in ":,"
+    capitalised = all(word[0].isupper() for word in words)
+    spoken = ends_like_a_sentence(paragraph) and words[0] != "Theo"
+    return len(words) <= MAX_BYLINE_WORDS and capitalised and not spoken

@@ -1,0 +1,70 @@
+"""Keeping up the counts on `round_items`, which the queue's index is made of.
+
+They are always worked out afresh from the votes and leases, so they cannot drift. Statements are
+built once here, since building one costs more than running it.
+"""
+
+from collections.abc import Collection
+from typing import Any
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    and_,
+    bindparam,
+    case,
+    exists,
+    func,
+    or_,
+    select,
+    update,
+)
+
+from db.tables.labelling import assignments, round_items, rulings, votes
+from db.tables.pairs import pairs
+
+# So many skips take a pair out of the queue and to the adjudicator, as does one flag.
+MOST_SKIPS = 3
+NOBODY = 0
+
+
+def _of_item(column: ColumnElement[int], *conditions: ColumnElement[bool]) -> Any:
+    return select(column).where(assignments.c.item_id == round_items.c.id, *conditions)
+
+
+def _count(*conditions: ColumnElement[bool]) -> Any:
+    return _of_item(func.count(), *conditions).scalar_subquery()
+
+
+_takes_a_place = or_(assignments.c.counted, assignments.c.expires_at.is_not(None))
+_labels = select(func.count()).where(votes.c.pair_id == round_items.c.pair_id).scalar_subquery()
+_out_of_the_queue = or_(
+    exists().where(pairs.c.id == round_items.c.pair_id, pairs.c.withheld.is_not(None)),
+    exists().where(rulings.c.pair_id == round_items.c.pair_id),
+    _count(assignments.c.answer == "broken") > 0,
+    _count(assignments.c.answer == "skip") >= MOST_SKIPS,
+)
+_leases = _count(assignments.c.expires_at.is_not(None), ~assignments.c.counted)
+_first_holder = _of_item(assignments.c.person_id, _takes_a_place).order_by(assignments.c.id)
+_RECOUNT = (
+    update(round_items)
+    .where(and_(round_items.c.id == bindparam("item"), round_items.c.answer.is_(None)))
+    .values(
+        labels=_labels,
+        free=case((_out_of_the_queue, 0), else_=round_items.c.needed - _labels - _leases),
+        holder=func.coalesce(_first_holder.limit(1).scalar_subquery(), NOBODY),
+    )
+    .returning(round_items.c.free)
+)
+
+
+def recount(connection: Connection, item_id: int) -> int:
+    """Bring an item's counts up to date, and return how many more people may take it."""
+    return max(0, connection.scalar(_RECOUNT, {"item": item_id}) or 0)
+
+
+def recount_pairs(connection: Connection, pair_ids: Collection[int]) -> None:
+    """`recount` for each item of these pairs, in any round."""
+    items = select(round_items.c.id).where(round_items.c.pair_id.in_(pair_ids))
+    for item_id in connection.scalars(items).all():
+        recount(connection, item_id)

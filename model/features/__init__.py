@@ -1,0 +1,1 @@
+"""What the classic models measure on a pair."""

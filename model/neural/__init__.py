@@ -1,0 +1,1 @@
+"""Pretrained encoders and the networks built on them."""

@@ -1,0 +1,145 @@
+"""Sentence vectors from a frozen encoder, computed once and cached."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import AfterValidator
+
+from corpus.compute.cache import cached
+from corpus.compute.parallel import chunked
+from corpus.errors import UserError
+from corpus.language import _
+from corpus.records import Progress, no_progress
+from corpus.text.spelling import display_text
+from corpus.text.tagging import tag_sentences
+from model.neural.pretrained import config_file, fast_arithmetic, fingerprint, load_pretrained
+
+Vectors = NDArray[np.float32]
+Pooling = Literal["mean", "max", "cls"]
+# A stored model must find its encoder's folder from wherever it is run.
+EncoderName = Annotated[
+    str, AfterValidator(lambda name: str(Path(name).resolve()) if _is_folder(name) else name)
+]
+
+ENCODERS = {
+    "minilm": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "mbert": "google-bert/bert-base-multilingual-cased",
+    "xlm-r": "FacebookAI/xlm-roberta-base",
+    "phobert": "vinai/phobert-base",
+}
+DEFAULT_ENCODER = "minilm"
+SECOND_TO_LAST = -2
+# PhoBERT's limit, special tokens included. No news sentence comes near it, so all encoders keep it.
+MAX_TOKENS = 256
+
+_SENTENCES_PER_CHUNK = 192
+_TOKENS_PER_BATCH = 2048
+
+
+def sentence_vectors(
+    sentences: Sequence[str], *, encoder: str = DEFAULT_ENCODER, progress: Progress = no_progress
+) -> Vectors:
+    """The mean of the last layer at unit length, as sentence-transformers models are trained."""
+    return unit_length(_vectors(sentences, encoder, SECOND_TO_LAST, "mean", progress)[:, 1])
+
+
+def feature_vectors(
+    sentences: Sequence[str],
+    *,
+    encoder: str = DEFAULT_ENCODER,
+    layer: int = SECOND_TO_LAST,
+    pooling: Pooling = "mean",
+    progress: Progress = no_progress,
+) -> Vectors:
+    """One layer's output, pooled. Layer 0 is the embeddings and -1 the last."""
+    return _vectors(sentences, encoder, layer, pooling, progress)[:, 0]
+
+
+def unit_length(vectors: Vectors) -> Vectors:
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.asarray(vectors / np.maximum(lengths, 1e-12), dtype=np.float32)
+
+
+def encoder_input(
+    sentences: Sequence[str], name: str, *, progress: Progress = no_progress
+) -> list[str]:
+    """The text as the encoder saw it in training: PhoBERT read segmented words (giáo_viên)."""
+    segmented = _config(name).get("tokenizer_class") == "PhobertTokenizer" or (
+        (Path(name) / "bpe.codes").is_file()
+    )
+    if not segmented:
+        return [display_text(sentence) for sentence in sentences]
+    return [
+        " ".join(word.replace(" ", "_") for word in tagged.words)
+        for tagged in tag_sentences(sentences, progress=progress)
+    ]
+
+
+def _is_folder(name: str) -> bool:
+    return (Path(name) / "config.json").is_file()
+
+
+def _config(name: str) -> dict[str, Any]:
+    return dict(json.loads(config_file(name).read_text(encoding="utf-8")))
+
+
+def _vectors(
+    sentences: Sequence[str], encoder: str, layer: int, pooling: Pooling, progress: Progress
+) -> Vectors:
+    """Shaped (sentences, 2, width): the chosen layer and the last, from one pass."""
+    name = ENCODERS.get(encoder.lower(), encoder)
+    values = cached(
+        f"vectors {fingerprint(name)} {layer} {pooling}",
+        encoder_input(sentences, name, progress=progress),
+        partial(_encode, name, layer, pooling),
+        chunk_size=_SENTENCES_PER_CHUNK,
+        stage=_("Encoding sentences"),
+        threaded=True,
+        progress=progress,
+    )
+    width = len(values[0]) // 8 if values else 0
+    return np.frombuffer(bytearray().join(values), np.float32).reshape(len(values), 2, width)
+
+
+def _encode(name: str, layer: int, pooling: Pooling, texts: list[str]) -> list[bytes]:
+    import torch
+    from transformers import AutoModel
+
+    tokenizer, model = load_pretrained(AutoModel, name)
+    depth = model.config.num_hidden_layers
+    if not -depth - 1 <= layer <= depth:
+        raise UserError(
+            _(
+                "{name} has no layer {layer}. Choose one from 0 to {depth}, or count back from -1.",
+                name=name,
+                layer=layer,
+                depth=depth,
+            )
+        )
+    limit = min(MAX_TOKENS, model.config.max_position_embeddings - 2)
+    tokens = tokenizer(texts, truncation=True, max_length=limit)["input_ids"]
+    # A batch of one length needs no padding, so a vector does not depend on its neighbours.
+    by_length = defaultdict(list)
+    for index, ids in enumerate(tokens):
+        by_length[len(ids)].append(index)
+    results: dict[int, Any] = {}
+    with torch.inference_mode(), fast_arithmetic():
+        for length, indices in by_length.items():
+            for batch in chunked(indices, _TOKENS_PER_BATCH // length):
+                ids = torch.tensor([tokens[index] for index in batch], device=model.device)
+                layers = model(input_ids=ids, output_hidden_states=True).hidden_states
+                both = [_pool(layers[layer].float(), pooling), layers[-1].float().mean(1)]
+                results.update(zip(batch, torch.stack(both, 1).cpu().numpy(), strict=True))
+    return [results[index].tobytes() for index in range(len(texts))]
+
+
+def _pool(states: Any, pooling: Pooling) -> Any:
+    if pooling == "cls":
+        return states[:, 0]
+    return states.mean(1) if pooling == "mean" else states.amax(1)

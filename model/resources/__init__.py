@@ -1,0 +1,1 @@
+"""Downloads that the models need: WordNet, the treebank and vnPara."""

@@ -1,0 +1,17 @@
+"""The treebank, as a source of word frequencies and of tag sequences."""
+
+from pathlib import Path
+
+from corpus.records import Progress
+from corpus.text.tagging import Tagged, tag_sentences
+
+
+def tagged_treebank(folder: Path, *, progress: Progress) -> list[Tagged]:
+    """Tagged anew: the treebank's tags (Adj, NNP) are not those that our sentences get (A, Np)."""
+    sentences = [
+        line.partition("=")[2]
+        for path in sorted(folder.glob("*.conllu"))
+        for line in path.read_text(encoding="utf-8").splitlines()
+        if line.replace(" ", "").startswith("#text=")
+    ]
+    return tag_sentences(sentences, progress=progress)

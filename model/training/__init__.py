@@ -1,0 +1,1 @@
+"""Training and storing models, and scoring the candidates with them."""

@@ -1,0 +1,102 @@
+"""Training a scorer, measuring it, and storing it as a new version."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from sqlalchemy import select
+
+from corpus.errors import UserError
+from corpus.language import _
+from corpus.records import Pair, Progress, no_progress
+from corpus.workspace import Workspace
+from db.tables.pairs import groups, sentences
+from db.tables.pairs import pairs as pairs_table
+from model.base import Context, Scorer, Scores, labels_of
+from model.datasets import Dataset, check_trainable, data_hash, sentence_keys, workspace_dataset
+from model.evaluation.cross_validation import cross_validate, plan_folds
+from model.evaluation.metrics import measure
+from model.resources.folder import resources_folder
+from model.scorers import entry_of, make_scorer
+from model.training.store import StoredModel, store_model
+
+
+def fit_scorer(
+    name: str,
+    pairs: Sequence[Pair],
+    *,
+    options: Mapping[str, object] | None = None,
+    context: Context | None = None,
+) -> Scorer[Any]:
+    scorer = make_scorer(name, options, context)
+    check_trainable(pairs)
+    scorer.context.progress(_("Training {model}", model=name), 0, 0)
+    scorer.fit(pairs)
+    return scorer
+
+
+def train(
+    workspace: Workspace,
+    name: str,
+    *,
+    data: Dataset | None = None,
+    options: Mapping[str, object] | None = None,
+    seed: int = 0,
+    progress: Progress = no_progress,
+) -> StoredModel:
+    """Train on `data`, or else on the workspace's final labels, and never on its test groups.
+
+    The metrics hold `test`, on the reserved pairs if there are any, and `cross_validation` for a
+    model that trains quickly.
+    """
+    data = workspace_dataset(workspace) if data is None else _off_test_groups(workspace, data)
+    context = Context(seed, resources_folder(workspace.home), progress)
+    scorer = fit_scorer(name, data.pairs, options=options, context=context)
+    warnings = [*data.warnings, *scorer.notes]
+    metrics: dict[str, Any] = {"pairs": len(data.pairs), "warnings": warnings}
+    if reserved := [pair for pair in data.reserved if pair.origin != "rule"]:
+        metrics["test"] = _figures(reserved, scorer.score(reserved))
+    if entry_of(name).quick:
+        try:
+            plan = plan_folds(data, seed=seed)
+            predictions = cross_validate(name, plan, options=options, context=context)
+            metrics["cross_validation"] = _figures(plan.tested, predictions.scores)
+        except UserError:
+            warnings.append(
+                _("The labels are too few, or on too few topics, to cross-validate this model.")
+            )
+    return store_model(workspace, name, scorer, data_hash=data_hash(data.pairs), metrics=metrics)
+
+
+def _figures(pairs: Sequence[Pair], scores: Scores) -> dict[str, Any]:
+    return {"n": len(pairs), **asdict(measure(labels_of(pairs), scores))}
+
+
+def _off_test_groups(workspace: Workspace, data: Dataset) -> Dataset:
+    """A file may hold the workspace's test pairs, as one from `sanh export pairs` does."""
+    in_test = pairs_table.c.group_id.in_(select(groups.c.id).where(groups.c.split == "test"))
+    sides = (pairs_table.c.sentence1_id, pairs_table.c.sentence2_id)
+    with workspace.read() as connection:
+        keys = {
+            bytes(key)
+            for side in sides
+            for key in connection.scalars(
+                select(sentences.c.key).where(sentences.c.id.in_(select(side).where(in_test)))
+            )
+        }
+    touching = {pair for pair in data.pairs if keys and not keys.isdisjoint(sentence_keys(pair))}
+    if not touching:
+        return data
+    moved = [pair for pair in data.pairs if pair in touching]
+    warning = _(
+        "Pairs not trained on, because they share a sentence with the workspace's reserved test "
+        "pairs: {count}.",
+        count=len(moved),
+    )
+    return replace(
+        data,
+        pairs=[pair for pair in data.pairs if pair not in touching],
+        reserved=[*data.reserved, *moved],
+        folds=[],
+        warnings=[*data.warnings, warning],
+    )

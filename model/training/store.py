@@ -1,0 +1,141 @@
+"""Trained models: a row in the database, and a folder of the workspace."""
+
+import shutil
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import func, insert, select
+
+from corpus.errors import NotFound, UserError
+from corpus.language import _
+from corpus.pairs.scores import active_model_id
+from corpus.records import Progress, no_progress
+from corpus.workspace import Workspace
+from db.tables.models import models
+from model.resources.folder import resources_folder
+from model.scorers import entry_of, make_scorer
+
+if TYPE_CHECKING:
+    from model.base import Scorer
+
+
+@dataclass(frozen=True)
+class StoredModel:
+    """`data_hash` is empty for a scorer that was stored untrained."""
+
+    id: int
+    name: str
+    version: int
+    data_hash: str
+    settings: dict[str, Any]
+    seed: int
+    metrics: dict[str, Any]
+    created_at: float
+
+
+def list_models(workspace: Workspace) -> list[StoredModel]:
+    """The newest first."""
+    with workspace.read() as connection:
+        rows = connection.execute(select(models).order_by(models.c.id.desc()))
+        return [StoredModel(*row) for row in rows]
+
+
+def find_model(workspace: Workspace, name: str, version: int | None = None) -> StoredModel:
+    """That version, or the newest."""
+    entry_of(name)
+    versions = [stored for stored in list_models(workspace) if stored.name == name]
+    if not versions:
+        raise not_trained(name)
+    for stored in versions:
+        if version in (None, stored.version):
+            return stored
+    raise NotFound(
+        _(
+            "{model} has no version {version}. The newest is {newest}.",
+            model=name,
+            version=version,
+            newest=versions[0].version,
+        )
+    )
+
+
+def not_trained(name: str) -> NotFound:
+    return NotFound(
+        _(
+            "{model} has not been trained in this workspace. Use the page Train and score, or run "
+            "`sanh train [DATA] --model {model}`.",
+            model=name,
+        )
+    )
+
+
+def active_model(workspace: Workspace) -> StoredModel | None:
+    """The model that pre-scores. Without one, word overlap does."""
+    with workspace.read() as connection:
+        query = select(models).where(models.c.id == active_model_id(connection))
+        row = connection.execute(query).first()
+    return StoredModel(*row) if row else None
+
+
+def store_model(
+    workspace: Workspace,
+    name: str,
+    scorer: "Scorer[Any]",
+    *,
+    data_hash: str,
+    metrics: Mapping[str, Any],
+) -> StoredModel:
+    """Store the next version. Its files are in place before its row can be seen."""
+    (workspace.home / "models").mkdir(exist_ok=True)
+    with TemporaryDirectory(prefix=".draft-", dir=workspace.home / "models") as temporary:
+        draft = Path(temporary, name)
+        draft.mkdir()
+        scorer.save(draft)
+        with workspace.write() as connection:
+            newest = select(func.max(models.c.version)).where(models.c.name == name)
+            row = insert(models).values(
+                name=name,
+                version=(connection.scalar(newest) or 0) + 1,
+                data_hash=data_hash,
+                settings=scorer.options.model_dump(mode="json"),
+                seed=scorer.context.seed,
+                metrics=dict(metrics),
+                created_at=time.time(),
+            )
+            stored = StoredModel(**connection.execute(row.returning(models)).one()._asdict())
+            # A folder without its row is what a crash just here leaves.
+            shutil.rmtree(model_folder(workspace, stored), ignore_errors=True)
+            draft.rename(model_folder(workspace, stored))
+    return stored
+
+
+def model_folder(workspace: Workspace, stored: StoredModel) -> Path:
+    return workspace.home / "models" / f"{stored.name}-{stored.version}"
+
+
+def load_scorer(
+    workspace: Workspace, stored: StoredModel, *, progress: Progress = no_progress
+) -> "Scorer[Any]":
+    from model.base import Context
+
+    context = Context(stored.seed, resources_folder(workspace.home), progress)
+    scorer = make_scorer(stored.name, stored.settings, context)
+    try:
+        scorer.load(model_folder(workspace, stored))
+    except UserError:
+        raise
+    except Exception as error:  # A damaged file raises whatever its parser does.
+        raise UserError(
+            _(
+                "The files of {model} version {version} cannot be read ({reason}). Restore them "
+                "from a backup, or train the model again.",
+                model=stored.name,
+                version=stored.version,
+                reason=error,
+            )
+        ) from error
+    return scorer
