@@ -21,7 +21,8 @@ import numpy as np
 import psutil
 from playwright.sync_api import sync_playwright
 
-from annotator.jobs.queue import start_job
+from annotator.operations.base import Call
+from annotator.operations.jobs import start_job
 from benchmarks.running import timed
 from benchmarks.synthetic import made_up_pairs, write_rows
 from corpus.accounts.people import list_people
@@ -113,7 +114,7 @@ def under_load(workspace: Workspace, minutes: float, *, watching: bool) -> None:
             for _ in range(round(2 * minutes)):
                 until = time.monotonic() + 30
                 if not list_jobs(workspace, kinds=["train"], states=UNFINISHED):
-                    start_job(workspace, "train", {"model": "maxent"})
+                    start_job(Call.on(workspace), "train", {"model": "maxent"})
                 go(page, "Guideline")
                 start = time.perf_counter()
                 page.get_by_role("link", name="Dashboard").dispatch_event("click")

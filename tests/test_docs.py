@@ -3,7 +3,7 @@ import re
 import click
 
 from annotator.cli.main import load_commands
-from annotator.jobs.queue import job_kind, kind_names
+from annotator.operations.jobs import job_kinds
 from corpus.accounts import tokens
 from tests.annotator.api.test_access import LEAST_ROLE
 from tests.conftest import ROOT
@@ -34,7 +34,7 @@ def test_every_command_has_help_and_a_place_in_the_manual():
 
 
 def test_every_route_and_job_of_the_api_is_in_the_manual():
-    kinds = [name for name in kind_names() if hasattr(job_kind(name), "API_FIELDS")]
+    kinds = [name for name, job in job_kinds().items() if job.api_fields is not None]
     routes = [route for some in LEAST_ROLE.values() for route in some]
     assert [name for name in routes + kinds if f"`{name}`" not in doc("api.md")] == []
 

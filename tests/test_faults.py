@@ -14,7 +14,8 @@ import psutil
 import pytest
 from sqlalchemy import func, inspect, select
 
-from annotator.jobs.queue import start_job
+from annotator.operations.base import Call
+from annotator.operations.jobs import start_job
 from corpus.accounts import tokens
 from corpus.reports.status import corpus_status
 from corpus.upkeep.checks import check_workspace
@@ -125,7 +126,7 @@ def test_a_job_resumes_after_its_worker_is_killed_while_labelling_goes_on(
 ):
     with Server(workspace) as server:
         before = rows_of(workspace, sentences)
-        job = start_job(workspace, "import_pairs", {"path": big_file})
+        job = start_job(Call.on(workspace), "import_pairs", {"path": big_file})
         wait_until(lambda: rows_of(workspace, sentences) > before)
         for process in psutil.Process(server.process.pid).children(recursive=True):
             with suppress(psutil.NoSuchProcess):

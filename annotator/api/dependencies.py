@@ -6,10 +6,9 @@ from typing import Annotated, Any, Generic, TypeVar
 from fastapi import Depends, Path, Query, Request
 from pydantic import BaseModel, Field
 
+from annotator.operations.base import Call, Operation
 from corpus.accounts.people import Person, Role, require_role
-from corpus.errors import Forbidden
 from corpus.labelling import blindness
-from corpus.language import _
 from corpus.workspace import Workspace
 
 Item = TypeVar("Item")
@@ -45,19 +44,29 @@ Unblind = Annotated[
 def pass_gate(
     request: Request, workspace: CurrentWorkspace, person: Adjudicator, unblind: Unblind = False
 ) -> None:
-    if blindness.may_see_labels(workspace, person):
-        return
-    if not unblind:
-        raise Forbidden(
-            _(
-                "You label in an open round, and this would reveal labels or scores. To see it "
-                "anyway, add unblind=true to the address. That is recorded."
-            )
-        )
-    blindness.open_full_view(workspace, person, place=request.url.path, minutes=0)
+    blindness.pass_gate(workspace, person, unblind_at=request.url.path if unblind else None)
 
 
 RevealsLabels = Depends(pass_gate)
+
+
+def calling(operation: Operation[Any, Any] | None = None) -> Any:
+    """Give a route the `Call` for its operation, by default as for an administrator's.
+
+    The role is checked here as well, so that it is refused before the body is looked at.
+    """
+    role = operation.role if operation else "administrator"
+
+    async def plain(request: Request) -> Call:
+        require_role(request.state.person, role)
+        return Call.on(request.app.state.workspace, request.state.person)
+
+    async def gated(request: Request, unblind: Unblind = False) -> Call:
+        call = await plain(request)
+        call.unblind_at = request.url.path if unblind else None
+        return call
+
+    return Depends(plain if operation and not operation.reveals_labels else gated)
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,7 @@ import click
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
+    from annotator.operations.base import Call
     from corpus.workspace import Workspace
 
 DEFAULT_HOME = "sanh-data"
@@ -124,6 +125,16 @@ def checked(model: type[Model], **options: Any) -> Model:
 def home_folder() -> Path:
     given = click.get_current_context().meta.get("--home")
     return Path(given or os.environ.get("SANH_HOME") or DEFAULT_HOME)
+
+
+def console_call() -> "Call":
+    """Return the `Call` with which a command runs an operation."""
+    from annotator.cli.console import console_progress
+    from annotator.operations.base import Call
+
+    call = Call(home_folder(), progress=console_progress())
+    click.get_current_context().call_on_close(call.close)
+    return call
 
 
 def open_workspace(*, create: bool = False) -> "Workspace":

@@ -6,9 +6,12 @@ import time
 from pathlib import Path
 
 import psutil
+from pydantic_core import to_jsonable_python
 
 from annotator.jobs.children import LOG_FILE, become_child
-from annotator.jobs.queue import job_kind
+from annotator.operations.base import Call
+from annotator.operations.jobs import job_kinds, job_operation, start_job
+from corpus.accounts.people import get_person
 from corpus.errors import UserError
 from corpus.language import _, speaking
 from corpus.records import Progress
@@ -27,9 +30,13 @@ def run_job(workspace: Workspace, job: Job) -> None:
     """Do a job that has been claimed, and record how it ended."""
     with speaking(job.language):
         try:
-            kind = job_kind(job.kind)
-            params = kind.Params.model_validate(job.params)
-            result = kind.run(workspace, params, _reporter(workspace, job.id))
+            operation = job_operation(job.kind)
+            starter = get_person(workspace, job.person_id) if job.person_id else None
+            call = Call.on(workspace, starter, progress=_reporter(workspace, job.id))
+            # Its starter was admitted when it was queued.
+            result = to_jsonable_python(operation.run(call, operation.checked(job.params)))
+            if following := job_kinds()[job.kind].then:
+                start_job(Call.on(workspace), following)
             end_job(workspace, job.id, "done", result=result)
         except Cancelled:
             end_job(workspace, job.id, "cancelled")

@@ -9,7 +9,8 @@ from pathlib import Path
 from threading import Event, Thread
 
 from annotator.jobs.children import become_child, start_child, stop_child
-from annotator.jobs.queue import job_kind, kind_names, start_job
+from annotator.operations.base import Call
+from annotator.operations.jobs import job_kinds, start_job
 from corpus.language import speaking
 from corpus.workspace import Workspace
 from corpus.workspace.jobs import UNFINISHED, claim_job, get_job, list_jobs, recover_job
@@ -103,11 +104,11 @@ class Worker:
 
 
 def start_due_jobs(workspace: Workspace) -> None:
-    for name in kind_names():
+    for name, kind in job_kinds().items():
         with _surviving(f"Asking whether {name} is due"):
-            due = getattr(job_kind(name), "due", None)
+            due = kind.due
             if due and _may_start(workspace, name) and (params := due(workspace)) is not None:
-                start_job(workspace, name, params)
+                start_job(Call.on(workspace), name, params)
 
 
 def _may_start(workspace: Workspace, kind: str) -> bool:

@@ -1,13 +1,12 @@
 """Starting a job from a page, and watching it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
-from pydantic import BaseModel
 
-from annotator.jobs.queue import job_kind, retry_job, start_job
-from annotator.jobs.visibility import as_seen_by, may_start
+from annotator.operations.base import Options
+from annotator.operations.jobs import as_seen_by, job_kinds, may_retry, retry_job, start_job
 from annotator.web.literal import literal
 from annotator.web.visit import Visit, fragment
 from corpus.language import _
@@ -16,9 +15,9 @@ from corpus.workspace.jobs import Job, cancel_job, get_job, list_jobs
 ShowResult = Callable[[dict[str, Any]], object]
 
 
-def start(visit: Visit, kind: str, params: BaseModel | Mapping[str, Any] | None = None) -> Job:
+def start(visit: Visit, kind: str, params: Options = None) -> Job:
     """Call it above the `job_panel` that will show the job."""
-    return start_job(visit.workspace, kind, params, person_id=visit.person.id)
+    return start_job(visit.call, kind, params)
 
 
 def job_panel(
@@ -32,7 +31,7 @@ def job_panel(
 def show_job(
     visit: Visit, job: Job, show_result: ShowResult | None = None, *, retry: bool = True
 ) -> None:
-    title = _(job_kind(job.kind).TITLE)
+    title = _(job_kinds()[job.kind].title)
     if not job.finished:
         _watch(visit, job.id, title)
     elif job.state == "done" and show_result:
@@ -44,15 +43,15 @@ def show_job(
             st.error(literal(f"{title}: {job.error}"))
         else:
             st.info(literal(_("{job}: cancelled.", job=title)))
-        allowed = retry and may_start(visit.workspace, visit.person, job.kind)
+        allowed = retry and may_retry(visit.call, job)
         if allowed and st.button(_("Retry"), key=f"retry-job-{job.id}"):
-            retry_job(visit.workspace, job.id, person_id=visit.person.id)
+            retry_job(visit.call, job.id)
             st.rerun()
 
 
 @fragment(run_every=1.0)
 def _watch(visit: Visit, job_id: int, title: str) -> None:
-    [job] = as_seen_by(visit.workspace, visit.person, [get_job(visit.workspace, job_id)])
+    [job] = as_seen_by(visit.call, [get_job(visit.workspace, job_id)])
     if job.finished:
         st.rerun()
     stage = _("Waiting for its turn") if job.state == "waiting" else job.stage or _("Starting")

@@ -9,6 +9,7 @@ from typing import Concatenate, ParamSpec
 import streamlit as st
 
 from annotator.address import COOKIE
+from annotator.operations.base import Call
 from annotator.web.literal import literal
 from annotator.web.navigation import PAGES
 from corpus.accounts.people import Person
@@ -26,6 +27,10 @@ class Visit:
     workspace: Workspace
     person: Person
     page: str
+
+    @property
+    def call(self) -> Call:
+        return Call.on(self.workspace, self.person)
 
 
 Part = Callable[Concatenate[Visit, P], None]

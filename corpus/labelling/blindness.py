@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from sqlalchemy import insert, select, update
 
 from corpus.accounts.people import Person
+from corpus.errors import Forbidden
 from corpus.labelling.members import labels_in_open_round
+from corpus.language import _
 from corpus.workspace import Workspace
 from db.tables.people import full_views, people
 
@@ -26,6 +28,20 @@ def is_blind(workspace: Workspace, person: Person) -> bool:
 
 def may_see_labels(workspace: Workspace, person: Person) -> bool:
     return not is_blind(workspace, person) or has_full_view(workspace, person)
+
+
+def pass_gate(workspace: Workspace, person: Person, *, unblind_at: str | None = None) -> None:
+    """Refuse someone who labels in an open round, unless they ask to look, which is recorded."""
+    if may_see_labels(workspace, person):
+        return
+    if unblind_at is None:
+        raise Forbidden(
+            _(
+                "You label in an open round, and this would reveal labels or scores. To see it "
+                "anyway, add unblind=true to the address. That is recorded."
+            )
+        )
+    open_full_view(workspace, person, place=unblind_at, minutes=0)
 
 
 def has_full_view(workspace: Workspace, person: Person) -> bool:

@@ -4,7 +4,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from annotator.jobs.queue import start_job
+from annotator.operations.base import Call
+from annotator.operations.jobs import start_job
 from annotator.web.navigation import PAGES
 from corpus.accounts.people import list_people
 from corpus.labelling.blindness import list_full_views
@@ -170,7 +171,7 @@ def test_an_annotators_name_does_not_pass_to_the_next_upload(lead, open_as, tmp_
 
 
 def test_a_lead_who_labels_cannot_retry_a_job_that_reads_labels(workspace, lead, open_as):
-    start_job(workspace, "train")
+    start_job(Call.on(workspace), "train")
     [failed] = run_waiting_jobs(workspace)
     assert "Too few labels" in failed.error
     page = open_as(lead, "/jobs")

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from annotator.jobs.kinds.funnel import MOST_MINUTES, Params
+from annotator.operations.search import MOST_MINUTES
 from annotator.web.figures import show_figures
 from annotator.web.job_panel import job_panel, start
 from annotator.web.literal import literal, show_text
@@ -50,7 +50,7 @@ def _search(visit: Visit) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         minutes = st.number_input(_("Minutes to search"), 1, MOST_MINUTES, 30, step=5, width=180)
         if st.button(_("Start the search"), type="primary"):
-            start(visit, "funnel", Params(minutes=minutes))
+            start(visit, "funnel", {"minutes": minutes})
     st.caption(
         _(
             "People can label meanwhile, and a search goes on from where the last one stopped. "

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from annotator.jobs.visibility import as_seen_by
+from annotator.operations.jobs import as_seen_by
 from annotator.web.job_panel import show_job
 from annotator.web.visit import Visit
 from corpus.language import _
@@ -21,5 +21,5 @@ def show(visit: Visit) -> None:
     latest = list_jobs(visit.workspace, limit=SHOWN)
     if not latest:
         st.info(_("No job has run yet."))
-    for job in as_seen_by(visit.workspace, visit.person, latest):
+    for job in as_seen_by(visit.call, latest):
         show_job(visit, job)

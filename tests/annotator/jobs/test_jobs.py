@@ -1,9 +1,10 @@
 import psutil
 import pytest
 
-from annotator.jobs.kinds import check
-from annotator.jobs.queue import job_kind, kind_names, retry_job, start_job
 from annotator.jobs.worker import running_worker, start_due_jobs
+from annotator.operations import keeping
+from annotator.operations.base import Call
+from annotator.operations.jobs import retry_job, start_job
 from corpus.errors import UserError
 from corpus.language import _, speaking
 from corpus.workspace.jobs import (
@@ -30,59 +31,53 @@ def processes(module):
     return found
 
 
-@pytest.mark.parametrize("name", kind_names())
-def test_every_kind_has_what_the_worker_needs(name):
-    kind = job_kind(name)
-    assert kind.TITLE and callable(kind.run) and kind.Params.model_json_schema()
-
-
 @pytest.mark.both_databases
 def test_the_same_job_does_not_wait_twice_and_is_claimed_once(workspace):
-    job = start_job(workspace, "check")
-    assert start_job(workspace, "check").id == job.id
+    job = start_job(Call.on(workspace), "check")
+    assert start_job(Call.on(workspace), "check").id == job.id
     assert claim_job(workspace, job.id).state == "running"
     assert claim_job(workspace, job.id) is None
 
 
 def test_bad_options_are_refused_before_anything_waits(workspace):
     with pytest.raises(UserError, match="automatic"):
-        start_job(workspace, "backup", {"automatic": "perhaps"})
+        start_job(Call.on(workspace), "backup", {"automatic": "perhaps"})
     with pytest.raises(UserError, match="Choose from"):
-        start_job(workspace, "..worker")
+        start_job(Call.on(workspace), "..worker")
     assert list_jobs(workspace) == []
 
 
 def test_a_failure_is_told_in_the_starters_language_and_can_be_retried(workspace, monkeypatch):
-    def fail(*arguments):
+    def fail(workspace, progress):
         raise UserError(_("There is no job {id}.", id=0))
 
     with monkeypatch.context() as patch:
-        patch.setattr(check, "run", fail)
+        patch.setattr(keeping, "check_workspace", fail)
         with speaking("vi"):
-            start_job(workspace, "check")
+            start_job(Call.on(workspace), "check")
         (failed,) = run_waiting_jobs(workspace)
     assert (failed.state, failed.error) == ("failed", "Không có tác vụ 0.")
-    retry_job(workspace, failed.id)
+    retry_job(Call.on(workspace), failed.id)
     assert [job.state for job in run_waiting_jobs(workspace)] == ["done"]
 
 
 def test_a_running_job_stops_at_its_next_report_when_cancelled(workspace, monkeypatch):
-    job = start_job(workspace, "check")
+    job = start_job(Call.on(workspace), "check")
 
-    def run(workspace, params, progress):
+    def run(workspace, progress):
         progress("first", 1, 2)
         cancel_job(workspace, job.id)
         progress("second", 2, 2)
         return {}
 
-    monkeypatch.setattr(check, "run", run)
+    monkeypatch.setattr(keeping, "check_workspace", run)
     assert [(ended.state, ended.result) for ended in run_waiting_jobs(workspace)] == [
         ("cancelled", None)
     ]
 
 
 def test_a_job_that_keeps_dying_shows_as_failed(workspace):
-    job = start_job(workspace, "check")
+    job = start_job(Call.on(workspace), "check")
     for _attempt in range(MAX_ATTEMPTS):
         assert claim_job(workspace, job.id)
         recover_job(workspace, job.id)
@@ -102,7 +97,7 @@ def test_a_due_job_starts_once(workspace):
 
 @pytest.mark.parametrize("victim", ["runner", "worker"])
 def test_a_job_resumes_after_a_kill(workspace, victim):
-    job = start_job(workspace, "check")
+    job = start_job(Call.on(workspace), "check")
     with running_worker(workspace):
         wait_until(lambda: processes("runner"))
         processes(victim)[0].kill()

@@ -8,8 +8,9 @@ import pytest
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from annotator.jobs.kinds import crawl as crawl_job
-from annotator.jobs.queue import start_job
+from annotator.operations import news
+from annotator.operations.base import Call
+from annotator.operations.jobs import start_job
 from corpus.reports.status import corpus_status
 from crawler.fetch.guard import is_public
 from crawler.mining.demo import DEMO_FILE
@@ -183,15 +184,15 @@ def test_what_counts_as_private(address):
 
 
 def test_the_app_crawls_a_private_host_only_once_the_settings_allow_it(workspace, site):
-    start_job(workspace, "crawl", {"targets": [site.feed_url]})
+    start_job(Call.on(workspace), "crawl", {"targets": [site.feed_url]})
     assert run_waiting_jobs(workspace)[0].result["dropped"] == {"private_address": 1}
-    assert (site.requests, crawl_job.due(workspace)) == ([], None)
+    assert (site.requests, news.crawl.job.due(workspace)) == ([], None)
     allow_loopback(workspace)
     change_settings(workspace, repeat_minutes=60, repeat_targets=[site.url])
-    start_job(workspace, "crawl", crawl_job.due(workspace))
+    start_job(Call.on(workspace), "crawl", news.crawl.job.due(workspace))
     assert [job.kind for job in run_waiting_jobs(workspace)] == ["crawl", "mine"]
     assert corpus_status(workspace).candidates > 0
-    assert crawl_job.due(workspace) is None
+    assert news.crawl.job.due(workspace) is None
 
 
 def test_a_killed_crawl_resumes(crawl, workspace):

@@ -1,0 +1,135 @@
+"""What an operation is: typed options, the role it needs, and whether it reveals labels."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic, Self, TypeVar, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from corpus.accounts.people import Person, Role, require_role
+from corpus.errors import NotFound, UserError
+from corpus.labelling import blindness
+from corpus.language import _
+from corpus.records import Progress, no_progress
+from corpus.validation import first_problem
+from corpus.workspace import Workspace
+from corpus.workspace.opening import open_home
+
+P = TypeVar("P", bound=BaseModel)
+R = TypeVar("R")
+Options = BaseModel | Mapping[str, Any] | None
+
+
+class Params(BaseModel):
+    """The options of an operation. Used as it is by those that have none."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+@dataclass
+class Call:
+    """Who asks for an operation, on which workspace, and where its progress goes."""
+
+    home: Path
+    # None for the command line, whose user owns the files, and for work that starts by itself.
+    person: Person | None = None
+    progress: Progress = no_progress
+    # Set when someone who labels has asked to see labels anyway: the place to record.
+    unblind_at: str | None = None
+
+    @classmethod
+    def on(cls, workspace: Workspace, person: Person | None = None, **more: Any) -> Self:
+        """Make a call on a workspace that is open already."""
+        call = cls(workspace.home, person, **more)
+        call.workspace = workspace
+        return call
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        """The workspace, opened on first use, since some operations only read a file."""
+        return open_home(self.home)
+
+    def existing_workspace(self) -> Workspace | None:
+        try:
+            return self.workspace
+        except NotFound:
+            return None
+
+    def created_workspace(self) -> Workspace:
+        """Return the workspace, creating it if need be. Ask only once the input is good."""
+        self.workspace = self.existing_workspace() or open_home(self.home, create=True)
+        return self.workspace
+
+    def close(self) -> None:
+        if "workspace" in vars(self):
+            self.workspace.close()
+
+
+@dataclass(frozen=True)
+class AsJob(Generic[P]):
+    """How an operation runs in the background. It must be safe to run again after a kill."""
+
+    # Its name in the app, marked with `N_`.
+    title: str
+    # The options that `POST /jobs` takes; None keeps it out. Others may name files on the server.
+    api_fields: Collection[str] | None = None
+    # The options to start with by itself now, or None. Asked every few seconds, so keep it cheap.
+    due: Callable[[Workspace], P | None] | None = None
+    # The job to start once this one has succeeded.
+    then: str | None = None
+
+
+@dataclass(frozen=True)
+class Operation(Generic[P, R]):
+    name: str
+    run: Callable[[Call, P], R]
+    params: type[P]
+    role: Role
+    # Also true where only its failure, or a count in its result, depends on a label.
+    reveals_labels: bool | Callable[[P], bool]
+    job: AsJob[P] | None
+
+    def __call__(self, call: Call, options: Options = None) -> R:
+        return self.run(call, self.admit(call, options))
+
+    def admit(self, call: Call, options: Options = None) -> P:
+        """Check the caller's role, the options and blindness, and return the typed options."""
+        if call.person:
+            require_role(call.person, self.role)
+        params = self.checked(options)
+        if call.person and self.reveals(params):
+            blindness.pass_gate(call.workspace, call.person, unblind_at=call.unblind_at)
+        return params
+
+    def checked(self, options: Options) -> P:
+        try:
+            return self.params.model_validate(options or {})
+        except ValidationError as error:
+            problem = first_problem(error)
+            raise UserError(_("The options are not valid: {problem}", problem=problem)) from None
+
+    def reveals(self, params: P) -> bool:
+        rule = self.reveals_labels
+        return rule(params) if callable(rule) else rule
+
+
+OPERATIONS: dict[str, Operation[Any, Any]] = {}
+
+
+def operation(
+    *,
+    role: Role,
+    reveals_labels: bool | Callable[[Any], bool],
+    job: AsJob[Any] | None = None,
+) -> Callable[[Callable[[Call, P], R]], Operation[P, R]]:
+    """Turn `name(call, params)` into an operation. A job's kind is that name, and is stored."""
+
+    def register(run: Callable[[Call, P], R]) -> Operation[P, R]:
+        params = get_type_hints(run)["params"]
+        made = Operation(run.__name__, run, params, role, reveals_labels, job)
+        OPERATIONS[made.name] = made
+        return made
+
+    return register

@@ -1,0 +1,79 @@
+"""Running an operation in the background, and what each person may see of such a job."""
+
+import importlib
+import pkgutil
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from annotator import operations
+from annotator.operations.base import OPERATIONS, AsJob, Call, Operation, Options
+from corpus.errors import NotFound
+from corpus.labelling.blindness import may_see_labels
+from corpus.language import _
+from corpus.workspace.jobs import Job, create_job, get_job
+
+
+@cache
+def job_kinds() -> dict[str, AsJob[Any]]:
+    """Return every operation that can run as a job, by name."""
+    for module in pkgutil.iter_modules(operations.__path__):
+        importlib.import_module(f"{operations.__name__}.{module.name}")
+    return {name: one.job for name, one in sorted(OPERATIONS.items()) if one.job}
+
+
+def job_operation(kind: str) -> Operation[Any, Any]:
+    if kind not in job_kinds():
+        raise no_such_job(kind, job_kinds())
+    return OPERATIONS[kind]
+
+
+def no_such_job(kind: str, offered: Iterable[str]) -> NotFound:
+    names = ", ".join(offered)
+    return NotFound(
+        _("There is no job called {name}. Choose from: {names}.", name=kind, names=names)
+    )
+
+
+def start_job(call: Call, kind: str, options: Options = None) -> Job:
+    """Queue a job for the worker. It is refused now for whatever would refuse the operation."""
+    params = job_operation(kind).admit(call, options).model_dump(mode="json")
+    return create_job(
+        call.workspace, kind, params, person_id=call.person.id if call.person else None
+    )
+
+
+def retry_job(call: Call, job_id: int) -> Job:
+    job = get_job(call.workspace, job_id)
+    return start_job(call, job.kind, job.params)
+
+
+def may_retry(call: Call, job: Job) -> bool:
+    """Say whether this person may run the job again, which can reveal a label by failing."""
+    return not _reveals_labels(job) or _sees_labels(call)
+
+
+def as_seen_by(call: Call, jobs: Iterable[Job]) -> list[Job]:
+    """Return the jobs, without what would reveal a label to someone who is labelling."""
+    return list(jobs if _sees_labels(call) else map(_blinded, jobs))
+
+
+def _sees_labels(call: Call) -> bool:
+    return call.person is None or may_see_labels(call.workspace, call.person)
+
+
+def _reveals_labels(job: Job) -> bool:
+    return job_operation(job.kind).reveals_labels is not False
+
+
+def _blinded(job: Job) -> Job:
+    # A count of candidates or of training pairs moves when two people agree.
+    if not _reveals_labels(job):
+        counted = job.result and "candidates" in job.result
+        return replace(job, result=(job.result or {}) | {"candidates": None}) if counted else job
+    error = job.error and _(
+        "It failed. The cause may tell of labels, so it shows only in the full view, which you can "
+        "open on the Dashboard."
+    )
+    return replace(job, done=0, total=0, result=None, error=error)
