@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 Split = Literal["train", "dev", "test"]
+Label = Literal[0, 1]
 Origin = Literal["mined", "imported", "rule"]
+# A model could learn the machine's habits, so nothing is ever tested on pairs of these origins.
+TRAINING_ONLY: tuple[Origin, ...] = ("rule",)
 
 # Called with (what is being done, how many are done, out of how many; 0 if unknown). In a job it
 # raises when someone cancels, so long work calls it at least every few seconds.
@@ -27,6 +30,10 @@ class Pair:
     split: Split | None = None
     id: int | None = None
     origin: Origin = "imported"
+
+    @property
+    def may_be_tested(self) -> bool:
+        return self.origin not in TRAINING_ONLY
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from corpus.exports.selection import Selection
 from corpus.formats.grid import Table, Value
 from corpus.pairs.final_labels import is_candidate, select_pairs, verdicts
 from corpus.pairs.scores import pre_score
+from corpus.records import TRAINING_ONLY
 from corpus.text.tagging import tag_sentences
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
@@ -54,7 +55,7 @@ def labelled_table(workspace: Workspace, selection: Selection) -> Table:
         .join_from(pairs, verdict, verdict.c.pair_id == pairs.c.id)
         .where(verdict.c.label.is_not(None), selection.condition(workspace))
         # A pair made by rule may teach a model, but never tests one.
-        .where(or_(pairs.c.origin != "rule", groups.c.split == "train"))
+        .where(or_(pairs.c.origin.not_in(TRAINING_ONLY), groups.c.split == "train"))
     )
     return _table(workspace, LABELLED, query, selection, balance=selection.balance)
 

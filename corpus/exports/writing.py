@@ -15,6 +15,7 @@ from corpus.formats.grid import Table, Value
 from corpus.formats.registry import FORMATS, Format, format_to_write
 from corpus.language import _
 from corpus.pairs.folds import Grouping
+from corpus.records import TRAINING_ONLY
 from corpus.workspace import Workspace
 from corpus.workspace.atomic import atomic_file, atomic_folder
 
@@ -98,7 +99,7 @@ def export_folds(
             return lambda row: (
                 row.split != "test"
                 and (fold_of(row) == fold) == tested
-                and not (tested and row.origin == "rule")
+                and not (tested and row.origin in TRAINING_ONLY)
             )
 
         parts = {"heldout": spool.table(lambda row: row.split == "test")}

@@ -49,7 +49,7 @@ def plan_folds(
             for fold in range(folds)
         ]
     # A pair made by rule may teach a model, but says nothing of how it does on real text.
-    planned = [(train, [p for p in test if p.origin != "rule"]) for train, test in planned]
+    planned = [(train, [p for p in test if p.may_be_tested]) for train, test in planned]
     if not any(test for _train, test in planned):
         raise UserError(_("No labelled pair is left to test on. Add pairs from real text."))
     return Plan(planned, "given" if data.folds else grouping, [*data.warnings, *warnings])

@@ -90,7 +90,7 @@ def simulate(
 
 def _trial(pairs: Sequence[Pair], replay: Replay, seed: int) -> _Trial:
     placed = list(zip(pairs, make_folds(pairs, seed=seed).fold_of, strict=True))
-    test = [pair for pair, fold in placed if fold == 0 and pair.origin != "rule"]
+    test = [pair for pair, fold in placed if fold == 0 and pair.may_be_tested]
     yes, no = ([p for p, fold in placed if fold and p.label == label] for label in (1, 0))
     kept = 1.0
     if replay.positives is not None and yes:

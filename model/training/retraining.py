@@ -45,7 +45,7 @@ def retrain(workspace: Workspace, *, progress: Progress = no_progress) -> Retrai
     context = Context(0, resources_folder(workspace.home), progress)
     data = workspace_dataset(workspace)
     train = [pair for pair in data.pairs if pair.split == "train"]
-    dev = [pair for pair in data.pairs if pair.split == "dev" and pair.origin != "rule"]
+    dev = [pair for pair in data.pairs if pair.split == "dev" and pair.may_be_tested]
     scorer = fit_scorer(name, train, context=context)
     metrics = {"pairs": len(train), "warnings": scorer.notes, "retrained": True}
     if dev:

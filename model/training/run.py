@@ -54,7 +54,7 @@ def train(
     scorer = fit_scorer(name, data.pairs, options=options, context=context)
     warnings = [*data.warnings, *scorer.notes]
     metrics: dict[str, Any] = {"pairs": len(data.pairs), "warnings": warnings}
-    if reserved := [pair for pair in data.reserved if pair.origin != "rule"]:
+    if reserved := [pair for pair in data.reserved if pair.may_be_tested]:
         metrics["test"] = _figures(reserved, scorer.score(reserved))
     if entry_of(name).quick:
         try:

@@ -1,17 +1,18 @@
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from annotator.cli.console import console_progress, warn
 from annotator.cli.root import Report, checked, export_group, open_workspace, sanh, with_options
 from corpus.pairs.folds import GROUPINGS
+from corpus.records import Origin
 
 _RATE = click.FloatRange(0, 1)
 _selection_options = with_options(
     click.option("--round", metavar="NAME", help="Only the pairs of this round."),
-    click.option("--origin", type=click.Choice(["mined", "imported", "rule"]), help="Only these."),
+    click.option("--origin", type=click.Choice(get_args(Origin)), help="Only these."),
     click.option("--min-wor", type=_RATE, default=0.0, help="The least word overlap."),
     click.option("--max-wor", type=_RATE, default=1.0, help="The most word overlap."),
     click.option("--balance", is_flag=True, help="Thin the larger class of each split."),
