@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
+from pydantic import BaseModel, ConfigDict
 from sqlalchemy import Connection, Row, func, insert, select, update
 
 from corpus.errors import NotFound, UserError
@@ -29,19 +30,25 @@ LARGEST_GOLD_SHARE = 0.5
 LONGEST_NAME = 100
 
 
-@dataclass(frozen=True, kw_only=True)
-class RoundOptions:
+class RoundSettings(BaseModel):
+    """What a lead chooses for a round, in the app, the command line and the API alike."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
     name: str = ""
     # The pairs wanted in all, if more than those that the round opens with.
     size: int | None = None
     strategy: str | None = None
     labels_per_pair: int = 2
-    # People's ids. None opens the round to every annotator, those who join later included.
-    members: Collection[int] | None = None
     hints: bool = False
     highlight: bool = True
     gold_share: float = 0.0
     practice: bool = False
+
+
+class RoundOptions(RoundSettings):
+    # People's ids. None opens the round to every annotator, those who join later included.
+    members: list[int] | None = None
 
 
 @dataclass(frozen=True, slots=True)

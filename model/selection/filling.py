@@ -1,6 +1,5 @@
 """Opening a round on chosen pairs, and adding to it as people work through them."""
 
-from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -10,7 +9,7 @@ from corpus.imports.changes import stored_ids
 from corpus.imports.incoming import read_import
 from corpus.labelling.members import present_members
 from corpus.labelling.round_items import LISTED, add_pairs, queueable, unfinished_pairs
-from corpus.labelling.rounds import Round, RoundOptions, check_options, list_rounds, open_round
+from corpus.labelling.rounds import Round, RoundOptions, list_rounds, open_round
 from corpus.language import _
 from corpus.records import Pick
 from corpus.workspace import Workspace
@@ -26,9 +25,9 @@ PAIRS_PER_MEMBER = 100
 
 def start_round(workspace: Workspace, options: RoundOptions, *, seed: int | None = None) -> Round:
     """Pairs that lack only some of their labels come first, then the strategy's."""
-    check_options(options)
     if options.practice:
-        return open_round(workspace, options=replace(options, size=options.size or PRACTICE_SIZE))
+        size = options.size or PRACTICE_SIZE
+        return open_round(workspace, options=options.model_copy(update={"size": size}))
     size, strategy = options.size or DEFAULT_SIZE, options.strategy or DEFAULT_STRATEGY
     picks = unfinished_pairs(workspace)[:size]
     first = size if strategy == "random" else min(size, _batch_size(len(options.members or ())))
@@ -37,12 +36,12 @@ def start_round(workspace: Workspace, options: RoundOptions, *, seed: int | None
     Random(seed).shuffle(picks)
     # With fewer than were asked for, the candidates have run out.
     size = size if len(picks) >= first else len(picks) or size
-    return open_round(workspace, picks, options=replace(options, size=size, strategy=strategy))
+    options = options.model_copy(update={"size": size, "strategy": strategy})
+    return open_round(workspace, picks, options=options)
 
 
 def start_listed_round(workspace: Workspace, options: RoundOptions, path: Path) -> Round:
     """On the pairs of a file, which the workspace must have."""
-    check_options(options)
     entries = read_import(path, ReadOptions(label="", annotator="")).entries
     with workspace.read() as connection:
         ids = stored_ids(connection, entries)
@@ -54,7 +53,7 @@ def start_listed_round(workspace: Workspace, options: RoundOptions, path: Path) 
         free = queueable(connection, ids)
     picks = [Pick(pair_id, LISTED) for pair_id in ids if pair_id in free][: options.size]
     Random().shuffle(picks)
-    return open_round(workspace, picks, options=replace(options, size=None, strategy=None))
+    return open_round(workspace, picks, options=options.model_copy(update={"size": None}))
 
 
 def running_low(workspace: Workspace) -> dict[Round, int]:

@@ -1,56 +1,33 @@
 """Opening and closing rounds."""
 
-from fastapi import APIRouter
-from pydantic import BaseModel, ConfigDict, Field
+from typing import Annotated
 
-from annotator.api.dependencies import (
-    Administrator,
-    CurrentWorkspace,
-    Page,
-    Paging,
-    PathId,
-)
-from corpus.accounts.people import find_person
-from corpus.labelling.rounds import Round, RoundOptions, close_round, list_rounds
-from model.selection.filling import start_round
+from fastapi import APIRouter
+
+from annotator.api.dependencies import Page, Paging, PathId, calling
+from annotator.operations.base import Call
+from annotator.operations.rounds import NewRound, close_round, open_round
+from corpus.labelling.rounds import Round, list_rounds
 
 router = APIRouter(tags=["rounds"])
-
-
-class NewRound(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    name: str = ""
-    size: int | None = None
-    strategy: str | None = None
-    labels_per_pair: int = 2
-    people: list[str] | None = Field(
-        None, max_length=1000, description="By default all annotators."
-    )
-    hints: bool = False
-    highlight: bool = True
-    gold_share: float = 0.0
-    practice: bool = False
+LeadsCall = Annotated[Call, calling(open_round)]
 
 
 @router.get("/rounds")
-def rounds(workspace: CurrentWorkspace, person: Administrator, paging: Paging) -> Page[Round]:
+def rounds(call: LeadsCall, paging: Paging) -> Page[Round]:
     """Oldest first."""
-    later = [one for one in list_rounds(workspace) if one.id > (paging.after or 0)]
+    later = [one for one in list_rounds(call.workspace) if one.id > (paging.after or 0)]
     page = later[: paging.limit]
     return Page(items=page, next=page[-1].id if len(later) > len(page) else None)
 
 
 @router.post("/rounds")
-def open_one(workspace: CurrentWorkspace, person: Administrator, new: NewRound) -> Round:
+def open_one(call: LeadsCall, new: NewRound) -> Round:
     """As `sanh round open` does."""
-    members = [find_person(workspace, name).id for name in new.people] if new.people else None
-    return start_round(
-        workspace, RoundOptions(members=members, **new.model_dump(exclude={"people"}))
-    )
+    return open_round(call, new.model_dump())
 
 
 @router.post("/rounds/{round}/close")
-def close(workspace: CurrentWorkspace, person: Administrator, round: PathId) -> Round:
+def close(call: LeadsCall, round: PathId) -> Round:
     """Its labels can then no longer be changed."""
-    return close_round(workspace, round)
+    return close_round(call, {"round": round})

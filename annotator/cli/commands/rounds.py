@@ -5,8 +5,7 @@ from typing import Any
 import click
 
 from annotator.cli.console import table
-from annotator.cli.root import Report, open_workspace, sanh
-from corpus.errors import UserError
+from annotator.cli.root import Report, console_call, open_workspace, sanh
 
 
 @sanh.group("round")
@@ -32,24 +31,11 @@ def round_group() -> None:
 @click.option("--gold", "gold_share", default=0.0, help="The share of pairs with a known answer.")
 @click.option("--practice", is_flag=True, help="Settled pairs with feedback, outside kappa.")
 @click.option("--seed", type=click.IntRange(0), help="Makes the choice of pairs repeatable.")
-def open_round(
-    pairs: Path | None, people: tuple[str, ...], seed: int | None, **options: Any
-) -> Report:
+def open_round(**options: Any) -> Report:
     """Open a round. While the app runs, it is filled as people work through it."""
-    from corpus.accounts.people import find_person
-    from corpus.labelling.rounds import RoundOptions
-    from model.selection.filling import start_listed_round, start_round
+    from annotator.operations import rounds
 
-    if pairs and (options["strategy"] or options["practice"]):
-        raise UserError("--pairs names the pairs itself. Leave out --strategy and --practice.")
-    workspace = open_workspace()
-    members = [find_person(workspace, name).id for name in people] or None
-    wish = RoundOptions(members=members, **options)
-    opened = (
-        start_listed_round(workspace, wish, pairs)
-        if pairs
-        else start_round(workspace, wish, seed=seed)
-    )
+    opened = rounds.open_round(console_call(), options)
     return Report(asdict(opened), f"Opened {opened.name} for {opened.size:,} pairs.")
 
 
@@ -57,16 +43,9 @@ def open_round(
 @click.argument("name", required=False)
 def close_round(name: str | None) -> Report:
     """Close a round, so that its labels can no longer change. Name it if several are open."""
-    from corpus.labelling import rounds
+    from annotator.operations import rounds
 
-    workspace = open_workspace()
-    named = [rounds.find_round(workspace, name)] if name else []
-    found = named or [one for one in rounds.list_rounds(workspace) if one.is_open]
-    if not found:
-        raise UserError("No round is open.")
-    if len(found) > 1:
-        raise UserError(f"{len(found)} rounds are open. Name one of those in `sanh round list`.")
-    closed = rounds.close_round(workspace, found[0].id)
+    closed = rounds.close_round(console_call(), {"round": name})
     text = f"Closed {closed.name}. Pairs with all their labels: {closed.done:,}."
     return Report(asdict(closed), text)
 

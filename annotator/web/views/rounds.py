@@ -1,7 +1,11 @@
 """Opening, following and closing rounds."""
 
+from contextlib import nullcontext
+from typing import Any
+
 import streamlit as st
 
+from annotator.operations.rounds import close_round, open_round
 from annotator.web.literal import literal
 from annotator.web.times import shown_time
 from annotator.web.uploads import saved_upload
@@ -9,9 +13,9 @@ from annotator.web.visit import Visit, showing_errors
 from corpus.accounts.people import list_people
 from corpus.labelling import rounds
 from corpus.labelling.members import labels_by_member
-from corpus.labelling.rounds import Round, RoundOptions
+from corpus.labelling.rounds import Round
 from corpus.language import _
-from model.selection.filling import DEFAULT_SIZE, PRACTICE_SIZE, start_listed_round, start_round
+from model.selection.filling import DEFAULT_SIZE, PRACTICE_SIZE
 from model.selection.strategies import STRATEGIES, strategy_title
 
 
@@ -45,13 +49,12 @@ def _new_round(visit: Visit, names: dict[int, str]) -> None:
     practice = st.toggle(_("A practice round: feedback after each pair, and outside kappa"))
     left, right = st.columns(2)
     name = left.text_input(_("Name"), max_chars=rounds.LONGEST_NAME, placeholder=_("Optional"))
-    members = right.multiselect(
-        _("Who labels"), list(names), format_func=names.__getitem__, placeholder=_("All annotators")
-    )
-    size = left.number_input(
+    people = right.multiselect(_("Who labels"), [*names.values()], placeholder=_("All annotators"))
+    options: dict[str, Any] = {"practice": practice, "name": name, "people": people}
+    options["size"] = left.number_input(
         _("How many pairs"), 1, rounds.LARGEST_ROUND, PRACTICE_SIZE if practice else DEFAULT_SIZE
     )
-    labels = right.number_input(
+    options["labels_per_pair"] = right.number_input(
         _("Labels for each pair"), 1, rounds.MOST_LABELS_PER_PAIR, 2, disabled=practice
     )
     titles = {key: _(strategy.title) for key, strategy in STRATEGIES.items()}
@@ -62,32 +65,19 @@ def _new_round(visit: Visit, names: dict[int, str]) -> None:
     listed = strategy == "listed" and not practice
     upload = left.file_uploader(_("Pairs that the workspace already has")) if listed else None
     if strategy in STRATEGIES and not practice:
+        options["strategy"] = strategy
         left.caption(_(STRATEGIES[strategy].about))
     gold = right.slider(
         _("Gold pairs, with a known answer, mixed in unseen (%)"), 0, 50, disabled=practice
     )
-    highlight = right.checkbox(_("Highlight the differences"), True)
-    hints = right.checkbox(_("Show the model's score (this biases the labels)"))
-    if not st.button(_("Open the round"), type="primary", disabled=listed and not upload):
-        return
-    options = RoundOptions(
-        name=name,
-        size=size,
-        strategy=strategy,
-        labels_per_pair=labels,
-        members=members or None,
-        hints=hints,
-        highlight=highlight,
-        gold_share=0 if practice else gold / 100,
-        practice=practice,
-    )
-    with st.spinner(_("Choosing the pairs…")):
-        if upload:
-            with saved_upload(visit.workspace, upload) as path:
-                start_listed_round(visit.workspace, options, path)
-        else:
-            start_round(visit.workspace, options)
-    st.rerun()
+    options["gold_share"] = 0 if practice else gold / 100
+    options["highlight"] = right.checkbox(_("Highlight the differences"), True)
+    options["hints"] = right.checkbox(_("Show the model's score (this biases the labels)"))
+    if st.button(_("Open the round"), type="primary", disabled=listed and not upload):
+        saved = saved_upload(visit.workspace, upload) if upload else nullcontext()
+        with st.spinner(_("Choosing the pairs…")), saved as path:
+            open_round(visit.call, options | {"pairs": path})
+        st.rerun()
 
 
 def _open_round(visit: Visit, one: Round, names: dict[int, str]) -> None:
@@ -118,7 +108,7 @@ def _open_round(visit: Visit, one: Round, names: dict[int, str]) -> None:
         with st.popover(_("Close the round")):
             st.markdown(_("Its labels can then no longer be changed. This cannot be undone."))
             if st.button(_("Close it"), key=f"close-{one.id}", type="primary"):
-                rounds.close_round(workspace, one.id)
+                close_round(visit.call, {"round": one.id})
                 st.rerun()
 
 
