@@ -46,6 +46,12 @@ class Call:
         call.workspace = workspace
         return call
 
+    @property
+    def caller(self) -> Person:
+        """The person who asks, in an operation that the command line does not offer."""
+        assert self.person
+        return self.person
+
     @cached_property
     def workspace(self) -> Workspace:
         """The workspace, opened on first use, since some operations only read a file."""

@@ -54,9 +54,9 @@ PAGES = {entry.name: entry for entries in SECTIONS.values() for entry in entries
 LINK_TARGETS = "navigation.pages"
 
 
-def page_link(name: str, label: str | None = None) -> None:
+def page_link(name: str, label: str | None = None, **query: str) -> None:
     target = st.session_state[LINK_TARGETS][name]
-    st.page_link(target, label=label or _(PAGES[name].title))
+    st.page_link(target, label=label or _(PAGES[name].title), query_params=query)
 
 
 def switch_to(name: str) -> None:
