@@ -6,7 +6,7 @@ from fastapi import APIRouter, Path
 from pydantic import BaseModel, Field
 
 from annotator.api.dependencies import Annotator, CurrentWorkspace, Page, Paging
-from annotator.api.outbox import Sent, SentAnswer
+from annotator.operations.outbox import Sent, SentAnswer
 from corpus.labelling.guidelines import latest_version
 from corpus.labelling.labels import Operation, Receipt, record_labels
 from corpus.labelling.queue import MOST_HELD, take_pairs

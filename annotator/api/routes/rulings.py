@@ -13,8 +13,8 @@ from annotator.api.dependencies import (
     PathId,
     RevealsLabels,
 )
-from annotator.api.outbox import Sent, SentAnswer
 from annotator.api.routes.labels import Sources
+from annotator.operations.outbox import Sent, SentAnswer
 from corpus.adjudication.cases import Case, Pile, case_sources, take_cases
 from corpus.adjudication.rulings import Decision, record_rulings
 from corpus.labelling.labels import Receipt
