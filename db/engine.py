@@ -10,7 +10,7 @@ from pathlib import Path
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
 from sqlalchemy.exc import OperationalError
 
-from db.line import Line
+from db.fifo_lock import FifoLock
 
 WRITE_WAIT_SECONDS = 60
 # SQLite's own wait backs off to 100 ms, so it would miss the short gaps that bulk writers leave.
@@ -37,7 +37,7 @@ class Database:
     def __init__(self, url: URL) -> None:
         self.url = url
         self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
-        self.writers = Line()
+        self.writers = FifoLock()
         if self.file:
             self._reader = _sqlite_engine(url, "query_only=ON")
             self._writer = _sqlite_engine(url, "busy_timeout=0", "cache_size=-8000")
@@ -59,15 +59,21 @@ class Database:
             yield connection
 
     @contextmanager
-    def write(self, *, flush: bool = True, lane: str = "write") -> Iterator[Connection]:
+    def write(
+        self, *, flush: bool = True, lane: str = "write", foreign_keys: bool = True
+    ) -> Iterator[Connection]:
         """A transaction that runs alone on either database, so what it reads stays true.
 
         With `flush` it outlives a power cut, and so does everything before it. On PostgreSQL, a
-        `lane` of its own lets it run beside the others.
+        `lane` of its own lets it run beside the others. A migration turns `foreign_keys` off,
+        since on SQLite it rebuilds a table by dropping it, which would cascade.
         """
         with self.writers.turn(), self._writer.begin() as connection:
             if self.file:
                 connection.exec_driver_sql(f"PRAGMA synchronous={'FULL' if flush else 'NORMAL'}")
+                if not foreign_keys:
+                    connection.detach()  # so that no later write gets this connection
+                    connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
                 _begin_immediate(connection)
             else:
                 lock = f"SELECT pg_advisory_xact_lock({_lock_number(lane)})"

@@ -2,13 +2,21 @@
 
 from pathlib import Path
 
-from sqlalchemy import Connection, inspect
+from sqlalchemy import Connection, func, inspect, select, table
 
 MIGRATIONS = Path(__file__).with_name("migrations")
+_TRIGGERS = {
+    "sqlite": "SELECT name FROM sqlite_master WHERE type = 'trigger'",
+    "postgresql": "SELECT tgname FROM pg_trigger WHERE NOT tgisinternal",
+}
+
+
+class DataLoss(Exception):
+    """A migration would have lost the rows, triggers or references that are named."""
 
 
 def known_revisions() -> list[str]:
-    """Oldest first. Read from the file names, since Alembic is slow to load."""
+    """Return the versions, oldest first, from the file names, since Alembic is slow to load."""
     return sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 
@@ -16,6 +24,29 @@ def stored_revision(connection: Connection) -> str | None:
     if not inspect(connection).has_table("alembic_version"):
         return None
     return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+
+
+def is_text_index(name: str) -> bool:
+    """Whether this table or index is part of a full-text index, which the database fills itself."""
+    return "_fts" in name
+
+
+def holds_data(table_name: str) -> bool:
+    return table_name != "alembic_version" and not is_text_index(table_name)
+
+
+def inventory(connection: Connection) -> dict[str, int]:
+    """Count what a migration must not lessen: each table's rows, each trigger, whole references."""
+    found = dict.fromkeys(
+        connection.exec_driver_sql(_TRIGGERS[connection.dialect.name]).scalars(), 1
+    )
+    for name in filter(holds_data, inspect(connection).get_table_names()):
+        found[name] = connection.scalars(select(func.count()).select_from(table(name))).one()
+    if connection.dialect.name == "sqlite":
+        found["foreign keys"] = int(
+            not connection.exec_driver_sql("PRAGMA foreign_key_check").first()
+        )
+    return found
 
 
 def upgrade(connection: Connection, revision: str = "head") -> None:

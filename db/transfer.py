@@ -64,7 +64,7 @@ def load_snapshot(path: Path, target: Database) -> None:
 
 def _reflect(connection: Connection) -> MetaData:
     metadata = MetaData()
-    metadata.reflect(connection, only=lambda name, _: name != "alembic_version")
+    metadata.reflect(connection, only=lambda name, _: schema.holds_data(name))
     for table in metadata.tables.values():
         for column in table.columns:
             if isinstance(column.type, JSON):

@@ -35,14 +35,14 @@ from corpus.labelling.slots import (
 )
 from corpus.labelling.tasks import Task, held_rows, task_from
 from corpus.workspace import Workspace
+from db.fifo_lock import FifoLock
 from db.item_counts import NOBODY, recount
-from db.line import Line
 from db.tables.labelling import assignments, pairings, round_items, round_members
 from db.tables.pairs import pairs
 
 MOST_HELD = 50
 _EXPIRED_PER_TAKE = 24
-_takers = Line()
+_takers = FifoLock()
 
 _person, _round = (bindparam(name, type_=Integer) for name in ("person", "round"))
 

@@ -55,5 +55,15 @@ def _migrate(workspace: Workspace, revision: str | None) -> None:
             )
             stack.enter_context(workspace.exclusive("server", refusal))
             back_up(workspace, occasion="upgrade")
-        with workspace.write() as connection:
-            schema.upgrade(connection)
+        stack.enter_context(workspace.reporting_faults())
+        try:
+            with workspace.database.write(foreign_keys=False) as connection:
+                schema.upgrade(connection)
+        except schema.DataLoss as lost:
+            raise UserError(
+                _(
+                    "The upgrade was stopped, because it would have damaged: {names}. Nothing was "
+                    "changed. Go on with the older Sánh, and report this to its developers.",
+                    names=lost,
+                )
+            ) from None

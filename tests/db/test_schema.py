@@ -5,6 +5,7 @@ from sqlalchemy import CheckConstraint, delete, insert, inspect, update
 from sqlalchemy.exc import IntegrityError
 
 from corpus.accounts.people import add_person
+from db import schema
 from db.tables import metadata
 from db.tables.labelling import label_events
 from db.tables.pairs import pairs
@@ -15,7 +16,10 @@ pytestmark = pytest.mark.both_databases
 
 def test_migrations_and_tables_agree(workspace):
     with workspace.read() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+        options = {"include_name": lambda name, *others: not schema.is_text_index(name or "")}
+        assert (
+            compare_metadata(MigrationContext.configure(connection, opts=options), metadata) == []
+        )
         for table in metadata.tables.values():
             migrated = {
                 check["name"] for check in inspect(connection).get_check_constraints(table.name)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from threading import Event, Lock
 
 
-class Line:
+class FifoLock:
     def __init__(self) -> None:
         self._places: deque[Event] = deque()
         self._guard = Lock()
