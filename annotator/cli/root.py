@@ -12,14 +12,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 if TYPE_CHECKING:
-    from pydantic import BaseModel
-
     from annotator.operations.base import Call
     from corpus.workspace import Workspace
 
 DEFAULT_HOME = "sanh-data"
 Function = TypeVar("Function", bound=Callable[..., Any])
-Model = TypeVar("Model", bound="BaseModel")
 
 
 @dataclass(frozen=True)
@@ -109,17 +106,6 @@ def with_options(*options: Callable[..., Any]) -> Callable[[Function], Function]
         return command
 
     return decorate
-
-
-def checked(model: type[Model], **options: Any) -> Model:
-    from pydantic import ValidationError
-
-    from corpus.validation import first_problem
-
-    try:
-        return model.model_validate(options)
-    except ValidationError as error:
-        raise click.UsageError(first_problem(error)) from None
 
 
 def home_folder() -> Path:

@@ -1,19 +1,28 @@
 """Judging a corpus."""
 
-from dataclasses import asdict
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from annotator.operations.base import AsJob, Call, Params, operation
+from corpus.formats.grid import ReadOptions
 from corpus.language import N_
-from corpus.reports.audit import audit_file, audit_workspace
+from corpus.reports.audit import Audit, audit_file, audit_workspace
 
 
 class AuditParams(Params):
     path: Path | None = None
+    reading: ReadOptions | None = None
+
+
+@dataclass(frozen=True)
+class Audited:
+    name: str | None
+    audit: Audit
 
 
 @operation(role="administrator", reveals_labels=True, job=AsJob(N_("Audit"), api_fields=()))
-def audit(call: Call, params: AuditParams) -> dict[str, Any]:
-    audit = audit_file(params.path) if params.path else audit_workspace(call.workspace)
-    return {"name": params.path and params.path.name, "audit": asdict(audit)}
+def audit(call: Call, params: AuditParams) -> Audited:
+    """Report on a file of pairs or, without one, on the workspace's final labels."""
+    if params.path:
+        return Audited(params.path.name, audit_file(params.path, params.reading))
+    return Audited(None, audit_workspace(call.workspace))

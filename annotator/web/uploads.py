@@ -8,10 +8,10 @@ from pathlib import Path, PureWindowsPath
 
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from annotator.scratch import scratch_folder
 from corpus.errors import UserError
 from corpus.language import _
 from corpus.workspace import Workspace
+from corpus.workspace.scratch import scratch_folder
 
 _NOT_IN_A_FILE_NAME = re.compile(r'[\x00-\x1f<>:"|?*]')
 _NAME_CHARACTERS = 80  # at up to three bytes each, within every file system's limit

@@ -30,8 +30,8 @@ class Spool:
         for size in self._sizes:
             yield from map(Labelled._make, marshal.loads(self._file.read(size)))
 
-    def table(self, keep: Callable[[Any], bool]) -> Table:
-        return Table(LABELLED, filter(keep, self))
+    def table(self, *splits: str, keep: Callable[[Any], bool] | None = None) -> Table:
+        return Table(LABELLED, filter(keep, (row for row in self if row.split in splits)))
 
     def folds(
         self, *, folds: int, seed: int, grouping: Grouping

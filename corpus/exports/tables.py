@@ -39,8 +39,7 @@ def labelled_table(workspace: Workspace, selection: Selection) -> Table:
         select(rounds.c.name)
         .join_from(rounds, votes, votes.c.round_id == rounds.c.id)
         .where(own_votes, visible(votes))
-    )
-    last_round = last_round.order_by(rounds.c.id.desc()).limit(1)
+    ).order_by(rounds.c.id.desc())
     state = verdict.c.state
     query = (
         select_pairs(
@@ -50,7 +49,7 @@ def labelled_table(workspace: Workspace, selection: Selection) -> Table:
                 (state == "adjudicated", ruled_under.scalar_subquery()),
                 (state == "agreed", voted_under),
             ).label("guideline"),
-            case((verdict.c.votes > 0, last_round.scalar_subquery())).label("round"),
+            case((verdict.c.votes > 0, last_round.limit(1).scalar_subquery())).label("round"),
         )
         .join_from(pairs, verdict, verdict.c.pair_id == pairs.c.id)
         .where(verdict.c.label.is_not(None), selection.condition(workspace))

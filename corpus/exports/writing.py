@@ -1,13 +1,16 @@
 """Writing an export. It appears whole, or not at all."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
 from corpus.errors import UserError
+from corpus.exports.downloads import download_folder, zipped
 from corpus.exports.selection import Selection
 from corpus.exports.spool import spooled
 from corpus.exports.tables import candidate_table, labelled_table, vote_table
@@ -19,8 +22,7 @@ from corpus.records import TRAINING_ONLY
 from corpus.workspace import Workspace
 from corpus.workspace.atomic import atomic_file, atomic_folder
 
-TableName = Literal["pairs", "candidates", "labels"]
-Content = Literal[TableName, "folds", "splits"]
+Content = Literal["pairs", "candidates", "labels", "folds", "splits"]
 FormatName = Annotated[str, Field(pattern=f"^({'|'.join(FORMATS)})$")]
 TABLES = {"pairs": labelled_table, "candidates": candidate_table, "labels": vote_table}
 SPLITS = ("train", "dev", "test")
@@ -35,8 +37,8 @@ class ExportOptions(BaseModel):
     grouping: Grouping = "topic"
 
     @property
-    def is_folder(self) -> bool:
-        return self.content not in TABLES
+    def chosen_format(self) -> Format:
+        return FORMATS[self.format or "tsv"]
 
 
 @dataclass(slots=True)
@@ -46,36 +48,34 @@ class Exported:
     # The rows of each file, where there are several.
     files: dict[str, int] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    # The token and the file name of an export that waits to be downloaded.
+    download: str | None = None
+    name: str | None = None
 
 
-def export(workspace: Workspace, options: ExportOptions, out: Path) -> Exported:
-    selection, name = options.selection, options.format
-    if options.content == "folds":
-        return export_folds(
-            workspace,
-            out,
-            selection=selection,
-            format_name=name or "tsv",
-            folds=options.folds,
-            grouping=options.grouping,
-        )
-    if options.content == "splits":
-        return export_splits(workspace, out, selection=selection, format_name=name or "tsv")
-    return export_table(workspace, options.content, out, selection=selection, format_name=name)
+def write_export(workspace: Workspace, options: ExportOptions, out: Path) -> Exported:
+    write = {"folds": _write_folds, "splits": _write_splits}.get(options.content, _write_one)
+    return write(workspace, options, out)
 
 
-def export_table(
-    workspace: Workspace,
-    name: TableName,
-    out: Path,
-    *,
-    selection: Selection,
-    format_name: str | None = None,
-) -> Exported:
-    chosen = format_to_write(out, format_name)
-    if name == "labels" and format_name in ("vnpara", "mrpc"):
+def prepare_download(workspace: Workspace, options: ExportOptions) -> Exported:
+    """Write the export as one file in the workspace, where it is kept for a day."""
+    options = options.model_copy(update={"format": options.format or "tsv"})
+    suffix = options.chosen_format.suffix if options.content in TABLES else ""
+    with download_folder(workspace) as folder:
+        path = out = folder / f"{options.content}{suffix}"
+        exported = write_export(workspace, options, out)
+        if out.is_dir():
+            path = zipped(out, folder)
+            shutil.rmtree(out)
+    return replace(exported, path=str(path), download=folder.name, name=path.name)
+
+
+def _write_one(workspace: Workspace, options: ExportOptions, out: Path) -> Exported:
+    chosen = format_to_write(out, options.format)
+    if options.content == "labels" and options.format in ("vnpara", "mrpc"):
         raise UserError(_("That layout has no place for annotators. Choose another format."))
-    table = TABLES[name](workspace, selection)
+    table = TABLES[options.content](workspace, options.selection)
     with atomic_file(out) if chosen.suffix else atomic_folder(out) as draft:
         result = Exported(str(out), write_table(chosen, draft, table))
     if not result.written:
@@ -83,45 +83,31 @@ def export_table(
     return result
 
 
-def export_folds(
-    workspace: Workspace,
-    out: Path,
-    *,
-    selection: Selection,
-    format_name: str = "tsv",
-    folds: int = 5,
-    grouping: Grouping = "topic",
-) -> Exported:
-    with spooled(workspace, selection) as spool:
-        fold_of, warnings = spool.folds(folds=folds, seed=selection.seed, grouping=grouping)
+def _write_folds(workspace: Workspace, options: ExportOptions, out: Path) -> Exported:
+    with spooled(workspace, options.selection) as spool:
+        fold_of, warnings = spool.folds(
+            folds=options.folds, seed=options.selection.seed, grouping=options.grouping
+        )
 
-        def part(fold: int, *, tested: bool) -> Callable[[Any], bool]:
-            return lambda row: (
-                row.split != "test"
-                and (fold_of(row) == fold) == tested
-                and not (tested and row.origin in TRAINING_ONLY)
-            )
+        def part(fold: int, *, tested: bool) -> Table:
+            def keep(row: Any) -> bool:
+                inside = fold_of(row) == fold
+                return inside and row.origin not in TRAINING_ONLY if tested else not inside
 
-        parts = {"heldout": spool.table(lambda row: row.split == "test")}
-        for fold in range(folds):
-            parts[f"fold{fold + 1}/train"] = spool.table(part(fold, tested=False))
-            parts[f"fold{fold + 1}/test"] = spool.table(part(fold, tested=True))
-        files = _write_parts(out, parts, FORMATS[format_name], replacing="fold[0-9]*")
+            return spool.table("train", "dev", keep=keep)
+
+        parts = {"heldout": spool.table("test")}
+        for fold, name in product(range(options.folds), ("train", "test")):
+            parts[f"fold{fold + 1}/{name}"] = part(fold, tested=name == "test")
+        files = _write_parts(out, parts, options.chosen_format, replacing="fold[0-9]*")
         return Exported(str(out), sum(1 for _row in spool), files, warnings)
 
 
-def export_splits(
-    workspace: Workspace, out: Path, *, selection: Selection, format_name: str = "tsv"
-) -> Exported:
-    with spooled(workspace, selection) as spool:
-        parts = {split: spool.table(in_split(split)) for split in SPLITS}
-        files = _write_parts(out, parts, FORMATS[format_name])
+def _write_splits(workspace: Workspace, options: ExportOptions, out: Path) -> Exported:
+    with spooled(workspace, options.selection) as spool:
+        files = _write_parts(out, {one: spool.table(one) for one in SPLITS}, options.chosen_format)
     sizes = dict(zip(SPLITS, files.values(), strict=True))
     return Exported(str(out), sum(files.values()), files, split_warnings(sizes))
-
-
-def in_split(split: str) -> Callable[[Any], bool]:
-    return lambda row: bool(row.split == split)
 
 
 def split_warnings(sizes: dict[str, int]) -> list[str]:

@@ -4,19 +4,18 @@ import hashlib
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from corpus.errors import NotFound, UserError
 from corpus.exports.selection import Selection
 from corpus.exports.spool import Spool, spooled
 from corpus.exports.tables import LABELLED, vote_table
-from corpus.exports.writing import SPLITS, in_split, split_warnings, write_table
-from corpus.formats.grid import Table, Value
+from corpus.exports.writing import SPLITS, split_warnings, write_table
+from corpus.formats.grid import Table
 from corpus.formats.registry import FORMATS
 from corpus.labelling.guidelines import list_guidelines
 from corpus.language import _
@@ -33,8 +32,16 @@ FOLDS = 5
 _NAME = re.compile(r"[^\W_](?:[\w.-]{0,62}[^\W_])?")
 
 
+def _checked_name(name: str) -> str:
+    if not _NAME.fullmatch(name):
+        raise UserError(
+            _("Name the release with up to 64 letters, digits, dots and hyphens, such as v1.0.")
+        )
+    return name
+
+
 class ReleaseOptions(BaseModel):
-    name: str
+    name: Annotated[str, AfterValidator(_checked_name)]
     # False gives hashes and the sources' addresses in place of the sentences.
     text: bool = True
     licence: str = Field(default="other", pattern=r"^[a-z0-9][a-z0-9.-]{0,40}$")
@@ -51,11 +58,7 @@ class Release:
 
 
 def release_folder(workspace: Workspace, name: str) -> Path:
-    if not _NAME.fullmatch(name):
-        raise UserError(
-            _("Name the release with up to 64 letters, digits, dots and hyphens, such as v1.0.")
-        )
-    return workspace.home / "releases" / name
+    return workspace.home / "releases" / _checked_name(name)
 
 
 def list_releases(workspace: Workspace) -> list[dict[str, Any]]:
@@ -108,7 +111,7 @@ def _write_data(draft: Path, spool: Spool, splits: list[str], *, text: bool) -> 
     for folder, chosen in (("data", FORMATS["parquet"]), ("tsv", FORMATS["tsv"])):
         (draft / folder).mkdir()
         for split in splits:
-            table = spool.table(in_split(split))
+            table = spool.table(split)
             path = draft / folder / f"{split}{chosen.suffix}"
             write_table(chosen, path, table if text else _hashed(table))
 
@@ -137,7 +140,7 @@ def _write_folds(draft: Path, spool: Spool, options: ReleaseOptions) -> list[str
 def _write_votes(workspace: Workspace, path: Path, ids: set[int]) -> None:
     table = vote_table(workspace, Selection())
     columns = {n: kind for n, kind in table.columns.items() if not n.startswith("sentence")}
-    rows: Iterator[Sequence[Value]] = ((r[0], *r[3:]) for r in table.rows if r[0] in ids)
+    rows = ((r[0], *r[3:]) for r in table.rows if r[0] in ids)
     write_table(FORMATS["tsv"], path, Table(columns, rows))
 
 

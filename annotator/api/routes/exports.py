@@ -8,11 +8,13 @@ from fastapi import APIRouter, Depends, Path
 from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
-from annotator.api.dependencies import Administrator, CurrentWorkspace, RevealsLabels
-from annotator.downloads import find_download, new_folder, prepare_download, zipped
+from annotator.api.dependencies import Administrator, CurrentWorkspace, RevealsLabels, calling
+from annotator.operations import exports
+from annotator.operations.base import Call
 from corpus.errors import UserError
+from corpus.exports.downloads import download_folder, find_download, zipped
 from corpus.exports.selection import Selection
-from corpus.exports.writing import Content, ExportOptions, FormatName
+from corpus.exports.writing import Content, FormatName
 from corpus.language import _
 from corpus.pairs.folds import Grouping
 from corpus.releases.freezing import find_release, list_releases
@@ -21,10 +23,9 @@ router = APIRouter(tags=["exports"])
 _FILE: dict[str, Any] = {"response_class": FileResponse, "dependencies": [RevealsLabels]}
 
 
-@router.get("/export/{content}", **_FILE)
+@router.get("/export/{content}", response_class=FileResponse)
 def export(
-    workspace: CurrentWorkspace,
-    person: Administrator,
+    call: Annotated[Call, calling(exports.export)],
     content: Content,
     selection: Annotated[Selection, Depends()],
     format: FormatName = "tsv",
@@ -33,9 +34,8 @@ def export(
     """The file that `sanh export` writes, or a zip where that is a folder."""
     if selection.segmented:
         raise UserError(_("Segmenting is slow. Ask for it by starting an export job."))
-    options = ExportOptions(content=content, format=format, grouping=grouping, selection=selection)
-    prepared = prepare_download(workspace, options)
-    return _once(find_download(workspace, prepared.download))
+    options = {"content": content, "format": format, "grouping": grouping, "selection": selection}
+    return _once(FilePath(exports.export(call, options).path))
 
 
 @router.get("/downloads/{download}", **_FILE)
@@ -58,7 +58,8 @@ def releases(workspace: CurrentWorkspace, person: Administrator) -> list[dict[st
 @router.get("/releases/{name}", **_FILE)
 def release(workspace: CurrentWorkspace, person: Administrator, name: str) -> FileResponse:
     """A release as a zip."""
-    return _once(zipped(find_release(workspace, name), new_folder(workspace)))
+    with download_folder(workspace) as folder:
+        return _once(zipped(find_release(workspace, name), folder))
 
 
 def _once(path: FilePath) -> FileResponse:

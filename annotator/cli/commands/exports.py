@@ -1,11 +1,12 @@
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
 import click
 
-from annotator.cli.console import console_progress, warn
-from annotator.cli.root import Report, checked, export_group, open_workspace, sanh, with_options
+from annotator.cli.console import warn
+from annotator.cli.root import Report, console_call, export_group, sanh, with_options
 from corpus.pairs.folds import GROUPINGS
 from corpus.records import Origin
 
@@ -37,58 +38,38 @@ _grouping_option = click.option(
 )
 
 
-@export_group.command("pairs")
-@_export_options
-def export_pairs(**options: Any) -> Report:
-    """Write the pairs that have a final label."""
-    return _export("pairs", **options)
+def _nested(options: dict[str, Any]) -> dict[str, Any]:
+    from corpus.exports.selection import Selection
+
+    return {"selection": {name: options.pop(name) for name in Selection.model_fields}} | options
 
 
-@export_group.command("candidates")
-@_export_options
-def export_candidates(**options: Any) -> Report:
-    """Write the pairs without a final label, with their word overlap and score."""
-    return _export("candidates", **options)
+def _export(content: str, **options: Any) -> Report:
+    from annotator.operations.exports import export
 
-
-@export_group.command("labels")
-@_export_options
-def export_labels(**options: Any) -> Report:
-    """Write each annotator's labels, under pseudonyms."""
-    return _export("labels", **options)
-
-
-@export_group.command("splits")
-@_export_options
-def export_splits(**options: Any) -> Report:
-    """Write train, dev and test into the folder OUT."""
-    return _export("splits", **options)
-
-
-@export_group.command("folds")
-@_export_options
-@click.option("--folds", type=click.IntRange(2, 100), default=5, help="How many.")
-@_grouping_option
-def export_folds(**options: Any) -> Report:
-    """Write stratified folds into the folder OUT, and the reserved test groups as heldout."""
-    return _export("folds", **options)
-
-
-def _export(content: str, *, out: Path, **options: Any) -> Report:
-    from corpus.exports.writing import ExportOptions, export
-
-    wish = checked(ExportOptions, content=content, selection=_take_selection(options), **options)
-    result = export(open_workspace(), wish, out)
+    result = export(console_call(), _nested(options) | {"content": content})
     for warning in result.warnings:
         warn(warning)
     files = [f"  {name}: {rows:,}" for name, rows in result.files.items()]
-    return Report(asdict(result), "\n".join([f"Wrote {result.written:,} rows to {out}.", *files]))
+    summary = f"Wrote {result.written:,} rows to {result.path}."
+    return Report(asdict(result), "\n".join([summary, *files]))
 
 
-def _take_selection(options: dict[str, Any]) -> dict[str, Any]:
-    from corpus.exports.selection import Selection
+def _export_command(content: str, description: str, *more: Any) -> None:
+    command = export_group.command(content, help=description)
+    with_options(command, _export_options, *more)(partial(_export, content))
 
-    return {name: options.pop(name) for name in Selection.model_fields}
+
+_export_command("pairs", "Write the pairs that have a final label.")
+_export_command("candidates", "Write the pairs without a final label, with overlap and score.")
+_export_command("labels", "Write each annotator's labels, under pseudonyms.")
+_export_command("splits", "Write train, dev and test into the folder OUT.")
+_export_command(
+    "folds",
+    "Write stratified folds into the folder OUT, and the reserved test groups as heldout.",
+    click.option("--folds", type=click.IntRange(2, 100), default=5, help="How many."),
+    _grouping_option,
+)
 
 
 @sanh.command()
@@ -99,10 +80,9 @@ def _take_selection(options: dict[str, Any]) -> dict[str, Any]:
 @_selection_options
 def release(**options: Any) -> Report:
     """Freeze a named version of the corpus, with its splits, checksums and dataset card."""
-    from corpus.releases.freezing import ReleaseOptions, make_release
+    from annotator.operations import exports
 
-    wish = checked(ReleaseOptions, selection=_take_selection(options), **options)
-    made = make_release(open_workspace(), wish, progress=console_progress())
+    made = exports.release(console_call(), _nested(options))
     for warning in made.warnings:
         warn(warning)
     sizes = ", ".join(f"{split} {count:,}" for split, count in made.splits.items())

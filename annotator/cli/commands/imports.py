@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from annotator.cli.console import console_progress, stored_and_dropped, warn
-from annotator.cli.root import Report, import_group, open_workspace, sanh, with_options
+from annotator.cli.root import Report, import_group, open_workspace, with_options
 from corpus.errors import NotFound
 
 
@@ -19,7 +19,7 @@ def _word(name: str, means: str) -> Callable[..., Any]:
     return click.option(name, metavar="WORD", multiple=True, help=f"A further word for {means}.")
 
 
-_reading_options = with_options(
+reading_options = with_options(
     _column("--sentence1", "the first sentence"),
     _column("--sentence2", "the second sentence"),
     _column("--label", "the label ('' for none)"),
@@ -43,7 +43,7 @@ _reading_options = with_options(
 )
 _import_options = with_options(
     click.argument("path", type=click.Path(path_type=Path)),
-    _reading_options,
+    reading_options,
     click.option("--dry-run", is_flag=True, help="Report what would happen, and store nothing."),
     click.option("--cite", default="", metavar="TEXT", help="How a release should cite this."),
 )
@@ -99,21 +99,3 @@ def _import(*, path: Path, as_votes: bool, dry_run: bool, cite: str, **reading: 
         else "",
     ]
     return Report(asdict(result) | {"dry_run": dry_run}, "\n".join(filter(None, lines)))
-
-
-@sanh.command()
-@click.argument("data", required=False, type=click.Path(path_type=Path))
-@_reading_options
-def audit(data: Path | None, **reading: Any) -> Report:
-    """Tell how good a corpus is: balance, repeats, conflicts, leaks and hard pairs.
-
-    DATA is anything that `sanh import pairs` reads, or a folder of folds or splits. By default it
-    is the workspace's final labels.
-    """
-    from corpus.formats.grid import ReadOptions
-    from corpus.reports.audit import audit_file, audit_workspace, findings
-
-    found = audit_file(data, ReadOptions(**reading)) if data else audit_workspace(open_workspace())
-    for warning in found.warnings:
-        warn(warning)
-    return Report(asdict(found), "\n".join(findings(found)))
