@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, case, func, select
+from sqlalchemy import ColumnElement, Connection, and_, func, select
 
 from corpus.pairs.bands import HIGH, LOW, overlap_band
 from corpus.pairs.final_labels import select_pairs
@@ -19,17 +19,6 @@ _HARD_NEGATIVE = and_(overlap_band() == HIGH, _READ, readings.c.meaning < 0.5)
 
 
 @dataclass(frozen=True)
-class FunnelCounts:
-    """Of the candidates outside the test groups."""
-
-    candidates: int
-    encoded: int
-    checked: int
-    hard_paraphrases: int
-    hard_negatives: int
-
-
-@dataclass(frozen=True)
 class Finding:
     id: int
     sentence1: str
@@ -39,48 +28,45 @@ class Finding:
     relation: Relation
 
 
-def funnel_counts(workspace: Workspace) -> FunnelCounts:
-    conditions = (_READ, _HARD_PARAPHRASE, _HARD_NEGATIVE)
-    query = (
-        select(
-            func.count(),
-            func.count(readings.c.pair_id),
-            *(func.count(case((condition, 1))) for condition in conditions),
-        )
-        .outerjoin_from(pairs, readings)
-        .where(is_open_to_funnel())
-    )
+@dataclass(frozen=True)
+class Findings:
+    candidates: int
+    encoded: int
+    checked: int
+    hard_paraphrases: int
+    hard_negatives: int
+    top_paraphrases: list[Finding]
+    top_negatives: list[Finding]
+
+
+def search_findings(workspace: Workspace, top: int = 0) -> Findings:
+    """Count the candidates at each stage, and list the `top` surest finds of each kind."""
+    stages = (readings.c.pair_id.is_not(None), _READ, _HARD_PARAPHRASE, _HARD_NEGATIVE)
+    counting = select(func.count(), *map(func.count().filter, stages))
     with workspace.read() as connection:
-        return FunnelCounts(*map(int, connection.execute(query).one()))
-
-
-def hard_paraphrases(workspace: Workspace, count: int) -> list[Finding]:
-    return _best(workspace, _HARD_PARAPHRASE, readings.c.meaning.desc(), count)
-
-
-def hard_negatives(workspace: Workspace, count: int) -> list[Finding]:
-    return _best(workspace, _HARD_NEGATIVE, readings.c.meaning, count)
+        counts = connection.execute(
+            counting.outerjoin_from(pairs, readings).where(is_open_to_funnel())
+        ).one()
+        paraphrases = _best(connection, _HARD_PARAPHRASE, readings.c.meaning.desc(), top)
+        negatives = _best(connection, _HARD_NEGATIVE, readings.c.meaning, top)
+    return Findings(*[*counts, paraphrases, negatives])
 
 
 def _best(
-    workspace: Workspace, kind: ColumnElement[bool], order: ColumnElement[Any], count: int
+    connection: Connection, kind: ColumnElement[bool], order: ColumnElement[Any], count: int
 ) -> list[Finding]:
-    query = (
-        select_pairs(readings)
-        .join(readings, readings.c.pair_id == pairs.c.id)
-        .where(kind, is_open_to_funnel())
-        .order_by(order, pairs.c.id)
-        .limit(count)
+    query = select_pairs(readings).join(readings, readings.c.pair_id == pairs.c.id)
+    rows = connection.execute(
+        query.where(kind, is_open_to_funnel()).order_by(order, pairs.c.id).limit(count)
     )
-    with workspace.read() as connection:
-        return [
-            Finding(
-                row.id,
-                row.sentence1,
-                row.sentence2,
-                row.wor,
-                row.meaning,
-                relation_of(row.forward, row.backward, row.contradiction),
-            )
-            for row in connection.execute(query)
-        ]
+    return [
+        Finding(
+            row.id,
+            row.sentence1,
+            row.sentence2,
+            row.wor,
+            row.meaning,
+            relation_of(row.forward, row.backward, row.contradiction),
+        )
+        for row in rows
+    ]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import Connection, delete, select
 
 from corpus.compute.parallel import chunked
 from corpus.language import _
@@ -51,7 +51,13 @@ def run_funnel(
     """Go on from where the last run stopped."""
     settings, start = FunnelSettings.load(workspace), clock()
 
-    def stage(title: str, ids: list[int], *, share: float, read: bool) -> int:
+    def stage(queue: Callable[[Connection], list[int]], *, read: bool) -> int:
+        title = (
+            _("Checking entailment, seconds") if read else _("Comparing sentence vectors, seconds")
+        )
+        with workspace.read() as connection:
+            ids = queue(connection)
+
         def report(*_inner: object) -> None:
             progress(title, min(round(clock() - start), round(seconds)), round(seconds))
 
@@ -59,22 +65,12 @@ def run_funnel(
             report()
             _examine(workspace, some, settings, report, read=read)
 
-        sizes = _READINGS_PER_STEP if read else _GLANCES_PER_STEP
+        sizes, share = (_READINGS_PER_STEP, 1) if read else (_GLANCES_PER_STEP, VECTOR_SHARE)
         return in_time(step, ids, sizes, deadline=start + share * seconds, clock=clock)
 
-    vectors, entailment = (
-        _("Comparing sentence vectors, seconds"),
-        _("Checking entailment, seconds"),
-    )
-    with workspace.read() as connection:
-        disputed = disputed_and_unread(connection)
-    checked = stage(entailment, disputed, share=1, read=True)
-    with workspace.read() as connection:
-        plausible = to_glance_at(connection)
-    encoded = stage(vectors, plausible, share=VECTOR_SHARE, read=False)
-    with workspace.read() as connection:
-        best = to_read(connection)
-    checked += stage(entailment, best, share=1, read=True)
+    checked = stage(disputed_and_unread, read=True)
+    encoded = stage(to_glance_at, read=False)
+    checked += stage(to_read, read=True)
     return FunnelRun(encoded, checked, round(clock() - start, 1))
 
 

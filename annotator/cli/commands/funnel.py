@@ -1,25 +1,23 @@
-import math
 from dataclasses import asdict
 
 import click
 
-from annotator.cli.console import console_progress, warn
-from annotator.cli.root import Report, open_workspace, sanh
-from corpus.errors import UserError
+from annotator.cli.console import warn
+from annotator.cli.root import Report, console_call, open_workspace, sanh
 
-_A_WEEK = 7 * 24 * 60
+_FINDING = "  pair {id}, overlap {wor:.2f}, score {score:.2f}, {}\n    {sentence1}\n    {sentence2}"
 
 
 @sanh.command()
 @click.option(
     "--minutes",
-    type=click.FloatRange(0, _A_WEEK),
+    type=float,
     default=30,
     help="How long to search. With 0, only show what has been found.",
 )
 @click.option(
     "--top",
-    type=click.IntRange(0, 100_000),
+    type=int,
     default=5,
     help="How many of the best hard paraphrases and hard negatives to show.",
 )
@@ -29,33 +27,25 @@ def funnel(minutes: float, top: int) -> Report:
     Word overlap ranks all candidates, sentence vectors the plausible ones, and an entailment model
     checks the best until the time is up. Stop it when you like: the next run goes on from there.
     """
-    from model.funnel.findings import funnel_counts, hard_negatives, hard_paraphrases
-    from model.funnel.run import run_funnel
+    from annotator.operations import search
 
-    if math.isnan(minutes):
-        raise UserError("Give --minutes as a number, such as 30.")
-    workspace = open_workspace()
-    run = run_funnel(workspace, seconds=60 * minutes, progress=console_progress())
-    counts = asdict(funnel_counts(workspace))
+    call, idle = console_call(), {"encoded": 0, "checked": 0, "seconds": 0.0}
+    listing = search.findings.checked({"top": top})
+    run = search.funnel(call, {"minutes": minutes}) if minutes else idle
+    counts = asdict(search.findings(call, listing))
+    best = {kind: counts.pop(f"top_{kind}") for kind in ("paraphrases", "negatives")}
     if not counts["candidates"]:
         warn("There are no candidates to search. Run `sanh mine` or `sanh import pairs` first.")
-    elif minutes and not run.checked and counts["checked"] < counts["candidates"]:
+    elif minutes and not run["checked"] and counts["checked"] < counts["candidates"]:
         warn("The time was up before entailment checked a pair. Allow more --minutes.")
-    best = {
-        "paraphrases": hard_paraphrases(workspace, top),
-        "negatives": hard_negatives(workspace, top),
-    }
     lines = [f"{name.replace('_', ' '):<18}{count:>10,}" for name, count in counts.items()]
     for kind, findings in best.items():
         lines += [f"\nBest hard {kind}:"] if findings else []
-        for found in findings:
-            relation = found.relation.replace("_", " ")
-            lines.append(
-                f"  pair {found.id}, overlap {found.wor:.2f}, score {found.score:.2f}, {relation}"
-            )
-            lines += [f"    {found.sentence1}", f"    {found.sentence2}"]
-    listed = {f"top_{kind}": [asdict(found) for found in some] for kind, some in best.items()}
-    return Report({**counts, "run": asdict(run), **listed}, "\n".join(lines))
+        lines += [
+            _FINDING.format(found["relation"].replace("_", " "), **found) for found in findings
+        ]
+    listed = {f"top_{kind}": some for kind, some in best.items()}
+    return Report({**counts, "run": run, **listed}, "\n".join(lines))
 
 
 @sanh.command()

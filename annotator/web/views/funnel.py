@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from annotator.operations.search import MOST_MINUTES
+from annotator.operations.search import MOST_MINUTES, findings
 from annotator.web.figures import show_figures
 from annotator.web.job_panel import job_panel, start
 from annotator.web.literal import literal, show_text
@@ -14,7 +14,7 @@ from corpus.language import N_, _
 from corpus.workspace.jobs import UNFINISHED, list_jobs
 from model.contrast.sending import MOST_AT_ONCE, propose_contrasts, send_contrasts
 from model.entailment.explanation import RELATIONS, describe_conflicts
-from model.funnel.findings import Finding, funnel_counts, hard_negatives, hard_paraphrases
+from model.funnel.findings import Finding
 
 RULES = {
     "number": N_("Another number"),
@@ -35,7 +35,7 @@ def show(visit: Visit) -> None:
             "many. The search looks for both among the candidates, and new rounds use its finds."
         )
     )
-    if not funnel_counts(visit.workspace).candidates:
+    if not findings(visit.call, {"top": 0}).candidates:
         st.info(_("There are no candidates to search yet. Collect and mine articles first."))
         page_link("start")
         return
@@ -59,7 +59,7 @@ def _search(visit: Visit) -> None:
     )
     job_panel(visit, "funnel", _show_run)
     running = list_jobs(visit.workspace, kinds=["funnel"], states=UNFINISHED, limit=1)
-    (_live_findings if running else _findings)(visit)
+    fragment(run_every=_REFRESH_SECONDS if running else None)(_findings)(visit)
 
 
 def _show_run(result: dict[str, Any]) -> None:
@@ -68,13 +68,8 @@ def _show_run(result: dict[str, Any]) -> None:
     )
 
 
-@fragment(run_every=_REFRESH_SECONDS)
-def _live_findings(visit: Visit) -> None:
-    _findings(visit)
-
-
 def _findings(visit: Visit) -> None:
-    counts = funnel_counts(visit.workspace)
+    counts = findings(visit.call)
     figures = {
         _("Candidates to search"): counts.candidates,
         _("Compared by sentence vectors"): counts.encoded,
@@ -86,22 +81,22 @@ def _findings(visit: Visit) -> None:
     left, right = st.columns(2)
     with left:
         st.subheader(_("Hard paraphrases: {count:,}", count=counts.hard_paraphrases), anchor=False)
-        _list(hard_paraphrases(visit.workspace, _SHOWN))
+        _list(counts.top_paraphrases)
     with right:
         st.subheader(
             _("Hard non-paraphrases: {count:,}", count=counts.hard_negatives), anchor=False
         )
-        _list(hard_negatives(visit.workspace, _SHOWN))
+        _list(counts.top_negatives)
     st.caption(_("These are a model's guesses, the surest first. People decide the labels."))
     page_link("rounds")
 
 
-def _list(findings: list[Finding]) -> None:
-    if not findings:
+def _list(finds: list[Finding]) -> None:
+    if not finds:
         st.caption(_("None found so far. A longer search may find some."))
         return
     with st.container(height=520, border=False):
-        for found in findings:
+        for found in finds:
             notes = [
                 _("Word overlap {wor:.0%}.", wor=found.wor),
                 f"{_(RELATIONS[found.relation])}.",

@@ -14,7 +14,7 @@ from model.entailment.explanation import explain_pair
 from model.entailment.judging import mutual_entailment
 from model.entailment.relations import relation_of
 from model.evaluation.cross_validation import plan_folds
-from model.funnel.findings import funnel_counts
+from model.funnel.findings import search_findings
 from model.funnel.run import run_funnel
 from model.funnel.settings import FunnelSettings
 from tests.builders import add_pairs, numbered_rows
@@ -100,9 +100,9 @@ def test_the_funnel_keeps_to_its_budget_and_goes_on_where_it_stopped(
     FunnelSettings(encoder=tiny_encoder, entailment_model=tiny_entailment).save(workspace)
     ticks = iter(range(10**6))
     first = run_funnel(workspace, seconds=30, clock=lambda: next(ticks))
-    counts = funnel_counts(workspace)
+    counts = search_findings(workspace)
     assert 0 < first.checked == counts.checked < counts.candidates
     rest = run_funnel(workspace, seconds=600)
-    assert first.checked + rest.checked == funnel_counts(workspace).checked
+    assert first.checked + rest.checked == search_findings(workspace).checked
     assert run_funnel(workspace, seconds=600).checked == 0
     assert sanh("funnel", "--minutes", 1, "--json").json
