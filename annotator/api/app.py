@@ -1,10 +1,11 @@
 """The FastAPI application, made of every module in `routes/`."""
 
+import json
 import pkgutil
 from importlib import import_module
 from importlib.metadata import version
 
-from fastapi import Depends, FastAPI, Request
+from fastapi import Depends, FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
@@ -27,7 +28,7 @@ def create_api(workspace: Workspace) -> FastAPI:
     api = FastAPI(
         title="Sánh",
         version=version("sanh"),
-        dependencies=[Depends(_BEARER)],
+        dependencies=[Depends(_BEARER), Depends(_require_whole_characters)],
         # Swagger UI and ReDoc would load their scripts from another host.
         docs_url=None,
         redoc_url=None,
@@ -41,6 +42,20 @@ def create_api(workspace: Workspace) -> FastAPI:
     for module in pkgutil.iter_modules(routes.__path__):
         api.include_router(import_module(f"{routes.__name__}.{module.name}").router)
     return api
+
+
+async def _require_whole_characters(request: Request) -> None:
+    """Refuse a lone surrogate, which JSON can spell but no database or file can store."""
+    try:
+        json.dumps(await request.json(), ensure_ascii=False).encode()
+    except UnicodeEncodeError as error:
+        message = _(
+            "The request holds {code}, which is only half of a character. Send valid Unicode.",
+            code=ascii(error.object[error.start]),
+        )
+        raise HTTPException(422, message) from None
+    except (ValueError, RecursionError):
+        pass  # no JSON, which the route refuses if it needs some
 
 
 async def _refusal(request: Request, error: UserError) -> JSONResponse:

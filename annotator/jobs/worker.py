@@ -1,9 +1,10 @@
-"""The background worker: it feeds waiting jobs through Huey and starts those that fall due."""
+"""The background worker: it runs the jobs that wait, and starts those that fall due."""
 
 import logging
 import subprocess
 import time
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Event, Thread
@@ -13,7 +14,7 @@ from annotator.operations.base import Call
 from annotator.operations.jobs import job_kinds, start_job
 from corpus.language import speaking
 from corpus.workspace import Workspace
-from corpus.workspace.jobs import UNFINISHED, claim_job, get_job, list_jobs, recover_job
+from corpus.workspace.jobs import UNFINISHED, Job, claim_job, get_job, list_jobs, recover_job
 from corpus.workspace.opening import open_home
 
 # A long crawl and a long funnel still leave a lane for short jobs.
@@ -46,61 +47,38 @@ def running_worker(workspace: Workspace) -> Iterator[None]:
         keeper.join()
 
 
-class Worker:
-    def __init__(self, workspace: Workspace) -> None:
-        from huey import SqliteHuey
+def work(workspace: Workspace) -> None:
+    """Run jobs until killed. The table of jobs is the only queue."""
+    # One job of a kind at a time: two would mine, train or crawl the same things.
+    latest: dict[str, Future[None]] = {}
+    lanes = ThreadPoolExecutor(LANES)
+    next_due = time.monotonic() + DUE_SECONDS
+    while True:
+        with _surviving("Dispatching jobs"):
+            busy = {kind for kind, supervised in latest.items() if not supervised.done()}
+            for job in reversed(list_jobs(workspace, states=UNFINISHED)):
+                if job.kind not in busy:
+                    latest[job.kind] = lanes.submit(_supervise, workspace, job)
+                    busy.add(job.kind)
+        if time.monotonic() > next_due:
+            start_due_jobs(workspace)
+            next_due = time.monotonic() + DUE_SECONDS
+        time.sleep(POLL_SECONDS)
 
-        self._workspace = workspace
-        self._huey = SqliteHuey(filename=str(workspace.home / "queue.db"), results=False)
-        self._enqueue = self._huey.task(name="job")(self._supervise)
-        # One job of a kind at a time: two would mine, train or crawl the same things.
-        self._busy_kinds: set[str] = set()
 
-    def run(self) -> None:
-        self._huey.flush()
-        consumer = self._huey.create_consumer(
-            workers=LANES, periodic=False, initial_delay=POLL_SECONDS, max_delay=POLL_SECONDS
-        )
-        consumer.start()
-        next_due = time.monotonic() + DUE_SECONDS
-        while not consumer.stop_flag.is_set():
-            with _surviving("Dispatching jobs"):
-                self._dispatch()
-            if time.monotonic() > next_due:
-                start_due_jobs(self._workspace)
-                next_due = time.monotonic() + DUE_SECONDS
-            time.sleep(POLL_SECONDS)
-
-    def _dispatch(self) -> None:
-        busy = set(self._busy_kinds)
-        for job in reversed(list_jobs(self._workspace, states=UNFINISHED)):
-            if job.kind in busy:
-                continue
-            if job.state == "running":
-                # Nobody supervises it, so its process or the last worker has died.
-                with speaking(job.language):
-                    recover_job(self._workspace, job.id)
-            else:
-                self._busy_kinds.add(job.kind)
-                self._enqueue(job.id, job.kind)
-            busy.add(job.kind)
-
-    def _supervise(self, job_id: int, kind: str) -> None:
-        try:
-            if claim_job(self._workspace, job_id):
-                self._see_through(job_id)
-        finally:
-            self._busy_kinds.discard(kind)
-
-    def _see_through(self, job_id: int) -> None:
-        child = start_child("annotator.jobs.runner", self._workspace, job_id)
-        try:
-            while not _ends_within(child, 1):
-                if get_job(self._workspace, job_id).cancel_requested:
-                    _ends_within(child, GRACE_SECONDS)
-                    break
-        finally:
-            stop_child(child)
+def _supervise(workspace: Workspace, job: Job) -> None:
+    with _surviving(f"Supervising job {job.id}"), speaking(job.language):
+        if claim_job(workspace, job.id):
+            child = start_child("annotator.jobs.runner", workspace, job.id)
+            try:
+                while not _ends_within(child, 1):
+                    if get_job(workspace, job.id).cancel_requested:
+                        _ends_within(child, GRACE_SECONDS)
+                        break
+            finally:
+                stop_child(child)
+        # If it still counts as running, its process or the last worker has died.
+        recover_job(workspace, job.id)
 
 
 def start_due_jobs(workspace: Workspace) -> None:
@@ -135,4 +113,4 @@ def _surviving(what: str) -> Iterator[None]:
 
 
 if __name__ == "__main__":
-    Worker(open_home(Path(become_child()[0]))).run()
+    work(open_home(Path(become_child()[0])))

@@ -1,17 +1,34 @@
-"""Backing the workspace up, and checking it."""
+"""Backing the workspace up, restoring it, checking it and moving it to PostgreSQL."""
 
-from dataclasses import asdict
-from typing import Any
+from dataclasses import dataclass
+from pathlib import Path
 
 from annotator.operations.base import AsJob, Call, Params, operation
 from corpus.language import N_, _
-from corpus.upkeep.checks import check_workspace
+from corpus.upkeep import restoring
+from corpus.upkeep.checks import Finding, check_workspace
 from corpus.workspace import Workspace
 from corpus.workspace.backups import back_up, backup_is_due, rotate_backups
 
 
 class BackupParams(Params):
     automatic: bool = False
+    # A file or an existing folder. By default, the workspace's folder of backups.
+    out: Path | None = None
+
+
+class RestoreParams(Params):
+    file: Path
+
+
+class MoveParams(Params):
+    address: str
+
+
+@dataclass(frozen=True)
+class Checked:
+    ok: bool
+    rules: list[Finding]
 
 
 def _backup_due(workspace: Workspace) -> BackupParams | None:
@@ -23,17 +40,34 @@ def _backup_due(workspace: Workspace) -> BackupParams | None:
     reveals_labels=True,
     job=AsJob(N_("Backup"), api_fields=(), due=_backup_due),
 )
-def backup(call: Call, params: BackupParams) -> dict[str, Any]:
+def backup(call: Call, params: BackupParams) -> dict[str, str]:
+    """Write the workspace to a zip file, while people label."""
+    workspace = call.workspace
     call.progress(_("Copying the workspace"), 0, 0)
-    path = back_up(call.workspace, occasion="automatic" if params.automatic else "manual")
-    rotate_backups(call.workspace)
-    return {"backup": path.name}
+    path = back_up(
+        workspace, occasion="automatic" if params.automatic else "manual", target=params.out
+    )
+    if params.automatic:
+        rotate_backups(workspace)
+    return {"backup": path.name, "path": str(path)}
+
+
+@operation(role="administrator", reveals_labels=True)
+def restore(call: Call, params: RestoreParams) -> Path | None:
+    """Make the workspace what a backup holds, and return where the data from before is kept."""
+    kept = restoring.restore(call.home, params.file)
+    call.created_workspace()
+    return kept
 
 
 @operation(role="administrator", reveals_labels=True, job=AsJob(N_("Data check"), api_fields=()))
-def check(call: Call, params: Params) -> dict[str, Any]:
-    return {
-        "rules": [
-            asdict(found) for found in check_workspace(call.workspace, progress=call.progress)
-        ]
-    }
+def check(call: Call, params: Params) -> Checked:
+    """Check the rules of the data that no constraint can hold."""
+    findings = check_workspace(call.workspace, progress=call.progress)
+    return Checked(not any(found.examples for found in findings), findings)
+
+
+@operation(role="administrator", reveals_labels=False)
+def move(call: Call, params: MoveParams) -> dict[str, int]:
+    """Move a SQLite workspace to PostgreSQL, and return the rows copied from each table."""
+    return restoring.move_to_postgres(call.workspace, params.address, progress=call.progress)

@@ -1,4 +1,4 @@
-"""The state of background jobs. It is kept here because the task queue forgets a taken task."""
+"""The table of background jobs, which is both their queue and their history."""
 
 import time
 from collections.abc import Collection, Mapping
@@ -45,7 +45,7 @@ class Job:
 def create_job(
     workspace: Workspace, kind: str, params: Mapping[str, Any], *, person_id: int | None = None
 ) -> Job:
-    """A new waiting job, or the one that already waits to do just this."""
+    """Return a new waiting job, or the one that already waits to do just this."""
     with workspace.write() as connection:
         rows = connection.execute(select(jobs).where(jobs.c.state == "waiting"))
         waiting = [Job(*row) for row in rows]
@@ -83,7 +83,7 @@ def list_jobs(
     before: int | None = None,
     limit: int | None = None,
 ) -> list[Job]:
-    """The newest first."""
+    """Return the jobs of these kinds and states, the newest first."""
     query = select(jobs).order_by(jobs.c.id.desc()).limit(limit)
     if kinds:
         query = query.where(jobs.c.kind.in_(kinds))
@@ -101,7 +101,7 @@ def claim_job(workspace: Workspace, job_id: int) -> Job | None:
 
 
 def report_progress(workspace: Workspace, job_id: int, stage: str, done: int, total: int) -> bool:
-    """Whether the job should go on."""
+    """Store a job's progress, and return whether it should go on."""
     job = _change(workspace, job_id, "running", stage=stage, done=int(done), total=int(total))
     return job is not None and not job.cancel_requested
 
@@ -114,7 +114,7 @@ def end_job(
     result: Mapping[str, Any] | None = None,
     error: str | None = None,
 ) -> None:
-    """Does nothing to a job that has ended already."""
+    """Record how a job ended, unless it has ended already."""
     ending = {"state": state, "result": result, "error": error, "ended_at": time.time()}
     _change(workspace, job_id, "running", **ending)
 

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.console import console_progress
-from annotator.cli.root import Report, home_folder, open_workspace, sanh
+from annotator.cli.root import Report, console_call, sanh
 
 
 @sanh.command()
@@ -16,10 +15,10 @@ def backup(out: Path | None) -> Report:
 
     OUT is a file or an existing folder; by default, the workspace's backups folder.
     """
-    from corpus.workspace.backups import back_up
+    from annotator.operations import keeping
 
-    path = back_up(open_workspace(), target=out)
-    return Report({"backup": str(path)}, f"Backed up to {path}")
+    path = keeping.backup(console_call(), {"out": out})["path"]
+    return Report({"backup": path}, f"Backed up to {path}")
 
 
 @sanh.command()
@@ -29,10 +28,9 @@ def restore(file: Path) -> Report:
 
     Stop the server first. What the workspace held until now is kept in its backups folder.
     """
-    from corpus.upkeep import restoring
+    from annotator.operations import keeping
 
-    kept = restoring.restore(home_folder(), file)
-    open_workspace()
+    kept = keeping.restore(console_call(), {"file": file})
     return Report(
         {"restored": str(file), "previous": kept and str(kept)},
         f"Restored {file}." + (f" The data from before is in {kept}" if kept else ""),
@@ -42,20 +40,18 @@ def restore(file: Path) -> Report:
 @sanh.command()
 def check() -> Report:
     """Check that the stored data keeps its rules. Exits with 1 if it does not."""
-    from corpus.upkeep.checks import check_workspace
+    from annotator.operations import keeping
 
-    findings = check_workspace(open_workspace())
-    sound = not any(found.examples for found in findings)
+    checked = keeping.check(console_call())
     lines = [
         f"BROKEN  {found.description}. See: {', '.join(found.examples)}"
         if found.examples
         else f"ok      {found.description}"
-        for found in findings
+        for found in checked.rules
     ]
-    if not sound:
+    if not checked.ok:
         lines.append("Copy the workspace folder, then bring back a backup with `sanh restore`.")
-    data = {"ok": sound, "rules": [asdict(found) for found in findings]}
-    return Report(data, "\n".join(lines), exit_code=0 if sound else 1)
+    return Report(asdict(checked), "\n".join(lines), exit_code=0 if checked.ok else 1)
 
 
 @sanh.command()
@@ -65,9 +61,9 @@ def move(address: str) -> Report:
 
     ADDRESS is postgresql://user:password@host/database. Stop the server first.
     """
-    from corpus.upkeep.restoring import move_to_postgres
+    from annotator.operations import keeping
 
-    copied = move_to_postgres(open_workspace(), address, progress=console_progress())
+    copied = keeping.move(console_call(), {"address": address})
     return Report(
         {"rows": copied},
         f"Moved {sum(copied.values()):,} rows. From now on set SANH_DB to that address, and keep "
