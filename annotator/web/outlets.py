@@ -3,6 +3,7 @@
 import streamlit as st
 from pydantic import ValidationError
 
+from annotator.operations import news
 from annotator.web.job_panel import job_panel, start
 from annotator.web.literal import literal
 from annotator.web.times import shown_time
@@ -11,7 +12,6 @@ from corpus.errors import UserError
 from corpus.language import N_, _
 from corpus.validation import first_problem
 from crawler.articles.overview import outlet_counts
-from crawler.crawl.health import outlet_health
 from crawler.outlets.catalogue import Outlet
 from crawler.outlets.settings import CrawlSettings, known_outlets, remove_outlet, save_outlet
 from crawler.reasons import label
@@ -40,7 +40,7 @@ def show_outlets(visit: Visit) -> None:
                 _("Last success"): shown_time(one.last_success) if one.last_success else "",
                 _("Failures"): "; ".join(f"{label(why)}: {n}" for why, n in one.failures.items()),
             }
-            for one in outlet_health(visit.workspace)
+            for one in news.outlets(visit.call)
         ],
         hide_index=True,
     )

@@ -133,20 +133,30 @@ def no_other_batch(
     workspace: Workspace, progress: Progress = no_progress, patience: float = math.inf
 ) -> Iterator[None]:
     """Wait up to `patience` seconds for a running batch, and clear away what a killed one left."""
+    waiting = _("Waiting for another import or mining run")
+    with taking_turns(workspace, "batch", waiting, progress, patience):
+        _abandon_pending(workspace)
+        yield
+
+
+@contextmanager
+def taking_turns(
+    workspace: Workspace, lock: str, waiting: str, progress: Progress, patience: float = math.inf
+) -> Iterator[None]:
+    """Hold a lock between processes, reporting the stage `waiting` while another has it."""
     deadline = time.monotonic() + patience
     with ExitStack() as stack:
         while True:
             try:
-                stack.enter_context(workspace.database.exclusive("batch"))
+                stack.enter_context(workspace.database.exclusive(lock))
                 break
             except Held:
                 if time.monotonic() > deadline:
                     raise Unavailable(
                         _("Another import or mining run is under way. Try again later.")
                     ) from None
-                progress(_("Waiting for another import or mining run"), 0, 0)
+                progress(waiting, 0, 0)
                 time.sleep(0.2)
-        _abandon_pending(workspace)
         yield
 
 

@@ -67,14 +67,6 @@ def prepare(article: Article) -> Prepared:
     )
 
 
-def store_article(
-    connection: Connection, article: Article | Prepared, *, batch_id: int | None = None
-) -> str | None:
-    """Store it within the caller's transaction, or give the reason for dropping it."""
-    prepared = article if isinstance(article, Prepared) else prepare(article)
-    return _store(connection, [prepared], batch_id)[0]
-
-
 def import_articles(
     workspace: Workspace,
     items: Iterable[Article | str],
@@ -91,7 +83,7 @@ def import_articles(
             current.dropped += dropped
             for some in _transactions(ready):
                 with short_write(workspace) as connection:
-                    reasons = _store(connection, some, current.id)
+                    reasons = store_articles(connection, some, current.id)
                 stored += reasons.count(None)
                 current.dropped.update(filter(None, reasons))
                 cleaned["not_the_story"] += sum(
@@ -133,7 +125,10 @@ def _transactions(ready: list[Prepared]) -> Iterator[list[Prepared]]:
         yield some
 
 
-def _store(connection: Connection, some: list[Prepared], batch_id: int | None) -> list[str | None]:
+def store_articles(
+    connection: Connection, some: list[Prepared], batch_id: int | None = None
+) -> list[str | None]:
+    """Store them within the caller's transaction, and return why each was dropped, or None."""
     query = select(articles.c.key, articles.c.taken_down_at)
     known = {
         key: "already_stored" if taken_down_at is None else "taken_down"

@@ -1,20 +1,18 @@
 """A crawl: download what waits, read it, store articles, and queue the links that were found."""
 
-import time
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
 from corpus.compute.parallel import map_chunks
 from corpus.language import _
-from corpus.records import Progress, no_progress
+from corpus.records import Progress
 from corpus.workspace import Workspace
-from corpus.workspace.batches import short_write
+from corpus.workspace.batches import short_write, taking_turns
 from corpus.workspace.drops import record_drops
 from crawler import reasons
 from crawler.articles.article import Article
-from crawler.articles.store import Prepared, prepare, store_article
+from crawler.articles.store import Prepared, prepare, store_articles
 from crawler.crawl.filters import Filters
 from crawler.crawl.frontier import Address, Frontier
 from crawler.crawl.lanes import MAX_LANES, RUN_ADDRESSES, Download, Lanes
@@ -25,7 +23,6 @@ from crawler.fetch.fetcher import Fetcher
 from crawler.fetch.transport import FetchFailed, Response
 from crawler.outlets.catalogue import Outlet, outlets_by_host
 from crawler.outlets.settings import CrawlSettings
-from db.engine import Held
 
 STAGE = "crawl"
 MAX_PROBLEMS = 50
@@ -45,18 +42,17 @@ class Crawled:
 
 def crawl(
     workspace: Workspace,
-    targets: Sequence[str] = (),
+    targets: Sequence[str],
+    filters: Filters,
+    trusted: Collection[str],
+    progress: Progress,
     *,
-    limit: int | None = None,
-    delay: float | None = None,
-    filters: Filters | None = None,
-    archive: bool = False,
-    trusted: Collection[str] = (),
-    progress: Progress = no_progress,
+    limit: int | None,
+    delay: float | None,
+    archive: bool,
 ) -> Crawled:
     """Store up to `limit` new articles. Only an operator's own command may fill `trusted`."""
     settings = CrawlSettings.load(workspace)
-    filters = filters or Filters()
     outlets = outlets_by_host(settings.outlets)
     starts = starting_points(targets, outlets, archive=archive)
     fetcher = Fetcher(
@@ -65,28 +61,14 @@ def crawl(
         trusted={*trusted, *settings.allowed_hosts},
         contact=settings.contact,
     )
-    with _only_crawl(workspace, progress):
+    # Two crawls at once would ask an outlet twice as often as it allows.
+    with taking_turns(workspace, STAGE, _("Waiting for another crawl"), progress):
         frontier = Frontier(workspace, starts, filters=filters.signature)
         try:
-            return _Crawl(workspace, frontier, Lanes(fetcher), outlets, filters).run(
-                limit, progress
-            )
+            crawling = _Crawl(workspace, frontier, Lanes(fetcher), outlets, filters)
+            return crawling.run(limit, progress)
         finally:
             fetcher.stop()
-
-
-@contextmanager
-def _only_crawl(workspace: Workspace, progress: Progress) -> Iterator[None]:
-    """Two at once would ask an outlet twice as often as it allows."""
-    with ExitStack() as stack:
-        while True:
-            try:
-                stack.enter_context(workspace.database.exclusive(STAGE))
-                break
-            except Held:
-                progress(_("Waiting for another crawl"), 0, 0)
-                time.sleep(0.5)
-        yield
 
 
 @dataclass
@@ -160,7 +142,7 @@ class _Crawl:
 
     def _store(self, address: Address, article: Prepared) -> None:
         with short_write(self.workspace) as connection:
-            reason = store_article(connection, article)
+            [reason] = store_articles(connection, [article])
             if reason is None:
                 self.frontier.settle(connection, address, "stored")
         if reason is None:

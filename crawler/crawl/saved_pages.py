@@ -13,7 +13,7 @@ from warcio.recordloader import ArcWarcRecord
 from corpus.compute.parallel import map_chunks
 from corpus.errors import UserError
 from corpus.language import _
-from corpus.records import Progress, no_progress
+from corpus.records import Progress
 from corpus.workspace import Workspace
 from crawler import reasons
 from crawler.articles.article import Article
@@ -36,18 +36,17 @@ class SavedPage:
     url: str | None = None
     charset: str | None = None
 
+    def article(self, outlets: dict[str, Outlet]) -> Article | str:
+        return extract_article(self.content, url=self.url, outlets=outlets, charset=self.charset)
+
 
 def import_pages(
-    workspace: Workspace,
-    files: list[Path],
-    *,
-    filters: Filters | None = None,
-    progress: Progress = no_progress,
+    workspace: Workspace, files: list[Path], filters: Filters, progress: Progress
 ) -> Imported:
     """Store the articles of all the files, or none."""
     pages = (page for file in files for page in _pages_in(file))
     chunks = chunks_of_pages(pages, size=lambda p: 0 if isinstance(p, str) else len(p.content))
-    extract = partial(_extract_all, outlets=known_outlets(workspace), filters=filters or Filters())
+    extract = partial(_extract_all, outlets=known_outlets(workspace), filters=filters)
     articles = (article for some in map_chunks(extract, chunks) for article in some)
     source = files[0].name if len(files) == 1 else files[0].parent.name
     return import_articles(workspace, articles, source=source, progress=progress)
@@ -124,10 +123,5 @@ def _page_of(record: ArcWarcRecord) -> SavedPage | str:
 def _extract_all(
     pages: list[SavedPage | str], *, outlets: dict[str, Outlet], filters: Filters
 ) -> list[Article | str]:
-    found = (
-        page
-        if isinstance(page, str)
-        else extract_article(page.content, url=page.url, outlets=outlets, charset=page.charset)
-        for page in pages
-    )
+    found = (page if isinstance(page, str) else page.article(outlets) for page in pages)
     return [one if isinstance(one, str) else filters.rejection(one) or one for one in found]

@@ -11,13 +11,13 @@ from corpus.workspace import Workspace
 from corpus.workspace.atomic import atomic_file
 from corpus.workspace.batches import visible
 from crawler.mining.reading import sentences_of
-from crawler.text.dates import local_time
+from crawler.text.dates import iso_time
 from db.tables.news import article_topics, articles
 
 _ARTICLES_AT_ONCE = 500
 
 
-def export_articles(workspace: Workspace, path: Path) -> int:
+def write_articles(workspace: Workspace, path: Path) -> int:
     """Write JSON Lines, and give the number of articles. An unmined one has no topic."""
     article, placed = articles.c, article_topics.c
     query = (
@@ -42,7 +42,7 @@ def export_articles(workspace: Workspace, path: Path) -> int:
                     "url": row.url,
                     "title": row.title,
                     "outlet": row.outlet,
-                    "published": row.published_at and local_time(row.published_at).isoformat(),
+                    "published": iso_time(row.published_at),
                     "topic": row.topic_id,
                     "copy_of": row.copy_of,
                     "sentences": [sentence.text for sentence in sentences[row.id]],

@@ -72,6 +72,10 @@ def parse_date(text: str) -> float | None:
         return None
 
 
+def iso_time(moment: float | None) -> str | None:
+    return local_time(moment).isoformat(timespec="seconds") if moment else None
+
+
 def start_of_day(day: date) -> float:
     return datetime(day.year, day.month, day.day, tzinfo=VIETNAM).timestamp()
 

@@ -1,16 +1,11 @@
 from dataclasses import asdict
-from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from annotator.cli.console import console_progress, stored_and_dropped, table, warn
-from annotator.cli.root import Report, home_folder, import_group, open_workspace, sanh, with_options
-
-if TYPE_CHECKING:
-    from crawler.crawl.filters import Filters
-    from crawler.outlets.catalogue import Outlet
+from annotator.cli.console import stored_and_dropped, table, warn
+from annotator.cli.root import Report, console_call, import_group, sanh, with_options
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _DAY = click.DateTime(["%Y-%m-%d", "%d/%m/%Y"])
@@ -33,22 +28,6 @@ _filter_options = with_options(
 )
 
 
-def _filters(
-    since: datetime | None, until: datetime | None, keywords: tuple[str, ...]
-) -> "Filters":
-    from crawler.crawl.filters import Filters
-
-    return Filters(since.date() if since else None, until.date() if until else None, keywords)
-
-
-def _outlets() -> dict[str, "Outlet"]:
-    """They are in the settings file, so this needs no database."""
-    from corpus.workspace import Workspace
-    from crawler.outlets.settings import known_outlets
-
-    return known_outlets(Workspace.at(home_folder()))
-
-
 @sanh.command()
 @click.argument("targets", nargs=-1, metavar="[OUTLET or URL]...")
 @click.option("--urls", type=_FILE, help="A file that lists further addresses.")
@@ -61,117 +40,81 @@ def _outlets() -> dict[str, "Outlet"]:
 )
 @_filter_options
 @click.option("--archive", is_flag=True, help="Also read the outlets' sitemaps of older articles.")
-def crawl(
-    targets: tuple[str, ...],
-    urls: Path | None,
-    limit: int | None,
-    delay: float | None,
-    since: datetime | None,
-    until: datetime | None,
-    keywords: tuple[str, ...],
-    archive: bool,
-) -> Report:
+def crawl(**options: Any) -> Report:
     """Collect articles from outlets, feeds, sitemaps, section pages or article pages.
 
     Without arguments it visits every outlet in `sanh outlets`. If it is stopped, the same command
     goes on from where it was.
     """
-    from crawler.crawl import run as crawling
-    from crawler.discover.targets import addresses_in, named_hosts
+    from annotator.operations import news
     from crawler.reasons import explained
 
-    filters = _filters(since, until, keywords)
-    trusted = named_hosts(targets, _outlets())
-    listed = addresses_in(urls.read_bytes()) if urls else []
-    result = crawling.crawl(
-        open_workspace(create=True),
-        [*targets, *listed],
-        limit=limit,
-        delay=delay,
-        filters=filters,
-        archive=archive,
-        trusted=trusted,
-        progress=console_progress(),
-    )
-    for address, reason in result.problems.items():
+    result = news.crawl(console_call(), options | {"vouched": True})
+    for address, reason in result["problems"].items():
         warn(f"{address}: {explained(reason)}")
-    lines = [stored_and_dropped(result.stored, "articles", result.dropped)]
-    if result.waiting:
-        lines.append(f"{result.waiting:,} addresses wait. Run the same command to go on.")
-    if result.stored:
-        lines.append("Next: sanh mine")
-    return Report(asdict(result), "\n".join(lines))
+    waiting = f"\n{result['waiting']:,} addresses wait. Run the same command to go on."
+    return _stored_report(result, waiting if result["waiting"] else "")
 
 
 @sanh.command()
 @click.argument("page", type=_FILE)
 @click.option("--url", help="Where the page came from (default: the address that it states).")
 @click.option("--generic", is_flag=True, help="Ignore the outlet's selectors.")
-def extract(page: Path, url: str | None, generic: bool) -> Report:
+def extract(**options: Any) -> Report:
     """Show what the crawler would take from one saved page. Stores nothing."""
-    from crawler.articles.article import article_sentences
-    from crawler.crawl.saved_pages import read_page
-    from crawler.extract.page import extract_article
-    from crawler.outlets.addresses import typed_url
+    from annotator.operations import news
     from crawler.reasons import explained
-    from crawler.text.dates import local_time
 
-    if url and not typed_url(url):
-        raise click.BadParameter("write it as https://example.vn/page.html", param_hint="--url")
-    saved = read_page(page)
-    article = extract_article(
-        saved.content,
-        url=typed_url(url) if url else saved.url,
-        outlets={} if generic else _outlets(),
-        charset=saved.charset,
-    )
-    if isinstance(article, str):
-        return Report({"rejected": article}, f"Rejected: {explained(article)}")
-    published = local_time(article.published).isoformat() if article.published else None
-    sentences = article_sentences(article)
-    return Report(
-        {"title": article.title, "published": published, "sentences": sentences},
-        "\n".join([article.title, published or "(no date)", "", *sentences]),
-    )
+    found = news.extract(console_call(), options)
+    if "rejected" in found:
+        return Report(found, f"Rejected: {explained(found['rejected'])}")
+    lines = [found["title"], found["published"] or "(no date)", "", *found["sentences"]]
+    return Report(found, "\n".join(lines))
 
 
 @import_group.command("pages")
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @_filter_options
-def import_saved_pages(
-    paths: tuple[Path, ...],
-    since: datetime | None,
-    until: datetime | None,
-    keywords: tuple[str, ...],
-) -> Report:
+def import_saved_pages(**options: Any) -> Report:
     """Import saved pages (.html, .mhtml) and WARC archives, or folders of them."""
-    from crawler.crawl.saved_pages import import_pages, page_files
+    from annotator.operations import news
 
-    files, filters = page_files(paths), _filters(since, until, keywords)
-    workspace = open_workspace(create=True)
-    result = import_pages(workspace, files, filters=filters, progress=console_progress())
-    return Report(asdict(result), stored_and_dropped(result.stored, "articles", result.dropped))
+    return _stored_report(news.import_pages(console_call(), options))
+
+
+@import_group.command("articles")
+@click.argument("path", metavar="FILE", type=click.Path(path_type=Path))
+@click.option("--encoding", help="The encoding of text that is not UTF-8, such as cp1258.")
+def import_article_file(path: Path, **options: Any) -> Report:
+    """Import articles. One that is already stored is left out.
+
+    FILE is JSON Lines with `text`, and optionally `url`, `title`, `summary` and `published`. It may
+    also be a JSON array, a table (CSV, TSV, xlsx, Parquet) with those columns, or a folder with one
+    .txt file for each article.
+    """
+    from annotator.operations import news
+
+    result = news.import_articles(console_call(), options | {"paths": [path]})
+    for warning in result["warnings"]:
+        warn(warning)
+    return _stored_report(result)
+
+
+def _stored_report(result: dict[str, Any], remark: str = "") -> Report:
+    text = stored_and_dropped(result["stored"], "articles", result["dropped"]) + remark
+    return Report(result, text + ("\nNext: sanh mine" if result["stored"] else ""))
 
 
 @sanh.command()
 def outlets() -> Report:
     """List the outlets, with each one's last success and its failures by reason."""
-    from corpus.errors import NotFound
-    from crawler.crawl.health import Health, outlet_health
-    from crawler.text.dates import local_time
-
-    try:
-        found = outlet_health(open_workspace())
-    except NotFound:
-        found = [Health(host, outlet.name) for host, outlet in _outlets().items()]
-
-    def written(moment: float | None) -> str | None:
-        return local_time(moment).isoformat(timespec="seconds") if moment else None
+    from annotator.operations import news
+    from crawler.text.dates import iso_time
 
     entries: list[dict[str, Any]] = [
         asdict(one)
-        | {"last_success": written(one.last_success), "last_visit": written(one.last_visit)}
-        for one in found
+        | {"last_success": iso_time(one.last_success), "last_visit": iso_time(one.last_visit)}
+        for one in news.outlets(console_call())
     ]
     rows = (
         [

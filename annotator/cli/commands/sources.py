@@ -1,7 +1,6 @@
 import click
 
-from annotator.cli.console import console_progress
-from annotator.cli.root import Report, open_workspace, sanh
+from annotator.cli.root import Report, console_call, sanh
 
 
 @sanh.command()
@@ -11,10 +10,10 @@ def takedown(article: str) -> Report:
 
     Its single sentences stay in the database, hidden, since labels may refer to them.
     """
-    from crawler.articles.takedown import take_down
+    from annotator.operations import news
 
-    count = take_down(open_workspace(), article, progress=console_progress())
-    return Report({"withheld": count}, f"The article is erased. Pairs withheld: {count:,}.")
+    result = news.takedown(console_call(), {"article": article})
+    return Report(result, f"The article is erased. Pairs withheld: {result['withheld']:,}.")
 
 
 @sanh.command()
@@ -22,7 +21,7 @@ def takedown(article: str) -> Report:
 @click.option("--undo", is_flag=True, help="Take the outlet back in.")
 def exclude(outlet: str, undo: bool) -> Report:
     """Keep an outlet's pairs out of the queue and the exports. Their labels are kept."""
-    from crawler.articles.takedown import set_excluded
+    from annotator.operations import news
 
-    count = set_excluded(open_workspace(), outlet, excluded=not undo, progress=console_progress())
-    return Report({"pairs": count}, f"Pairs {'given back' if undo else 'withheld'}: {count:,}.")
+    result = news.exclude(console_call(), {"outlet": outlet, "excluded": not undo})
+    return Report(result, f"Pairs {'given back' if undo else 'withheld'}: {result['pairs']:,}.")
