@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from pydantic import BaseModel, Field
 from sqlalchemy import Connection, and_, exists, func, insert, or_, select
 
 from corpus.adjudication.rulings import standing_ruling
@@ -30,7 +31,7 @@ Reason = Literal["disputed", "flagged", "skipped", "doubted", "decided"]
 
 @dataclass(frozen=True, slots=True)
 class Opinion:
-    """`annotator` is null for the label that the pair was imported with."""
+    """What one person said of a pair. `annotator` is null for an imported label."""
 
     annotator: str | None
     answer: Answer
@@ -47,18 +48,17 @@ class Case:
     sentence2: str
     differences: tuple[list[Span], list[Span]]
     opinions: list[Opinion]
+    findings: Sequence[str] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Docket:
-    cases: list[Case]
-    # Those of the pairs in `have` that no longer wait.
-    gone: list[int]
-    waiting: int
+class Cases(BaseModel):
+    cases: list[Case] = Field(serialization_alias="pairs")
+    gone: list[int] = Field(description="The pairs in `have` that have left the pile.")
+    waiting: int = Field(description="The size of the pile.")
 
 
 def waiting_pairs(workspace: Workspace, person_id: int, pile: Pile) -> dict[int, Reason]:
-    """The pile in the order to work through, less the pairs that this person is still to label."""
+    """Return a pile in working order, without the pairs that this person is still to label."""
     doubts = doubted_pairs(workspace) if pile == "doubted" else []
     with workspace.read() as connection:
         found: dict[int, Reason] = {doubt.pair_id: "doubted" for doubt in doubts}
@@ -90,7 +90,7 @@ def _disputed(connection: Connection) -> Sequence[int]:
 
 
 def _passed_over(connection: Connection) -> dict[int, Reason]:
-    """Pairs that someone flagged, and skipped ones that the queue can no longer complete."""
+    """Return the flagged pairs, and the skipped ones that the queue can no longer complete."""
     passes = (
         select(
             assignments.c.item_id,
@@ -127,25 +127,22 @@ def take_cases(
     pile: Pile = "unsettled",
     count: int = 10,
     have: Collection[int] = (),
-) -> Docket:
-    """Up to `count` cases beside those in `have`. Whoever is shown one never gets it to label."""
+) -> Cases:
+    """Return up to `count` cases beside `have`. Whoever is shown one never gets it to label."""
     waiting = waiting_pairs(workspace, person_id, pile)
     held = set(have)
     chosen = [pair_id for pair_id in waiting if pair_id not in held][:count]
     shown = _note_sightings(workspace, person_id, chosen) if chosen else []
     with workspace.read() as connection:
         opinions = _opinions(connection, shown)
-        texts = {r.id: r for r in connection.execute(select_pairs().where(pairs.c.id.in_(shown)))}
-    cases = []
-    for pair_id in shown:
-        first, second = texts[pair_id].sentence1, texts[pair_id].sentence2
-        spans = differences(first, second)
-        cases.append(Case(pair_id, waiting[pair_id], first, second, spans, opinions[pair_id]))
-    return Docket(cases, [pair_id for pair_id in have if pair_id not in waiting], len(waiting))
+        rows = connection.execute(select_pairs().where(pairs.c.id.in_(shown)))
+        texts = {row.id: (row.sentence1, row.sentence2) for row in rows}
+    cases = [Case(p, waiting[p], *texts[p], differences(*texts[p]), opinions[p]) for p in shown]
+    return Cases(cases=cases, gone=[p for p in have if p not in waiting], waiting=len(waiting))
 
 
 def _note_sightings(workspace: Workspace, person_id: int, pair_ids: list[int]) -> list[int]:
-    """Returns those that may be shown: the person's other tab may just have leased one."""
+    """Record who sees these pairs, and return those that they were not just given to label."""
     own = and_(assignments.c.person_id == person_id, assignments.c.pair_id.in_(pair_ids))
     seen = and_(sightings.c.person_id == person_id, sightings.c.pair_id.in_(pair_ids))
     with workspace.write() as connection:

@@ -20,7 +20,7 @@ from db.tables.pairs import pairs
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    """`undo` withdraws the same person's last decision on the pair."""
+    """An adjudicator's answer on a pair. `undo` withdraws their own last one."""
 
     op_id: str
     pair: int
@@ -69,7 +69,7 @@ def _record(connection: Connection, person_id: int, decision: Decision) -> Recei
 
 
 def standing_ruling(connection: Connection, pair_id: int) -> Row[Any] | None:
-    """The event of the last decision that was not undone."""
+    """Return the event of the pair's last decision that was not undone."""
     standing: list[Row[Any]] = []
     for event in connection.execute(
         select(label_events)

@@ -2,9 +2,8 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from sqlalchemy import bindparam, exists, func, insert, select, update
+from sqlalchemy import Row, bindparam, exists, func, insert, select, update
 
 from corpus.compute.parallel import chunked
 from corpus.pairs.final_labels import usable, verdicts
@@ -19,15 +18,8 @@ from db.tables.pairs import pairs
 CONFIDENT = 0.9
 
 
-@dataclass(frozen=True, slots=True)
-class Doubt:
-    pair_id: int
-    label: int
-    score: float
-
-
 def record_doubts(workspace: Workspace, labelled: Sequence[Pair], scores: Sequence[float]) -> None:
-    """Take in out-of-fold scores of the workspace's labelled pairs."""
+    """Store which labels these out-of-fold scores contradict, and rescore the earlier doubts."""
     for chunk in chunked(zip(labelled, scores, strict=True), ROWS_PER_WRITE):
         among = doubts.c.pair_id.in_([pair.id for pair, _score in chunk])
         with short_write(workspace) as connection:
@@ -45,8 +37,8 @@ def record_doubts(workspace: Workspace, labelled: Sequence[Pair], scores: Sequen
                 connection.execute(insert(doubts).values(at=time.time()), new)
 
 
-def doubted_pairs(workspace: Workspace) -> list[Doubt]:
-    """The surest contradiction first. A pair leaves for good once an adjudicator rules on it."""
+def doubted_pairs(workspace: Workspace) -> Sequence[Row[int, int, float]]:
+    """Return `pair_id`, `label` and `score` of each undecided doubt, the surest first."""
     verdict = verdicts(select(doubts.c.pair_id))
     gap = func.abs(doubts.c.score - verdict.c.label)
     looked_at = exists().where(rulings.c.pair_id == doubts.c.pair_id, rulings.c.at >= doubts.c.at)
@@ -58,4 +50,4 @@ def doubted_pairs(workspace: Workspace) -> list[Doubt]:
         .order_by(gap.desc(), doubts.c.pair_id)
     )
     with workspace.read() as connection:
-        return [Doubt(*row) for row in connection.execute(query)]
+        return connection.execute(query).all()

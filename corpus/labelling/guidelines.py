@@ -30,12 +30,12 @@ class Guideline:
     created_at: float = 0.0
 
     def text(self, language: str) -> str:
-        """In `language`, or in the other one if that was left empty."""
+        """Return the text in `language`, or in the other one if that was left empty."""
         return self.texts[language] or next(filter(None, self.texts.values()))
 
 
 def list_guidelines(workspace: Workspace) -> list[Guideline]:
-    """Every version, newest first."""
+    """Return every version, the newest first."""
     listed = select(guidelines, people.c.name).outerjoin(people).order_by(guidelines.c.id.desc())
     with workspace.read() as conn:
         stored = [
@@ -64,7 +64,7 @@ def get_guideline(workspace: Workspace, version: int) -> Guideline:
 
 
 def current_version(conn: Connection) -> int:
-    """For a write that refers to it. The first call stores the shipped text, safe from upgrades."""
+    """Return the latest version, storing the shipped text first so that no upgrade changes it."""
     version = conn.scalar(LATEST_VERSION)
     return version or _store(conn, 1, _shipped_texts(), note="", person_id=None)
 
@@ -106,14 +106,6 @@ def _shipped_texts() -> dict[str, str]:
 def _store(
     conn: Connection, version: int, texts: Mapping[str, str], *, note: str, person_id: int | None
 ) -> int:
-    conn.execute(
-        insert(guidelines).values(
-            id=version,
-            text_vi=texts["vi"],
-            text_en=texts["en"],
-            note=note,
-            person_id=person_id,
-            created_at=time.time(),
-        )
-    )
+    row = {"id": version, "note": note, "person_id": person_id, "created_at": time.time()}
+    conn.execute(insert(guidelines).values(text_vi=texts["vi"], text_en=texts["en"], **row))
     return version

@@ -1,6 +1,7 @@
 """Putting a screen into a Streamlit page."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -53,7 +54,7 @@ def _component(screen: Screen) -> Any:
 
 def _sections(markup: str) -> Mapping[str, str]:
     parts = _SECTION.split(markup)
-    return dict(zip(parts[1::2], parts[2::2], strict=True))
+    return defaultdict(str, zip(parts[1::2], parts[2::2], strict=True))
 
 
 def _read(name: str) -> str:

@@ -2,11 +2,12 @@
 
 import streamlit as st
 
+from annotator.operations.guidelines import publish_guideline
 from annotator.web.guideline_html import guideline_html
 from annotator.web.literal import literal
 from annotator.web.times import shown_time
 from annotator.web.visit import Visit, showing_errors
-from corpus.labelling.guidelines import LONGEST_NOTE, Guideline, list_guidelines, publish_guideline
+from corpus.labelling.guidelines import LONGEST_NOTE, Guideline, list_guidelines
 from corpus.language import LANGUAGES, _
 
 
@@ -65,10 +66,9 @@ def _edit(visit: Visit, current: Guideline) -> None:
             publish = st.form_submit_button(_("Publish"), type="primary")
             preview = st.form_submit_button(_("Preview"))
         if publish:
+            draft = {"texts": texts, "note": note, "based_on": based_on}
             st.session_state["guideline-based-on"] = current.version
-            st.session_state["guideline-based-on"] = publish_guideline(
-                visit.workspace, texts, note=note, author=visit.person, based_on=based_on
-            )
+            st.session_state["guideline-based-on"] = publish_guideline(visit.call, draft)
             st.rerun()
         if preview:
             for column, text in zip(st.columns(len(texts)), texts.values(), strict=True):
