@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Connection, and_, exists, func, insert, or_, select
+from sqlalchemy import Connection, and_, exists, func, insert, null, or_, select
 
 from corpus.adjudication.rulings import standing_ruling
 from corpus.adjudication.second_look import doubted_pairs
@@ -155,33 +155,24 @@ def _note_sightings(workspace: Workspace, person_id: int, pair_ids: list[int]) -
 
 
 def _opinions(connection: Connection, pair_ids: list[int]) -> dict[int, list[Opinion]]:
+    own = assignments.c
+    given = and_(own.pair_id == votes.c.pair_id, own.person_id == votes.c.person_id, own.counted)
+    voted = select(votes.c.pair_id, people.c.name, votes.c.label, own.tags, own.note)
+    passed = select(own.pair_id, people.c.name, own.answer, own.tags, own.note)
+    imported = select(imported_labels.c.pair_id, null(), imported_labels.c.label, null(), null())
     opinions: dict[int, list[Opinion]] = defaultdict(list)
-    given = and_(
-        assignments.c.pair_id == votes.c.pair_id,
-        assignments.c.person_id == votes.c.person_id,
-        assignments.c.counted,
-    )
-    for row in connection.execute(
-        select(votes.c.pair_id, people.c.name, votes.c.label, *assignments.c["tags", "note"])
-        .join_from(votes, people)
+    for query in (
+        voted.join_from(votes, people)
         .outerjoin(assignments, given)
-        .where(votes.c.pair_id.in_(pair_ids), visible(votes))
-        .order_by(votes.c.person_id)
+        .where(visible(votes))
+        .order_by(people.c.id),
+        passed.join_from(assignments, people).where(was_passed).order_by(people.c.id),
+        imported.where(visible(imported_labels)),
     ):
-        answer: Answer = "yes" if row.label else "no"
-        opinions[row.pair_id].append(Opinion(row.name, answer, row.tags or [], row.note or ""))
-    for row in connection.execute(
-        select(people.c.name, *assignments.c["pair_id", "answer", "tags", "note"])
-        .join_from(assignments, people)
-        .where(assignments.c.pair_id.in_(pair_ids), assignments.c.answer.in_(["skip", "broken"]))
-        .order_by(assignments.c.person_id)
-    ):
-        opinions[row.pair_id].append(Opinion(row.name, row.answer, row.tags or [], row.note or ""))
-    imported = select(*imported_labels.c["pair_id", "label"]).where(visible(imported_labels))
-    for pair_id, label in connection.execute(
-        imported.where(imported_labels.c.pair_id.in_(pair_ids))
-    ):
-        opinions[pair_id].append(Opinion(None, "yes" if label else "no", [], ""))
+        rows = connection.execute(query.where(query.selected_columns[0].in_(pair_ids)))
+        for pair_id, name, said, tags, note in rows:
+            answer: Answer = ("no", "yes")[said] if said in (0, 1) else said
+            opinions[pair_id].append(Opinion(name, answer, tags or [], note or ""))
     ruled = select(rulings.c.pair_id, people.c.name).join(people)
     for pair_id, name in connection.execute(ruled.where(rulings.c.pair_id.in_(pair_ids))).all():
         if event := standing_ruling(connection, pair_id):

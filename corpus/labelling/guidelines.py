@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlalchemy import Connection, func, insert, select
 
 from corpus.accounts.people import Person
-from corpus.errors import NotFound, UserError
+from corpus.errors import UserError
 from corpus.language import LANGUAGES, _
 from corpus.text.spelling import display_text
 from corpus.workspace import Workspace
@@ -54,13 +54,6 @@ def current_guideline(workspace: Workspace) -> Guideline:
 def latest_version(workspace: Workspace) -> int:
     with workspace.read(snapshot=False) as conn:
         return conn.scalar(LATEST_VERSION) or 1
-
-
-def get_guideline(workspace: Workspace, version: int) -> Guideline:
-    for guideline in list_guidelines(workspace):
-        if guideline.version == version:
-            return guideline
-    raise NotFound(_("The guideline has no version {version}.", version=version))
 
 
 def current_version(conn: Connection) -> int:

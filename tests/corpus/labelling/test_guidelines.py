@@ -3,7 +3,7 @@ import pytest
 from annotator.web.guideline_html import guideline_html
 from corpus.agreement.report import AgreementReport
 from corpus.errors import UserError
-from corpus.labelling.guidelines import get_guideline, publish_guideline
+from corpus.labelling.guidelines import list_guidelines, publish_guideline
 from tests.builders import add_pairs, numbered_rows
 from tests.labelling import add_people, give_labels, round_on
 
@@ -20,8 +20,8 @@ def test_labels_keep_the_version_that_was_in_force(workspace):
     for person in team:
         give_labels(workspace, person, dict.fromkeys(ids[1:], 0))
     assert [one.n for one in AgreementReport(workspace).by_guideline().values()] == [1, 2]
-    assert "Containment" in get_guideline(workspace, 1).text("en")
-    assert get_guideline(workspace, 2).text("en") == "Bản mới"
+    assert "Containment" in list_guidelines(workspace)[1].text("en")
+    assert list_guidelines(workspace)[0].text("en") == "Bản mới"
 
 
 def test_an_edit_of_an_older_version_replaces_nothing_unseen(workspace):
