@@ -55,6 +55,10 @@ class Scorer(ABC, Generic[OptionsT]):
     def score(self, pairs: Sequence[Pair]) -> Scores:
         """A probability for each pair, the same for (A, B) as for (B, A)."""
 
+    def relations(self, pairs: Sequence[Pair]) -> Sequence[str] | None:
+        """Name how each pair's sentences relate, or return None if this model cannot."""
+        return None
+
     @abstractmethod
     def save(self, folder: Path) -> None:
         """Write what was learnt into an empty folder, without pickle."""

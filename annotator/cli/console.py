@@ -9,8 +9,9 @@ import click
 from corpus.records import Progress
 
 
-def warn(message: str) -> None:
-    click.echo(f"Warning: {message}", err=True)
+def warn(*messages: str) -> None:
+    for message in messages:
+        click.echo(f"Warning: {message}", err=True)
 
 
 def console_progress() -> Progress:

@@ -1,33 +1,54 @@
-"""Training, evaluating and using models."""
+"""Training and measuring models, and the resources that they need."""
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from annotator.operations.base import AsJob, Call, Params, operation
 from corpus.errors import UserError
 from corpus.language import N_
 from corpus.pairs.folds import Grouping
-from corpus.reports.tally import tally
-from corpus.workspace import Workspace
-from corpus.workspace.jobs import list_jobs
-from model.active_settings import ActiveSettings
-from model.training.prescoring import (
-    choose_model,
-    count_unscored,
-    prescore,
-    score_new_candidates,
-    scoring_state,
-)
+from model.base import Context
+from model.datasets import Dataset, check_trainable, file_dataset, workspace_dataset
+from model.evaluation.archive import keep_evaluation
+from model.evaluation.cross_validation import Plan, plan_folds
+from model.evaluation.report import evaluate as evaluate_model
+from model.resources.fetching import check_source, fetch_resources
+from model.resources.folder import resources_folder
+from model.scorers import entry_of, make_scorer
+from model.training.prescoring import prescore
+from model.training.run import train as train_model
+from model.training.store import active_model, list_models
 
 
-class TrainParams(Params):
-    model: str = "svm"
+def _known_model(name: str) -> str:
+    entry_of(name.lower())
+    return name.lower()
+
+
+ModelName = Annotated[str, AfterValidator(_known_model)]
+
+
+def model_context(call: Call, seed: int = 0) -> Context:
+    return Context(seed, resources_folder(call.home), call.progress)
+
+
+class LearningParams(Params):
+    """A model with its settings, and a file of labelled pairs: by default the workspace's."""
+
+    model: ModelName = "svm"
     data: Path | None = None
     options: dict[str, Any] = Field(default={})
     seed: int = Field(default=0, ge=0, lt=2**31)
+
+
+def _dataset(call: Call, data: Path | None) -> Dataset:
+    return file_dataset(data, every_row=True) if data else workspace_dataset(call.workspace)
+
+
+class TrainParams(LearningParams):
     prescore: bool = True
 
 
@@ -37,31 +58,29 @@ class TrainParams(Params):
     job=AsJob(N_("Train a model"), api_fields={"model", "seed", "prescore"}),
 )
 def train(call: Call, params: TrainParams) -> dict[str, Any]:
-    from model.datasets import file_dataset
-    from model.training.run import train as run_train
-
-    stored = run_train(
-        call.workspace,
-        params.model,
-        data=file_dataset(params.data) if params.data else None,
-        options=params.options,
-        seed=params.seed,
-        progress=call.progress,
+    """Train a model and store it as a new version."""
+    make_scorer(params.model, params.options)
+    if data := file_dataset(params.data) if params.data else None:
+        check_trainable(data.pairs)
+    workspace = call.created_workspace() if data else call.workspace
+    context = model_context(call, params.seed)
+    stored = train_model(
+        workspace, params.model, data=data, options=params.options, context=context
     )
-    result = {"model": stored.name, "version": stored.version, "metrics": stored.metrics}
-    if params.prescore:
-        result |= asdict(prescore(call.workspace, stored, progress=call.progress))
-    return result
+    scored = asdict(prescore(workspace, stored, progress=call.progress)) if params.prescore else {}
+    return {"model": stored.name} | asdict(stored) | scored
 
 
-class EvaluateParams(Params):
-    model: str = "svm"
-    data: Path | None = None
-    options: dict[str, Any] = Field(default={})
-    compare: list[str] = Field(default=[], max_length=20)
+class EvaluateParams(LearningParams):
+    compare: list[ModelName] = Field(default=[], max_length=20)
     folds: int = Field(default=5, ge=2, le=100)
     grouping: Grouping = "topic"
-    seed: int = Field(default=0, ge=0, lt=2**31)
+    # How many of the worst errors the result quotes. A job's result is stored, so it has none.
+    errors: int = Field(default=0, ge=0)
+
+    def plan(self, call: Call) -> Plan:
+        data = _dataset(call, self.data)
+        return plan_folds(data, folds=self.folds, grouping=self.grouping, seed=self.seed)
 
 
 @operation(
@@ -70,99 +89,72 @@ class EvaluateParams(Params):
     job=AsJob(N_("Evaluate a model"), api_fields={"model", "compare", "folds", "grouping", "seed"}),
 )
 def evaluate(call: Call, params: EvaluateParams) -> dict[str, Any]:
-    from model.base import Context
-    from model.datasets import file_dataset, workspace_dataset
-    from model.evaluation.archive import keep_evaluation
-    from model.evaluation.cross_validation import plan_folds
-    from model.evaluation.metrics import METRICS
-    from model.evaluation.report import evaluate as run_evaluate
-    from model.resources.folder import resources_folder
-
-    path = params.data
-    data = file_dataset(path, every_row=True) if path else workspace_dataset(call.workspace)
-    plan = plan_folds(data, folds=params.folds, grouping=params.grouping, seed=params.seed)
-    context = Context(params.seed, resources_folder(call.workspace.home), call.progress)
-    report = run_evaluate(
+    """Cross-validate a model, and keep the report for the app if there is a workspace."""
+    plan, context = params.plan(call), model_context(call, params.seed)
+    report = evaluate_model(
         params.model, plan, options=params.options, compare=params.compare, context=context
     )
-    name = keep_evaluation(call.workspace, report, source=path.name if path else None)
-    summary = ["model", "n", *METRICS, "intervals", "baselines", "compared", "warnings"]
-    return {"evaluation": name} | {key: report[key] for key in summary}
+    workspace, source = call.existing_workspace(), params.data.name if params.data else None
+    name = keep_evaluation(workspace, report, source=source) if workspace else None
+    return report | {"errors": report["errors"][: params.errors], "evaluation": name}
 
 
-# Asked once for each state, so that a cancelled or failed run does not start again at once.
-_asked: dict[Path, object] = {}
+class ReproduceParams(EvaluateParams):
+    out: Path
+    papers: list[str]
+    encoders: list[str]
 
 
-class ScoreParams(Params):
-    """Without a model, the pre-scorer catches up on new candidates."""
+@operation(role="administrator", reveals_labels=True)
+def reproduce(call: Call, params: ReproduceParams) -> dict[str, Any]:
+    """Write the two papers' tables and figures for a corpus."""
+    from model.reproduction.report import reproduce as run_experiments
 
-    model: str | None = None
-    version: int | None = None
-
-
-def _score_due(workspace: Workspace) -> ScoreParams | None:
-    state = scoring_state(workspace)
-    if _asked.get(workspace.home) == state:
-        return None
-    _asked[workspace.home] = state
-    return ScoreParams() if count_unscored(workspace) else None
+    chosen = params.model_dump(include={"papers", "encoders", "options"})
+    context = model_context(call, params.seed)
+    return run_experiments(params.plan(call), params.out, context=context, **chosen)
 
 
-@operation(
-    role="administrator",
-    reveals_labels=True,
-    job=AsJob(N_("Score the candidates"), api_fields={"model", "version"}, due=_score_due),
-)
-def score(call: Call, params: ScoreParams) -> dict[str, Any]:
-    if params.model is None:
-        return {"scored": score_new_candidates(call.workspace, progress=call.progress)}
-    stored = choose_model(call.workspace, params.model, version=params.version)
-    return asdict(prescore(call.workspace, stored, progress=call.progress))
+class SimulateParams(Params):
+    data: Path | None = None
+    plot: Path | None = None
+    # The fields of `simulation.Replay`.
+    replay: dict[str, Any]
 
 
-class RetrainParams(Params):
-    automatic: bool = False
+@operation(role="administrator", reveals_labels=True)
+def simulate(call: Call, params: SimulateParams) -> dict[str, Any]:
+    """Replay selection strategies on a labelled corpus."""
+    from model.selection import simulation
+
+    data = _dataset(call, params.data)
+    replay = simulation.Replay(**params.replay)
+    result = simulation.simulate(data.pairs, replay, progress=call.progress)
+    if params.plot:
+        simulation.plot_curves(result, params.plot)
+    return result | {"warnings": data.warnings}
 
 
-def _retrain_due(workspace: Workspace) -> RetrainParams | None:
-    every = ActiveSettings.load(workspace).retrain_every
-    done = list_jobs(workspace, kinds=["retrain"], states=["done"], limit=1)
-    before = (done[0].result or {})["labels"] if done else 0
-    return (
-        RetrainParams(automatic=True)
-        if every and tally(workspace).labelled >= before + every
-        else None
-    )
+@operation(role="administrator", reveals_labels=True)
+def models(call: Call, params: Params) -> list[dict[str, Any]]:
+    """List the stored models, the newest first."""
+    active = active_model(call.workspace)
+    return [asdict(one) | {"pre_scores": one == active} for one in list_models(call.workspace)]
 
 
-@operation(
-    role="administrator",
-    reveals_labels=True,
-    job=AsJob(N_("Retrain"), api_fields=(), due=_retrain_due),
-)
-def retrain(call: Call, params: RetrainParams) -> dict[str, Any]:
-    """Retrain every so many final labels."""
-    from model.datasets import TooFewLabels
-    from model.training.retraining import retrain as run_retrain
-
-    seen = {"labels": tally(call.workspace).labelled}
-    try:
-        return seen | asdict(run_retrain(call.workspace, progress=call.progress))
-    except TooFewLabels as error:
-        if not params.automatic:
-            raise
-        return seen | {"skipped": str(error)}  # nobody asked, so it is no failure
+class ResourcesParams(Params):
+    source: Path | None = None
 
 
 @operation(
     role="administrator", reveals_labels=True, job=AsJob(N_("Download resources"), api_fields=())
 )
-def resources(call: Call, params: Params) -> dict[str, Any]:
-    from model.resources.fetching import fetch_resources
-    from model.resources.folder import resources_folder
-
-    fetched = fetch_resources(resources_folder(call.workspace.home), progress=call.progress)
+def resources(call: Call, params: ResourcesParams) -> dict[str, list[str]]:
+    """Add the resources that the workspace lacks, from their public sources or from a folder."""
+    if params.source:
+        check_source(params.source)
+    folder = resources_folder(call.created_workspace().home)
+    fetched = fetch_resources(folder, source=params.source, progress=call.progress)
     if fetched.problems:
-        raise UserError(" ".join(fetched.problems.values()))
-    return {"added": fetched.added}
+        raise UserError("\n".join(fetched.problems.values()))
+    return {"added": fetched.added, "absent": fetched.absent}

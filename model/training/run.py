@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from corpus.errors import UserError
 from corpus.language import _
-from corpus.records import Pair, Progress, no_progress
+from corpus.records import Pair
 from corpus.workspace import Workspace
 from db.tables.pairs import groups, sentences
 from db.tables.pairs import pairs as pairs_table
@@ -16,7 +16,6 @@ from model.base import Context, Scorer, Scores, labels_of
 from model.datasets import Dataset, check_trainable, data_hash, sentence_keys, workspace_dataset
 from model.evaluation.cross_validation import cross_validate, plan_folds
 from model.evaluation.metrics import measure
-from model.resources.folder import resources_folder
 from model.scorers import entry_of, make_scorer
 from model.training.store import StoredModel, store_model
 
@@ -41,8 +40,7 @@ def train(
     *,
     data: Dataset | None = None,
     options: Mapping[str, object] | None = None,
-    seed: int = 0,
-    progress: Progress = no_progress,
+    context: Context,
 ) -> StoredModel:
     """Train on `data`, or else on the workspace's final labels, and never on its test groups.
 
@@ -50,7 +48,6 @@ def train(
     model that trains quickly.
     """
     data = workspace_dataset(workspace) if data is None else _off_test_groups(workspace, data)
-    context = Context(seed, resources_folder(workspace.home), progress)
     scorer = fit_scorer(name, data.pairs, options=options, context=context)
     warnings = [*data.warnings, *scorer.notes]
     metrics: dict[str, Any] = {"pairs": len(data.pairs), "warnings": warnings}
@@ -58,7 +55,7 @@ def train(
         metrics["test"] = _figures(reserved, scorer.score(reserved))
     if entry_of(name).quick:
         try:
-            plan = plan_folds(data, seed=seed)
+            plan = plan_folds(data, seed=context.seed)
             predictions = cross_validate(name, plan, options=options, context=context)
             metrics["cross_validation"] = _figures(plan.tested, predictions.scores)
         except UserError:

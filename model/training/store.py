@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sqlalchemy import func, insert, select
 
@@ -16,11 +16,9 @@ from corpus.pairs.scores import active_model_id
 from corpus.records import Progress, no_progress
 from corpus.workspace import Workspace
 from db.tables.models import models
+from model.base import Context, Scorer
 from model.resources.folder import resources_folder
 from model.scorers import entry_of, make_scorer
-
-if TYPE_CHECKING:
-    from model.base import Scorer
 
 
 @dataclass(frozen=True)
@@ -84,7 +82,7 @@ def active_model(workspace: Workspace) -> StoredModel | None:
 def store_model(
     workspace: Workspace,
     name: str,
-    scorer: "Scorer[Any]",
+    scorer: Scorer[Any],
     *,
     data_hash: str,
     metrics: Mapping[str, Any],
@@ -119,9 +117,7 @@ def model_folder(workspace: Workspace, stored: StoredModel) -> Path:
 
 def load_scorer(
     workspace: Workspace, stored: StoredModel, *, progress: Progress = no_progress
-) -> "Scorer[Any]":
-    from model.base import Context
-
+) -> Scorer[Any]:
     context = Context(stored.seed, resources_folder(workspace.home), progress)
     scorer = make_scorer(stored.name, stored.settings, context)
     try:
@@ -139,3 +135,22 @@ def load_scorer(
             )
         ) from error
     return scorer
+
+
+def find_scorer(
+    workspace: Workspace | None,
+    name: str | None,
+    version: int | None,
+    options: Mapping[str, object],
+    context: Context,
+) -> tuple[str, int | None, Scorer[Any]]:
+    """Return a stored model with its name and version, or else one that needs no training."""
+    if workspace and name is None and (active := active_model(workspace)):
+        name, version = active.name, version or active.version
+    name = name or "overlap"
+    if workspace and not options and any(one.name == name for one in list_models(workspace)):
+        stored = find_model(workspace, name, version)
+        return name, stored.version, load_scorer(workspace, stored, progress=context.progress)
+    if version or entry_of(name).needs_training:
+        raise not_trained(name)
+    return name, None, make_scorer(name, options, context)

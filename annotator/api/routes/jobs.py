@@ -16,7 +16,6 @@ from annotator.operations.jobs import as_seen_by, job_kinds, no_such_job, start_
 from corpus.errors import UserError
 from corpus.language import _
 from corpus.workspace.jobs import Job, cancel_job, get_job, list_jobs
-from model.scorers import entry_of
 
 router = APIRouter(tags=["jobs"])
 AdministratorsCall = Annotated[Call, calling()]
@@ -46,8 +45,6 @@ def start(call: AdministratorsCall, new: NewJob) -> Job:
                 known=", ".join(sorted(fields)) or "-",
             )
         )
-    if isinstance(model := new.params.get("model"), str):
-        entry_of(model)
     return start_job(call, new.kind, new.params)
 
 

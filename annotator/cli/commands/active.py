@@ -5,29 +5,26 @@ from typing import Any
 import click
 
 from annotator.cli.commands.models import data_argument, model_option
-from annotator.cli.console import console_progress, table, warn
-from annotator.cli.root import Report, open_workspace, sanh
+from annotator.cli.console import table, warn
+from annotator.cli.root import Report, console_call, sanh
 
 
 @sanh.command()
 def retrain() -> Report:
     """Retrain now. The new model takes over only if it does no worse on the dev groups."""
-    from model.training import retraining
+    from annotator.operations import scoring
+    from model.training.retraining import describe_retraining
 
-    result = asdict(retraining.retrain(open_workspace(), progress=console_progress()))
-    return Report(result, retraining.describe_retraining(result))
+    result = scoring.retrain(console_call())
+    return Report(result, describe_retraining(result))
 
 
 @sanh.command()
 def rollback() -> Report:
     """Let the model that pre-scored before the present one do so again."""
-    from model.training.prescoring import choose_model, prescore
-    from model.training.retraining import previous_model
+    from annotator.operations import scoring
 
-    workspace = open_workspace()
-    name, version = previous_model(workspace)
-    stored = choose_model(workspace, name, version=version)
-    done = prescore(workspace, stored, progress=console_progress())
+    done = scoring.rollback(console_call())
     return Report(asdict(done), f"{done.model} version {done.version} pre-scores again.")
 
 
@@ -55,17 +52,10 @@ def rollback() -> Report:
 @click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="A PNG to write.")
 def simulate(data: Path | None, plot: Path | None, **replay: Any) -> Report:
     """Replay selection strategies on a labelled corpus, to see how many labels each needs."""
-    from model.datasets import file_dataset, workspace_dataset
-    from model.selection import simulation
+    from annotator.operations import models
 
-    dataset = file_dataset(data, every_row=True) if data else workspace_dataset(open_workspace())
-    for warning in dataset.warnings:
-        warn(warning)
-    result = simulation.simulate(
-        dataset.pairs, simulation.Replay(**replay), progress=console_progress()
-    )
-    if plot:
-        simulation.plot_curves(result, plot)
+    result = models.simulate(console_call(), {"data": data, "plot": plot, "replay": replay})
+    warn(*result["warnings"])
     curves = result["strategies"]
     rows = [
         (

@@ -1,11 +1,12 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
 from annotator.cli.commands.models import seed_option, settings_option
-from annotator.cli.console import console_progress, warn
-from annotator.cli.root import Report, home_folder, sanh
-from corpus.pairs.folds import GROUPINGS, Grouping
+from annotator.cli.console import warn
+from annotator.cli.root import Report, console_call, sanh
+from corpus.pairs.folds import GROUPINGS
 
 PAPERS = ("bach", "dinh")
 
@@ -43,31 +44,14 @@ PAPERS = ("bach", "dinh")
     help="What stays in one fold. The papers' folds are random.",
 )
 @seed_option
-def reproduce(
-    data: Path,
-    out: Path,
-    papers: tuple[str, ...],
-    encoders: tuple[str, ...],
-    options: dict[str, str],
-    grouping: Grouping,
-    seed: int,
-) -> Report:
+def reproduce(**options: Any) -> Report:
     """Write Bach's Tables I-IV and Dinh's Table VII and Figures 4-7 for a corpus.
 
     The published vnPara figures stand beside ours. --set applies to the Siamese network. A row
     whose encoder or resource is missing says so, and the others are still measured.
     """
-    from model.base import Context
-    from model.datasets import file_dataset
-    from model.evaluation.cross_validation import plan_folds
-    from model.reproduction.report import reproduce as run_experiments
-    from model.resources.folder import resources_folder
+    from annotator.operations import models
 
-    plan = plan_folds(file_dataset(data, every_row=True), grouping=grouping, seed=seed)
-    context = Context(seed, resources_folder(home_folder()), console_progress())
-    result = run_experiments(
-        plan, out, papers=papers, encoders=encoders, options=options, context=context
-    )
-    for warning in result["warnings"]:
-        warn(warning)
+    result = models.reproduce(console_call(), options)
+    warn(*result["warnings"])
     return Report(result, f"Wrote {result['report']}, with its tables and figures beside it.")

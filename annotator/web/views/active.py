@@ -18,7 +18,7 @@ from model.active_settings import ActiveSettings
 from model.scorers import SCORERS
 from model.selection.strategies import strategy_title
 from model.selection.yields import corpus_mix, strategy_yields
-from model.training.retraining import describe_retraining, previous_model
+from model.training.retraining import describe_retraining
 from model.training.store import active_model, list_models
 
 
@@ -34,10 +34,9 @@ def show(visit: Visit) -> None:
         if st.button(_("Retrain now")):
             start(visit, "retrain")
         if st.button(_("Roll back to the model before")):
-            name, version = previous_model(visit.workspace)
-            start(visit, "score", {"model": name, "version": version})
+            start(visit, "rollback")
     job_panel(visit, "retrain", _show_retraining)
-    job_panel(visit, "score", lambda _result: None)
+    job_panel(visit, "rollback")
     _yields(visit)
     with st.expander(_("Settings")), showing_errors():
         _settings(visit, settings)
