@@ -1,8 +1,10 @@
 """Sets Sánh up in .venv, then starts the app or runs the tests.
 
 python run.py [options of `sanh serve`]
-python run.py test [options of pytest]
+python run.py test [--quick] [options of pytest]
 """
+
+from __future__ import annotations  # so that an old Python gets as far as the refusal
 
 import hashlib
 import os
@@ -10,13 +12,33 @@ import shutil
 import subprocess
 import sys
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-ENVIRONMENT = ROOT / ".venv"
-PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 14)
+# In a folder with a longer path, some of torch's files would pass Windows' 260 characters.
+LONGEST_WINDOWS_ROOT = 60
 # The browser tests need the first. The others' tests skip where they are missing.
 DEBIAN_PACKAGES = {"chromium": "chromium", "nginx": "nginx-light", "pg_lsclusters": "postgresql"}
+CHECKS = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["lint-imports"])
+CUDA_NOTE = """
+On Linux, torch brings several gigabytes of CUDA libraries. Without an NVIDIA card you do not need
+them. To leave them out, press Ctrl+C and start again like this:
+
+    PIP_EXTRA_INDEX_URL=https://download.pytorch.org/whl/cpu python3 run.py
+"""
+
+
+def environment_folder(root: Path, platform: str = sys.platform) -> Path:
+    if platform == "win32" and len(str(root)) > LONGEST_WINDOWS_ROOT:
+        name = hashlib.sha256(os.fsencode(root)).hexdigest()[:8]
+        return Path(os.environ["LOCALAPPDATA"], "sanh", name)
+    return root / ".venv"
+
+
+ENVIRONMENT = environment_folder(ROOT)
+PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 
 
 def run(program: str, *arguments: str) -> None:
@@ -25,40 +47,76 @@ def run(program: str, *arguments: str) -> None:
         sys.exit(code)
 
 
+def made_by_this_python() -> bool:
+    """Whether the environment still runs, and on the interpreter that runs this script."""
+    which = "import os, sys; print(sys.version_info[:2], ascii(os.path.realpath(sys.base_prefix)))"
+    try:
+        theirs, ours = (
+            subprocess.check_output([str(python), "-c", which], stderr=subprocess.DEVNULL)
+            for python in (PROGRAMS / "python", sys.executable)
+        )
+    except (OSError, subprocess.CalledProcessError):
+        return False
+    return theirs == ours
+
+
 def install(target: str) -> None:
-    """Install `target`, unless that was done since the requirements last changed."""
+    """Install `target`, unless that was done since the requirements or Python last changed."""
+    if not made_by_this_python() or not shutil.which("pip", path=PROGRAMS):
+        print(f"Making {ENVIRONMENT} with Python {sys.version.split()[0]}.", flush=True)
+        venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
     wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
-    stamp = ENVIRONMENT / f"installed-{hashlib.sha256(wanted + target.encode()).hexdigest()[:16]}"
+    digest = hashlib.sha256(wanted + os.fsencode(ROOT / target)).hexdigest()
+    stamp = ENVIRONMENT / f"installed-{digest[:16]}"
     if not stamp.exists():
-        print("Installing into .venv. The first time, this takes a few minutes.", flush=True)
-        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-        run("python", "-m", "pip", "install", "-q", "-c", "constraints.txt", "-e", target)
+        print("Installing the libraries. The first time, this takes a few minutes.", flush=True)
+        if sys.platform == "linux" and not any(ENVIRONMENT.glob("lib/*/site-packages/torch")):
+            print(CUDA_NOTE, flush=True)
+        # Python compiles a module when it is first imported, and most never are.
+        lazily = [] if os.environ.get("PYTHONDONTWRITEBYTECODE") else ["--no-compile"]
+        run("python", "-m", "pip", "install", *lazily, "-c", "constraints.txt", "-e", target)
         stamp.touch()
 
 
-def install_test_programs() -> None:
+def install_debian_packages() -> None:
     missing = [package for name, package in DEBIAN_PACKAGES.items() if not shutil.which(name)]
     if missing and shutil.which("apt-get") and os.geteuid() == 0:
-        quietly = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
-        subprocess.run(["apt-get", "update", "-qq"], check=True)
-        subprocess.run(["apt-get", "install", "-qq", "-y", *missing], check=True, env=quietly)
-    if not shutil.which("chromium"):
-        run("playwright", "install", "chromium")
+        quietly = dict(os.environ, DEBIAN_FRONTEND="noninteractive")
+        for step in (["update"], ["install", "-y", "--no-install-recommends", *missing]):
+            subprocess.run(["apt-get", "-qq", *step], check=True, env=quietly)
 
 
 def test(arguments: list[str]) -> None:
-    install(".[dev]")
-    install_test_programs()
-    run("ruff", "check", ".")
-    run("ruff", "format", "--check", ".")
-    run("mypy")
-    run("lint-imports")
-    run("pytest", "-n", "auto", "--maxprocesses=4", "--dist=loadfile", *arguments)
+    """Run the checks and the tests. The quick tier needs no browser, and leaves mypy out."""
+    # The tests start hundreds of processes, each of which would compile Sánh afresh.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    pytest = ["pytest", "-n", "auto", "--maxprocesses=4", "--dist=loadfile", *arguments]
+    if "--quick" in arguments:
+        install(".[dev]")
+        for command in (*CHECKS, pytest):
+            run(*command)
+        return
+    with ThreadPoolExecutor() as beside:
+        packages = beside.submit(install_debian_packages)
+        install(".[dev]")
+        packages.result()
+        if not shutil.which("chromium"):
+            run("playwright", "install", "chromium")
+        for command in CHECKS:
+            run(*command)
+        types = beside.submit(subprocess.run, PROGRAMS / "mypy", cwd=ROOT, stdout=subprocess.PIPE)
+        run(*pytest)
+        print(types.result().stdout.decode(errors="replace"), end="")
+        sys.exit(types.result().returncode)
 
 
 def main(arguments: list[str]) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Sánh needs Python 3.11 or newer.")
+    if not OLDEST_PYTHON <= sys.version_info[:2] <= NEWEST_PYTHON or sys.maxsize < 2**32:
+        needed = "{}.{} to {}.{}".format(*OLDEST_PYTHON, *NEWEST_PYTHON)
+        sys.exit(
+            f"Sánh needs a 64-bit Python from {needed}, and this is {sys.version.split()[0]}: "
+            "install one from python.org, and run this script with it."
+        )
     if arguments[:1] == ["test"]:
         test(arguments[1:])
     else:

@@ -15,6 +15,8 @@ from tests.postgres import postgres_address, postgres_server  # noqa: F401
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
+pytest_plugins = ["tests.tiers"]
+
 ROOT = Path(__file__).parent.parent
 
 
@@ -32,6 +34,7 @@ def _own_environment(tmp_path_factory):
 def real_data():
     folder = Path(os.environ.get("SANH_TEST_DATA") or ROOT.parent / "shared" / "data")
     if not folder.is_dir():
+        assert not os.environ.get("SANH_TEST_EVERYTHING"), f"the real data is not in {folder}"
         pytest.skip("the real data is absent; point SANH_TEST_DATA at it")
     return folder.resolve()
 

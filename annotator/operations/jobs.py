@@ -8,11 +8,22 @@ from functools import cache
 from typing import Any
 
 from annotator import operations
-from annotator.operations.base import OPERATIONS, AsJob, Call, Operation, Options
+from annotator.operations.base import OPERATIONS, AsJob, Call, Operation, Options, Params, operation
 from corpus.errors import NotFound
 from corpus.labelling.blindness import may_see_labels
 from corpus.language import _
-from corpus.workspace.jobs import Job, create_job, get_job
+from corpus.workspace import jobs as stored
+from corpus.workspace.jobs import Job
+
+
+class OneJob(Params):
+    job: int
+
+
+class WhichJobs(Params):
+    kinds: tuple[str, ...] = ()
+    before: int | None = None
+    limit: int
 
 
 @cache
@@ -39,13 +50,32 @@ def no_such_job(kind: str, offered: Iterable[str]) -> NotFound:
 def start_job(call: Call, kind: str, options: Options = None) -> Job:
     """Queue a job for the worker. It is refused now for whatever would refuse the operation."""
     params = job_operation(kind).admit(call, options).model_dump(mode="json")
-    return create_job(
-        call.workspace, kind, params, person_id=call.person.id if call.person else None
-    )
+    starter = call.person.id if call.person else None
+    return stored.create_job(call.workspace, kind, params, person_id=starter)
 
 
-def retry_job(call: Call, job_id: int) -> Job:
-    job = get_job(call.workspace, job_id)
+@operation(role="administrator", reveals_labels=False)
+def list_jobs(call: Call, params: WhichJobs) -> list[Job]:
+    """Return the latest jobs, the newest first."""
+    return _as_seen_by(call, stored.list_jobs(call.workspace, **params.model_dump()))
+
+
+@operation(role="administrator", reveals_labels=False)
+def watch_job(call: Call, params: OneJob) -> Job:
+    """Return a job's state, progress and result."""
+    return _as_seen_by(call, [stored.get_job(call.workspace, params.job)])[0]
+
+
+@operation(role="administrator", reveals_labels=False)
+def cancel_job(call: Call, params: OneJob) -> Job:
+    """Cancel a job that waits, or ask one that runs to stop."""
+    return _as_seen_by(call, [stored.cancel_job(call.workspace, params.job)])[0]
+
+
+@operation(role="administrator", reveals_labels=False)
+def retry_job(call: Call, params: OneJob) -> Job:
+    """Queue a job again. It is refused for whatever would refuse a new one."""
+    job = stored.get_job(call.workspace, params.job)
     return start_job(call, job.kind, job.params)
 
 
@@ -54,7 +84,7 @@ def may_retry(call: Call, job: Job) -> bool:
     return not _reveals_labels(job) or _sees_labels(call)
 
 
-def as_seen_by(call: Call, jobs: Iterable[Job]) -> list[Job]:
+def _as_seen_by(call: Call, jobs: Iterable[Job]) -> list[Job]:
     """Return the jobs, without what would reveal a label to someone who is labelling."""
     return list(jobs if _sees_labels(call) else map(_blinded, jobs))
 

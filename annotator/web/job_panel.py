@@ -6,11 +6,19 @@ from typing import Any
 import streamlit as st
 
 from annotator.operations.base import Options
-from annotator.operations.jobs import as_seen_by, job_kinds, may_retry, retry_job, start_job
+from annotator.operations.jobs import (
+    cancel_job,
+    job_kinds,
+    list_jobs,
+    may_retry,
+    retry_job,
+    start_job,
+    watch_job,
+)
 from annotator.web.literal import literal
 from annotator.web.visit import Visit, fragment
 from corpus.language import _
-from corpus.workspace.jobs import Job, cancel_job, get_job, list_jobs
+from corpus.workspace.jobs import Job
 
 ShowResult = Callable[[dict[str, Any]], object]
 
@@ -24,7 +32,7 @@ def job_panel(
     visit: Visit, kind: str, show_result: ShowResult | None = None, *, retry: bool = True
 ) -> None:
     """The latest job of a kind. The page runs again when the job ends."""
-    for job in list_jobs(visit.workspace, kinds=[kind], limit=1):
+    for job in list_jobs(visit.call, {"kinds": [kind], "limit": 1}):
         show_job(visit, job, show_result, retry=retry)
 
 
@@ -45,13 +53,13 @@ def show_job(
             st.info(literal(_("{job}: cancelled.", job=title)))
         allowed = retry and may_retry(visit.call, job)
         if allowed and st.button(_("Retry"), key=f"retry-job-{job.id}"):
-            retry_job(visit.call, job.id)
+            retry_job(visit.call, {"job": job.id})
             st.rerun()
 
 
 @fragment(run_every=1.0)
 def _watch(visit: Visit, job_id: int, title: str) -> None:
-    [job] = as_seen_by(visit.call, [get_job(visit.workspace, job_id)])
+    job = watch_job(visit.call, {"job": job_id})
     if job.finished:
         st.rerun()
     stage = _("Waiting for its turn") if job.state == "waiting" else job.stage or _("Starting")
@@ -60,4 +68,4 @@ def _watch(visit: Visit, job_id: int, title: str) -> None:
         share = min(job.done / job.total, 1.0) if job.total else 0.0
         st.progress(share, literal(f"{title}: {stage}{count}"))
         if st.button(_("Cancel"), key=f"cancel-job-{job.id}", disabled=job.cancel_requested):
-            cancel_job(visit.workspace, job.id)
+            cancel_job(visit.call, {"job": job.id})

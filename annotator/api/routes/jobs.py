@@ -5,20 +5,21 @@ from typing import Annotated, Any
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
-from annotator.api.dependencies import (
-    Page,
-    Paging,
-    PathId,
-    calling,
-)
+from annotator.api.dependencies import Page, Paging, PathId, calling
 from annotator.operations.base import Call
-from annotator.operations.jobs import as_seen_by, job_kinds, no_such_job, start_job
+from annotator.operations.jobs import (
+    cancel_job,
+    job_kinds,
+    list_jobs,
+    no_such_job,
+    start_job,
+    watch_job,
+)
 from corpus.errors import UserError
 from corpus.language import _
-from corpus.workspace.jobs import Job, cancel_job, get_job, list_jobs
+from corpus.workspace.jobs import Job
 
 router = APIRouter(tags=["jobs"])
-AdministratorsCall = Annotated[Call, calling()]
 
 
 class NewJob(BaseModel):
@@ -29,7 +30,7 @@ class NewJob(BaseModel):
 
 
 @router.post("/jobs", status_code=202)
-def start(call: AdministratorsCall, new: NewJob) -> Job:
+def start(call: Annotated[Call, calling()], new: NewJob) -> Job:
     """Queue a job, or get the one that already waits to do just this."""
     offered = {
         name: set(job.api_fields) for name, job in job_kinds().items() if job.api_fields is not None
@@ -49,19 +50,19 @@ def start(call: AdministratorsCall, new: NewJob) -> Job:
 
 
 @router.get("/jobs")
-def jobs(call: AdministratorsCall, paging: Paging) -> Page[Job]:
+def jobs(call: Annotated[Call, calling(list_jobs)], paging: Paging) -> Page[Job]:
     """Newest first."""
-    found = list_jobs(call.workspace, before=paging.after, limit=paging.limit + 1)
-    page = as_seen_by(call, found[: paging.limit])
+    found = list_jobs(call, {"before": paging.after, "limit": paging.limit + 1})
+    page = found[: paging.limit]
     return Page(items=page, next=page[-1].id if len(found) > len(page) else None)
 
 
 @router.get("/jobs/{job}")
-def watch(call: AdministratorsCall, job: PathId) -> Job:
+def watch(call: Annotated[Call, calling(watch_job)], job: PathId) -> Job:
     """Its state, progress and result. Someone who labels in an open round gets few results."""
-    return as_seen_by(call, [get_job(call.workspace, job)])[0]
+    return watch_job(call, {"job": job})
 
 
 @router.post("/jobs/{job}/cancel")
-def cancel(call: AdministratorsCall, job: PathId) -> Job:
-    return as_seen_by(call, [cancel_job(call.workspace, job)])[0]
+def cancel(call: Annotated[Call, calling(cancel_job)], job: PathId) -> Job:
+    return cancel_job(call, {"job": job})

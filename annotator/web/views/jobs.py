@@ -2,11 +2,10 @@
 
 import streamlit as st
 
-from annotator.operations.jobs import as_seen_by
+from annotator.operations.jobs import list_jobs
 from annotator.web.job_panel import show_job
 from annotator.web.visit import Visit
 from corpus.language import _
-from corpus.workspace.jobs import list_jobs
 
 SHOWN = 20
 
@@ -18,8 +17,8 @@ def show(visit: Visit) -> None:
             "A job that is interrupted starts again by itself."
         )
     )
-    latest = list_jobs(visit.workspace, limit=SHOWN)
+    latest = list_jobs(visit.call, {"limit": SHOWN})
     if not latest:
         st.info(_("No job has run yet."))
-    for job in as_seen_by(visit.call, latest):
+    for job in latest:
         show_job(visit, job)

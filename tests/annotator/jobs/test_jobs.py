@@ -7,6 +7,7 @@ from annotator.operations.base import Call
 from annotator.operations.jobs import retry_job, start_job
 from corpus.errors import UserError
 from corpus.language import _, speaking
+from corpus.workspace.batches import no_other_batch
 from corpus.workspace.jobs import (
     MAX_ATTEMPTS,
     cancel_job,
@@ -16,6 +17,7 @@ from corpus.workspace.jobs import (
     recover_job,
 )
 from tests.builders import add_pairs
+from tests.contents import contents
 from tests.jobs import run_waiting_jobs
 from tests.waiting import wait_until
 
@@ -57,7 +59,7 @@ def test_a_failure_is_told_in_the_starters_language_and_can_be_retried(workspace
             start_job(Call.on(workspace), "check")
         (failed,) = run_waiting_jobs(workspace)
     assert (failed.state, failed.error) == ("failed", "Không có tác vụ 0.")
-    retry_job(Call.on(workspace), failed.id)
+    retry_job(Call.on(workspace), {"job": failed.id})
     assert [job.state for job in run_waiting_jobs(workspace)] == ["done"]
 
 
@@ -95,12 +97,20 @@ def test_a_due_job_starts_once(workspace):
     assert [job.state for job in list_jobs(workspace, kinds=["backup"])] == ["done"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("victim", ["runner", "worker"])
 def test_a_job_resumes_after_a_kill(workspace, victim):
-    job = start_job(Call.on(workspace), "check")
+    job = start_job(Call.on(workspace), "demo")
     with running_worker(workspace):
-        wait_until(lambda: processes("runner"))
-        processes(victim)[0].kill()
+        # The job cannot end before the kill, since it has to wait for this lock.
+        with no_other_batch(workspace):
+            [runner] = wait_until(lambda: processes("runner"))
+            wait_until(lambda: get_job(workspace, job.id).stage.startswith("Waiting"))
+            processes(victim)[0].kill()
+            wait_until(lambda: runner not in processes("runner"))
+            wait_until(lambda: get_job(workspace, job.id).attempts == 2)
         wait_until(lambda: get_job(workspace, job.id).finished)
-    assert get_job(workspace, job.id).state == "done"
+    ended = get_job(workspace, job.id)
+    assert (ended.state, ended.attempts) == ("done", 2)
+    assert contents(workspace)["pairs"]
     assert processes("worker") == []

@@ -1,9 +1,9 @@
 import shutil
 import sqlite3
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import text
@@ -18,7 +18,7 @@ from corpus.workspace.backups import (
     rotate_backups,
 )
 from corpus.workspace.opening import open_home
-from db import schema
+from db import schema, transfer
 from tests.builders import add_pairs, numbered_rows
 from tests.conftest import ROOT
 from tests.contents import contents
@@ -38,18 +38,38 @@ def labelled(workspace):
     return team
 
 
+@contextmanager
+def interrupting_the_copy(monkeypatch, interruption):
+    """Have `interruption` run again and again while a snapshot is being read."""
+    connect, copy = sqlite3.connect, transfer.copy_database
+
+    def interruptible(*arguments, **options):
+        connection = connect(*arguments, **options)
+        connection.set_progress_handler(interruption, 100)
+        return connection
+
+    with monkeypatch.context() as patch:
+        patch.setattr(transfer, "sqlite3", SimpleNamespace(connect=interruptible))
+        patch.setattr(transfer, "copy_database", lambda *both: copy(*both, interruption))
+        yield
+
+
 @pytest.mark.both_databases
 def test_a_backup_made_while_people_label_restores_whole(
     sanh, workspace, labelled, tmp_path, monkeypatch
 ):
-    def work(person):
-        while tickets := take(workspace, person):
-            send(workspace, person, tickets[0], 1)
+    statements = []
 
-    with ThreadPoolExecutor() as pool:
-        working = [pool.submit(work, person) for person in labelled]
+    def label_meanwhile(*traced):
+        """Give a label, and wait for its commit, in the middle of the copy."""
+        statements.append(traced)
+        if len(statements) % 10 == 0 and (tickets := take(workspace, labelled[0])):
+            send(workspace, labelled[0], tickets[0], 1)
+
+    before = len(contents(workspace)["label_events"])
+    with interrupting_the_copy(monkeypatch, label_meanwhile):
         during = back_up(workspace, target=tmp_path / "during.zip")
-        assert [job.result() for job in working] == [None, None]
+    assert len(contents(workspace)["label_events"]) > before + 1
     sanh("backup", tmp_path / "after.zip")
     expected = contents(workspace)
 
@@ -57,7 +77,8 @@ def test_a_backup_made_while_people_label_restores_whole(
     elsewhere = ["--home", tmp_path / "elsewhere"]
     sanh("restore", during, *elsewhere)
     assert sanh("check", "--json", *elsewhere).json["ok"]
-    assert sanh("status", "--json", *elsewhere).json["labelled"] >= 10
+    with closing(open_home(tmp_path / "elsewhere")) as restored:
+        assert before <= len(contents(restored)["label_events"]) < len(expected["label_events"])
     assert Path(
         sanh("restore", tmp_path / "after.zip", "--json", *elsewhere).json["previous"]
     ).exists()
