@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from annotator.operations.base import AsJob, Call, Params, operation
 from annotator.operations.models import ModelName, model_context
 from corpus.errors import UserError
-from corpus.formats.reading import read_pairs
+from corpus.formats.reading import read_every_row
 from corpus.language import N_, _
 from corpus.records import Pair
 from corpus.reports.tally import tally
@@ -85,8 +85,7 @@ def score_pairs(call: Call, params: ScorePairsParams) -> Scored:
     texts = (tuple(map(display_text, both)) for both in params.pairs)
     rows, warnings = [Pair(a, b) if a and b else None for a, b in texts], list[str]()
     if params.file:
-        read = read_pairs(params.file, labels=False)
-        rows, warnings = [*read.pairs], read.warnings
+        rows, warnings = read_every_row(params.file)
     name, version, scorer = find_scorer(
         call.existing_workspace(), params.model, params.version, params.options, model_context(call)
     )

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from corpus.formats.values import plain_name
 
+# How far down the header may be.
+TITLE_ROWS = 30
 _STEMS = "sentence sentences sent s text cau vanban question q string segment para"
 _SENTENCE_NAMES = [
     ("sentence1", "sentence2"),

@@ -1,20 +1,22 @@
 """From any file of pairs to checked rows, in file order."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice, starmap
 from pathlib import Path
 
 from corpus.errors import UserError
-from corpus.formats.columns import SAMPLE_ROWS, find_columns, listed
 from corpus.formats.grid import Cells, Grid, ReadOptions
 from corpus.formats.limits import check_shape
-from corpus.formats.rows import EMPTY_SENTENCE, SPREADSHEET_ERROR, Notes, Row, RowReader
+from corpus.formats.mapping.columns import SAMPLE_ROWS, Columns, find_columns
+from corpus.formats.mapping.rows import NOT_A_PAIR, Notes, Row, RowReader
 from corpus.formats.sources import Source, fold_parts, sources_at
 from corpus.language import _
 from corpus.records import Pair
 
+SHOWN_ROWS = 8
 _JOINED_WORD = re.compile(r"[^\W\d_]_[^\W\d_]")
 
 
@@ -24,15 +26,31 @@ class PairFile:
     warnings: list[str]
 
 
-def read_pairs(path: Path, options: ReadOptions | None = None, *, labels: bool = True) -> PairFile:
-    """Every row, repeats included. Without `labels` they are not read, and no pair may be lost."""
+def read_pairs(path: Path, options: ReadOptions | None = None) -> PairFile:
+    """Return the pair of every row that has one, repeats included."""
     notes = Notes()
-    options = options or (ReadOptions() if labels else ReadOptions(label="", annotator=""))
-    pairs = [row.pair for row in read_rows(path, options, notes)]
-    if not labels and (notes.dropped[EMPTY_SENTENCE] or notes.dropped[SPREADSHEET_ERROR]):
-        advice = _("Fill in or delete such rows, so that the results stay in the file's order.")
-        raise UserError(" ".join([*notes.warnings[-3:], advice]))
+    pairs = [row.pair for row in read_rows(path, options or ReadOptions(), notes)]
     return PairFile(pairs, notes.warnings)
+
+
+def read_every_row(path: Path) -> tuple[list[Pair | None], list[str]]:
+    """Return an entry for each row, None where it holds no pair, and warnings. No label is read."""
+    notes, options = Notes(), ReadOptions(label="", annotator="")
+    entries: list[Pair | None] = []
+    for source, columns, rows in mapped_tables(path, options):
+        reader, end = RowReader(source, columns, options, notes, votes=False), len(entries)
+        for number, cells in rows:
+            if not reader.repeats_header(cells):
+                others = notes.dropped[NOT_A_PAIR]
+                row = reader.read(number, cells)
+                entries.append(row.pair if row else None)
+                is_data = _is_filled(cells) and others == notes.dropped[NOT_A_PAIR]
+                end = len(entries) if is_data or source.grid.header else end
+        # Empty rows and totals below a table are no part of it.
+        del entries[end:]
+    if not entries:
+        raise _no_pairs(path)
+    return entries, notes.warnings
 
 
 def read_folds(path: Path) -> list[tuple[PairFile, PairFile]]:
@@ -41,21 +59,25 @@ def read_folds(path: Path) -> list[tuple[PairFile, PairFile]]:
 
 
 def read_rows(
-    path: Path, options: ReadOptions, notes: Notes, *, votes: bool = False
+    origin: Path | Grid, options: ReadOptions, notes: Notes, *, votes: bool = False
 ) -> Iterator[Row]:
-    """Raises at the first row that cannot be read. `votes`: the file must name its annotators."""
+    """Yield the rows, and raise at the first that cannot be read.
+
+    With `votes`, the file must name its annotators.
+    """
     count = joined = 0
-    for source in sources_at(path, options):
-        for count, row in enumerate(_rows(source, options, notes, votes=votes), count + 1):  # noqa: B020
+    for source, columns, rows in mapped_tables(origin, options, votes=votes):
+        notes.warnings += columns.warnings
+        reader = RowReader(source, columns, options, notes, votes=votes)
+        for row in filter(None, starmap(reader.read, rows)):
+            count += 1
             if count <= SAMPLE_ROWS:
                 joined += bool(_JOINED_WORD.search(row.pair.sentence1))
             elif count % 10_000 == 1:
-                check_shape(path.name, rows=count)
+                check_shape(origin.name, rows=count)
             yield row
-    if not count and not (path.is_file() and notes.dropped):
-        raise UserError(
-            _("{file} holds no pairs. Check that it is the right file.", file=path.name)
-        )
+    if not count and (not notes.dropped or (isinstance(origin, Path) and origin.is_dir())):
+        raise _no_pairs(origin)
     if 2 * joined > min(count, SAMPLE_ROWS):
         notes.warnings.append(
             _(
@@ -65,28 +87,34 @@ def read_rows(
         )
 
 
-def filled_rows(grid: Grid) -> Iterator[tuple[int, Cells]]:
-    return (row for row in grid.rows if any(map(str.strip, row[1])))
+def preview(path: Path, options: ReadOptions) -> tuple[Columns, list[Cells]]:
+    """Return the first table's columns as Sánh understands them, and its first rows."""
+    with closing(mapped_tables(path, options)) as tables:
+        for _source, columns, rows in tables:
+            return columns, [cells for _number, cells in islice(rows, SHOWN_ROWS)]
+    raise _no_pairs(path)
 
 
-def _rows(source: Source, options: ReadOptions, notes: Notes, *, votes: bool) -> Iterator[Row]:
-    grid, rows = source.grid, filled_rows(source.grid)
-    sample = list(islice(rows, SAMPLE_ROWS))
-    if not sample:
-        return
-    check_shape(grid.name, columns=max(len(cells) for _number, cells in sample))
-    columns = find_columns(grid, [cells for _number, cells in sample], options, votes=votes)
-    if columns.sentences is None:
-        raise UserError(
-            _(
-                "Cannot tell which columns of {file} hold the two sentences. Call them sentence1 "
-                "and sentence2, or choose with --sentence1 and --sentence2 from: {names}.",
-                file=grid.name,
-                names=listed(columns.names),
-            )
-        )
-    notes.warnings += columns.warnings
-    reader = RowReader(source, columns, options, notes, votes=votes)
-    for number, cells in chain(sample[columns.skip :], rows):
-        if row := reader.read(number, cells):
-            yield row
+def mapped_tables(
+    origin: Path | Grid, options: ReadOptions, *, votes: bool = False
+) -> Generator[tuple[Source, Columns, Iterator[tuple[int, Cells]]], None, None]:
+    """Yield each table that is not empty, with its columns and the rows below its header."""
+    for source in [Source(origin)] if isinstance(origin, Grid) else sources_at(origin, options):
+        lines: Iterator[tuple[int, Cells]]
+        lines = (row for row in source.grid.rows if len(row[1]) > 1 or _is_filled(row[1]))
+        if source.grid.header is None:
+            lines = dropwhile(lambda row: not _is_filled(row[1]), lines)
+        sample = list(islice(lines, SAMPLE_ROWS))
+        if top := [row for row in sample if _is_filled(row[1])]:
+            check_shape(source.grid.name, columns=max(len(cells) for _number, cells in top))
+            columns = find_columns(source.grid, [row[1] for row in top], options, votes=votes)
+            start = sample.index(top[columns.skip - 1]) + 1 if columns.skip else 0
+            yield source, columns, chain(sample[start:], lines)
+
+
+def _is_filled(cells: Cells) -> bool:
+    return any(map(str.strip, cells))
+
+
+def _no_pairs(origin: Path | Grid) -> UserError:
+    return UserError(_("{file} holds no pairs. Check that it is the right file.", file=origin.name))

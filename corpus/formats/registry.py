@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from corpus.errors import UserError
-from corpus.formats import delimited, json_records, mrpc, parquet, vnpara, workbook
+from corpus.formats.files import delimited, json_records, mrpc, parquet, vnpara, workbook
 from corpus.formats.grid import Grid, ReadOptions, Table
 from corpus.language import _
 
@@ -24,8 +25,8 @@ class Format:
 
 
 FORMATS = {
-    "tsv": Format("TSV", (".tsv", ".tab", ".txt"), delimited.read, delimited.write_tsv),
-    "csv": Format("CSV", (".csv",), delimited.read, delimited.write_csv),
+    "tsv": Format("TSV", (".tsv", ".tab", ".txt"), delimited.read, delimited.write),
+    "csv": Format("CSV", (".csv",), delimited.read, partial(delimited.write, separator=",")),
     "xlsx": Format("Excel", (".xlsx", ".xlsm"), workbook.read, workbook.write),
     "jsonl": Format(
         "JSON Lines", (".jsonl", ".ndjson", ".json"), json_records.read, json_records.write

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from corpus.errors import NotFound, UserError
-from corpus.formats import vnpara
+from corpus.formats.files import vnpara
 from corpus.formats.grid import Grid, ReadOptions
 from corpus.formats.limits import check_size, check_unpacked_size
 from corpus.formats.registry import FORMATS, format_of

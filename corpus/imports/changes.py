@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, func, select
@@ -38,6 +39,8 @@ class Imported:
     withheld: int = 0
     annotators: list[str] = field(default_factory=list)
     round: str | None = None
+    dry_run: bool = False
+    file: str = ""
 
 
 class NewVote(NamedTuple):
@@ -93,9 +96,8 @@ class Comparison:
     def __init__(self, incoming: Incoming) -> None:
         self._incoming = incoming
         self._dropped = Counter(incoming.notes.dropped)
-        self._result = Imported(
-            incoming.rows, {}, incoming.notes.warnings, annotators=list(incoming.names.values())
-        )
+        self._result = Imported(incoming.rows, {}, incoming.notes.warnings, file=incoming.source)
+        self._result.annotators = list(incoming.names.values())
 
     def changes(self, connection: Connection | None, placed: Placed) -> Changes:
         stored = _Stored(connection, [pair.id for pair, _entry in placed if not pair.is_new])
@@ -159,14 +161,11 @@ def dry_run(workspace: Workspace | None, incoming: Incoming) -> Imported:
     """What importing would report, except `withheld`, which depends on the splits drawn."""
     comparison = Comparison(incoming)
     for entries in chunked(incoming.entries, PAIRS_AT_ONCE):
-        if workspace is None:
-            comparison.changes(None, [(StoredPair(0, True), entry) for entry in entries])
-            continue
-        with workspace.read() as connection:
-            ids = stored_ids(connection, entries)
+        with workspace.read() if workspace else nullcontext() as connection:
+            ids = stored_ids(connection, entries) if connection else [0] * len(entries)
             placed = [(StoredPair(id_, not id_), e) for id_, e in zip(ids, entries, strict=True)]
             comparison.changes(connection, placed)
-    return comparison.result()
+    return replace(comparison.result(), dry_run=True)
 
 
 def stored_ids(connection: Connection, entries: Sequence[Entry]) -> list[int]:

@@ -1,14 +1,13 @@
 """A whole file, read and checked before anything is stored. Each pair is in it once."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from corpus.accounts.people import LONGEST_NAME, name_key
 from corpus.errors import UserError
-from corpus.formats.grid import ReadOptions
+from corpus.formats.grid import Grid, ReadOptions
+from corpus.formats.mapping.rows import ROW_REASONS, Notes, Row
 from corpus.formats.reading import read_rows
-from corpus.formats.rows import ROW_REASONS, Notes, Row
 from corpus.language import N_, _
 from corpus.pairs.sentences import Sentence
 from corpus.records import Progress, no_progress
@@ -56,15 +55,16 @@ class Incoming:
 
 
 def read_import(
-    path: Path, options: ReadOptions, *, as_votes: bool = False, progress: Progress = no_progress
+    origin: Path | Grid,
+    options: ReadOptions,
+    *,
+    as_votes: bool = False,
+    progress: Progress = no_progress,
 ) -> Incoming:
-    incoming = Incoming(path.resolve().name, as_votes, Notes())
-    return gather(incoming, read_rows(path, options, incoming.notes, votes=as_votes), progress)
-
-
-def gather(incoming: Incoming, rows: Iterable[Row], progress: Progress = no_progress) -> Incoming:
+    name = origin.resolve().name if isinstance(origin, Path) else origin.name
+    incoming = Incoming(name, as_votes, Notes())
     by_sentences: dict[tuple[bytes, bytes], Entry] = {}
-    for found in map(_as_entry, rows):
+    for found in map(_as_entry, read_rows(origin, options, incoming.notes, votes=as_votes)):
         keys = found.first.key, found.second.key
         entry = by_sentences.setdefault((min(keys), max(keys)), found)
         _merge(incoming, entry, found.row)

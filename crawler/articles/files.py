@@ -7,10 +7,10 @@ from itertools import chain, islice
 from pathlib import Path
 
 from corpus.errors import NotFound, UserError
-from corpus.formats import json_records
-from corpus.formats.columns import TITLE_ROWS
 from corpus.formats.decoding import read_text
+from corpus.formats.files import json_records
 from corpus.formats.grid import Grid, ReadOptions, cell_text
+from corpus.formats.headers import TITLE_ROWS
 from corpus.formats.limits import check_shape
 from corpus.formats.registry import FORMATS, format_of
 from corpus.formats.values import plain_name

@@ -1,14 +1,12 @@
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import click
 
-from annotator.cli.console import console_progress, stored_and_dropped, warn
-from annotator.cli.root import Report, import_group, open_workspace, with_options
-from corpus.errors import NotFound
+from annotator.cli.console import stored_and_dropped, warn
+from annotator.cli.root import Report, console_call, import_group, with_options
 
 
 def _column(name: str, holds: str) -> Callable[..., Any]:
@@ -71,23 +69,13 @@ def import_labels(**options: Any) -> Report:
     return _import(as_votes=True, **options)
 
 
-def _import(*, path: Path, as_votes: bool, dry_run: bool, cite: str, **reading: Any) -> Report:
+def _import(*, path: Path, as_votes: bool, dry_run: bool, cite: str, **options: Any) -> Report:
+    from annotator.operations import imports
     from corpus.compute.parallel import collect_garbage_rarely
-    from corpus.formats.grid import ReadOptions
-    from corpus.imports import changes, storing
-    from corpus.imports.incoming import read_import
 
     collect_garbage_rarely()
-    progress = console_progress()
-    incoming = read_import(path, ReadOptions(**reading), as_votes=as_votes, progress=progress)
-    if dry_run:
-        workspace = None
-        with suppress(NotFound):
-            workspace = open_workspace()
-        result = changes.dry_run(workspace, incoming)
-    else:
-        workspace = open_workspace(create=True)
-        result = storing.store_import(workspace, incoming, citation=cite, progress=progress)
+    wanted = {"path": path, "options": options, "as_votes": as_votes, "citation": cite}
+    result = imports.import_pairs(console_call(), wanted | {"dry_run": dry_run})
     for warning in result.warnings:
         warn(warning)
     lines = [
@@ -98,4 +86,4 @@ def _import(*, path: Path, as_votes: bool, dry_run: bool, cite: str, **reading: 
         if result.annotators
         else "",
     ]
-    return Report(asdict(result) | {"dry_run": dry_run}, "\n".join(filter(None, lines)))
+    return Report(asdict(result), "\n".join(filter(None, lines)))

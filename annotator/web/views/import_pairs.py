@@ -14,7 +14,8 @@ from annotator.web.navigation import page_link
 from annotator.web.uploads import keep_uploads
 from annotator.web.visit import Visit, showing_errors
 from corpus.formats.grid import ReadOptions
-from corpus.formats.preview import Preview, preview
+from corpus.formats.mapping.columns import Columns
+from corpus.formats.reading import preview
 from corpus.language import _
 
 
@@ -43,16 +44,13 @@ def _on_disk(visit: Visit, uploads: list[UploadedFile]) -> Path:
 def _choose(visit: Visit, path: Path) -> None:
     with st.expander(_("More options: label words, annotator, sheet and encoding")):
         options = _reading_options(path)
-    shown = preview(path, options)
-    names = shown.columns.names
-    headings = [f"{number}. {name}" for number, name in enumerate(names, 1)]
-    st.dataframe([dict(zip(headings, row, strict=True)) for row in shown.rows], hide_index=True)
-    chosen = _columns(shown, headings, options, key=str(path))
-    for warning in (shown if chosen == options else preview(path, chosen)).columns.warnings:
+    columns, rows = preview(path, options)
+    headings = [f"{number}. {name}" for number, name in enumerate(columns.names, 1)]
+    st.dataframe([dict(zip(headings, row, strict=False)) for row in rows], hide_index=True)
+    chosen = _columns(columns, headings, options, key=str(path))
+    for warning in preview(path, chosen)[0].warnings:
         st.warning(literal(warning))
-    as_votes = path.is_dir() and st.checkbox(
-        _("Each file is one annotator's, and named after them")
-    )
+    as_votes = st.checkbox(_("These are annotators' own labels, and none of them is final"))
     citation = st.text_input(_("How a release should cite these pairs (optional)"))
     if name := chosen.annotator_name:
         notice = _(
@@ -79,6 +77,7 @@ def _reading_options(path: Path) -> ReadOptions:
     unlabelled = left.text_input(_named(_("Other words that mean no label"), "unlabelled"))
     # Emptied for other files: a name left over would put one person's labels in another's place.
     annotator = right.text_input(_named(_("Who gave all of these labels"), "by"), key=f"{path}-by")
+    headers = {None: _("Find it"), True: _("The first row"), False: _("There is none")}
     return ReadOptions(
         yes=words(yes),
         no=words(no),
@@ -86,7 +85,7 @@ def _reading_options(path: Path) -> ReadOptions:
         annotator_name=annotator.strip() or None,
         sheet=left.text_input(_named(_("Sheet"), "sheet")) or None,
         encoding=right.text_input(_named(_("Encoding"), "encoding"), placeholder="cp1258") or None,
-        header=False if left.checkbox(_("The first row is data, not a header")) else None,
+        header=left.selectbox(_("Header"), headers, format_func=headers.__getitem__),
         underscores=right.checkbox(_named(_("Words are joined_by_underscores"), "underscores")),
     )
 
@@ -96,15 +95,16 @@ def _named(title: str, flag: str) -> str:
     return f"{title} `--{flag}`"
 
 
-def _columns(shown: Preview, headings: list[str], options: ReadOptions, *, key: str) -> ReadOptions:
+def _columns(columns: Columns, headings: list[str], options: ReadOptions, key: str) -> ReadOptions:
     """Only a choice that differs from what was found is passed on."""
-    columns, places = shown.columns, list(range(len(headings)))
+    places = list(range(len(headings)))
     first, second = columns.sentences or (None, None)
     roles = {
         "sentence1": (_("Sentence 1"), first),
         "sentence2": (_("Sentence 2"), second),
         "label": (_("Label"), columns.roles.get("label")),
         "annotator": (_("Annotators"), columns.roles.get("annotator")),
+        "group": (_("Group"), columns.roles.get("group")),
     }
     changes: dict[str, Any] = {}
     for column, (role, (title, found)) in zip(st.columns(len(roles)), roles.items(), strict=True):

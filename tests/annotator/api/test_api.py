@@ -4,7 +4,7 @@ import zipfile
 import pandas as pd
 import pytest
 
-from annotator.api.routes import pairs as pair_routes
+from annotator.operations import imports
 from corpus.labelling.blindness import list_full_views
 from corpus.workspace.batches import no_other_batch
 from tests.builders import add_pairs, numbered_rows
@@ -179,7 +179,7 @@ def test_a_lead_who_labels_cannot_probe_for_conflicts_unrecorded(workspace, dry_
 
 
 def test_adding_pairs_does_not_wait_for_ever_on_another_import(workspace, lead, monkeypatch):
-    monkeypatch.setattr(pair_routes, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(imports, "PATIENCE_SECONDS", 0)
     new = {"pairs": as_json(numbered_rows(2))}
     with no_other_batch(workspace):
         assert "under way" in lead("/pairs", new, status=503)["detail"]

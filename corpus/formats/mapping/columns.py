@@ -10,9 +10,8 @@ from corpus.formats.values import is_label, plain_name
 from corpus.language import _
 from corpus.text.spelling import display_text
 
-# How many rows are looked at, and how far down the header may be.
+# How many rows are looked at.
 SAMPLE_ROWS = 500
-TITLE_ROWS = 30
 
 
 @dataclass
@@ -59,7 +58,7 @@ def find_columns(
 def _find_header(grid: Grid, sample: Sequence[Cells], options: ReadOptions) -> Columns:
     if grid.header is not None:
         return Columns([display_text(name) for name in grid.header], True, 0)
-    top = sample[:TITLE_ROWS]
+    top = sample[: headers.TITLE_ROWS]
     chosen = {
         plain_name(n) for n in (options.sentence1, options.sentence2) if n and not n.isdigit()
     }

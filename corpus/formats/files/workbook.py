@@ -6,9 +6,8 @@ import zlib
 from pathlib import Path
 
 from corpus.errors import UserError
-from corpus.formats.columns import TITLE_ROWS
 from corpus.formats.grid import Grid, ReadOptions, Table, cell_text
-from corpus.formats.headers import sentence_columns
+from corpus.formats.headers import TITLE_ROWS, sentence_columns
 from corpus.formats.limits import MAX_WORKBOOK_CELLS, check_size, check_unpacked_size
 from corpus.formats.values import parse_split, plain_name
 from corpus.language import _

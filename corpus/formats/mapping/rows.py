@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from corpus.errors import UserError
-from corpus.formats.columns import Columns, listed
 from corpus.formats.grid import Cells, Grid, ReadOptions
 from corpus.formats.headers import sentence_columns
 from corpus.formats.limits import MAX_SENTENCE_CHARACTERS
+from corpus.formats.mapping.columns import Columns, listed
 from corpus.formats.sources import Source
 from corpus.formats.values import STRAY_MARKS, is_label, parse_label, parse_split
 from corpus.language import N_, _
@@ -74,7 +74,16 @@ class RowReader:
     def __init__(
         self, source: Source, columns: Columns, options: ReadOptions, notes: Notes, *, votes: bool
     ) -> None:
-        assert columns.sentences is not None
+        if columns.sentences is None:
+            raise UserError(
+                _(
+                    "Cannot tell which columns of {file} hold the two sentences. Call them "
+                    "sentence1 and sentence2, or choose with --sentence1 and --sentence2 from: "
+                    "{names}.",
+                    file=source.grid.name,
+                    names=listed(columns.names),
+                )
+            )
         self.grid, self.columns, self.notes = source.grid, columns, notes
         self.first, self.second = columns.sentences
         self.split, self.underscores = source.split, options.underscores
@@ -104,6 +113,8 @@ class RowReader:
             )
 
     def read(self, number: int, cells: Cells) -> Row | None:
+        if not any(map(str.strip, cells)):
+            return None
         given = len(cells)
         if given > self.width and any(map(str.strip, cells[self.width :])):
             raise self._misshapen(number, given)
@@ -165,10 +176,12 @@ class RowReader:
             return NOT_A_PAIR if is_total or is_note else EMPTY_SENTENCE
         if first in _SPREADSHEET_ERRORS or second in _SPREADSHEET_ERRORS:
             return SPREADSHEET_ERROR
-        # Files that were joined end to end repeat their header.
-        names = self.columns.names
-        repeats_header = (first, second) == (names[self.first], names[self.second])
-        return NOT_A_PAIR if repeats_header and sentence_columns([first, second]) else None
+        return NOT_A_PAIR if self.repeats_header(cells) else None
+
+    def repeats_header(self, cells: Cells) -> bool:
+        """Say whether the row is the header again, as in files that were joined end to end."""
+        names = [self.columns.names[place] for place in (self.first, self.second)]
+        return names[0] in cells and names[1] in cells and bool(sentence_columns(names))
 
     def _misshapen(self, number: int, given: int) -> UserError:
         return UserError(

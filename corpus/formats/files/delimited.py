@@ -8,11 +8,10 @@ from itertools import islice
 from pathlib import Path
 
 from corpus.errors import UserError
-from corpus.formats import mrpc
-from corpus.formats.columns import TITLE_ROWS
 from corpus.formats.decoding import lines_of, read_text
+from corpus.formats.files import mrpc
 from corpus.formats.grid import Cells, Grid, ReadOptions, Table
-from corpus.formats.headers import sentence_columns
+from corpus.formats.headers import TITLE_ROWS, sentence_columns
 from corpus.language import _
 
 SEPARATORS = "\t;,|"
@@ -120,15 +119,7 @@ def _refuse_swallowed_rows(name: str, line: int, field: str, separator: str) -> 
         )
 
 
-def write_tsv(path: Path, table: Table) -> None:
-    _write(path, table, "\t")
-
-
-def write_csv(path: Path, table: Table) -> None:
-    _write(path, table, ",")
-
-
-def _write(path: Path, table: Table, separator: str) -> None:
+def write(path: Path, table: Table, separator: str = "\t") -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, delimiter=separator, lineterminator="\n")
         writer.writerow(table.columns)

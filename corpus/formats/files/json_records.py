@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from corpus.errors import UserError
-from corpus.formats import doccano, label_studio
 from corpus.formats.decoding import read_text
 from corpus.formats.grid import Grid, ReadOptions, Table, grid_of_records
+from corpus.formats.tools import doccano, label_studio
 from corpus.language import _
 
 # Each tool's module has `matches(record)`, and `flatten(record)` that gives a record per label.

@@ -1,0 +1,1 @@
+"""What other labelling tools export, as plain records."""
