@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 Split = Literal["train", "dev", "test"]
+# 1 for a paraphrase. People, their events and the API say "yes" and "no".
 Label = Literal[0, 1]
+LABELS: dict[str, Label] = {"no": 0, "yes": 1}
 Origin = Literal["mined", "imported", "rule"]
 # A model could learn the machine's habits, so nothing is ever tested on pairs of these origins.
 TRAINING_ONLY: tuple[Origin, ...] = ("rule",)
@@ -13,6 +15,10 @@ TRAINING_ONLY: tuple[Origin, ...] = ("rule",)
 # Called with (what is being done, how many are done, out of how many; 0 if unknown). In a job it
 # raises when someone cancels, so long work calls it at least every few seconds.
 Progress = Callable[[str, int, int], None]
+
+
+def answer_of(label: int) -> Literal["yes", "no"]:
+    return "yes" if label else "no"
 
 
 def no_progress(stage: str, done: int, total: int) -> None:

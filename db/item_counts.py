@@ -10,14 +10,13 @@ from typing import Any
 from sqlalchemy import (
     ColumnElement,
     Connection,
-    and_,
     bindparam,
     case,
     exists,
     func,
     or_,
     select,
-    update,
+    update
 )
 
 from db.tables.labelling import assignments, round_items, rulings, votes
@@ -26,34 +25,38 @@ from db.tables.pairs import pairs
 # So many skips take a pair out of the queue and to the adjudicator, as does one flag.
 MOST_SKIPS = 3
 NOBODY = 0
+# A withdrawn vote has no label, and so is not counted.
+count_votes = func.count(votes.c.label)
 
 
 def _of_item(column: ColumnElement[int], *conditions: ColumnElement[bool]) -> Any:
-    return select(column).where(assignments.c.item_id == round_items.c.id, *conditions)
+    own = select(column).where(assignments.c.item_id == round_items.c.id, *conditions)
+    return own.correlate(round_items)
 
 
 def _count(*conditions: ColumnElement[bool]) -> Any:
     return _of_item(func.count(), *conditions).scalar_subquery()
 
 
-_takes_a_place = or_(assignments.c.counted, assignments.c.expires_at.is_not(None))
-_labels = select(func.count()).where(votes.c.pair_id == round_items.c.pair_id).scalar_subquery()
-_out_of_the_queue = or_(
-    exists().where(pairs.c.id == round_items.c.pair_id, pairs.c.withheld.is_not(None)),
-    exists().where(rulings.c.pair_id == round_items.c.pair_id),
+takes_a_slot = or_(assignments.c.counted, assignments.c.expires_at.is_not(None))
+out_of_the_queue = or_(
+    exists().where(pairs.c.id == round_items.c.pair_id, pairs.c.withheld.is_not(None)).correlate(round_items),
+    exists().where(rulings.c.pair_id == round_items.c.pair_id).correlate(round_items),
     _count(assignments.c.answer == "broken") > 0,
     _count(assignments.c.answer == "skip") >= MOST_SKIPS,
 )
+_labels = select(count_votes).where(votes.c.pair_id == round_items.c.pair_id).scalar_subquery()
 _leases = _count(assignments.c.expires_at.is_not(None), ~assignments.c.counted)
-_first_holder = _of_item(assignments.c.person_id, _takes_a_place).order_by(assignments.c.id)
+_first_holder = _of_item(assignments.c.person_id, takes_a_slot).order_by(assignments.c.id)
+FRESH_COUNTS = {
+    "labels": _labels,
+    "free": case((out_of_the_queue, 0), else_=round_items.c.needed - _labels - _leases),
+    "holder": func.coalesce(_first_holder.limit(1).scalar_subquery(), NOBODY),
+}
 _RECOUNT = (
     update(round_items)
-    .where(and_(round_items.c.id == bindparam("item"), round_items.c.answer.is_(None)))
-    .values(
-        labels=_labels,
-        free=case((_out_of_the_queue, 0), else_=round_items.c.needed - _labels - _leases),
-        holder=func.coalesce(_first_holder.limit(1).scalar_subquery(), NOBODY),
-    )
+    .where(round_items.c.id == bindparam("item"), round_items.c.answer.is_(None))
+    .values(FRESH_COUNTS)
     .returning(round_items.c.free)
 )
 
@@ -64,7 +67,7 @@ def recount(connection: Connection, item_id: int) -> int:
 
 
 def recount_pairs(connection: Connection, pair_ids: Collection[int]) -> None:
-    """`recount` for each item of these pairs, in any round."""
+    """Recount each item of these pairs, in any round."""
     items = select(round_items.c.id).where(round_items.c.pair_id.in_(pair_ids))
     for item_id in connection.scalars(items).all():
         recount(connection, item_id)

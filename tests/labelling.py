@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from corpus.accounts.people import add_person
 from corpus.adjudication.rulings import Decision, record_rulings
-from corpus.labelling.labels import Operation, record_labels
+from corpus.labelling.labels import Submission, record_labels
 from corpus.labelling.queue import MOST_HELD, take_pairs
 from corpus.labelling.rounds import RoundOptions, open_round
 from corpus.records import Pick
@@ -43,7 +43,7 @@ def _word(answer):
 
 def send(workspace, person, ticket, answer, **more):
     """Answer 1, 0, "skip", "broken" or "undo" on a ticket, and return the receipt."""
-    operation = Operation(more.pop("op_id", uuid4().hex), ticket, _word(answer), **more)
+    operation = Submission(more.pop("op_id", uuid4().hex), ticket, _word(answer), **more)
     return record_labels(workspace, person.id, [operation])[0]
 
 
@@ -61,7 +61,7 @@ def give_labels(workspace, person, answers, **more):
         held = dict(zip(pairs_of(workspace, tickets), tickets, strict=True))
         ready = {pair_id: ticket for pair_id, ticket in held.items() if pair_id in answers}
         assert ready, f"{person.name} is not given the pairs {answers.keys() - given.keys()}"
-        operations = [Operation(uuid4().hex, ready[p], _word(answers[p]), **more) for p in ready]
+        operations = [Submission(uuid4().hex, ready[p], _word(answers[p]), **more) for p in ready]
         record_labels(workspace, person.id, operations)
         given |= ready
     return given

@@ -14,6 +14,7 @@ from sqlalchemy import select
 
 from corpus.agreement.statistics import cohens_kappa
 from corpus.language import _
+from corpus.records import LABELS
 from corpus.workspace import Workspace
 from db.tables.labelling import label_events
 
@@ -38,7 +39,7 @@ def step_band(table: list[list[int]]) -> int:
 
 
 def coarsen(answers: Iterable[tuple[int, int]]) -> CoarseKappa | None:
-    """From (own label, other's label) in the order in which the pairs got their second label."""
+    """Make the band from (own label, other's label), ordered by each pair's second label."""
     steps: list[tuple[int, int]] = []
     table = [[0, 0], [0, 0]]
     for own, other in answers:
@@ -56,26 +57,26 @@ def coarsen(answers: Iterable[tuple[int, int]]) -> CoarseKappa | None:
 
 
 def coarse_kappa(workspace: Workspace, person_id: int) -> CoarseKappa | None:
-    """One person's agreement with whoever else labelled the same pairs; None before a step."""
+    """Return one person's agreement with the others, or None before the first step."""
     event = label_events.c
     # Imports are left out: one that finishes late would shift the steps' boundaries.
     answered = (
         event.counts_as == "vote",
-        event.action.in_(["yes", "no"]),
+        event.action.in_(LABELS),
         event.batch_id.is_(None),
     )
     own_pairs = select(event.pair_id).where(event.person_id == person_id, *answered)
     query = (
-        select(event.pair_id, event.person_id == person_id, event.action == "yes")
+        select(event.pair_id, event.person_id == person_id, event.action)
         .where(event.pair_id.in_(own_pairs), *answered)
         .order_by(event.id)
     )
     first: dict[tuple[int, bool], int] = {}
     answers = []
     with workspace.read() as connection:
-        for pair_id, own, yes in connection.execute(query).all():
+        for pair_id, own, answer in connection.execute(query).all():
             if (pair_id, own) not in first:
-                first[pair_id, own] = int(yes)
+                first[pair_id, own] = LABELS[answer]
                 if (pair_id, not own) in first:
                     answers.append((first[pair_id, True], first[pair_id, False]))
     return coarsen(answers)

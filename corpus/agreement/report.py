@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus.accounts.people import list_people
-from corpus.agreement.couples import SELECTIONS, Couples, blind_votes, couples_of
-from corpus.agreement.statistics import Agreement, krippendorffs_alpha, measure
+from corpus.agreement.vote_pairs import SELECTIONS, VotePairs, blind_votes, pair_votes
+from corpus.agreement.statistics import Agreement, alpha_of, measure
 from corpus.labelling.gold import gold_accuracy
 from corpus.labelling.rounds import list_rounds
 from corpus.pairs.bands import BAND_NAMES
 from corpus.workspace import Workspace
-from corpus.workspace.mirror import Rows
+from corpus.workspace.incremental import Rows
 
 MOST_PERIODS = 30
 _DAY = 86_400
@@ -38,12 +38,12 @@ class Labeller:
 
 
 class AgreementReport:
-    """Of one moment. Each figure is worked out when it is asked for."""
+    """The agreement at one moment. Each figure is worked out when it is asked for."""
 
     def __init__(self, workspace: Workspace, round_id: int | None = None) -> None:
         self._workspace, self._round_id = workspace, round_id
         self._votes: Rows = blind_votes(workspace, round_id)
-        self._couples: Couples = couples_of(self._votes)
+        self._vote_pairs: VotePairs = pair_votes(self._votes)
         self._names = {person.id: person.name for person in list_people(workspace)}
 
     @property
@@ -51,59 +51,49 @@ class AgreementReport:
         return len(self._votes)
 
     def overall(self) -> Agreement:
-        """Cohen's kappa of two people. Of more, that of all their tables added up."""
-        together = self._by(np.zeros(len(self._couples.first), np.int64))
+        """Measure the agreement in the sum of each two people's tables."""
+        together = self._by(np.zeros(len(self._vote_pairs.first), np.int64))
         return together.get(0) or measure([[0, 0], [0, 0]])
 
     def between(self, *, most: int | None = None) -> list[Between]:
-        """Each two people who share a pair. `most` keeps those who share the most."""
-        first, second = self._couples.both("person_id")
-        tables = list(self._couples.tables(first << 32 | second))
+        """Compare each two people who share a pair. `most` keeps those who share the most."""
+        first, second = self._vote_pairs.both("person_id")
+        tables = list(self._vote_pairs.tables(first << 32 | second))
         kept = sorted(tables, key=lambda found: -found[2])[:most]
         return [
             Between((self._names[key >> 32], self._names[key & 0xFFFFFFFF]), measure(table))
             for key, table, _items in sorted(kept, key=lambda found: found[0])
         ]
 
-    def only_couple(self) -> tuple[str, str] | None:
-        """Their names, if the same two people labelled all the shared pairs."""
-        people = self._couples.both("person_id")
+    def only_two(self) -> tuple[str, str] | None:
+        """Return their names, if the same two people labelled all the shared pairs."""
+        people = self._vote_pairs.both("person_id")
         if not people.size or (people != people[:, :1]).any():
             return None
         return self._names[people[0, 0]], self._names[people[1, 0]]
 
     def alpha(self) -> float | None:
-        labelled = 2 * self._votes["pair_id"] + self._votes["label"]
-        pair = np.sort(labelled.astype(np.int64), kind="stable")  # quick where nearly in order
-        starts = np.flatnonzero(np.diff(pair >> 1, prepend=-1))
-        labels, yes = np.diff(starts, append=len(pair)), np.add.reduceat(pair & 1, starts)
-        patterns, items = np.unique((labels << 32 | yes)[labels > 1], return_counts=True)
-        return krippendorffs_alpha(
-            {
-                ((pattern >> 32) - (pattern & 0xFFFFFFFF), pattern & 0xFFFFFFFF): count
-                for pattern, count in zip(patterns.tolist(), items.tolist(), strict=True)
-            }
-        )
+        return alpha_of(self._votes["pair_id"], self._votes["label"], classes=2)
 
     def by_round(self) -> dict[str, Agreement]:
         names = {one.id: one.name for one in list_rounds(self._workspace)}
         return {names[key]: found for key, found in self._where_shared("round_id").items()}
 
     def by_guideline(self) -> dict[str, Agreement]:
-        """Imported labels have no version."""
+        """Break the agreement down by version. Imported labels have none, and are left out."""
         return {str(key): found for key, found in self._where_shared("guideline").items() if key}
 
     def by_selection(self) -> dict[str, Agreement]:
-        found = self._by(self._couples.both("selection").min(axis=0))
+        found = self._by(self._vote_pairs.both("selection").min(axis=0))
         return {SELECTIONS[key]: agreement for key, agreement in found.items()}
 
     def by_overlap(self) -> dict[str, Agreement]:
-        found = self._by(self._couples.both("band")[0])
+        found = self._by(self._vote_pairs.both("band")[0])
         return {BAND_NAMES[key]: agreement for key, agreement in found.items()}
 
     def by_day(self) -> dict[str, Agreement]:
-        """By the second label's day in Vietnam. A long project's days are taken several at once."""
-        days = (self._couples.both("at").max(axis=0) + _VIETNAM) // _DAY
+        """Break it down by the second label's day in Vietnam, or by several days if many."""
+        days = (self._vote_pairs.both("at").max(axis=0) + _VIETNAM) // _DAY
         worked, which = np.unique(days, return_inverse=True)
         step = len(worked) // MOST_PERIODS + 1
         return {
@@ -141,10 +131,10 @@ class AgreementReport:
         }
 
     def _by(self, keys: NDArray[np.int64]) -> dict[int, Agreement]:
-        """A negative key leaves a couple out."""
-        tables = self._couples.tables(keys)
+        """Measure the votes of each key apart, leaving out those with a negative one."""
+        tables = self._vote_pairs.tables(keys)
         return {key: measure(table, items=items) for key, table, items in tables if key >= 0}
 
     def _where_shared(self, field: str) -> dict[int, Agreement]:
-        first, second = self._couples.both(field)
+        first, second = self._vote_pairs.both(field)
         return self._by(np.where(first == second, first, -1))

@@ -125,3 +125,10 @@ def krippendorffs_alpha(patterns: Mapping[tuple[int, ...], int]) -> float | None
     total = per_class.sum()
     expected = (total**2 - (per_class**2).sum()) / (total - 1)
     return float(1 - observed / expected) if expected else None
+
+
+def alpha_of(items: ArrayLike, answers: ArrayLike, *, classes: int) -> float | None:
+    """Return Krippendorff's alpha of answers, each given as an item's id and a class's number."""
+    _ids, item = np.unique(items, return_inverse=True)
+    cells = np.bincount(item * classes + np.asarray(answers, int), minlength=len(_ids) * classes)
+    return _alpha(cells.reshape(-1, classes), np.ones(len(_ids)))

@@ -1,18 +1,36 @@
-"""Someone who labels in an open round sees others' labels only on purpose, and on the record."""
+"""Who may see other people's labels, and what follows from seeing them.
+
+Someone who labels in an open round looks only on purpose, in the full view, and even then is not
+shown a pair that they may still be given. Every pair whose labels anyone is shown is recorded as a
+sighting, and the queue never gives them that pair.
+"""
 
 import time
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import Connection, Select, and_, exists, insert, or_, select, update
 
 from corpus.accounts.people import Person
+from corpus.compute.parallel import chunked
 from corpus.errors import Forbidden
-from corpus.labelling.members import labels_in_open_round
-from corpus.language import _
+from corpus.labelling.members import rounds_of
+from corpus.labelling.slots import is_leased, is_new_to, release_leases
+from corpus.language import N_, _
 from corpus.workspace import Workspace
+from corpus.workspace.batches import ROWS_PER_WRITE, short_write
+from db.bulk import insert_rows
+from db.item_counts import out_of_the_queue
+from db.tables.labelling import assignments, round_items, sightings
 from db.tables.people import full_views, people
 
 FULL_VIEW_MINUTES = 30
+SEEN_FOR_GOOD = N_(
+    "Once you have seen a pair's labels, you are never given that pair to label, even in a round "
+    "that you join later."
+)
+PairRow = TypeVar("PairRow", bound=Sequence[Any])
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +41,8 @@ class FullView:
 
 
 def is_blind(workspace: Workspace, person: Person) -> bool:
-    return labels_in_open_round(workspace, person.id)
+    with workspace.read() as connection:
+        return bool(rounds_of(connection, person.id))
 
 
 def may_see_labels(workspace: Workspace, person: Person) -> bool:
@@ -42,6 +61,68 @@ def pass_gate(workspace: Workspace, person: Person, *, unblind_at: str | None = 
             )
         )
     open_full_view(workspace, person, place=unblind_at, minutes=0)
+
+
+def still_to_label(connection: Connection, person_id: int) -> Select[int]:
+    """Select the ids of the pairs that someone holds, or may be given in their open rounds."""
+    item, own = round_items.c, assignments.c
+    held = exists().where(own.item_id == item.id, own.person_id == person_id, is_leased)
+    wanted = or_(item.answer.is_not(None), and_(item.labels < item.needed, ~out_of_the_queue))
+    return select(item.pair_id).where(
+        item.round_id.in_([row.id for row in rounds_of(connection, person_id)]),
+        or_(held, and_(wanted, is_new_to(person_id))),
+    )
+
+
+def note_seen(workspace: Workspace, person_id: int, pair_ids: Iterable[int]) -> None:
+    """Record that someone is shown these pairs' labels, and take back any that they hold."""
+    noted = select(sightings.c.pair_id).where(sightings.c.person_id == person_id)
+    for chunk in chunked(pair_ids, ROWS_PER_WRITE):
+        among = noted.where(sightings.c.pair_id.in_(chunk))
+        with workspace.read() as connection:
+            if set(chunk) == set(connection.scalars(among)):
+                continue
+        with short_write(workspace) as connection:
+            new = set(chunk).difference(connection.scalars(among))
+            rows = [(pair_id, person_id) for pair_id in new]
+            insert_rows(connection, sightings, ("pair_id", "person_id"), rows)
+            release_leases(connection, person_id, new)
+
+
+class Disclosure:
+    """What one person may be shown of a table of labels. The command line (None) sees it all."""
+
+    def __init__(self, workspace: Workspace, person: Person | None) -> None:
+        self._workspace, self._person = workspace, person
+        self._left_out: set[int] = set()
+
+    def rows(self, rows: Iterable[PairRow]) -> Iterator[PairRow]:
+        """Drop the pairs that the person may still be given, and record the others as seen.
+
+        Each row starts with its pair's id.
+        """
+        if self._person is None:
+            yield from rows
+            return
+        with self._workspace.read() as connection:
+            hidden = set(connection.scalars(still_to_label(connection, self._person.id)))
+        for chunk in chunked(rows, ROWS_PER_WRITE):
+            ids = {row[0] for row in chunk}
+            self._left_out |= ids & hidden
+            note_seen(self._workspace, self._person.id, ids - hidden)
+            yield from (row for row in chunk if row[0] not in hidden)
+
+    @property
+    def left_out(self) -> int:
+        return len(self._left_out)
+
+    def warnings(self) -> list[str]:
+        warning = _(
+            "Pairs left out, because you may still be given them to label: {count:,}. Export again "
+            "once you have labelled them, or the round is closed.",
+            count=self.left_out,
+        )
+        return [warning] if self.left_out else []
 
 
 def has_full_view(workspace: Workspace, person: Person) -> bool:
@@ -76,7 +157,7 @@ def close_full_view(workspace: Workspace, person: Person) -> None:
 
 
 def list_full_views(workspace: Workspace) -> list[FullView]:
-    """The record, newest first."""
+    """Return each opening of the full view, the newest first."""
     listed = (
         select(people.c.name, full_views.c.place, full_views.c.opened_at)
         .join_from(full_views, people)

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Row, case, func, select
 
 from corpus.labelling.members import is_open
 from corpus.pairs.final_labels import usable, verdicts
+from corpus.records import LABELS
 from corpus.workspace import Workspace
 from db.bulk import NotAmong
 from db.tables.labelling import assignments, round_items, rounds
@@ -43,16 +44,16 @@ def gold_accuracy(
     workspace: Workspace, round_id: int | None = None, *, practice: bool = False
 ) -> dict[int, tuple[int, int]]:
     """For each person's id: how many gold (or practice) pairs they got right, out of how many."""
-    expected = case((round_items.c.answer == 1, "yes"), else_="no")
+    given = case(LABELS, value=assignments.c.answer)
     query = (
         select(
             assignments.c.person_id,
-            func.count().filter(assignments.c.answer == expected),
+            func.count().filter(given == round_items.c.answer),
             func.count(),
         )
         .join_from(rounds, round_items)
         .join(assignments)
-        .where(round_items.c.answer.is_not(None), assignments.c.answer.in_(["yes", "no"]))
+        .where(round_items.c.answer.is_not(None), assignments.c.answer.in_(LABELS))
         .where(rounds.c.kind == ("practice" if practice else "regular"))
         .group_by(assignments.c.person_id)
     )

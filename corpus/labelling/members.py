@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import Connection, Double, Row, and_, bindparam, exists, func, insert, or_, select
+from sqlalchemy import Connection, Double, Row, and_, bindparam, func, insert, or_, select, true
 
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
@@ -16,82 +16,53 @@ AWAY_SECONDS = 3 * 24 * 3600
 
 is_open = and_(rounds.c.closed_at.is_(None), rounds.c.kind != "imported")
 
-_own_row = and_(round_members.c.round_id == rounds.c.id, round_members.c.person_id == people.c.id)
-_invited_with_everyone = and_(rounds.c.everyone, people.c.role == "annotator")
-
+_member = round_members.c
+_enrolled = _member.person_id.is_not(None)
+# A member was named or has taken pairs, or is an annotator while the round is open to all.
+_MEMBERS = (
+    select(people.c.id)
+    .join_from(people, rounds, true())
+    .outerjoin(round_members, (_member.round_id == rounds.c.id) & (_member.person_id == people.c.id))
+    .where(or_(_enrolled, and_(is_open, rounds.c.everyone, people.c.role == "annotator")))
+)
 _ROUNDS_OF = (
-    select(rounds, round_members.c.labelled)
-    .join_from(rounds, people, people.c.id == bindparam("person"))
-    .outerjoin(round_members, _own_row)
-    .where(is_open, or_(round_members.c.person_id.is_not(None), _invited_with_everyone))
+    _MEMBERS.with_only_columns(rounds, _member.labelled)
+    .where(is_open, people.c.id == bindparam("person"))
     .order_by(rounds.c.kind != "practice", rounds.c.id)
 )
-
+# Leaves out the annotators who cannot come, such as those known only from imported labels.
+_EXPECTED = _MEMBERS.where(
+    rounds.c.id == bindparam("round"),
+    or_(_enrolled, and_(people.c.active, people.c.password_hash.is_not(None))),
+)
 _since = bindparam("since", type_=Double)
-_PRESENT = (
-    select(people.c.id)
-    .join_from(people, rounds, rounds.c.id == bindparam("round"))
-    .outerjoin(round_members, _own_row)
-    .where(
-        people.c.active,
-        visible(people),
-        or_(
-            round_members.c.seen_at > _since,
-            and_(
-                round_members.c.person_id.is_(None),
-                _invited_with_everyone,
-                people.c.password_hash.is_not(None),
-                or_(rounds.c.opened_at > _since, people.c.created_at > _since),
-            ),
-        ),
-    )
+_just_asked = or_(rounds.c.opened_at > _since, people.c.created_at > _since)
+_PRESENT = _EXPECTED.where(
+    people.c.active, visible(people), or_(_member.seen_at > _since, ~_enrolled & _just_asked)
 )
 
 
 def rounds_of(connection: Connection, person_id: int) -> list[Row[Any]]:
-    """The open rounds that someone labels in, practice first. `labelled` is null till they come."""
+    """Return the open rounds that someone labels in, practice first, with their own `labelled`."""
     return list(connection.execute(_ROUNDS_OF, {"person": person_id}))
 
 
-def labels_in_open_round(workspace: Workspace, person_id: int) -> bool:
-    with workspace.read() as connection:
-        return bool(rounds_of(connection, person_id))
-
-
 def present_members(connection: Connection, round_id: int) -> set[int]:
-    """Those who can be counted on: they were here lately, or have only just been asked."""
+    """Return the members who were here lately, or have only just been asked."""
     since = time.time() - AWAY_SECONDS
     return set(connection.scalars(_PRESENT, {"round": round_id, "since": since}))
 
 
 def enrol(connection: Connection, round_id: int, person_ids: Collection[int]) -> None:
-    enrolled = exists().where(
-        round_members.c.round_id == round_id, round_members.c.person_id == people.c.id
-    )
-    now = time.time()
-    rows = [
-        {"round_id": round_id, "person_id": person_id, "seen_at": now}
-        for person_id in connection.scalars(
-            select(people.c.id).where(people.c.id.in_(person_ids), ~enrolled)
-        )
-    ]
-    if rows:
-        connection.execute(insert(round_members), rows)
+    known = set(connection.scalars(select(_member.person_id).where(_member.round_id == round_id)))
+    if rows := [{"person_id": person_id} for person_id in set(person_ids) - known]:
+        enrolled = insert(round_members).values(round_id=round_id, seen_at=time.time())
+        connection.execute(enrolled, rows)
 
 
 def labels_by_member(workspace: Workspace, round_id: int) -> dict[str, int]:
-    """How many pairs each of the round's people has labelled, by name."""
-    query = (
-        select(people.c.name, func.coalesce(round_members.c.labelled, 0))
-        .join_from(people, rounds, rounds.c.id == round_id)
-        .outerjoin(round_members, _own_row)
-        .where(
-            or_(
-                round_members.c.person_id.is_not(None),
-                and_(_invited_with_everyone, is_open, people.c.password_hash.is_not(None)),
-            )
-        )
-        .order_by(people.c.id)
-    )
+    """Return how many pairs each of the round's people has labelled, by name."""
+    query = _EXPECTED.with_only_columns(people.c.name, func.coalesce(_member.labelled, 0))
     with workspace.read() as connection:
-        return {name: labelled for name, labelled in connection.execute(query)}
+        rows = connection.execute(query.order_by(people.c.id), {"round": round_id})
+        return {name: labelled for name, labelled in rows}

@@ -27,8 +27,10 @@ from sqlalchemy import (
 from corpus.labelling.members import enrol, present_members, rounds_of
 from corpus.labelling.slots import (
     LEASE_SECONDS,
-    count_pairing,
-    has_free_place,
+    LEASES,
+    release,
+    slot_changed,
+    has_free_slot,
     is_leased,
     is_new_to,
     spelt_out,
@@ -53,7 +55,7 @@ def _first(*conditions: ColumnElement[bool]) -> Select[int]:
 
 
 def _first_held_by(holder: ColumnElement[int]) -> Select[int]:
-    return _first(has_free_place, round_items.c.holder == holder, is_new_to(_person))
+    return _first(has_free_slot, round_items.c.holder == holder, is_new_to(_person))
 
 
 _own_load, _together = pairings.alias("own_load"), pairings.alias("together")
@@ -101,14 +103,8 @@ _LEASE = text(
 )
 _SEEN = update(round_members).where(round_members.c.person_id == _person)
 _SEEN = _SEEN.where(round_members.c.round_id == _round)
-_EXPIRED = (
-    select(assignments, round_items.c.round_id, round_items.c.answer.label("known"))
-    .join(round_items)
-    .where(is_leased, assignments.c.expires_at < bindparam("now"))
-    .order_by(assignments.c.expires_at)
-    .limit(spelt_out(_EXPIRED_PER_TAKE))
-)
-_RELEASE = update(assignments).where(assignments.c.id == bindparam("lease")).values(expires_at=None)
+_EXPIRED = LEASES.where(assignments.c.expires_at < bindparam("now"))
+_EXPIRED = _EXPIRED.order_by(assignments.c.expires_at).limit(spelt_out(_EXPIRED_PER_TAKE))
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,9 +117,9 @@ class Handout:
 def take_pairs(
     workspace: Workspace, person_id: int, *, count: int = 10, have: Collection[str] = ()
 ) -> Handout:
-    """Up to `count` pairs beside the tickets in `have`: first those already leased, then new ones.
+    """Hand out up to `count` pairs beside the tickets in `have`, and renew the person's leases.
 
-    All the person's leases are renewed.
+    The pairs that they already hold come first.
     """
     # Someone waits for each label, but these pairs are needed only later. So one taker at a time
     # stands among the writers, and goes to the back whenever another comes.
@@ -131,7 +127,7 @@ def take_pairs(
         with workspace.write() as connection:
             until = time.time() + LEASE_SECONDS
             connection.execute(_RENEW, {"person": person_id, "until": until})
-            _release_expired(connection)
+            release(connection, connection.execute(_EXPIRED, {"now": time.time()}))
             held = held_rows(connection, person_id)
             unseen = sum(row.ticket not in have for row in held)
             wanted = lacking = max(0, min(count - unseen, MOST_HELD - len(held)))
@@ -153,28 +149,12 @@ def take_pairs(
 def _lease_until_awaited(
     workspace: Workspace, connection: Connection, person_id: int, until: float, wanted: int
 ) -> int:
-    """Returns how many are still to be leased in a later turn."""
+    """Lease pairs until another writer is waiting, and return how many are still wanted."""
     for _item_id in islice(_lease_more(connection, person_id, until), wanted):
         wanted -= 1
         if workspace.database.writers.waiting:
             return wanted
     return 0
-
-
-def _release_expired(connection: Connection) -> None:
-    for lease in connection.execute(_EXPIRED, {"now": time.time()}).all():
-        connection.execute(_RELEASE, {"lease": lease.id})
-        if lease.known is None and not lease.counted:
-            _place_changed(connection, lease.round_id, lease.item_id, lease.person_id, -1)
-
-
-def _place_changed(
-    connection: Connection, round_id: int, item_id: int, person_id: int, change: int
-) -> None:
-    count_pairing(
-        connection, round_id=round_id, item_id=item_id, person_id=person_id, change=change
-    )
-    recount(connection, item_id)
 
 
 def _lease_more(connection: Connection, person_id: int, until: float) -> Iterator[int]:
@@ -201,16 +181,17 @@ def _lease_more(connection: Connection, person_id: int, until: float) -> Iterato
                 yield lease(gold)
             elif recount(connection, item_id):  # it may have been withheld since it was queued
                 lease(item_id)
-                _place_changed(connection, round_.id, item_id, person_id, +1)
+                slot_changed(connection, round_.id, item_id, person_id, +1)
                 yield item_id
 
 
 def _next_item(
     connection: Connection, asker: dict[str, int], round_: Row[Any], others: int
 ) -> int | None:
-    """A pair of the colleague least worked with, unless that takes more than a fair part of theirs.
+    """Choose the next item, so that each two colleagues share about as many pairs.
 
-    Then an untouched pair comes first, which leaves the rest of theirs for the other colleagues.
+    It is one started by the colleague least worked with. Once the asker has a fair part of that
+    colleague's pairs, an untouched one comes first, which leaves the rest for the others.
     """
     started = [row for row in connection.execute(_STARTED, asker) if row.item_id]
     started.sort(key=lambda row: (row.shared, row.item_id))

@@ -12,6 +12,7 @@ from corpus.records import Pick
 from corpus.workspace import Workspace
 from corpus.workspace.batches import short_write, visible
 from db.bulk import select_in
+from db.item_counts import count_votes
 from db.tables.labelling import assignments, round_items, rounds, rulings, votes
 from db.tables.pairs import pairs
 
@@ -21,7 +22,7 @@ _PAIRS_PER_WRITE = 400
 
 
 def spoken_for() -> CompoundSelect[int]:
-    """The ids of the pairs that no new round should pick.
+    """Select the ids of the pairs that no new round should pick.
 
     They are in an open round, or were skipped or flagged and so wait for the adjudicator.
     """
@@ -32,7 +33,7 @@ def spoken_for() -> CompoundSelect[int]:
 
 
 def unfinished_pairs(workspace: Workspace) -> list[Pick]:
-    """The pairs that a closed round or an import left with only some of their labels."""
+    """Return the pairs that a closed round or an import left with only some of their labels."""
     verdict, item = verdicts().c, round_items.c
     query = (
         select(pairs.c.id, func.coalesce(item.strategy, LISTED), item.model_id)
@@ -47,12 +48,12 @@ def unfinished_pairs(workspace: Workspace) -> list[Pick]:
 
 
 def queueable(connection: Connection, pair_ids: Iterable[int]) -> dict[int, tuple[int, int]]:
-    """Those that a round may take, each with the labels that it has and that were asked for."""
+    """Return the pairs that a round may take, each with how many labels it has and needs."""
     queued = exists().where(
         round_items.c.pair_id == pairs.c.id, round_items.c.round_id == rounds.c.id, is_open
     )
     available = (
-        select(pairs.c.id, func.count(votes.c.pair_id), func.max(votes.c.needed))
+        select(pairs.c.id, count_votes, func.max(votes.c.needed))
         .outerjoin_from(pairs, votes, (votes.c.pair_id == pairs.c.id) & visible(votes))
         .where(usable(), ~queued, ~exists().where(rulings.c.pair_id == pairs.c.id))
         .group_by(pairs.c.id)
@@ -65,7 +66,7 @@ def queueable(connection: Connection, pair_ids: Iterable[int]) -> dict[int, tupl
 
 
 def add_pairs(workspace: Workspace, round_id: int, picks: Sequence[Pick]) -> int:
-    """Queue those of `picks` that can still be labelled, up to the round's size. Counts them."""
+    """Queue those of `picks` that can still be labelled, up to the round's size; count them."""
     added = 0
     for chunk in chunked(picks, _PAIRS_PER_WRITE):
         with short_write(workspace) as connection:
@@ -78,12 +79,12 @@ def _add(connection: Connection, round_id: int, picks: dict[int, Pick]) -> int:
     round_ = connection.execute(taking).first()
     if round_ is None:
         return 0
-    places = queueable(connection, picks)
-    chosen = [pick for pair_id, pick in picks.items() if pair_id in places]
+    available = queueable(connection, picks)
+    chosen = [pick for pair_id, pick in picks.items() if pair_id in available]
     rows = []
     for position, pick in zip(range(round_.queued, round_.size), chosen, strict=False):
         # Labels from an earlier round stay, and so does the number that it asked for if more.
-        labels, asked = places[pick.pair_id]
+        labels, asked = available[pick.pair_id]
         needed = max(asked, round_.labels_per_pair)
         rows.append(
             {"pair_id": pick.pair_id, "strategy": pick.strategy, "model_id": pick.model_id}

@@ -1,5 +1,6 @@
-"""A pair's slots in a round, each taken by a label that counts or by a lease."""
+"""A pair has a slot for each label that its round asks. A vote or a lease takes one."""
 
+from collections.abc import Container, Iterable
 from typing import Any
 
 from sqlalchemy import (
@@ -9,29 +10,33 @@ from sqlalchemy import (
     FromClause,
     Row,
     and_,
+    bindparam,
     exists,
     literal_column,
     or_,
+    select,
     text,
+    update,
 )
 
+from db.item_counts import recount
 from db.tables.labelling import assignments, round_items, sightings, votes
 
 LEASE_SECONDS = 15 * 60
 
 
 def spelt_out(number: int) -> ColumnElement[int]:
-    """A parameter would keep a partial index from serving, and make PostgreSQL plan each time."""
+    """Write a number into the SQL, since a parameter would keep a partial index from serving."""
     return literal_column(str(number))
 
 
-has_free_place = round_items.c.free > spelt_out(0)
+has_free_slot = round_items.c.free > spelt_out(0)
 is_leased = assignments.c.expires_at > spelt_out(0)
 was_passed = assignments.c.answer.in_([literal_column("'skip'"), literal_column("'broken'")])
 
 
 def is_new_to(person: ColumnElement[int] | int) -> ColumnElement[bool]:
-    """The filter for items whose pair someone neither holds, has answered nor has adjudicated."""
+    """Filter the items whose pair someone does not hold, and has neither answered nor seen."""
     earlier = assignments.alias()
 
     def rows_in(table: FromClause) -> Exists:
@@ -39,7 +44,8 @@ def is_new_to(person: ColumnElement[int] | int) -> ColumnElement[bool]:
         return exists().where(own).correlate_except(table)
 
     standing = or_(earlier.c.expires_at.is_not(None), earlier.c.answer.is_not(None))
-    return and_(~rows_in(earlier).where(standing), ~rows_in(votes), ~rows_in(sightings))
+    voted = rows_in(votes).where(votes.c.label.is_not(None))
+    return and_(~rows_in(earlier).where(standing), ~voted, ~rows_in(sightings))
 
 
 _SHARE = text(
@@ -58,13 +64,37 @@ _SHARE = text(
 )
 
 
-def holds_place(assignment: Row[Any]) -> bool:
+def holds_slot(assignment: Row[Any]) -> bool:
     return assignment.counted or assignment.expires_at is not None
 
 
-def count_pairing(
-    connection: Connection, *, round_id: int, item_id: int, person_id: int, change: int
+def slot_changed(
+    connection: Connection, round_id: int, item_id: int, person_id: int, change: int
 ) -> None:
-    """Note that someone has taken (+1) or given up (-1) a place beside the item's other holders."""
-    place = {"round": round_id, "item": item_id, "person": person_id}
-    connection.execute(_SHARE, place | {"change": change})
+    """Update the counts after someone has taken (+1), kept (0) or given up (-1) a slot."""
+    if change:
+        slot = {"round": round_id, "item": item_id, "person": person_id}
+        connection.execute(_SHARE, slot | {"change": change})
+    recount(connection, item_id)
+
+
+LEASES = (
+    select(assignments, round_items.c.round_id, round_items.c.answer.label("known"))
+    .join(round_items)
+    .where(is_leased)
+)
+_RELEASE = update(assignments).where(assignments.c.id == bindparam("lease")).values(expires_at=None)
+
+
+def release(connection: Connection, leases: Iterable[Row[Any]]) -> None:
+    """Return the pairs of these rows of `LEASES` to the queue."""
+    for lease in list(leases):
+        connection.execute(_RELEASE, {"lease": lease.id})
+        if lease.known is None:
+            slot_changed(connection, lease.round_id, lease.item_id, lease.person_id, -1)
+
+
+def release_leases(connection: Connection, person_id: int, pair_ids: Container[int] | None = None) -> None:
+    """Return the pairs that someone holds to the queue: all of them, or those named."""
+    held = connection.execute(LEASES.where(assignments.c.person_id == person_id))
+    release(connection, (row for row in held if pair_ids is None or row.pair_id in pair_ids))

@@ -66,7 +66,7 @@ _HELD = _OWN.where(is_leased)
 
 
 def held_rows(connection: Connection, person_id: int) -> list[Row[Any]]:
-    """In the order in which they were handed out."""
+    """Return the pairs that someone holds, in the order in which they were handed out."""
     # Sorted here, or the database would walk the person's whole history by its index.
     return sorted(connection.execute(_HELD, {"person": person_id}), key=lambda r: r.assignment_id)
 
@@ -92,9 +92,9 @@ def _as_shown(row: Row[Any], both: Sequence[Any]) -> Sequence[Any]:
 
 
 def own_history(
-    workspace: Workspace, person_id: int, *, limit: int = 100, after: int | None = None
+    workspace: Workspace, person_id: int, limit: int = 100, after: int | None = None
 ) -> tuple[list[Task], int | None]:
-    """The answers that someone may still revise, newest first, and where the next page starts."""
+    """Return the answers that someone may still revise, newest first, and the next page's start."""
     query = _OWN.where(assignments.c.answer.is_not(None), rounds.c.kind == "regular")
     if after is not None:
         query = query.where(assignments.c.id < after)
@@ -106,7 +106,7 @@ def own_history(
 
 
 def own_sources(workspace: Workspace, person_id: int, ticket: str) -> list[Source | None]:
-    """Where each sentence was published, in the order shown."""
+    """Return where each sentence was published, in the order shown."""
     with workspace.read() as connection:
         query = _OWN.where(assignments.c.ticket == ticket)
         row = connection.execute(query, {"person": person_id}).first()
@@ -116,7 +116,7 @@ def own_sources(workspace: Workspace, person_id: int, ticket: str) -> list[Sourc
 
 
 def own_progress(workspace: Workspace, person_id: int) -> list[OwnRound]:
-    """Counts of the person's own clicks, which say nothing about anyone else's."""
+    """Count the person's own answers, which say nothing about anyone else's."""
     found = []
     with workspace.read(snapshot=False) as connection:
         for row in rounds_of(connection, person_id):

@@ -22,6 +22,7 @@ from corpus.records import Pair
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
 from db.bulk import NotAmong
+from db.item_counts import count_votes
 from db.tables.labelling import rulings, votes
 from db.tables.pairs import groups, imported_labels, pairs, sentences
 
@@ -29,7 +30,7 @@ _DISCARDED = -1
 
 
 def verdicts(pair_ids: Collection[int] | Select[int] | None = None) -> Subquery:
-    """A row for each pair that has any label: `pair_id`, `state`, `label`, `votes`, `needed`.
+    """Select each pair that has any label, as `pair_id`, `state`, `label`, `votes`, `needed`.
 
     `adjudicated`, `agreed` and `imported` are the states with a final label, in that order of
     precedence. The others are `discarded`, `disputed` and `open`.
@@ -73,9 +74,9 @@ def _evidence(pair_ids: Collection[int] | Select[int] | None) -> Subquery:
 
     return union_all(
         source(
-            votes, votes=func.count(), yes=func.sum(votes.c.label), needed=func.max(votes.c.needed)
+            votes, votes=count_votes, yes=func.sum(votes.c.label), needed=func.max(votes.c.needed)
         )
-        .where(visible(votes))
+        .where(visible(votes), votes.c.label.is_not(None))
         .group_by(votes.c.pair_id),
         source(imported_labels, imported=imported_labels.c.label).where(visible(imported_labels)),
         source(rulings, ruled=func.coalesce(rulings.c.label, _DISCARDED)).where(visible(rulings)),
@@ -83,12 +84,12 @@ def _evidence(pair_ids: Collection[int] | Select[int] | None) -> Subquery:
 
 
 def usable() -> ColumnElement[bool]:
-    """The filter for pairs that are visible and not withheld."""
+    """Filter the pairs that are visible and not withheld."""
     return and_(visible(pairs), pairs.c.withheld.is_(None))
 
 
 def is_candidate() -> ColumnElement[bool]:
-    """The filter for usable pairs that have no final label and were not discarded."""
+    """Filter the usable pairs that have no final label and were not discarded."""
     verdict = verdicts().c
     settled = select(verdict.pair_id).where(verdict.state.not_in(["open", "disputed"]))
     return and_(usable(), NotAmong(pairs.c.id, settled))
@@ -99,7 +100,7 @@ second_sentence = sentences.alias("second_sentence")
 
 
 def select_pairs(*more: Any) -> Select[*tuple[Any, ...]]:
-    """Visible pairs as `id`, `sentence1`, `sentence2`, `wor`, `origin`, `group` and `split`."""
+    """Select the visible pairs: `id`, both sentences, `wor`, `origin`, `group` and `split`."""
     return (
         select(
             pairs.c.id,

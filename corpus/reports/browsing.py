@@ -9,13 +9,13 @@ from sqlalchemy import ColumnElement, Connection, Select, exists, or_, select
 
 from corpus.errors import NotFound
 from corpus.exports.selection import in_round
-from corpus.labelling.members import rounds_of
+from corpus.labelling.blindness import note_seen, still_to_label
 from corpus.labelling.rounds import find_round
 from corpus.language import _
 from corpus.pairs.final_labels import select_pairs, verdicts
 from corpus.pairs.scores import pre_score
 from corpus.pairs.sources import SOURCE_REMOVED, Source, sources_of
-from corpus.records import Origin
+from corpus.records import Origin, answer_of
 from corpus.text.spelling import display_text, fold, without_diacritics
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
@@ -108,7 +108,10 @@ def search_pairs(
                 if not marked or phrase in fold(row.sentence1) or phrase in fold(row.sentence2)
             )
             page = list(islice(matching, limit + 1))
-        return _found(connection, page[:limit]), page[limit - 1].id if page[limit:] else None
+        found = _found(connection, page[:limit])
+    shown = (pair.id for pair in found if pair.state not in ("unlabelled", "open"))
+    note_seen(workspace, viewer_id, shown)
+    return found, found[-1].id if page[limit:] else None
 
 
 def pair_history(workspace: Workspace, viewer_id: int, pair_id: int) -> History:
@@ -135,32 +138,19 @@ def pair_history(workspace: Workspace, viewer_id: int, pair_id: int) -> History:
                 _("There is no pair {id}, or you may still be given it to label.", id=pair_id)
             )
         events = [
-            Event(at, source, "yes" if label else "no", "imported")
+            Event(at, source, answer_of(label), "imported")
             for at, source, label in connection.execute(brought)
         ] + [Event(*row) for row in connection.execute(told)]
         events.sort(key=lambda one: one.at)
-        return History(_found(connection, rows)[0], events, sources_of(connection, pair_id))
+        history = History(_found(connection, rows)[0], events, sources_of(connection, pair_id))
+    note_seen(workspace, viewer_id, [pair_id] if events else [])
+    return history
 
 
 def _viewable(connection: Connection, viewer_id: int) -> Select[*tuple[Any, ...]]:
     query = select_pairs(pre_score().label("score"), pairs.c.withheld)
     query = query.where(pairs.c.withheld.is_distinct_from(SOURCE_REMOVED))
-    if own_rounds := [row.id for row in rounds_of(connection, viewer_id)]:
-        query = query.where(~_still_to_label(viewer_id, own_rounds))
-    return query
-
-
-def _still_to_label(viewer_id: int, round_ids: list[int]) -> ColumnElement[bool]:
-    item, own = round_items.c, assignments.c
-    mine = exists().where(own.item_id == item.id, own.person_id == viewer_id)
-    seen = exists().where(sightings.c.pair_id == item.pair_id, sightings.c.person_id == viewer_id)
-    return exists().where(
-        item.pair_id == pairs.c.id,
-        item.round_id.in_(round_ids),
-        or_(item.labels < item.needed, item.answer.is_not(None)),
-        ~mine.where(own.answer.is_not(None)),
-        ~seen,
-    )
+    return query.where(NotAmong(pairs.c.id, still_to_label(connection, viewer_id)))
 
 
 def _found(connection: Connection, rows: list[Any]) -> list[Found]:

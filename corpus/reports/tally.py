@@ -7,7 +7,7 @@ from sqlalchemy import Select, case, select
 
 from corpus.pairs.final_labels import usable, verdicts
 from corpus.workspace import Workspace
-from corpus.workspace.mirror import Mirror
+from corpus.workspace.incremental import IncrementalQuery
 from db.tables.pairs import pairs
 
 
@@ -29,7 +29,7 @@ def _verdicts(pair_ids: list[int] | None) -> Select[*tuple[Any, ...]]:
     return query.where(pairs.c.id == verdict.pair_id, usable())
 
 
-_VERDICTS = Mirror(_verdicts)
+_VERDICTS = IncrementalQuery(_verdicts)
 
 
 def tally(workspace: Workspace) -> Tally:

@@ -7,12 +7,13 @@ from itertools import islice
 from sqlalchemy import Connection, case, distinct, func, select, union_all
 
 from corpus.adjudication.rulings import standing_ruling
-from corpus.labelling.labels import LABELS
+from corpus.labelling.counters import wrong_counters
 from corpus.language import N_, _
-from corpus.records import Progress, no_progress
+from corpus.records import LABELS, Progress, no_progress
 from corpus.text.spelling import sentence_key
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
+from db.item_counts import count_votes
 from db.tables.labelling import label_events, rulings, votes
 from db.tables.pairs import groups, pairs, sentences, topic_groups
 
@@ -83,20 +84,19 @@ def _groups_in_two_splits(connection: Connection) -> Iterable[int]:
 
 def _overlabelled_pairs(connection: Connection) -> Iterable[int]:
     voted = select(votes.c.pair_id).where(visible(votes)).group_by(votes.c.pair_id)
-    return connection.scalars(voted.having(func.count() > func.max(votes.c.needed)))
+    return connection.scalars(voted.having(count_votes > func.max(votes.c.needed)))
 
 
 def _labels_unlike_their_events(connection: Connection) -> Iterable[int]:
     event = label_events.c
-    label = case((event.action == "yes", 1), (event.action == "no", 0))
+    label = case(LABELS, value=event.action)
     cast = select(func.max(event.id)).where(event.counts_as == "vote", visible(label_events))
     cast = cast.group_by(event.pair_id, event.person_id)
     told = select(event.pair_id, event.person_id, label).where(label.is_not(None))
     kept = select(*votes.c["pair_id", "person_id", "label"]).where(visible(votes))
-    # A vote outlasts an undo that came after feedback, so it need not be the very last event.
-    last_label = told.where(event.id.in_(cast.where(label.is_not(None))))
-    yield from connection.scalars(kept.except_(last_label))
-    yield from connection.scalars(told.where(event.id.in_(cast)).except_(kept))
+    told, kept = told.where(event.id.in_(cast)), kept.where(votes.c.label.is_not(None))
+    yield from connection.scalars(kept.except_(told))
+    yield from connection.scalars(told.except_(kept))
     ruled = select(*rulings.c["pair_id", "label"]).where(visible(rulings))
     standing = {pair_id: label for pair_id, label in connection.execute(ruled)}
     decided = select(event.pair_id).where(event.counts_as == "ruling", visible(label_events))
@@ -117,4 +117,5 @@ _RULES: dict[str, tuple[str, Callable[[Connection], Iterable[object]]]] = {
     "group_splits": (N_("No group is in two splits"), _groups_in_two_splits),
     "label_counts": (N_("No pair has more labels than its round asks"), _overlabelled_pairs),
     "label_history": (N_("Each pair's labels match its history"), _labels_unlike_their_events),
+    "counters": (N_("The counts that the queue keeps match the labels"), wrong_counters),
 }

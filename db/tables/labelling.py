@@ -114,7 +114,7 @@ assignments = Table(
     Column("answer", Text),
     Column("tags", JSON(none_as_null=True)),
     Column("note", Text),
-    # Whether it has a row in `votes`.
+    # Whether it stands as a vote.
     Column("counted", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("item_id", "person_id"),
     one_of("answer", "yes", "no", "skip", "broken"),
@@ -125,7 +125,7 @@ assignments = Table(
     Index("ix_assignments_passed", "item_id", **_only_where("answer IN ('skip', 'broken')")),
 )
 
-# Who was shown a pair's labels for adjudication, and so can never label it blind.
+# Who was shown a pair's labels, and so can never label it blind.
 sightings = Table(
     "sightings",
     metadata,
@@ -165,9 +165,10 @@ votes = Table(
     refers("pair_id", "pairs", primary_key=True),
     refers("person_id", "people", primary_key=True),
     refers("round_id", "rounds"),
-    Column("slot", Integer, nullable=False),
+    # The slot and the label are null in a vote that was withdrawn after feedback.
+    Column("slot", Integer),
     Column("needed", Integer, nullable=False),
-    Column("label", Integer, nullable=False),
+    Column("label", Integer),
     # The last label before any feedback, which is the one that agreement uses.
     Column("blind_label", Integer, nullable=False),
     refers("guideline_id", "guidelines", nullable=True),

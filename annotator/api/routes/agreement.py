@@ -1,31 +1,25 @@
 """Where the corpus stands."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from fastapi import APIRouter
 
-from annotator.api.dependencies import Annotator, CurrentWorkspace, RevealsLabels
-from corpus.agreement.coarse import CoarseKappa, coarse_kappa
-from corpus.agreement.report import AgreementReport
-from corpus.labelling.rounds import find_round
-from corpus.reports.status import Status, corpus_status
+from annotator.api.dependencies import calling
+from annotator.operations import reports
+from annotator.operations.base import Call
+from corpus.reports.status import Status
 
 router = APIRouter(tags=["agreement"])
+ReadersCall = Annotated[Call, calling(reports.agreement)]
 
 
-@router.get("/agreement", dependencies=[RevealsLabels])
-def agreement(workspace: CurrentWorkspace, round: str | None = None) -> dict[str, Any]:
+@router.get("/agreement")
+def agreement(call: ReadersCall, round: str | None = None) -> dict[str, Any]:
     """The same as `sanh agreement --json`."""
-    return AgreementReport(workspace, find_round(workspace, round).id if round else None).as_json()
+    return reports.agreement(call, {"round": round}).as_json()
 
 
-@router.get("/agreement/own")
-def own_agreement(workspace: CurrentWorkspace, person: Annotator) -> CoarseKappa | None:
-    """Your kappa with the others, in steps that reveal no single label. Null at first."""
-    return coarse_kappa(workspace, person.id)
-
-
-@router.get("/status", dependencies=[RevealsLabels])
-def status(workspace: CurrentWorkspace) -> Status:
+@router.get("/status")
+def status(call: ReadersCall) -> Status:
     """The same as `sanh status --json`."""
-    return corpus_status(workspace)
+    return reports.status(call)

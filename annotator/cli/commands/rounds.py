@@ -65,11 +65,9 @@ def list_rounds() -> Report:
 @click.option("--round", "name", metavar="NAME", help="Only this round's labels.")
 def agreement(name: str | None) -> Report:
     """Show Cohen's kappa for each two annotators, and Krippendorff's alpha for all."""
-    from corpus.agreement.report import AgreementReport
-    from corpus.labelling.rounds import find_round
+    from annotator.operations import reports
 
-    workspace = open_workspace()
-    report = AgreementReport(workspace, find_round(workspace, name).id if name else None)
+    report = reports.agreement(console_call(), {"round": name})
     data = report.as_json()
     columns = ("kappa", "low", "high", "raw_agreement", "prevalence", "ac1")
     rows = [

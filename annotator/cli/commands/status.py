@@ -1,17 +1,18 @@
 from dataclasses import asdict
 
 from annotator.cli.console import warn
-from annotator.cli.root import Report, open_workspace, sanh
+from annotator.cli.root import Report, console_call, sanh
 from corpus.errors import NotFound
 
 
 @sanh.command()
 def status() -> Report:
     """Show where the corpus stands."""
-    from corpus.reports.status import Status, corpus_status
+    from annotator.operations import reports
+    from corpus.reports.status import Status
 
     try:
-        counts = asdict(corpus_status(open_workspace()))
+        counts = asdict(reports.status(console_call()))
     except NotFound as error:
         warn(str(error))
         counts = asdict(Status())

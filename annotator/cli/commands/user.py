@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 import click
 
 from annotator.cli.console import table, warn
-from annotator.cli.root import Report, open_workspace, sanh
+from annotator.cli.root import Report, console_call, open_workspace, sanh
 
 if TYPE_CHECKING:
     from corpus.accounts.people import Person, Role
-    from corpus.workspace import Workspace
+    from annotator.operations.people import Link
 
 
 @sanh.group()
@@ -26,16 +26,9 @@ def user() -> None:
 )
 def invite(name: str, role: "Role") -> Report:
     """Add NAME, and print the one-time link where they choose a password."""
-    from corpus.accounts import invitations
-    from corpus.accounts.people import checked_name
+    from annotator.operations.people import invite_person
 
-    checked_name(name)
-    workspace = open_workspace(create=True)
-    warning = invitations.known_name_warning(workspace, name)
-    invited = invitations.invite(workspace, name, role=role)
-    if warning:
-        warn(warning)
-    return _link_report(workspace, *invited)
+    return _link_report(invite_person(console_call(), {"name": name, "role": role}))
 
 
 @user.command()
@@ -45,12 +38,9 @@ def reset(name: str) -> Report:
 
     This is also the way back in for an administrator who is locked out.
     """
-    from corpus.accounts.invitations import reset_link
-    from corpus.accounts.people import find_person
+    from annotator.operations.people import reset_password
 
-    workspace = open_workspace()
-    person = find_person(workspace, name)
-    return _link_report(workspace, person, reset_link(workspace, person))
+    return _link_report(reset_password(console_call(), {"name": name}))
 
 
 @user.command()
@@ -83,11 +73,12 @@ def _state(person: "Person") -> str:
     return "can log in" if person.has_password else "no password yet"
 
 
-def _link_report(workspace: "Workspace", person: "Person", secret: str) -> Report:
-    from annotator.address import join_link
+def _link_report(made: "Link") -> Report:
     from corpus.accounts.invitations import LINK_DAYS
 
-    link = join_link(workspace, secret)
+    person, link = made.person, made.address
+    if made.warning:
+        warn(made.warning)
     return Report(
         {"name": person.name, "role": person.role, "link": link},
         f"Send this link to {person.name} ({person.role}). It works once, for {LINK_DAYS} days, "

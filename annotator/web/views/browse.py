@@ -8,7 +8,9 @@ from annotator.web.room.words import ANSWERS, TAGS
 from annotator.web.times import shown_time
 from annotator.web.visit import Visit
 from corpus.language import N_, _
-from corpus.reports.browsing import Event, Found, Search, pair_history, search_pairs
+from corpus.reports.browsing import Event, Found, Search
+from corpus.labelling.blindness import SEEN_FOR_GOOD
+from annotator.operations.reports import pair_history, search_pairs
 
 STATES = {
     "unlabelled": N_("No label yet"),
@@ -32,6 +34,7 @@ PAGE_SIZE = 20
 
 
 def show(visit: Visit) -> None:
+    st.caption(_(SEEN_FOR_GOOD))
     text, state, label = st.columns([2, 1, 1])
     search = Search(
         text=text.text_input(_("Search, with or without diacritics"), max_chars=500),
@@ -41,9 +44,7 @@ def show(visit: Visit) -> None:
     )
     # Where each page so far began. Another search starts from the first.
     starts: list[int] = st.session_state.setdefault(f"pages-{search}", [0])
-    found, more = search_pairs(
-        visit.workspace, visit.person.id, search, limit=PAGE_SIZE, after=starts[-1]
-    )
+    found, more = search_pairs(visit.call, {"search": search, "limit": PAGE_SIZE, "after": starts[-1]})
     if not found:
         st.info(_("No pair matches."))
     for pair in found:
@@ -75,7 +76,7 @@ def _pair(visit: Visit, pair: Found) -> None:
         opened = st.toggle(_("History"), key=f"history-{pair.id}")
     if not opened:
         return
-    history = pair_history(visit.workspace, visit.person.id, pair.id)
+    history = pair_history(visit.call, {"pair": pair.id})
     for number, source in enumerate(history.sources, 1):
         if source:
             st.caption(literal(f"{number}. {source.outlet} · {source.title}"))

@@ -59,7 +59,7 @@ def _live(visit: Visit, round_id: int | None) -> None:
                 )
             )
     with table, st.container(key="two-by-two"):
-        named = report.only_couple() or (_("First"), _("Second"))
+        named = report.only_two() or (_("First"), _("Second"))
         _two_by_two(overall, *named)
     with corpus:
         st.metric(_("Final labels in the corpus"), f"{counts.labelled:,}")

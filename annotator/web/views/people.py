@@ -4,7 +4,8 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from annotator.address import LOOPBACK_NAMES, join_link
+from annotator.address import LOOPBACK_NAMES
+from annotator.operations.people import Link, change_account, invite_person, reset_password
 from annotator.web.literal import literal
 from annotator.web.times import shown_time
 from annotator.web.visit import Visit, showing_errors
@@ -53,20 +54,19 @@ def _invite(visit: Visit) -> None:
             role = st.selectbox(_("Role"), list(ROLES), format_func=_role_name)
             asked = st.form_submit_button(_("Create an invitation"), type="primary")
         if asked:
-            warning = invitations.known_name_warning(visit.workspace, name)
-            _show_link(visit, *invitations.invite(visit.workspace, name, role=role))
-            if warning:
-                st.warning(literal(warning))
+            _show_link(invite_person(visit.call, {"name": name, "role": role}))
 
 
-def _show_link(visit: Visit, person: Person, token: str) -> None:
-    link = join_link(visit.workspace, token)
+def _show_link(made: Link) -> None:
+    person, link = made.person, made.address
     message = _(
         "Send this link to {name}. It sets their password, works once, and lasts {days} days.",
         name=person.name,
         days=invitations.LINK_DAYS,
     )
     st.success(literal(message))
+    if made.warning:
+        st.warning(literal(made.warning))
     st.code(link, language=None, wrap_lines=True)
     if urlsplit(link).hostname in LOOPBACK_NAMES:
         st.caption(
@@ -78,7 +78,7 @@ def _show_link(visit: Visit, person: Person, token: str) -> None:
 
 
 def _manage(visit: Visit, everyone: list[Person]) -> None:
-    workspace, by_id = visit.workspace, {person.id: person for person in everyone}
+    by_id = {person.id: person for person in everyone}
     chosen = st.selectbox(
         _("Change someone's account"),
         list(by_id),
@@ -104,13 +104,13 @@ def _manage(visit: Visit, everyone: list[Person]) -> None:
             switch = st.button(_("Deactivate") if person.active else _("Reactivate"))
         st.caption(_("Deactivating logs a person out at once. Their labels stay."))
         if change_role:
-            people.set_role(workspace, person.id, role)
+            change_account(visit.call, {"name": person.name, "role": role})
             st.rerun()
         if switch:
-            people.set_active(workspace, person.id, not person.active)
+            change_account(visit.call, {"name": person.name, "active": not person.active})
             st.rerun()
         if reset:
-            _show_link(visit, person, invitations.reset_link(workspace, person))
+            _show_link(reset_password(visit.call, {"name": person.name}))
 
 
 def _full_views(visit: Visit) -> None:

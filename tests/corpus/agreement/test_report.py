@@ -93,7 +93,7 @@ def test_no_reading_of_the_annotators_kappa_fixes_another_persons_label():
     assert all(len(seen) == 4 for seen in possible.values())
 
 
-def test_a_couple_is_named_only_while_it_is_the_only_one(workspace):
+def test_two_people_are_named_only_while_they_are_the_only_two(workspace):
     an, binh, chi = add_people(workspace, "An", "Bình", "Chi")
     named = []
     for pair, two in zip(
@@ -102,5 +102,5 @@ def test_a_couple_is_named_only_while_it_is_the_only_one(workspace):
         round_on(workspace, [pair], two)
         for person in two:
             give_labels(workspace, person, {pair: 1})
-            named.append(AgreementReport(workspace).only_couple())
+            named.append(AgreementReport(workspace).only_two())
     assert named == [None, ("An", "Bình"), ("An", "Bình"), None]

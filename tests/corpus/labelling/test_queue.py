@@ -262,16 +262,16 @@ def test_a_round_needs_as_many_people_as_labels(workspace, team):
 def test_a_label_does_not_wait_until_another_has_all_their_pairs(workspace, team, monkeypatch):
     round_on(workspace, add_pairs(workspace, numbered_rows(20)))
     [ticket] = take(workspace, team[0])
-    leased, labels_stored, place_changed = [], [], queue._place_changed
+    leased, labels_stored, slot_changed = [], [], queue.slot_changed
 
     def send_during_the_first_lease(connection, *more):
         if not leased:
             leased.append(pool.submit(send, workspace, team[0], ticket, 1))
             wait_until(lambda: workspace.database.writers.waiting)
         labels_stored.append(len(events(workspace)))
-        place_changed(connection, *more)
+        slot_changed(connection, *more)
 
-    monkeypatch.setattr(queue, "_place_changed", send_during_the_first_lease)
+    monkeypatch.setattr(queue, "slot_changed", send_during_the_first_lease)
     with ThreadPoolExecutor(1) as pool:
         assert len(set(take(workspace, team[1], 4))) == 4
     assert labels_stored == [0, 1, 1, 1]

@@ -34,14 +34,14 @@ class _Copy:
     rows: Rows
 
 
-class Mirror:
+class IncrementalQuery:
     def __init__(self, query: Query) -> None:
         self._query = query
         self._copies: WeakKeyDictionary[Workspace, _Copy] = WeakKeyDictionary()
         self._turn = Lock()
 
     def rows(self, workspace: Workspace) -> Rows:
-        """A field of floats for each column, in which a null is NaN. Not to be changed."""
+        """Return the rows, with a float for each column and NaN for null. Don't change them."""
         with self._turn, workspace.read() as connection:
             last_event, ended = connection.execute(_VERSION).one()
             old = self._copies.get(workspace)
@@ -66,7 +66,7 @@ class Mirror:
 
 
 def _replaced(rows: Rows, stale: NDArray[np.bool_], fresh: Rows) -> Rows:
-    """By slices of plain bytes: NumPy copies named fields one at a time, several times slower."""
+    """Replace the stale rows. Slices of plain bytes copy several times faster than named fields."""
     whole = np.dtype((np.void, rows.itemsize))
     plain, cuts = rows.view(whole), [-1, *np.flatnonzero(stale).tolist(), len(rows)]
     kept = [plain[after + 1 : before] for after, before in pairwise(cuts)]

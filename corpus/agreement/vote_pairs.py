@@ -12,7 +12,7 @@ from corpus.labelling.round_items import LISTED
 from corpus.pairs.bands import overlap_band
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
-from corpus.workspace.mirror import Mirror, Rows
+from corpus.workspace.incremental import IncrementalQuery, Rows
 from db.tables.labelling import label_events, round_items, votes
 from db.tables.pairs import pairs
 
@@ -45,18 +45,18 @@ def _votes(pair_ids: list[int] | None) -> Select[*tuple[Any, ...]]:
     return query if pair_ids is None else query.where(vote.pair_id.in_(pair_ids))
 
 
-_VOTES = Mirror(_votes)
+_VOTES = IncrementalQuery(_votes)
 
 
 def blind_votes(workspace: Workspace, round_id: int | None = None) -> Rows:
-    """Each person's last label on each pair before any feedback."""
+    """Return each person's last label on each pair before any feedback."""
     rows = _VOTES.rows(workspace)
     return rows if round_id is None else rows[rows["round_id"] == round_id]
 
 
 @dataclass(frozen=True)
-class Couples:
-    """Positions in `votes`. The first of a couple is the vote of the person with the lower id."""
+class VotePairs:
+    """Each two votes on one pair, as positions in `votes`. The lower person id comes first."""
 
     votes: Rows
     first: NDArray[np.intp]
@@ -67,7 +67,7 @@ class Couples:
         return np.stack([column[self.first], column[self.second]])
 
     def tables(self, keys: NDArray[np.int64]) -> Iterator[tuple[int, NDArray[np.int64], int]]:
-        """For each distinct key: the key, the 2x2 table of its couples, and their pairs' number."""
+        """Yield each distinct key, the 2x2 table of its votes, and how many pairs they are on."""
         distinct, which = np.unique(keys, return_inverse=True)
         first, second = self.both("label")
         cells = np.bincount(4 * which + 2 * first + second, minlength=4 * len(distinct))
@@ -77,7 +77,7 @@ class Couples:
         yield from zip(distinct.tolist(), cells.reshape(-1, 2, 2), items.tolist(), strict=True)
 
 
-def couples_of(rows: Rows) -> Couples:
+def pair_votes(rows: Rows) -> VotePairs:
     pair = rows["pair_id"].astype(np.int64)
     order = np.argsort(pair << 32 | rows["person_id"].astype(np.int64), kind="stable")
     pair = pair[order]
@@ -88,4 +88,4 @@ def couples_of(rows: Rows) -> Couples:
             break
         firsts.append(order[same])
         seconds.append(order[same + gap])
-    return Couples(rows, np.concatenate(firsts), np.concatenate(seconds))
+    return VotePairs(rows, np.concatenate(firsts), np.concatenate(seconds))
