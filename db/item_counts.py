@@ -7,17 +7,7 @@ built once here, since building one costs more than running it.
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    bindparam,
-    case,
-    exists,
-    func,
-    or_,
-    select,
-    update
-)
+from sqlalchemy import ColumnElement, Connection, bindparam, case, exists, func, or_, select, update
 
 from db.tables.labelling import assignments, round_items, rulings, votes
 from db.tables.pairs import pairs
@@ -40,7 +30,9 @@ def _count(*conditions: ColumnElement[bool]) -> Any:
 
 takes_a_slot = or_(assignments.c.counted, assignments.c.expires_at.is_not(None))
 out_of_the_queue = or_(
-    exists().where(pairs.c.id == round_items.c.pair_id, pairs.c.withheld.is_not(None)).correlate(round_items),
+    exists()
+    .where(pairs.c.id == round_items.c.pair_id, pairs.c.withheld.is_not(None))
+    .correlate(round_items),
     exists().where(rulings.c.pair_id == round_items.c.pair_id).correlate(round_items),
     _count(assignments.c.answer == "broken") > 0,
     _count(assignments.c.answer == "skip") >= MOST_SKIPS,

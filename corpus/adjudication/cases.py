@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Connection, and_, exists, func, insert, null, or_, select
+from sqlalchemy import Connection, and_, exists, func, null, or_, select
 
 from corpus.adjudication.rulings import standing_ruling
 from corpus.adjudication.second_look import doubted_pairs
 from corpus.errors import NotFound
+from corpus.labelling.blindness import note_seen
 from corpus.labelling.members import is_open, present_members
 from corpus.labelling.slots import is_leased, is_new_to, was_passed
 from corpus.labelling.tasks import Answer, Tag
@@ -131,8 +132,8 @@ def take_cases(
     """Return up to `count` cases beside `have`. Whoever is shown one never gets it to label."""
     waiting = waiting_pairs(workspace, person_id, pile)
     held = set(have)
-    chosen = [pair_id for pair_id in waiting if pair_id not in held][:count]
-    shown = _note_sightings(workspace, person_id, chosen) if chosen else []
+    shown = [pair_id for pair_id in waiting if pair_id not in held][:count]
+    note_seen(workspace, person_id, shown)
     with workspace.read() as connection:
         opinions = _opinions(connection, shown)
         rows = connection.execute(select_pairs().where(pairs.c.id.in_(shown)))
@@ -141,23 +142,11 @@ def take_cases(
     return Cases(cases=cases, gone=[p for p in have if p not in waiting], waiting=len(waiting))
 
 
-def _note_sightings(workspace: Workspace, person_id: int, pair_ids: list[int]) -> list[int]:
-    """Record who sees these pairs, and return those that they were not just given to label."""
-    own = and_(assignments.c.person_id == person_id, assignments.c.pair_id.in_(pair_ids))
-    seen = and_(sightings.c.person_id == person_id, sightings.c.pair_id.in_(pair_ids))
-    with workspace.write() as connection:
-        leased = set(connection.scalars(select(assignments.c.pair_id).where(own, is_leased)))
-        noted = set(connection.scalars(select(sightings.c.pair_id).where(seen)))
-        if new := set(pair_ids) - leased - noted:
-            rows = [{"pair_id": pair_id, "person_id": person_id} for pair_id in new]
-            connection.execute(insert(sightings), rows)
-    return [pair_id for pair_id in pair_ids if pair_id not in leased]
-
-
 def _opinions(connection: Connection, pair_ids: list[int]) -> dict[int, list[Opinion]]:
     own = assignments.c
     given = and_(own.pair_id == votes.c.pair_id, own.person_id == votes.c.person_id, own.counted)
     voted = select(votes.c.pair_id, people.c.name, votes.c.label, own.tags, own.note)
+    voted = voted.where(votes.c.label.is_not(None))
     passed = select(own.pair_id, people.c.name, own.answer, own.tags, own.note)
     imported = select(imported_labels.c.pair_id, null(), imported_labels.c.label, null(), null())
     opinions: dict[int, list[Opinion]] = defaultdict(list)

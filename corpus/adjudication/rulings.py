@@ -8,8 +8,9 @@ from typing import Any, Literal
 from sqlalchemy import Connection, Row, delete, insert, select
 
 from corpus.labelling.guidelines import current_version
-from corpus.labelling.labels import LABELS, Receipt, earlier_operation, reused_id
+from corpus.labelling.labels import Receipt, earlier_operation, reused_id
 from corpus.language import _
+from corpus.records import LABELS
 from corpus.text.spelling import display_text
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible

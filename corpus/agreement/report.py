@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus.accounts.people import list_people
+from corpus.agreement.statistics import Agreement, counts_by_item, krippendorffs_alpha, measure
 from corpus.agreement.vote_pairs import SELECTIONS, VotePairs, blind_votes, pair_votes
-from corpus.agreement.statistics import Agreement, alpha_of, measure
 from corpus.labelling.gold import gold_accuracy
 from corpus.labelling.rounds import list_rounds
 from corpus.pairs.bands import BAND_NAMES
@@ -73,7 +73,7 @@ class AgreementReport:
         return self._names[people[0, 0]], self._names[people[1, 0]]
 
     def alpha(self) -> float | None:
-        return alpha_of(self._votes["pair_id"], self._votes["label"], classes=2)
+        return krippendorffs_alpha(counts_by_item(self._votes["pair_id"], self._votes["label"], 2))
 
     def by_round(self) -> dict[str, Agreement]:
         names = {one.id: one.name for one in list_rounds(self._workspace)}

@@ -1,6 +1,5 @@
 """Chance-corrected agreement, from tables of counts."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
@@ -44,7 +43,7 @@ class Agreement:
 
 
 def measure(table: ArrayLike, *, items: int | None = None) -> Agreement:
-    """Every figure for one square table of counts.
+    """Work out every figure for one square table of counts.
 
     Where three people label one item it enters a pooled table three times. `items` then gives the
     number of distinct items, and the interval is as wide as that number warrants.
@@ -82,7 +81,7 @@ def cohens_kappa(counts: NDArray[np.int64]) -> float | None:
 
 
 def kappa_interval(counts: NDArray[np.float64]) -> tuple[float, float]:
-    """The central 95% of kappa's posterior under Jeffreys' prior on the table's cells.
+    """Return the central 95% of kappa's posterior under Jeffreys' prior on the table's cells.
 
     Every draw is the kappa of a possible table, so the interval cannot leave [-1, 1], and the prior
     keeps it open when a cell is empty. The usual kappa ± 1.96 SE does neither.
@@ -112,23 +111,17 @@ def _class_shares(counts: NDArray[np.int64]) -> NDArray[np.float64]:
     return np.asarray((counts.sum(axis=0) + counts.sum(axis=1)) / (2 * counts.sum()))
 
 
-def krippendorffs_alpha(patterns: Mapping[tuple[int, ...], int]) -> float | None:
-    """Nominal alpha. `patterns` maps an item's labels per class to the number of such items."""
-    pairable = {labels: items for labels, items in patterns.items() if sum(labels) > 1}
-    if not pairable:
-        return None
-    labels = np.array(list(pairable), dtype=float)
-    items = np.array(list(pairable.values()), dtype=float)
-    per_item = labels.sum(axis=1)
-    observed = items @ ((per_item**2 - (labels**2).sum(axis=1)) / (per_item - 1))
-    per_class = items @ labels
-    total = per_class.sum()
+def counts_by_item(items: ArrayLike, answers: ArrayLike, classes: int) -> NDArray[np.int64]:
+    """Count each item's answers by class. An answer is an item's id and a class's number."""
+    ids, item = np.unique(items, return_inverse=True)
+    cells = np.bincount(item * classes + np.asarray(answers, int), minlength=len(ids) * classes)
+    return cells.reshape(-1, classes)
+
+
+def krippendorffs_alpha(counts: NDArray[np.int64]) -> float | None:
+    """Return nominal alpha, from a row for each item that counts its labels by class."""
+    labels = counts[counts.sum(axis=1) > 1].astype(float)
+    per_item, per_class, total = labels.sum(axis=1), labels.sum(axis=0), labels.sum()
+    observed = ((per_item**2 - (labels**2).sum(axis=1)) / (per_item - 1)).sum()
     expected = (total**2 - (per_class**2).sum()) / (total - 1)
     return float(1 - observed / expected) if expected else None
-
-
-def alpha_of(items: ArrayLike, answers: ArrayLike, *, classes: int) -> float | None:
-    """Return Krippendorff's alpha of answers, each given as an item's id and a class's number."""
-    _ids, item = np.unique(items, return_inverse=True)
-    cells = np.bincount(item * classes + np.asarray(answers, int), minlength=len(_ids) * classes)
-    return _alpha(cells.reshape(-1, classes), np.ones(len(_ids)))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import count
 
-from sqlalchemy import Connection, case, exists, insert, select, update
+from sqlalchemy import Connection, insert, select
 
 from corpus.accounts.people import ensure_person
 from corpus.compute.parallel import chunked
@@ -16,20 +16,20 @@ from corpus.imports.changes import (
     Changes,
     Comparison,
     Imported,
-    NewVote,
 )
 from corpus.imports.incoming import Entry, Incoming
 from corpus.labelling.rounds import LONGEST_NAME, taken_names
+from corpus.labelling.votes import Vote, cast_votes, revise_vote
 from corpus.language import _
 from corpus.pairs.sentences import add_sentences
 from corpus.pairs.storing import NewPair, pair_writer
-from corpus.records import Progress, no_progress
+from corpus.records import Progress, answer_of, no_progress
 from corpus.text.spelling import fold
 from corpus.workspace import Workspace
 from corpus.workspace.batches import Batch, batch, short_write
 from db.bulk import insert_rows, select_in
 from db.item_counts import recount
-from db.tables.labelling import label_events, round_items, rounds, rulings, votes
+from db.tables.labelling import label_events, round_items, rounds, rulings
 from db.tables.pairs import imported_labels
 
 IMPORT_STAGE = "import_pairs"
@@ -39,10 +39,6 @@ _ENTRIES_PER_STEP = 5000
 _EVENT = (
     *("operation_id", "person_id", "pair_id", "action", "counts_as"),
     *("swapped", "hint_visible", "round_id", "at", "batch_id"),
-)
-_VOTE = (
-    *("pair_id", "person_id", "slot", "needed", "label", "blind_label"),
-    *("round_id", "at", "batch_id"),
 )
 
 
@@ -126,16 +122,17 @@ class _LabelWriter:
             person = self._person(connection, self._incoming.names[vote.name_key])
             events.append((*self._event(person, vote.pair_id, vote.label, "vote"), *stamp))
             if vote.slot is None:
-                self._batch.last_steps.append(partial(_revise, vote=vote, person_id=person))
+                self._batch.last_steps.append(
+                    partial(revise_vote, pair_id=vote.pair_id, person_id=person, label=vote.label)
+                )
             else:
-                place = (vote.pair_id, person, vote.slot, vote.needed)
-                cast.append((*place, vote.label, vote.label, *stamp))
+                cast.append(Vote(vote.pair_id, person, vote.slot, vote.needed, vote.label, *stamp))
         for pair_id, label in changes.rulings:
             person = self._person(connection, UNKNOWN_ADJUDICATOR)
             events.append((*self._event(person, pair_id, label, "ruling"), *stamp))
             ruled.append((pair_id, person, label, self._at, batch_id))
         insert_rows(connection, label_events, _EVENT, events)
-        insert_rows(connection, votes, _VOTE, cast)
+        cast_votes(connection, cast)
         insert_rows(connection, rulings, ("pair_id", "person_id", "label", "at", "batch_id"), ruled)
         touched = {row[0] for row in (*cast, *ruled)}
         for (item,) in select_in(
@@ -146,7 +143,7 @@ class _LabelWriter:
     def _event(self, person: int, pair_id: int, label: int, kind: str) -> tuple[object, ...]:
         # With a space, which the id of no answer sent by a browser or a script has.
         operation = f"import {self._batch.id} {next(self._operations)}"
-        return operation, person, pair_id, "yes" if label else "no", kind, False, False
+        return operation, person, pair_id, answer_of(label), kind, False, False
 
     def _person(self, connection: Connection, name: str) -> int:
         if name not in self._people:
@@ -168,15 +165,3 @@ class _LabelWriter:
             )
             self._round_id = connection.scalars(made.returning(rounds.c.id)).one()
         return self._round_id
-
-
-def _revise(connection: Connection, *, vote: NewVote, person_id: int) -> None:
-    had_feedback = exists().where(rulings.c.pair_id == vote.pair_id)
-    connection.execute(
-        update(votes)
-        .where(votes.c.pair_id == vote.pair_id, votes.c.person_id == person_id)
-        .values(
-            label=vote.label,
-            blind_label=case((had_feedback, votes.c.blind_label), else_=vote.label),
-        )
-    )

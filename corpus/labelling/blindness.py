@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Select, and_, exists, insert, or_, select, update
+from sqlalchemy import Connection, Select, and_, exists, func, insert, or_, select, update
 
 from corpus.accounts.people import Person
 from corpus.compute.parallel import chunked
@@ -22,7 +22,7 @@ from corpus.workspace import Workspace
 from corpus.workspace.batches import ROWS_PER_WRITE, short_write
 from db.bulk import insert_rows
 from db.item_counts import out_of_the_queue
-from db.tables.labelling import assignments, round_items, sightings
+from db.tables.labelling import assignments, round_items, sightings, votes
 from db.tables.people import full_views, people
 
 FULL_VIEW_MINUTES = 30
@@ -87,6 +87,20 @@ def note_seen(workspace: Workspace, person_id: int, pair_ids: Iterable[int]) -> 
             rows = [(pair_id, person_id) for pair_id in new]
             insert_rows(connection, sightings, ("pair_id", "person_id"), rows)
             release_leases(connection, person_id, new)
+
+
+def seen_in_round(workspace: Workspace, round_id: int) -> dict[int, int]:
+    """Count, by person's id, the round's unfinished pairs that a sighting keeps from them."""
+    item, seen = round_items.c, sightings.c
+    voted = exists().where(votes.c.pair_id == seen.pair_id, votes.c.person_id == seen.person_id)
+    query = (
+        select(seen.person_id, func.count())
+        .where(seen.pair_id == item.pair_id, item.round_id == round_id, ~voted)
+        .where(item.labels < item.needed, ~out_of_the_queue)
+        .group_by(seen.person_id)
+    )
+    with workspace.read() as connection:
+        return {person_id: count for person_id, count in connection.execute(query)}
 
 
 class Disclosure:

@@ -27,7 +27,11 @@ def wrong_counters(connection: Connection) -> Iterator[str]:
     in_round = select(func.count()).join_from(assignments, round_items)
     labelled = in_round.where(item.round_id == member.round_id, given.person_id == member.person_id)
     labelled = labelled.where(given.answer.in_(LABELS)).scalar_subquery()
-    holds = select(item.round_id, *given["item_id", "person_id"]).join(round_items).join(rounds)
+    holds = (
+        select(item.round_id, *given["item_id", "person_id"])
+        .join_from(assignments, round_items)
+        .join(rounds)
+    )
     holds = holds.where(is_open, item.answer.is_(None), takes_a_slot)
     one, other = holds.subquery(), holds.subquery()
     partners = (one.c.round_id, one.c.person_id, other.c.person_id)
@@ -35,7 +39,10 @@ def wrong_counters(connection: Connection) -> Iterator[str]:
     shared = shared.group_by(*partners)
     kept = select(pairings).join(rounds).where(is_open, pairings.c.shared != 0)
     faults = {
-        "round_items": select(item.id).join(rounds).join(pairs).where(is_open, queued, stale),
+        "round_items": select(item.id)
+        .join(rounds)
+        .join(pairs, pairs.c.id == item.pair_id)
+        .where(is_open, queued, stale),
         "assignments": select(given.id).where(
             given.counted, or_(~voted, func.coalesce(given.answer, "").not_in(LABELS))
         ),

@@ -11,12 +11,10 @@ from sqlalchemy import (
     Row,
     and_,
     bindparam,
-    delete,
     exists,
     insert,
-    or_,
     select,
-    update
+    update,
 )
 
 from corpus.labelling.guidelines import LATEST_VERSION, current_version
@@ -35,9 +33,8 @@ from db.tables.labelling import (
     round_members,
     rounds,
     rulings,
-    sightings
+    sightings,
 )
-from db.tables.people import full_views
 
 LONGEST_NOTE = 500
 # One long transaction would keep everyone else's labels waiting.
@@ -64,7 +61,7 @@ class Feedback:
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
-    """What became of an answer. Gold and surplus labels are `saved` too; `late` ones don't count."""
+    """The fate of an answer. Gold and surplus labels are `saved`; `late` ones do not count."""
 
     op_id: str
     status: Literal["saved", "late", "refused"]
@@ -105,7 +102,7 @@ _SIGHTED = select(exists().where(sightings.c.pair_id == _pair, sightings.c.perso
 def record_labels(
     workspace: Workspace, person_id: int, submissions: Sequence[Submission]
 ) -> list[Receipt]:
-    """Apply the submissions in order. Each is committed by the time that its receipt is returned."""
+    """Store the answers in order. Each is committed by the time that its receipt is returned."""
     receipts = []
     for start in range(0, len(submissions), _ANSWERS_PER_WRITE):
         with workspace.write() as connection:

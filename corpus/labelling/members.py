@@ -22,7 +22,9 @@ _enrolled = _member.person_id.is_not(None)
 _MEMBERS = (
     select(people.c.id)
     .join_from(people, rounds, true())
-    .outerjoin(round_members, (_member.round_id == rounds.c.id) & (_member.person_id == people.c.id))
+    .outerjoin(
+        round_members, (_member.round_id == rounds.c.id) & (_member.person_id == people.c.id)
+    )
     .where(or_(_enrolled, and_(is_open, rounds.c.everyone, people.c.role == "annotator")))
 )
 _ROUNDS_OF = (

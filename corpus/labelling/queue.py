@@ -28,11 +28,11 @@ from corpus.labelling.members import enrol, present_members, rounds_of
 from corpus.labelling.slots import (
     LEASE_SECONDS,
     LEASES,
-    release,
-    slot_changed,
     has_free_slot,
     is_leased,
     is_new_to,
+    release,
+    slot_changed,
     spelt_out,
 )
 from corpus.labelling.tasks import Task, held_rows, task_from

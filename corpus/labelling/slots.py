@@ -94,7 +94,9 @@ def release(connection: Connection, leases: Iterable[Row[Any]]) -> None:
             slot_changed(connection, lease.round_id, lease.item_id, lease.person_id, -1)
 
 
-def release_leases(connection: Connection, person_id: int, pair_ids: Container[int] | None = None) -> None:
+def release_leases(
+    connection: Connection, person_id: int, pair_ids: Container[int] | None = None
+) -> None:
     """Return the pairs that someone holds to the queue: all of them, or those named."""
     held = connection.execute(LEASES.where(assignments.c.person_id == person_id))
     release(connection, (row for row in held if pair_ids is None or row.pair_id in pair_ids))

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Integer, and_, bindparam, delete, exists, or_, select, update
 
-from corpus.records import Label
 from db.bulk import insert_rows
 from db.tables.labelling import label_events, sightings, votes
 from db.tables.people import full_views
@@ -16,7 +15,7 @@ class Vote(NamedTuple):
     person_id: int
     slot: int
     needed: int
-    label: Label
+    label: int
     round_id: int
     at: float
     batch_id: int | None = None
@@ -64,7 +63,7 @@ def cast_in_free_slot(connection: Connection, vote: Vote) -> bool:
 
 
 def revise_vote(
-    connection: Connection, pair_id: int, person_id: int, label: Label | None, **stamp: Any
+    connection: Connection, pair_id: int, person_id: int, label: int | None, **stamp: Any
 ) -> None:
     """Change a vote, or withdraw it with None. `stamp` may give its new time and guideline.
 

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
-from sqlalchemy import ColumnElement, Connection, Select, exists, or_, select
+from sqlalchemy import Connection, Select, or_, select
 
 from corpus.errors import NotFound
 from corpus.exports.selection import in_round
@@ -20,7 +20,7 @@ from corpus.text.spelling import display_text, fold, without_diacritics
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
 from db.bulk import NotAmong
-from db.tables.labelling import assignments, label_events, round_items, rounds, sightings
+from db.tables.labelling import label_events, rounds
 from db.tables.pairs import imported_labels, pairs, sentences
 from db.tables.people import people
 from db.tables.work import batches

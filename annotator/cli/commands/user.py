@@ -7,8 +7,8 @@ from annotator.cli.console import table, warn
 from annotator.cli.root import Report, console_call, open_workspace, sanh
 
 if TYPE_CHECKING:
-    from corpus.accounts.people import Person, Role
     from annotator.operations.people import Link
+    from corpus.accounts.people import Person, Role
 
 
 @sanh.group()

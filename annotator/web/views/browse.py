@@ -2,15 +2,15 @@
 
 import streamlit as st
 
+from annotator.operations.reports import pair_history, search_pairs
 from annotator.web.literal import literal, show_text
 from annotator.web.pair_filters import ORIGINS, ask_filters, choose
 from annotator.web.room.words import ANSWERS, TAGS
 from annotator.web.times import shown_time
 from annotator.web.visit import Visit
+from corpus.labelling.blindness import SEEN_FOR_GOOD
 from corpus.language import N_, _
 from corpus.reports.browsing import Event, Found, Search
-from corpus.labelling.blindness import SEEN_FOR_GOOD
-from annotator.operations.reports import pair_history, search_pairs
 
 STATES = {
     "unlabelled": N_("No label yet"),
@@ -44,7 +44,9 @@ def show(visit: Visit) -> None:
     )
     # Where each page so far began. Another search starts from the first.
     starts: list[int] = st.session_state.setdefault(f"pages-{search}", [0])
-    found, more = search_pairs(visit.call, {"search": search, "limit": PAGE_SIZE, "after": starts[-1]})
+    found, more = search_pairs(
+        visit.call, {"search": search, "limit": PAGE_SIZE, "after": starts[-1]}
+    )
     if not found:
         st.info(_("No pair matches."))
     for pair in found:

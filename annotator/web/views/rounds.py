@@ -12,6 +12,7 @@ from annotator.web.uploads import saved_upload
 from annotator.web.visit import Visit, showing_errors
 from corpus.accounts.people import list_people
 from corpus.labelling import rounds
+from corpus.labelling.blindness import seen_in_round
 from corpus.labelling.members import labels_by_member
 from corpus.labelling.rounds import Round
 from corpus.language import _
@@ -97,11 +98,13 @@ def _open_round(visit: Visit, one: Round, names: dict[int, str]) -> None:
         round_progress(one)
     if given := labels_by_member(workspace, one.id):
         st.markdown(" · ".join(f"{literal(name)}: **{count:,}**" for name, count in given.items()))
+        _say_who_has_seen(visit, one, {key: name for key, name in names.items() if name in given})
     with st.container(horizontal=True):
         with st.popover(_("Add people")):
             chosen = st.multiselect(
                 _("Who labels"), list(names), format_func=names.__getitem__, key=f"add-{one.id}"
             )
+            _say_who_has_seen(visit, one, {person_id: names[person_id] for person_id in chosen})
             if st.button(_("Add"), key=f"add-button-{one.id}", disabled=not chosen):
                 rounds.add_members(workspace, one.id, chosen)
                 st.rerun()
@@ -110,6 +113,18 @@ def _open_round(visit: Visit, one: Round, names: dict[int, str]) -> None:
             if st.button(_("Close it"), key=f"close-{one.id}", type="primary"):
                 close_round(visit.call, {"round": one.id})
                 st.rerun()
+
+
+def _say_who_has_seen(visit: Visit, one: Round, names: dict[int, str]) -> None:
+    for person_id, count in seen_in_round(visit.workspace, one.id).items():
+        if name := names.get(person_id):
+            words = _(
+                "{name} has seen the labels of some of this round's pairs ({count:,}), and will "
+                "not be given those.",
+                name=name,
+                count=count,
+            )
+            st.warning(literal(words))
 
 
 def round_progress(one: Round) -> None:

@@ -45,6 +45,11 @@ def test_the_sas_printout(published):
     assert result.kappa == pytest.approx(published[0]["cohen_kappa"], abs=5e-5)
 
 
+def alpha_of(patterns):
+    rows = list(Counter(patterns).elements())
+    return krippendorffs_alpha(np.array(rows) if rows else np.zeros((0, 2)))
+
+
 def test_gwets_abstractors(folder, published):
     expected = published[1]
     result = measure([[int(n) for n in row[1:]] for row in rows_of(folder / expected["file"])])
@@ -56,23 +61,21 @@ def test_gwets_abstractors(folder, published):
         for (i, a), (j, b) in product(enumerate("abc"), repeat=2)
         for _ in range(result.table[i][j])
     ]
-    assert krippendorffs_alpha(patterns_of(ratings)) == pytest.approx(
-        expected["krippendorff_alpha"], abs=1e-7
-    )
+    assert alpha_of(patterns_of(ratings)) == pytest.approx(expected["krippendorff_alpha"], abs=1e-7)
 
 
 def test_alpha_of_six_raters_and_of_missing_ratings(folder, published):
     six = Counter(tuple(map(int, row[1:])) for row in rows_of(folder / published[2]["file"]))
-    assert krippendorffs_alpha(six) == pytest.approx(published[2]["krippendorff_alpha"], abs=1e-7)
+    assert alpha_of(six) == pytest.approx(published[2]["krippendorff_alpha"], abs=1e-7)
     gaps = patterns_of([row[1:] for row in rows_of(folder / published[3]["file"])])
-    assert krippendorffs_alpha(gaps) == pytest.approx(published[3]["krippendorff_alpha"], abs=1e-5)
+    assert alpha_of(gaps) == pytest.approx(published[3]["krippendorff_alpha"], abs=1e-5)
 
 
 @pytest.mark.parametrize("layer", ["grouping", "macro", "connectivity", "rst"])
 def test_alpha_gives_back_the_fleiss_kappa_of_ai2d(folder, published, layer):
     ratings = rows_of(folder / "ai2d_rst" / f"{layer}.csv")
     labels = 5 * len(ratings)
-    fleiss = 1 - (1 - krippendorffs_alpha(patterns_of(ratings))) * labels / (labels - 1)
+    fleiss = 1 - (1 - alpha_of(patterns_of(ratings))) * labels / (labels - 1)
     assert fleiss == pytest.approx(published[4]["fleiss_kappa"][layer], abs=1e-3)
 
 
@@ -82,7 +85,7 @@ def test_kappa_and_alpha_match_other_libraries():
     table = [[both.count((a, b)) for b in ("no", "yes")] for a in ("no", "yes")]
     assert measure(table).kappa == pytest.approx(cohen_kappa_score(first, second))
     task = AnnotationTask([(who, i, item[who]) for i, item in enumerate(both) for who in (0, 1)])
-    assert krippendorffs_alpha(patterns_of(both)) == pytest.approx(task.alpha())
+    assert alpha_of(patterns_of(both)) == pytest.approx(task.alpha())
 
 
 @pytest.mark.parametrize(
@@ -101,7 +104,7 @@ def test_an_undefined_kappa_says_why(table, why):
 
 @pytest.mark.parametrize("patterns", [{}, {(1, 0): 3, (0, 1): 2}, {(0, 2): 5, (1, 0): 1}])
 def test_alpha_is_undefined_without_two_classes_on_shared_items(patterns):
-    assert krippendorffs_alpha(patterns) is None
+    assert alpha_of(patterns) is None
 
 
 @pytest.mark.filterwarnings("error")

@@ -15,13 +15,14 @@ from corpus.imports.changes import Comparison
 from corpus.imports.incoming import read_import
 from corpus.imports.storing import store_import
 from corpus.labelling import queue
+from corpus.labelling.blindness import open_full_view
 from corpus.labelling.gold import gold_accuracy
 from corpus.labelling.queue import take_pairs
 from corpus.labelling.rounds import RoundOptions, close_round, open_round
 from corpus.labelling.tasks import own_history
 from corpus.pairs.final_labels import labelled_pairs
 from corpus.upkeep.checks import check_workspace
-from db.tables.labelling import assignments, label_events
+from db.tables.labelling import assignments, label_events, pairings, round_items, round_members
 from model.selection.filling import start_round
 from tests.builders import add_pairs, numbered_rows
 from tests.labelling import add_people, give_labels, pairs_of, round_on, rule, send, take
@@ -292,3 +293,37 @@ def test_a_pair_is_given_out_again_when_an_import_of_its_labels_fails(
     with pytest.raises(OSError):
         store_import(workspace, incoming)
     assert len(take(workspace, team[0])) == 1
+
+
+def test_a_label_withdrawn_in_the_full_view_stays_in_kappa_but_is_never_final(
+    workspace, team, pair
+):
+    an, binh, chi, _dung = team
+    give_labels(workspace, an, {pair: 1})
+    open_full_view(workspace, binh, place="/export")
+    ticket = give_labels(workspace, binh, {pair: 1})[pair]
+    send(workspace, binh, ticket, "undo")
+    assert final(workspace) == {}
+    send(workspace, binh, ticket, 0)
+    assert [task.answer for task in own_history(workspace, binh.id)[0]] == ["no"]
+    for answer in ("undo", "skip"):
+        send(workspace, binh, ticket, answer)
+    assert final(workspace) == {}
+    assert AgreementReport(workspace).overall().table == [[0, 0], [0, 1]]
+    give_labels(workspace, chi, {pair: 1})
+    assert final(workspace) == {pair: 1}
+
+
+@pytest.mark.parametrize(
+    "column",
+    [round_items.c.labels, round_items.c.free, round_members.c.labelled, pairings.c.shared],
+    ids=str,
+)
+def test_the_check_finds_a_count_that_has_drifted(workspace, column):
+    [pair] = add_pairs(workspace, numbered_rows(1))
+    round_on(workspace, [pair])
+    give_labels(workspace, *add_people(workspace, "An"), {pair: 1})
+    with workspace.write() as connection:
+        connection.execute(update(column.table).values({column: column + 1}))
+    [found] = (found for found in check_workspace(workspace) if found.examples)
+    assert found.examples[0].startswith(column.table.name)
