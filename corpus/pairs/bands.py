@@ -7,6 +7,8 @@ from db.tables.pairs import pairs
 
 LOW_OVERLAP = 0.35
 HIGH_OVERLAP = 0.6
+# Above this, two sentences that mean the same are copies rather than paraphrases.
+NEAR_COPY = 0.85
 LOW, MIDDLE, HIGH = range(3)
 BAND_NAMES = ("low", "middle", "high")
 # The bars of a histogram of word overlap.

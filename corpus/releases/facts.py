@@ -14,7 +14,8 @@ from corpus.exports.tables import pseudonym
 from corpus.exports.writing import SPLITS
 from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
 from corpus.releases.provenance import imported_corpora, source_table
-from corpus.reports.audit import best_threshold, histogram
+from corpus.reports.audit import histogram
+from corpus.reports.shortcuts import best_threshold
 from corpus.workspace import Workspace
 
 

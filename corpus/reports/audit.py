@@ -1,35 +1,32 @@
-"""How good a corpus of pairs is: balance, repeats, leaks, and how far word overlap alone gets."""
+"""How good a corpus of pairs is: its balance, repeats and leaks, and what gives a label away."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from corpus.errors import UserError
 from corpus.formats.grid import ReadOptions
 from corpus.formats.reading import read_folds, read_pairs
 from corpus.language import _
-from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
+from corpus.pairs.bands import BAND_NAMES, HIGH_OVERLAP, LOW_OVERLAP, NEAR_COPY
 from corpus.pairs.final_labels import labelled_pairs
-from corpus.pairs.folds import make_folds
 from corpus.records import Pair
+from corpus.reports import shortcuts
+from corpus.reports.shortcuts import Flags, Floats
 from corpus.text.spelling import analyse, jaccard, sentence_key
 from corpus.workspace import Workspace
 
 BINS = 10
-# Above this accuracy of word overlap, a corpus can hardly tell a good model from a poor one.
-EASY = 0.9
-
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
+# How many pairs are `paraphrases`, `others` and `unlabelled`.
+ClassCounts = dict[str, int]
 
 
 @dataclass(frozen=True)
 class Audit:
-    """Shares are of the labelled pairs, and None without any."""
+    """A figure is None where it cannot be measured, or an older version did not measure it."""
 
     n: int
     paraphrases: int
@@ -50,6 +47,15 @@ class Audit:
     # Pairs by tenths of word overlap: `paraphrases`, `others`, `unlabelled`.
     histogram: dict[str, list[int]]
     warnings: list[str]
+    overlap_auc: float | None = None
+    length_auc: float | None = None
+    one_sentence_accuracy: float | None = None
+    origin_accuracy: float | None = None
+    # Nearly the same words, unless labelled as a non-paraphrase. The share is of all pairs.
+    copies: int | None = None
+    copy_share: float | None = None
+    by_overlap: dict[str, ClassCounts] = field(default_factory=dict)
+    by_origin: dict[str, ClassCounts] = field(default_factory=dict)
 
 
 def audit_file(path: Path, options: ReadOptions | None = None) -> Audit:
@@ -82,18 +88,26 @@ def audit_pairs(
         identical += key1 == key2
     wor, labels = np.array(overlaps), np.array([pair.label for pair in pairs], dtype=float)
     yes, no = labels == 1, labels == 0
-    hard = int((wor[yes] < LOW_OVERLAP).sum()), int((wor[no] > HIGH_OVERLAP).sum())
-    classes = int(yes.sum()), int(no.sum())
+    classes = {"paraphrases": yes, "others": no, "unlabelled": ~(yes | no)}
+    labelled = [pair for pair in pairs if pair.label is not None]
+    known_wor, known_yes = wor[yes | no], yes[yes | no]
+    fold_of = shortcuts.leak_free_folds(labelled)
 
     def share(count: int) -> float | None:
-        return count / sum(classes) if any(classes) else None
+        return count / len(labelled) if labelled else None
 
-    labelled = [pair for pair in pairs if pair.label is not None]
+    def counts(inside: Flags) -> ClassCounts:
+        return {name: int((inside & flags).sum()) for name, flags in classes.items()}
+
+    low, high = wor < LOW_OVERLAP, wor > HIGH_OVERLAP
+    hard = counts(low)["paraphrases"], counts(high)["others"]
+    copies = int(((wor > NEAR_COPY) & ~no).sum())
+    origins = np.array([pair.origin for pair in pairs], dtype=object)
     return Audit(
         n=len(pairs),
-        paraphrases=classes[0],
-        others=classes[1],
-        paraphrase_share=share(classes[0]),
+        paraphrases=int(yes.sum()),
+        others=int(no.sum()),
+        paraphrase_share=share(int(yes.sum())),
         repeats=len(pairs) - len(labels_of),
         conflicts=sum(given >= {0, 1} for given in labels_of.values()),
         identical=identical,
@@ -101,60 +115,24 @@ def audit_pairs(
         hard_paraphrases=hard[0],
         hard_negatives=hard[1],
         hard_share=share(sum(hard)),
-        majority_accuracy=share(max(classes)),
-        overlap_accuracy=_overlap_accuracy(labelled, wor[yes | no], yes[yes | no]),
-        histogram={
-            "paraphrases": histogram(wor[yes]),
-            "others": histogram(wor[no]),
-            "unlabelled": histogram(wor[~(yes | no)]),
-        },
+        majority_accuracy=share(int(max(yes.sum(), no.sum()))),
+        overlap_accuracy=shortcuts.overlap_accuracy(known_wor, known_yes, fold_of),
+        histogram={name: histogram(wor[flags]) for name, flags in classes.items()},
         warnings=list(warnings),
+        overlap_auc=shortcuts.auc(known_wor, known_yes),
+        length_auc=shortcuts.length_auc(labelled, known_yes),
+        one_sentence_accuracy=shortcuts.one_sentence_accuracy(labelled, known_yes, fold_of),
+        origin_accuracy=shortcuts.origin_accuracy(labelled),
+        copies=copies,
+        copy_share=copies / len(pairs) if pairs else None,
+        by_overlap=dict(zip(BAND_NAMES, map(counts, (low, ~(low | high), high)), strict=True)),
+        by_origin={origin: counts(origins == origin) for origin in sorted(set(origins))},
     )
 
 
 def histogram(wor: Floats) -> list[int]:
     bins = np.minimum((wor * BINS + 1e-9).astype(int), BINS - 1)
     return [int(count) for count in np.bincount(bins, minlength=BINS)]
-
-
-def best_threshold(wor: Floats, yes: Flags) -> float:
-    """The lowest overlap to call a paraphrase, chosen for accuracy on these pairs."""
-    values, which = np.unique(wor, return_inverse=True)
-    gains = np.concatenate([[0], np.cumsum(np.bincount(which, np.where(yes, -1, 1)))])
-    cuts = np.concatenate([[0], (values[1:] + values[:-1]) / 2, [1.01]])
-    return float(cuts[gains.argmax()])
-
-
-def findings(audit: Audit) -> list[str]:
-    """What a reader of the figures should take away."""
-    found = []
-    if audit.overlap_accuracy is not None and audit.overlap_accuracy >= EASY:
-        found.append(
-            _(
-                "Word overlap alone gets {accuracy:.1%} right, so this corpus is easy. Add hard "
-                "pairs.",
-                accuracy=audit.overlap_accuracy,
-            )
-        )
-    if audit.majority_accuracy is not None and audit.majority_accuracy > 0.7:
-        found.append(_("One class holds {share:.0%} of the pairs.", share=audit.majority_accuracy))
-    if audit.leaked_sentences:
-        found.append(_("The splits leak, so test scores will be too high."))
-    if audit.conflicts:
-        found.append(_("Some pairs have both labels. Importing sends them to an adjudicator."))
-    return found
-
-
-def _overlap_accuracy(pairs: Sequence[Pair], wor: Floats, yes: Flags) -> float | None:
-    try:
-        fold_of = np.array(make_folds(pairs).fold_of)
-    except UserError:
-        return None
-    right = 0
-    for tested in (fold_of == fold for fold in np.unique(fold_of)):
-        threshold = best_threshold(wor[~tested], yes[~tested])
-        right += int(((wor[tested] >= threshold) == yes[tested]).sum())
-    return right / len(pairs)
 
 
 def _leaked_sentences(pairs: Sequence[Pair], folds: Iterable[list[list[Pair]]]) -> int | None:

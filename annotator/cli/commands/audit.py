@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from annotator.cli.commands.imports import reading_options
-from annotator.cli.console import warn
+from annotator.cli.console import table, warn
 from annotator.cli.root import Report, console_call, sanh
 
 
@@ -13,15 +13,16 @@ from annotator.cli.root import Report, console_call, sanh
 @click.argument("data", required=False, type=click.Path(path_type=Path))
 @reading_options
 def audit(data: Path | None, **reading: Any) -> Report:
-    """Tell how good a corpus is: balance, repeats, conflicts, leaks and hard pairs.
+    """Tell how good a corpus is: balance, copies, repeats, leaks, and what gives labels away.
 
-    DATA is anything that `sanh import pairs` reads, or a folder of folds or splits. By default it
-    is the workspace's final labels.
+    DATA is anything that `sanh import pairs` reads, or a folder or zip of folds or splits. By
+    default it is the workspace's final labels.
     """
     from annotator.operations import audits
-    from corpus.reports.audit import findings
+    from corpus.reports.audit_report import findings, report_tables
 
     found = audits.audit(console_call(), {"path": data, "reading": reading}).audit
     for warning in found.warnings:
         warn(warning)
-    return Report(asdict(found), "\n".join(findings(found)))
+    parts = [f"{one.title}\n{table(one.header, one.rows)}" for one in report_tables(found)]
+    return Report(asdict(found), "\n\n".join([*parts, "\n".join(findings(found))]))

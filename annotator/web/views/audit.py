@@ -5,18 +5,18 @@ from typing import Any
 import altair as alt
 import streamlit as st
 
-from annotator.web.figures import show_figures
 from annotator.web.job_panel import job_panel, start
 from annotator.web.literal import literal
 from annotator.web.uploads import keep_uploads
 from annotator.web.visit import Visit
 from corpus.language import _
 from corpus.pairs.bands import TENTHS
-from corpus.reports.audit import Audit, findings
+from corpus.reports.audit import Audit
+from corpus.reports.audit_report import ReportTable, findings, report_tables
 
 
 def show(visit: Visit) -> None:
-    st.caption(_("Balance, repeats, conflicts, leaks, and how far word overlap alone gets."))
+    st.caption(_("Balance, copies, repeats, conflicts, leaks, and what gives a label away."))
     uploads = st.file_uploader(_("Another corpus (optional)"), accept_multiple_files=True)
     if st.button(_("Audit these files") if uploads else _("Audit this workspace"), type="primary"):
         start(visit, "audit", {"path": keep_uploads(visit.workspace, uploads) if uploads else None})
@@ -26,17 +26,32 @@ def show(visit: Visit) -> None:
 def _show_audit(result: dict[str, Any]) -> None:
     audit = Audit(**result["audit"])
     st.subheader(literal(result["name"] or _("This workspace's labels")), anchor=False)
-    rates = {
-        _("Paraphrases"): audit.paraphrase_share,
-        _("Hard pairs"): audit.hard_share,
-        _("Word overlap alone scores"): audit.overlap_accuracy,
-    }
-    figures = {_("Pairs"): f"{audit.n:,}"}
-    figures |= {name: "–" if rate is None else f"{rate:.1%}" for name, rate in rates.items()}
-    show_figures(figures)
     st.markdown("\n".join(f"- {literal(finding)}" for finding in findings(audit)))
     for warning in audit.warnings:
         st.warning(literal(warning))
+    contents, *others = report_tables(audit)
+    left, right = st.columns(2)
+    with left:
+        _show_table(contents)
+        _show_histogram(audit)
+    with right:
+        for table in others:
+            _show_table(table)
+        st.caption(
+            _(
+                "AUC is the chance that a clue ranks a paraphrase above a non-paraphrase. The "
+                "nearer a score is to the blind guess, the more the corpus tests meaning."
+            )
+        )
+
+
+def _show_table(table: ReportTable) -> None:
+    st.markdown(f"**{literal(table.title)}**")
+    rows = [dict(zip(table.header, map(literal, row), strict=True)) for row in table.rows]
+    st.table(rows, hide_index=True)
+
+
+def _show_histogram(audit: Audit) -> None:
     titles = {"paraphrases": _("Paraphrase"), "others": _("Not a paraphrase")}
     rows = [
         {"band": tenth, "class": titles.get(key, _("No label yet")), "n": n}

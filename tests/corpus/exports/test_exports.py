@@ -238,23 +238,3 @@ def test_a_release_without_text_holds_addresses_and_no_sentence(sanh, workspace,
         for text in sentences_in(read_tsv(tmp_path / "pairs.tsv"))
         if text.encode() in everything
     ] == []
-
-
-def test_the_audit_counts_what_is_wrong_with_a_corpus(sanh, tmp_path):
-    rows = [(*row, "train") for row in numbered_rows(20, labelled=True)]
-    rows += [(rows[0][1], rows[0][0], 0, "test"), ("Mưa to.", "Trời đổ nước ào ào.", 1, "test")]
-    audit = sanh(
-        "audit",
-        write_tsv(tmp_path / "a.tsv", rows, ("sentence1", "sentence2", "label", "split")),
-        "--json",
-    ).json
-    expected = {
-        "n": 22,
-        "repeats": 1,
-        "conflicts": 1,
-        "leaked_sentences": 2,
-        "hard_paraphrases": 1,
-        "hard_negatives": 1,
-    }
-    assert {key: audit[key] for key in expected} == expected
-    assert audit["overlap_accuracy"] == pytest.approx(20 / 22)

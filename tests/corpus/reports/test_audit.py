@@ -1,0 +1,92 @@
+import random
+import re
+
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from corpus.records import Pair
+from corpus.reports.audit import audit_pairs
+from corpus.reports.audit_report import findings
+from corpus.text.spelling import word_overlap
+from tests.builders import numbered_rows
+from tests.tables import write_tsv
+
+
+def traceless_pairs(count=400):
+    """Nothing about these pairs tells their label."""
+    chance = random.Random(0)
+    for n in range(count):
+        words = [f"từ{k}" for k in chance.sample(range(300), 30)]
+        start = chance.randint(3, 10)
+        yield " ".join(words[:12]), " ".join(words[start : start + chance.randint(8, 16)]), n % 2
+
+
+def test_the_audit_counts_what_is_wrong_with_a_corpus(sanh, tmp_path):
+    rows = [(*row, "train") for row in numbered_rows(20, labelled=True)]
+    rows += [(rows[0][1], rows[0][0], 0, "test"), ("Mưa to.", "Trời đổ nước ào ào.", 1, "test")]
+    path = write_tsv(tmp_path / "a.tsv", rows, ("sentence1", "sentence2", "label", "split"))
+    audit = sanh("audit", path, "--json").json
+    expected = {
+        "n": 22,
+        "repeats": 1,
+        "conflicts": 1,
+        "leaked_sentences": 2,
+        "hard_paraphrases": 1,
+        "hard_negatives": 1,
+    }
+    assert {key: audit[key] for key in expected} == expected
+    assert audit["overlap_accuracy"] == pytest.approx(20 / 22)
+    overlaps = [word_overlap(*row[:2]) for row in rows]
+    assert audit["overlap_auc"] == pytest.approx(roc_auc_score([r[2] for r in rows], overlaps))
+    assert audit["by_overlap"]["low"] == {"paraphrases": 1, "others": 10, "unlabelled": 0}
+
+
+def test_the_report_gives_every_count_even_when_it_is_zero(sanh, tmp_path):
+    rows = list(traceless_pairs(300))
+    clean = sanh("audit", write_tsv(tmp_path / "a.tsv", rows)).stdout
+    for name in ("Near-copies", "Repeats", "Conflicts", "Leaks"):
+        assert re.search(rf"^{name}.*  0  ", clean, re.MULTILINE), name
+    assert "None of these checks found a fault." in clean
+    repeated = sanh("audit", write_tsv(tmp_path / "b.tsv", rows + rows[:100])).stdout
+    assert re.search(r"^Repeats.*  100 +25.0%", repeated, re.MULTILINE)
+
+
+def test_each_trace_of_editing_is_found_and_no_other():
+    def audit(edit, origin="imported"):
+        return audit_pairs(
+            [
+                Pair(a, b, 1) if yes else Pair(a, edit(b), 0, origin=origin)
+                for a, b, yes in traceless_pairs()
+            ]
+        )
+
+    plain = audit(str)
+    assert max(plain.length_auc, plain.one_sentence_accuracy, plain.origin_accuracy) < 0.6
+    negated = audit(lambda text: f"không {text.partition(' ')[2]}")
+    assert negated.one_sentence_accuracy > 0.95 > 0.6 > negated.length_auc
+    assert "One sentence alone" in " ".join(findings(negated))
+    assert audit(lambda text: f"{text} {text}").length_auc > 0.9
+    by_rule = audit(str, "rule")
+    assert by_rule.by_origin["rule"] == {"paraphrases": 0, "others": 200, "unlabelled": 0}
+    assert findings(by_rule) == [
+        "A pair's origin gives its label away. Each origin should bring both classes."
+    ]
+
+
+def test_a_look_alike_with_another_meaning_is_no_copy():
+    audit = audit_pairs(
+        [
+            Pair("An gọi Bình.", "Bình gọi An.", 0),
+            Pair("Trời mưa to.", "Trời mưa to!", 1),
+            Pair("Gió mạnh.", "Gió, mạnh.", None),
+            Pair("Nắng lên.", "Mặt trời ló dạng.", 1),
+        ]
+    )
+    assert (audit.copies, audit.copy_share, audit.hard_negatives) == (2, 0.5, 1)
+    assert audit.overlap_accuracy is audit.one_sentence_accuracy is None
+
+
+def test_a_corpus_without_labels_can_be_audited(sanh, tmp_path):
+    path = write_tsv(tmp_path / "a.tsv", numbered_rows(4), ("sentence1", "sentence2"))
+    assert sanh("audit", path, "--json").json["overlap_auc"] is None
+    assert "No pair has a label" in sanh("audit", path).stdout
