@@ -8,9 +8,10 @@ Split = Literal["train", "dev", "test"]
 # 1 for a paraphrase. People, their events and the API say "yes" and "no".
 Label = Literal[0, 1]
 LABELS: dict[str, Label] = {"no": 0, "yes": 1}
-Origin = Literal["mined", "imported", "rule"]
+Origin = Literal["mined", "imported", "rule", "written", "generated"]
 # A model could learn the machine's habits, so nothing is ever tested on pairs of these origins.
-TRAINING_ONLY: tuple[Origin, ...] = ("rule",)
+TRAINING_ONLY: tuple[Origin, ...] = ("rule", "generated")
+WritingKind = Literal["equalise", "reword", "twist"]
 
 # Called with (what is being done, how many are done, out of how many; 0 if unknown). In a job it
 # raises when someone cancels, so long work calls it at least every few seconds.

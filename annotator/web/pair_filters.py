@@ -10,7 +10,13 @@ from annotator.web.visit import Visit
 from corpus.labelling.rounds import list_rounds
 from corpus.language import N_, _
 
-ORIGINS = {"mined": N_("Mined"), "imported": N_("Imported"), "rule": N_("Made by rule")}
+ORIGINS = {
+    "mined": N_("Mined"),
+    "imported": N_("Imported"),
+    "rule": N_("Made by rule"),
+    "written": N_("Written by a person"),
+    "generated": N_("Written by a model"),
+}
 
 
 def ask_filters(visit: Visit) -> dict[str, Any]:

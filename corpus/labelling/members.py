@@ -32,6 +32,8 @@ _ROUNDS_OF = (
     .where(is_open, people.c.id == bindparam("person"))
     .order_by(rounds.c.kind != "practice", rounds.c.id)
 )
+_LABELLING = _ROUNDS_OF.where(rounds.c.kind != "writing")
+_WRITING = _ROUNDS_OF.where(rounds.c.kind == "writing")
 # Leaves out the annotators who cannot come, such as those known only from imported labels.
 _EXPECTED = _MEMBERS.where(
     rounds.c.id == bindparam("round"),
@@ -46,7 +48,12 @@ _PRESENT = _EXPECTED.where(
 
 def rounds_of(connection: Connection, person_id: int) -> list[Row[Any]]:
     """Return the open rounds that someone labels in, practice first, with their own `labelled`."""
-    return list(connection.execute(_ROUNDS_OF, {"person": person_id}))
+    return list(connection.execute(_LABELLING, {"person": person_id}))
+
+
+def writing_rounds_of(connection: Connection, person_id: int) -> list[Row[Any]]:
+    """Return the open rounds that someone writes in. `labelled` counts their own pairs."""
+    return list(connection.execute(_WRITING, {"person": person_id}))
 
 
 def present_members(connection: Connection, round_id: int) -> set[int]:

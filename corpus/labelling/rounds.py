@@ -76,6 +76,11 @@ class Round:
     def practice(self) -> bool:
         return self.kind == "practice"
 
+    @property
+    def writing(self) -> bool:
+        """Whether people write pairs in it. `strategy` is then the kind of task."""
+        return self.kind == "writing"
+
 
 def check_options(options: RoundOptions) -> None:
     largest = MOST_KNOWN_PAIRS if options.practice else LARGEST_ROUND
@@ -203,7 +208,7 @@ def list_rounds(
 
 def _round(row: Row[Any], untouched: int, done: int) -> Round:
     stored = {name: value for name, value in row._asdict().items() if name != "batch_id"}
-    return Round(**stored, untouched=untouched, done=done)
+    return Round(**stored, untouched=untouched, done=row.queued if row.kind == "writing" else done)
 
 
 def get_round(workspace: Workspace, round_id: int) -> Round:

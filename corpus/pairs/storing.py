@@ -19,7 +19,7 @@ JOINS_TWO_SPLITS = "joins_two_splits"
 
 _COLUMNS = (
     *("id", "sentence1_id", "sentence2_id", "key", "wor"),
-    *("origin", "kind", "topic_id", "group_id", "withheld"),
+    *("origin", "kind", "topic_id", "group_id", "withheld", "parent_id", "author_id"),
 )
 
 
@@ -36,6 +36,9 @@ class NewPair:
     split: Split | None = None
     # Where it is not the writer's.
     origin: Origin | None = None
+    # The pair that it was rewritten from, whose group it shares, and who wrote it.
+    parent_id: int | None = None
+    author_id: int | None = None
 
 
 class StoredPair(NamedTuple):
@@ -146,7 +149,8 @@ class PairWriter:
         topic = pair.topic_ids[0] if pair.topic_ids else None
         withheld = JOINS_TWO_SPLITS if group is None else None
         identity = (id_, pair.sentence1_id, pair.sentence2_id, key)
-        return (*identity, pair.wor, pair.origin or self._origin, pair.kind, topic, group, withheld)
+        making = (pair.origin or self._origin, pair.kind, topic)
+        return (*identity, pair.wor, *making, group, withheld, pair.parent_id, pair.author_id)
 
     def _recall_groups(self, connection: Connection, new: Sequence[NewPair]) -> None:
         if self._first_id == 1:
@@ -162,6 +166,10 @@ class PairWriter:
         query = select(topic, groups.c.root_id, groups.c.split).join_from(topic_groups, groups)
         for topic_id, root, split in select_in(connection, query, topic, topics):
             self._grouping.recall(("topic", topic_id), root, split)
+        parents = {pair.parent_id for pair in new if pair.parent_id}
+        query = select(pairs.c.id, groups.c.root_id, groups.c.split).join_from(pairs, groups)
+        for parent_id, root, split in select_in(connection, query, pairs.c.id, parents):
+            self._grouping.recall(("parent", parent_id), root, split)
 
     def _split_sizes(self) -> dict[Split, int]:
         """Of this origin alone, so that mined news has test topics however much was imported."""
@@ -178,6 +186,8 @@ class PairWriter:
 def _links(pair: NewPair) -> list[Hashable]:
     links: list[Hashable] = [pair.sentence1_id, pair.sentence2_id]
     links += [("topic", topic) for topic in pair.topic_ids]
+    if pair.parent_id:
+        links.append(("parent", pair.parent_id))
     if pair.group_name:
         links.append(pair.group_name)
     return links

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import CheckConstraint, Column, Double, ForeignKey, Integer, MetaData
+from sqlalchemy import CheckConstraint, Column, Double, ForeignKey, Integer, MetaData, text
 
 metadata = MetaData(
     naming_convention={
@@ -39,3 +39,8 @@ def moment(name: str, *, nullable: bool = False) -> Column[float]:
 
 def one_of(column: str, *values: str | int) -> CheckConstraint:
     return CheckConstraint(f"{column} IN ({', '.join(map(repr, values))})", name=column)
+
+
+def only_where(condition: str) -> dict[str, Any]:
+    """Return the options that make an index partial."""
+    return {"sqlite_where": text(condition), "postgresql_where": text(condition)}

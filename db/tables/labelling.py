@@ -1,7 +1,5 @@
 """Rounds, leases and labels."""
 
-from typing import Any
-
 from sqlalchemy import (
     JSON,
     Boolean,
@@ -14,15 +12,10 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     false,
-    text,
     true,
 )
 
-from db.tables.base import batch_id, metadata, moment, one_of, refers, serial_id
-
-
-def _only_where(condition: str) -> dict[str, Any]:
-    return {"sqlite_where": text(condition), "postgresql_where": text(condition)}
+from db.tables.base import batch_id, metadata, moment, one_of, only_where, refers, serial_id
 
 
 def _counter(name: str) -> Column[int]:
@@ -37,6 +30,7 @@ rounds = Table(
     Column("kind", Text, nullable=False),
     Column("labels_per_pair", Integer, nullable=False),
     # The pairs wanted in all, those put in so far, and the strategy that adds the rest.
+    # In a writing round: the pairs wanted, those written, and the kind of task.
     _counter("size"),
     _counter("queued"),
     Column("strategy", Text),
@@ -49,7 +43,7 @@ rounds = Table(
     moment("opened_at"),
     moment("closed_at", nullable=True),
     batch_id(),
-    one_of("kind", "regular", "practice", "imported"),
+    one_of("kind", "regular", "practice", "imported", "writing"),
     CheckConstraint("labels_per_pair >= 1", name="labels_per_pair"),
 )
 
@@ -94,8 +88,8 @@ round_items = Table(
     batch_id(),
     UniqueConstraint("round_id", "pair_id"),
     one_of("answer", 0, 1),
-    Index("ix_round_items_queue", "round_id", "holder", "position", **_only_where("free > 0")),
-    Index("ix_round_items_known", "round_id", "position", **_only_where("answer IS NOT NULL")),
+    Index("ix_round_items_queue", "round_id", "holder", "position", **only_where("free > 0")),
+    Index("ix_round_items_known", "round_id", "position", **only_where("answer IS NOT NULL")),
 )
 
 assignments = Table(
@@ -120,9 +114,9 @@ assignments = Table(
     one_of("answer", "yes", "no", "skip", "broken"),
     Index("ix_assignments_pair", "pair_id", "person_id"),
     Index("ix_assignments_history", "person_id", "id"),
-    Index("ix_assignments_held", "person_id", "expires_at", **_only_where("expires_at > 0")),
-    Index("ix_assignments_expiry", "expires_at", **_only_where("expires_at > 0")),
-    Index("ix_assignments_passed", "item_id", **_only_where("answer IN ('skip', 'broken')")),
+    Index("ix_assignments_held", "person_id", "expires_at", **only_where("expires_at > 0")),
+    Index("ix_assignments_expiry", "expires_at", **only_where("expires_at > 0")),
+    Index("ix_assignments_passed", "item_id", **only_where("answer IN ('skip', 'broken')")),
 )
 
 # Who was shown a pair's labels, and so can never label it blind.

@@ -5,13 +5,14 @@ from sqlalchemy import (
     CheckConstraint,
     Column,
     Double,
+    Index,
     Integer,
     LargeBinary,
     Table,
     Text,
 )
 
-from db.tables.base import batch_id, counted_id, metadata, one_of, refers
+from db.tables.base import batch_id, counted_id, metadata, one_of, only_where, refers
 
 sentences = Table(
     "sentences",
@@ -52,14 +53,18 @@ pairs = Table(
     Column("key", BigInteger, nullable=False, unique=True),
     Column("wor", Double, nullable=False),
     Column("origin", Text, nullable=False),
-    # How it was mined, or the rule that made it.
+    # How it was mined or rewritten, or the rule that made it.
     Column("kind", Text),
     refers("topic_id", "topics", nullable=True, index=True),
     refers("group_id", "groups", nullable=True, index=True),
     # Why it is kept from rounds, folds and releases.
     Column("withheld", Text),
     batch_id(),
-    one_of("origin", "mined", "imported", "rule"),
+    # The pair that this one was rewritten from, and the person who wrote it.
+    refers("parent_id", "pairs", nullable=True),
+    refers("author_id", "people", nullable=True),
+    Index(None, "parent_id", **only_where("parent_id IS NOT NULL")),
+    one_of("origin", "mined", "imported", "rule", "written", "generated"),
     CheckConstraint(
         "key = CASE WHEN sentence1_id < sentence2_id THEN sentence1_id * 4294967296 + sentence2_id"
         " ELSE sentence2_id * 4294967296 + sentence1_id END",
