@@ -44,7 +44,7 @@ def list_guidelines(workspace: Workspace) -> list[Guideline]:
             )
             for row in conn.execute(listed)
         ]
-    return stored or [Guideline(1, _shipped_texts())]
+    return stored or [Guideline(1, shipped_texts())]
 
 
 def current_guideline(workspace: Workspace) -> Guideline:
@@ -59,14 +59,26 @@ def latest_version(workspace: Workspace) -> int:
 def current_version(conn: Connection) -> int:
     """Return the latest version, storing the shipped text first so that no upgrade changes it."""
     version = conn.scalar(LATEST_VERSION)
-    return version or _store(conn, 1, _shipped_texts(), note="", person_id=None)
+    return version or _store(conn, 1, shipped_texts(), note="", person_id=None)
+
+
+def version_for(conn: Connection, on_screen: int | None) -> int:
+    """Return the version that an answer was given under: the one on screen, or else the latest."""
+    latest = current_version(conn)
+    return on_screen if on_screen and on_screen < latest else latest
+
+
+def offers_new_guideline(workspace: Workspace) -> bool:
+    """Say whether this Sánh ships a guideline that the workspace has never had."""
+    shipped = shipped_texts()
+    return all(version.texts != shipped for version in list_guidelines(workspace))
 
 
 def publish_guideline(
     workspace: Workspace, texts: Mapping[str, str], *, note: str, author: Person, based_on: int
 ) -> int:
     """Store the version after `based_on`, and return its number."""
-    texts = {code: _tidied(texts[code]) for code in LANGUAGES}
+    texts = {code: tidied(texts[code]) for code in LANGUAGES}
     note = display_text(note)
     if not any(texts.values()) or max(map(len, texts.values())) > LONGEST_TEXT:
         raise UserError(_("Write a guideline of 1 to {count:,} characters.", count=LONGEST_TEXT))
@@ -79,20 +91,20 @@ def publish_guideline(
             raise UserError(
                 _(
                     "Version {version} was published while you were editing. Read it, then "
-                    "publish again to replace it.",
+                    "confirm that your draft replaces it.",
                     version=latest,
                 )
             )
         return _store(conn, latest + 1, texts, note=note, person_id=author.id)
 
 
-def _tidied(text: str) -> str:
+def tidied(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("\0", "").strip()
 
 
-def _shipped_texts() -> dict[str, str]:
+def shipped_texts() -> dict[str, str]:
     return {
-        code: _tidied((_SHIPPED / f"{code}.md").read_text(encoding="utf-8")) for code in LANGUAGES
+        code: tidied((_SHIPPED / f"{code}.md").read_text(encoding="utf-8")) for code in LANGUAGES
     }
 
 

@@ -1,9 +1,21 @@
 """Every table. Times are seconds since the epoch. A change here needs a new migration."""
 
-from db.tables import crawl, doubts, labelling, models, news, pairs, people, readings, work
+from db.tables import (
+    adjudication,
+    crawl,
+    doubts,
+    labelling,
+    models,
+    news,
+    pairs,
+    people,
+    readings,
+    work,
+)
 from db.tables.base import metadata
 
 __all__ = [
+    "adjudication",
     "crawl",
     "doubts",
     "labelling",

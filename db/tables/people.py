@@ -1,6 +1,6 @@
 """People, their tokens, and the guidelines they follow."""
 
-from sqlalchemy import Boolean, CheckConstraint, Column, LargeBinary, Table, Text
+from sqlalchemy import JSON, Boolean, CheckConstraint, Column, Integer, LargeBinary, Table, Text
 
 from db.tables.base import batch_id, counted_id, metadata, moment, one_of, refers, serial_id
 
@@ -66,4 +66,14 @@ guidelines = Table(
     Column("note", Text, nullable=False),
     refers("person_id", "people", nullable=True),
     moment("created_at"),
+)
+
+guideline_drafts = Table(
+    "guideline_drafts",
+    metadata,
+    refers("person_id", "people", primary_key=True),
+    Column("texts", JSON, nullable=False),
+    Column("note", Text, nullable=False),
+    # The version that was current when the draft was begun.
+    Column("based_on", Integer, nullable=False),
 )

@@ -1,14 +1,31 @@
 """Reading the guideline, and for an administrator, writing its next version."""
 
+from dataclasses import replace
+
 import streamlit as st
 
-from annotator.operations.guidelines import publish_guideline
+from annotator.operations.guidelines import (
+    adopt_shipped_guideline,
+    keep_guideline_draft,
+    publish_guideline,
+)
 from annotator.web.guideline_html import guideline_html
 from annotator.web.literal import literal
 from annotator.web.times import shown_time
 from annotator.web.visit import Visit, showing_errors
-from corpus.labelling.guidelines import LONGEST_NOTE, Guideline, list_guidelines
+from corpus.labelling.guideline_drafts import Draft, stored_draft
+from corpus.labelling.guidelines import (
+    LONGEST_NOTE,
+    Guideline,
+    list_guidelines,
+    offers_new_guideline,
+    shipped_texts,
+)
 from corpus.language import LANGUAGES, _
+
+# Counts up to give the editor new fields, which then start from what is stored.
+_EDITOR = "guideline.editor"
+_PUBLISHED = "guideline.published"
 
 
 def show(visit: Visit) -> None:
@@ -16,7 +33,12 @@ def show(visit: Visit) -> None:
     if not visit.person.can("administrator"):
         _read(visit, versions)
         return
-    reading, editing = st.tabs([_("Read"), _("Edit")])
+    with st.container():
+        if published := st.session_state.pop(_PUBLISHED, None):
+            st.success(_("Version {version} is published.", version=published))
+        if offers_new_guideline(visit.workspace):
+            _offer(visit, versions[0])
+    reading, editing = st.tabs([_("Read"), _("Edit")], key="guideline-tab")
     with editing:
         _edit(visit, versions[0])
     with reading:
@@ -47,32 +69,87 @@ def _draw(markdown: str) -> None:
     st.html(f'<div class="sanh-guideline">{guideline_html(markdown)}</div>')
 
 
+def _offer(visit: Visit, current: Guideline) -> None:
+    st.info(
+        _(
+            "Sánh now comes with a guideline for real news, which explains the relations that new "
+            "rounds ask for. Yours stays in force until you publish that one. It may count more "
+            "pairs as paraphrases, so change over between two rounds."
+        )
+    )
+    with st.expander(_("Read the new guideline")), showing_errors():
+        if st.button(_("Publish it as version {version}", version=current.version + 1)):
+            _start_again(published=adopt_shipped_guideline(visit.call))
+        _draw(shipped_texts()[visit.person.language])
+
+
 def _edit(visit: Visit, current: Guideline) -> None:
     st.caption(
         _(
-            "Write in Markdown. Publishing makes a new version; every label keeps the version "
-            "that it was given under. A language left empty shows the other one."
+            "Write in Markdown. Your draft is kept each time you leave a field. Publishing makes a "
+            "new version; every label keeps the version that it was given under. A language left "
+            "empty shows the other one."
         )
     )
-    # The draft outlives another administrator's publishing, and then learns that it is behind.
-    based_on = st.session_state.setdefault("guideline-based-on", current.version)
-    with st.form("guideline"), showing_errors():
-        texts = {
-            code: st.text_area(name, current.texts[code], height=360, key=f"guideline-{code}")
-            for code, name in LANGUAGES.items()
-        }
-        note = st.text_input(_("What changed?"), max_chars=LONGEST_NOTE, key="guideline-note")
-        with st.container(horizontal=True):
-            publish = st.form_submit_button(_("Publish"), type="primary")
-            preview = st.form_submit_button(_("Preview"))
-        if publish:
-            draft = {"texts": texts, "note": note, "based_on": based_on}
-            st.session_state["guideline-based-on"] = current.version
-            st.session_state["guideline-based-on"] = publish_guideline(visit.call, draft)
-            st.rerun()
-        if preview:
-            for column, text in zip(st.columns(len(texts)), texts.values(), strict=True):
-                with column:
-                    _draw(text)
-    if current.author == visit.person.name:
-        st.success(_("Version {version} is published.", version=current.version))
+    stored = stored_draft(visit.workspace, visit.person.id)
+    draft = _fields(visit, stored or Draft(current.texts, "", current.version))
+    one_language = False
+    with st.container():
+        if draft.based_on < current.version:
+            draft = _catch_up(draft, current)
+        for code in draft.left_behind(current):
+            behind = _("The text in {language} still has the old rules.", language=LANGUAGES[code])
+            st.warning(behind)
+            one_language = st.checkbox(_("It needs no change"), key=_key("confirmed"))
+    with st.container(horizontal=True):
+        publish = st.button(_("Publish"), type="primary")
+        preview = st.button(_("Preview"))
+        if stored and st.button(_("Discard the draft")):
+            keep_guideline_draft(visit.call, {"draft": None})
+            _start_again()
+    if publish:
+        with showing_errors():
+            options = {"draft": draft, "one_language": one_language}
+            _start_again(published=publish_guideline(visit.call, options))
+    if preview:
+        for column, text in zip(st.columns(len(draft.texts)), draft.texts.values(), strict=True):
+            with column:
+                _draw(text)
+
+
+def _fields(visit: Visit, draft: Draft) -> Draft:
+    """Draw the editor's fields, and return the draft as it stands in them."""
+    keys = {name: _key(f"{draft.based_on}-{name}") for name in [*LANGUAGES, "note"]}
+
+    def typed() -> Draft:
+        texts = {code: st.session_state[keys[code]] for code in LANGUAGES}
+        return Draft(texts, st.session_state[keys["note"]], draft.based_on)
+
+    # A callback runs even when the click that left the field also left the page.
+    def keep() -> None:
+        keep_guideline_draft(visit.call, {"draft": typed()})
+
+    for code, name in LANGUAGES.items():
+        st.text_area(name, draft.texts[code], height=360, key=keys[code], on_change=keep)
+    label = _("What changed?")
+    st.text_input(label, draft.note, max_chars=LONGEST_NOTE, key=keys["note"], on_change=keep)
+    return typed()
+
+
+def _catch_up(draft: Draft, current: Guideline) -> Draft:
+    """Let a draft replace a version that was published after it was begun, but only on purpose."""
+    st.warning(
+        _("Version {version} was published after you began this draft.", version=current.version)
+    )
+    agreed = st.checkbox(_("I have read it, and my draft replaces it"), key=_key(current.version))
+    return replace(draft, based_on=current.version) if agreed else draft
+
+
+def _key(name: str | int) -> str:
+    return f"guideline-{st.session_state.get(_EDITOR, 0)}-{name}"
+
+
+def _start_again(*, published: int | None = None) -> None:
+    st.session_state[_EDITOR] = st.session_state.get(_EDITOR, 0) + 1
+    st.session_state[_PUBLISHED] = published
+    st.rerun()
