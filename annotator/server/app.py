@@ -6,6 +6,7 @@ from starlette.middleware import Middleware
 from starlette.routing import BaseRoute, Mount
 
 from annotator.api.app import PREFIX, create_api
+from annotator.server.dialogs import without_error_dialogs
 from annotator.server.guard import Guard
 from annotator.server.login import LoginPages
 from corpus.workspace import Workspace
@@ -16,4 +17,4 @@ def routes(workspace: Workspace) -> list[BaseRoute]:
 
 
 def middleware(workspace: Workspace, *, hosts: Collection[str] = ()) -> list[Middleware]:
-    return [Middleware(Guard, workspace=workspace, hosts=hosts)]
+    return [Middleware(Guard, workspace=workspace, hosts=hosts), Middleware(without_error_dialogs)]

@@ -32,6 +32,8 @@ def draw_app(workspace: Workspace) -> None:
         _ask_to_log_in()
         return
     with speaking(person.language):
+        offline = _("No connection. If this lasts, reload the page.")
+        st.html(f'<style>:root {{ --sanh-offline: "{offline}"; }}</style>')
         _draw_account(person)
         _menu(workspace, person).run()
 
