@@ -1,4 +1,8 @@
-"""Pairwise F1 of topics against the true events of ViMs, whole and thinned to small events."""
+"""Pairwise F1 of topics against the true events of ViMs, in collections of several shapes.
+
+The settings and the table of common terms come from the even-numbered events, so the figures on
+the odd ones are the fair ones.
+"""
 
 import random
 from collections import Counter, defaultdict
@@ -6,25 +10,39 @@ from statistics import mean
 
 import numpy as np
 
+from benchmarks.common_terms import is_even
 from benchmarks.real_data import vims_articles
+from corpus.text.spelling import fold
+from crawler.articles.article import Article, numbered_sentences
 from crawler.mining.linkage import group_articles
 from crawler.mining.settings import MiningSettings
-from crawler.mining.terms import count_terms, vector_matrix, weigh_terms
+from crawler.mining.terms import term_vector, vector_matrix
+from crawler.mining.usable import ArticleSentence
 from crawler.text.dates import parse_date
+from crawler.text.paragraphs import clean_paragraphs
+
+# Each stands for a crawl with that keyword.
+THEMES = ("cầu thủ", "công an", "máy bay", "obama", "ca sĩ", "doanh nghiệp", "bệnh viện", "ms804")
 
 
 def pairwise_f1(found, true) -> float:
     def together(labels):
         return sum(n * (n - 1) // 2 for n in Counter(labels).values())
 
-    return 2 * together(zip(found, true, strict=True)) / (together(found) + together(true))
+    pairs = together(found) + together(true)
+    return 2 * together(zip(found, true, strict=True)) / pairs if pairs else 1.0
+
+
+def with_vector(article):
+    paragraphs = clean_paragraphs([article["summary"], *article["text"].splitlines()])
+    sentences = [ArticleSentence(0, *one) for one in numbered_sentences(Article(tuple(paragraphs)))]
+    return article | {"vector": term_vector(article["title"], sentences)}
 
 
 def topic_f1(articles, *, dated: bool = True) -> float:
-    counts = [count_terms(a["title"], f"{a['summary']} {a['text']}") for a in articles]
     moments = [parse_date(a["published"] or "") if dated else None for a in articles]
     found = group_articles(
-        vector_matrix(weigh_terms(counts)),
+        vector_matrix([a["vector"] for a in articles]),
         np.array(moments, float) / 86_400,
         np.empty(0, np.int64),
         threshold=MiningSettings().topic_threshold,
@@ -32,20 +50,35 @@ def topic_f1(articles, *, dated: bool = True) -> float:
     return pairwise_f1(found.tolist(), [a["event"] for a in articles])
 
 
-def small_events(articles, *, seed: int, events: int = 300):
-    """Two or three articles of each of some events."""
-    chance, by_event = random.Random(seed), defaultdict(list)
+def single_events(articles):
+    by_event = defaultdict(list)
     for article in articles:
         by_event[article["event"]].append(article)
-    chosen = chance.sample(list(by_event.values()), events)
-    return [a for some in chosen for a in chance.sample(some, min(len(some), chance.randint(2, 3)))]
+    return list(by_event.values())
+
+
+def small_events(articles, *, seed: int):
+    """Return two or three articles of each event."""
+    chance, events = random.Random(seed), single_events(articles)
+    return [a for some in events for a in chance.sample(some, min(len(some), chance.randint(2, 3)))]
+
+
+def themes(articles):
+    texts = [fold(f"{a['title']} {a['summary']} {a['text']}") for a in articles]
+    return [[a for a, text in zip(articles, texts, strict=True) if t in text] for t in THEMES]
 
 
 if __name__ == "__main__":
-    everything = vims_articles()
-    for dated in (True, False):
-        print(f"dates {dated}: all of ViMs {topic_f1(everything, dated=dated):.3f}")
-        for events in (300, 100, 30):
-            samples = (small_events(everything, seed=seed, events=events) for seed in range(5))
+    everything = list(map(with_vector, vims_articles()))
+    odd = [article for article in everything if not is_even(article)]
+    collections = {
+        "all of ViMs": [everything],
+        "the odd events": [odd],
+        "odd events cut to two or three articles": [small_events(odd, seed=n) for n in range(5)],
+        "each odd event alone": single_events(odd),
+        "odd events, the articles with one keyword": themes(odd),
+    }
+    for title, samples in collections.items():
+        for dated in (True, False):
             scores = [topic_f1(sample, dated=dated) for sample in samples]
-            print(f"  {events} small events: mean {mean(scores):.3f}, lowest {min(scores):.3f}")
+            print(f"{title}, dated {dated}: mean {mean(scores):.3f}, lowest {min(scores):.3f}")

@@ -1,5 +1,6 @@
 """The first half of a mining run: reading the new articles and giving each its topic."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -13,13 +14,11 @@ from corpus.workspace.batches import Batch, short_write
 from crawler.mining.linkage import group_articles
 from crawler.mining.reading import Collection, sentences_of, titles_of
 from crawler.mining.sketches import sketch_sentences
-from crawler.mining.terms import TermCounts, count_terms, vector_matrix, weigh_terms
+from crawler.mining.terms import term_vector, vector_matrix
 from crawler.mining.usable import ArticleSentence, judge_sentences
 from db.bulk import insert_rows, next_id
 from db.tables.news import article_prints, topics
 
-# So many articles are enough to tell common terms from rare ones. A smaller run adds recent ones.
-BACKGROUND_ARTICLES = 1000
 _ARTICLES_PER_CHUNK = 500
 _PRINTS_PER_WRITE = 200
 _TITLE_CHARACTERS = 150
@@ -31,16 +30,13 @@ Text = tuple[str, list[ArticleSentence]]
 def examine_new_articles(batch: Batch, collection: Collection, progress: Progress) -> None:
     """Work out and store the terms and sketches of the collection's new articles."""
     new_ids = collection.ids[collection.first_new :]
-    lacking = max(0, BACKGROUND_ARTICLES - len(new_ids))
-    recent = collection.ids[max(0, collection.first_new - lacking) : collection.first_new]
-    counts: list[TermCounts] = []
-    for examined, dropped in map_chunks(_examine, _texts(batch.workspace, new_ids)):
-        counts += [terms for terms, _sketches in examined]
+    for examined, dropped in map_chunks(_examine_all, _texts(batch.workspace, new_ids)):
+        collection.terms += [terms for terms, _sketches in examined]
         collection.sketches += [sketches for _terms, sketches in examined]
         batch.dropped += dropped
-        progress(_("Reading new articles"), len(counts), len(new_ids))
-    background = [_count(*text) for some in _texts(batch.workspace, recent) for text in some]
-    collection.terms += weigh_terms(counts, background=background)
+        progress(
+            _("Reading new articles"), len(collection.terms) - collection.first_new, len(new_ids)
+        )
 
     prints = list(zip(collection.ids, collection.terms, collection.sketches, strict=True))
     columns = ("article_id", "terms", "sketches", "batch_id")
@@ -76,17 +72,20 @@ def _texts(workspace: Workspace, article_ids: Sequence[int]) -> Iterator[list[Te
         yield [(titles[id_], sentences[id_]) for id_ in some]
 
 
-def _count(title: str, sentences: list[ArticleSentence]) -> TermCounts:
-    return count_terms(title, " ".join(sentence.text for sentence in sentences))
-
-
-def _examine(texts: list[Text]) -> tuple[list[tuple[TermCounts, bytes]], Counter[str]]:
+def _examine_all(texts: list[Text]) -> tuple[list[tuple[bytes, bytes]], Counter[str]]:
+    """Return each article's terms and sketches, and the reasons for what was left out."""
     examined = []
     dropped: Counter[str] = Counter()
     for title, sentences in texts:
-        reasons = list(judge_sentences(sentences))
-        dropped.update(filter(None, reasons))
-        usable = [s for s, reason in zip(sentences, reasons, strict=True) if reason is None]
-        sketches = sketch_sentences([s.id for s in usable], [s.text for s in usable])
-        examined.append((_count(title, sentences), sketches))
+        try:
+            reasons = list(judge_sentences(sentences))
+            usable = [s for s, reason in zip(sentences, reasons, strict=True) if reason is None]
+            sketches = sketch_sentences([s.id for s in usable], [s.text for s in usable])
+            examined.append((term_vector(title, sentences), sketches))
+            dropped.update(filter(None, reasons))
+        except (ValueError, LookupError, ArithmeticError):
+            # It would fail again in every later run, and so keep all other articles waiting.
+            logging.exception("The article %r could not be mined", title)
+            examined.append((b"", b""))
+            dropped["unreadable_article"] += len(sentences)
     return examined, dropped

@@ -19,6 +19,7 @@ SENTENCE_REASONS = {
     "caption": N_("a picture's caption"),
     "part_of_a_quotation": N_("part of a longer quotation"),
     "boilerplate": N_("boilerplate that recurs across topics"),
+    "unreadable_article": N_("in an article that mining could not read"),
     "in_a_copied_article": N_("in an article that copies another"),
     "repeated_sentence": N_("the same words as in another article of its topic"),
 }

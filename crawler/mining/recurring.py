@@ -23,8 +23,9 @@ _NO_FIGURE = re.compile(
     r"\b(?:ngày|hôm|sáng|trưa|chiều|tối|đêm|nay|qua|tháng|năm|lúc|quận|phường|q|p)"
     r"[ .(]+\d[\d./:h-]*|\b\d\d?/\d\d?(?:/\d+)?\b|\b\d\d?(?:h|:)\d*\b|\b(?:0|1[89]00)[\d. ]{4,}"
 )
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
-_NAME = re.compile(r"(?<=[\w,] )[^\W\d_]+")
+# The digits of "U23" or "MS804" belong to a name.
+_NUMBER = re.compile(r"(?<!\w)\d+(?:[.,]\d+)*")
+_NAME = re.compile(r"(?<=[\w,] )[^\W\d_][^\W_]*")
 
 
 class _Facts(NamedTuple):
@@ -40,7 +41,7 @@ class _Facts(NamedTuple):
             frozenset(map(sys.intern, syllables(sentence))),
             frozenset(map(sys.intern, template_of(sentence))),
             tuple(sorted(number.replace(",", ".") for number in numbers)),
-            frozenset(fold(word) for word in _NAME.findall(sentence) if word[0].isupper()),
+            frozenset(syllables(" ".join(w for w in _NAME.findall(sentence) if w[0].isupper()))),
         )
 
     def has_other_figures(self, other: "_Facts") -> bool:
@@ -61,7 +62,10 @@ class Recurring:
 def sort_out_variants(
     variants: Iterable[tuple[int, int, int, int]], texts: Mapping[int, str], *, known: Set[int]
 ) -> Recurring:
-    """`variants` are as `likely_variants` gives them, and `known` is boilerplate already."""
+    """Sort the near-identical sentences of different topics into boilerplate and hard negatives.
+
+    `variants` are as `likely_variants` gives them, and `known` is boilerplate already.
+    """
     facts = {sentence: _Facts.of(text) for sentence, text in texts.items()}
     topics_of: defaultdict[int, set[int]] = defaultdict(set)
     alike, templated = [], []
@@ -70,13 +74,14 @@ def sort_out_variants(
         if jaccard(one.template, other.template) < VARIANT_OVERLAP:
             continue
         other_figures = one.has_other_figures(other)
+        other_names = one.has_other_names(other)
         # One score in two matches is a template; one inquiry in two districts is boilerplate.
-        if not other_figures and not (one.figures and one.has_other_names(other)):
+        if not other_figures and not (one.figures and other_names):
             alike.append((first, second))
             for sentence in (first, second):
                 topics_of[sentence].update((first_topic, second_topic))
         overlap = jaccard(one.words, other.words)
-        if overlap >= HARD_NEGATIVE_OVERLAP and (other_figures or one.has_other_names(other)):
+        if HARD_NEGATIVE_OVERLAP <= overlap < 1 and (other_figures or other_names):
             topics = (first_topic, second_topic)
             templated.append(NewPair(first, second, overlap, CROSS_TOPIC, topics))
 

@@ -9,36 +9,8 @@ from benchmarks.real_data import vims_articles
 from corpus.reports.browsing import Search, search_pairs
 from corpus.text.spelling import syllables
 from corpus.workspace.drops import drop_totals
-from crawler.mining.demo import DEMO_FILE
-from tests.tables import read_jsonl, read_tsv, sentences_in, write_jsonl
-
-DEMO = read_jsonl(DEMO_FILE)
-
-
-@pytest.fixture
-def mine(sanh, tmp_path):
-    """Import and mine these articles, and return all the candidates."""
-
-    def run(articles):
-        sanh("import", "articles", write_jsonl(tmp_path / "in.jsonl", articles))
-        sanh("mine")
-        sanh("export", "candidates", tmp_path / "candidates.tsv")
-        return read_tsv(tmp_path / "candidates.tsv")
-
-    return run
-
-
-@pytest.fixture
-def stored_articles(sanh, tmp_path):
-    def export():
-        sanh("export", "articles", tmp_path / "out.jsonl")
-        return read_jsonl(tmp_path / "out.jsonl")
-
-    return export
-
-
-def as_sets(table):
-    return [frozenset(two) for two in zip(table.sentence1, table.sentence2, strict=True)]
+from tests.crawler.conftest import DEMO, as_sets
+from tests.tables import sentences_in, write_jsonl
 
 
 @pytest.mark.both_databases
