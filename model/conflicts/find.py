@@ -1,173 +1,204 @@
-"""The numbers, names and words on which two sentences disagree."""
+"""The differences between two sentences that matter under the guideline.
 
+Who reports the news, rounding, abbreviations and other spellings of a date or a name are no
+differences. Two numbers or names are set against each other only if they answer one question.
+"""
+
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from functools import lru_cache
+from typing import TypeVar
 
-from model.conflicts.lexicon import OPPOSED, OPPOSITES
-from model.conflicts.names import is_named_in, names
-from model.conflicts.negation import denied_places, negations
-from model.conflicts.numbers import Quantity, quantities
-from model.conflicts.roles import swapped_roles
-from model.conflicts.tokens import Phrase, Span, Tokens, tokenize
+from rapidfuzz.distance import LCSseq
 
-Kind = Literal["number", "name", "negation", "antonym", "role"]
-KINDS: tuple[Kind, ...] = ("number", "name", "negation", "antonym", "role")
+from corpus.text.gist import gist_of, tightened
+from corpus.text.spelling import fold, without_diacritics
+from model.conflicts.dates import Date, Time, take_dates, take_times
+from model.conflicts.lexicon import ALIASES, RIVALS, TITLES
+from model.conflicts.names import is_foreign
+from model.conflicts.numbers import ROUGHLY, Quantity, quantities
+from model.conflicts.possible import MAX_CHARACTERS, Conflict, possible_conflicts
+from model.conflicts.tokens import Span, Tokens, phrase_of, tokenize
 
-# Far beyond any sentence; comparing two pasted pages would take time by the square of their size.
-MAX_CHARACTERS = 2000
+# Capitalised short forms of common words, such as P. for phường.
+_SHORT_FORMS = {"tp", "tx", "tt", "sn", "pv", "bks", "bs", "dn", "oc", "kv", "tnhh", "tmcp", "cp"}
+_ROUGH_TOLERANCE = 0.1
+# Macierewicz and Macherevich share this much of their letters.
+_SAME_SPELLING = 0.7
+_MONEY = ("dong", "dollar", "euro", "share")
+_When = TypeVar("_When", Date, Time)
 
 
-@dataclass(frozen=True, slots=True)
-class Conflict:
-    """The words of each sentence, as written. One is empty where only the other states a fact.
+@dataclass(frozen=True)
+class _Mention:
+    """A conflict's words in one of the two sentences."""
 
-    `in_place` says that the two stand among the same words, so that one replaces the other.
-    """
-
-    kind: Kind
-    first: str
-    second: str
-    in_place: bool = False
+    words: str
+    tokens: Tokens
+    span: Span
 
     @property
-    def is_clash(self) -> bool:
-        return bool(self.first and self.second)
+    def before(self) -> str:
+        index = self.span.start - 1
+        return self.tokens.at(index - (self.tokens.at(index) == "."))
+
+    @property
+    def quantity(self) -> Quantity | None:
+        return next((q for q in quantities(self.tokens) if q.span == self.span), None)
 
 
-def find_conflicts(sentence1: str, sentence2: str) -> list[Conflict]:
-    """The same conflicts whichever sentence comes first."""
-    if sentence1 > sentence2:
-        turned = find_conflicts(sentence2, sentence1)
-        return [Conflict(c.kind, c.second, c.first, c.in_place) for c in turned]
-    first, second = tokenize(sentence1[:MAX_CHARACTERS]), tokenize(sentence2[:MAX_CHARACTERS])
-    found = [
-        *_numbers(first, second),
-        *_names(first, second),
-        *(Conflict("negation", *quotes) for quotes in _denied(first, second)),
-        *(Conflict("negation", b, a, in_place) for a, b, in_place in _denied(second, first)),
-    ]
-    antonyms = list(_antonyms(first, second))
-    for here, there in swapped_roles(first, second):
-        swap = Conflict("role", first.quote(here), second.quote(there), in_place=True)
-        # Two reversals cancel out: "A cao hơn B" says "B thấp hơn A".
-        inside = [c for c in antonyms if c.first in swap.first and c.second in swap.second]
-        antonyms = [c for c in antonyms if c not in inside]
-        found += [] if inside else [swap]
-    return list(dict.fromkeys(found + antonyms))
+@lru_cache(maxsize=4096)
+def find_conflicts(sentence1: str, sentence2: str) -> tuple[Conflict, ...]:
+    """Return the clashes and the one-sided facts, the same whichever sentence comes first."""
+    one, other = (tightened(text)[:MAX_CHARACTERS] for text in (sentence1, sentence2))
+    (first, dates1), (second, dates2) = take_dates(one, other), take_dates(other, one)
+    (first, times1), (second, times2) = take_times(first), take_times(second)
+    sides = tokenize(first), tokenize(second)
+    found = [*_unmatched(dates1, dates2), *_unmatched(times1, times2)]
+    for conflict in possible_conflicts(first, second):
+        found += _sifted(conflict, *sides)
+    news = (_in_the_news(conflict, sentence1, sentence2) for conflict in found)
+    return tuple(dict.fromkeys(c for c in news if c.first or c.second))
 
 
-def _numbers(first: Tokens, second: Tokens) -> Iterator[Conflict]:
-    here, there = quantities(first), quantities(second)
-    agreeing = [(a.span, b.span) for a in here for b in there if a.agrees_with(b)]
-    matched = [(a, b) for _same, a, b in _likest_first(first, second, agreeing)]
-    left = [q for q in here if q.span not in {a for a, _b in matched}]
-    right = [q for q in there if q.span not in {b for _a, b in matched}]
-    repeated = {first.quote(a) for a, _b in agreeing} | {second.quote(b) for _a, b in agreeing}
-    for conflict in _paired(
-        "number",
-        first,
-        _certain(first, left, second, right),
-        second,
-        _certain(second, right, first, left),
-    ):
-        # Saying a number twice is no conflict, unless it takes the place of another.
-        if conflict.in_place or repeated.isdisjoint((conflict.first, conflict.second)):
-            yield conflict
+def _unmatched(first: list[_When], second: list[_When]) -> Iterator[Conflict]:
+    left = [a.written for a in first if not any(a.agrees_with(b) for b in second)]
+    right = [b.written for b in second if not any(b.agrees_with(a) for a in first)]
+    if len(left) == len(right):
+        yield from (Conflict("number", a, b, True) for a, b in zip(left, right, strict=True))
+    else:
+        yield from (Conflict("number", date, "") for date in left)
+        yield from (Conflict("number", "", date) for date in right)
 
 
-def _certain(
-    tokens: Tokens, mine: list[Quantity], other: Tokens, theirs: list[Quantity]
-) -> list[Span]:
-    """In "một người" there is a number only if the other sentence has, say, "hai người"."""
-    counted = {other.at(q.span.end) for q in theirs if not q.dimension}
+def _in_the_news(conflict: Conflict, sentence1: str, sentence2: str) -> Conflict:
+    """Blank out a side that only names a source. An age or an address counts only in a clash."""
+
+    def kept(words: str, sentence: str) -> str:
+        gist = gist_of(sentence)
+        asides = gist.sources if conflict.in_place else gist.sources + gist.details
+        whole = re.compile(rf"(?<!\w){re.escape(words)}(?!\w)")
+        return "" if any(map(whole.search, asides)) and not whole.search(gist.text) else words
+
+    first, second = kept(conflict.first, sentence1), kept(conflict.second, sentence2)
+    if conflict.kind not in ("number", "name") and not (first and second):
+        first = second = ""
+    return Conflict(conflict.kind, first, second, conflict.in_place and bool(first and second))
+
+
+def _sifted(conflict: Conflict, first: Tokens, second: Tokens) -> list[Conflict]:
+    if conflict.kind not in ("number", "name"):
+        # At the start of a sentence, trước and sau only link it to the one before.
+        links = {conflict.first, conflict.second} & {"Trước", "Sau"} and not conflict.in_place
+        return [] if links else [conflict]
+    here, there = _mention(conflict.first, first), _mention(conflict.second, second)
+    if conflict.kind == "name":
+        here = here if here and _is_own_name(here, second, conflict.in_place) else None
+        there = there if there and _is_own_name(there, first, conflict.in_place) else None
+    if here and there:
+        numbers = conflict.kind == "number"
+        if (_is_rounded if numbers else _is_abbreviated)(here, there):
+            return []
+        if (_count_the_same if numbers else _name_the_same)(here, there, conflict.in_place):
+            return [conflict]
     return [
-        q.span
-        for q in mine
-        if not q.doubtful or (tokens.at(q.span.end).isalpha() and tokens.at(q.span.end) in counted)
+        *([Conflict(conflict.kind, here.words, "")] if here else []),
+        *([Conflict(conflict.kind, "", there.words)] if there else []),
     ]
 
 
-def _names(first: Tokens, second: Tokens) -> Iterator[Conflict]:
-    here, there = names(first, second), names(second, first)
-    left = [s for s in here if not is_named_in(first.words[s.start : s.end], second, there)]
-    right = [s for s in there if not is_named_in(second.words[s.start : s.end], first, here)]
-    return _paired("name", first, left, second, right)
+def _mention(words: str, tokens: Tokens) -> _Mention | None:
+    spans = tokens.find(phrase_of(words)) if words else []
+    return next((_Mention(words, tokens, s) for s in spans if tokens.quote(s) == words), None)
 
 
-def _paired(
-    kind: Kind, first: Tokens, left: list[Span], second: Tokens, right: list[Span]
-) -> Iterator[Conflict]:
-    """Set what only one sentence has against what only the other has."""
-    clashes = _likest_first(first, second, [(a, b) for a in left for b in right])
-    for same, here, there in clashes:
-        yield Conflict(kind, first.quote(here), second.quote(there), in_place=same >= 2)
-    for span in sorted(set(left) - {here for _same, here, _there in clashes}):
-        yield Conflict(kind, first.quote(span), "")
-    for span in sorted(set(right) - {there for _same, _here, there in clashes}):
-        yield Conflict(kind, "", second.quote(span))
+def _is_rounded(here: _Mention, there: _Mention) -> bool:
+    """Say whether one number is a rounder form of the other: 6% of 6,1%, or gần 200 of 184."""
+    if not (a := here.quantity) or not (b := there.quantity):
+        return False
+    if a.dimension and b.dimension and a.dimension != b.dimension:
+        return False
+    (digits, rounder, near), (more_digits, finer, exact) = sorted(
+        ((_significant_digits(q.values[-1]), m, q.values[-1] * q.size) for m, q in ((here, a), (there, b))),
+        key=lambda entry: entry[0],
+    )
+    if digits == more_digits:
+        return False
+    if rounder.before in ROUGHLY:
+        return abs(near - exact) <= _ROUGH_TOLERANCE * near
+    decimals = [len(m.tokens.at(m.span.start).partition(",")[2]) for m in (rounder, finer)]
+    figure = float(re.sub(r"\D", "", rounder.tokens.at(rounder.span.start)) or 0)
+    return decimals[0] < decimals[1] and abs(near - exact) * figure < near
 
 
-def _likest_first(
-    first: Tokens, second: Tokens, options: list[tuple[Span, Span]]
-) -> list[tuple[int, Span, Span]]:
-    """Match each span at most once, preferring those with the same neighbours."""
-    chosen = []
-    taken_here, taken_there = set(), set()
-    for unlike, a, b in sorted((-_same_neighbours(first, a, second, b), a, b) for a, b in options):
-        if a not in taken_here and b not in taken_there:
-            taken_here.add(a)
-            taken_there.add(b)
-            chosen.append((-unlike, a, b))
-    return chosen
+def _significant_digits(value: float) -> int:
+    return len(f"{value:.9e}".partition("e")[0].replace(".", "").rstrip("0"))
 
 
-def _same_neighbours(first: Tokens, here: Span, second: Tokens, there: Span) -> int:
-    """How many of the two tokens on either side are the same. An end of the sentence is one."""
-    same = 0
-    for i, j, step in ((here.start - 1, there.start - 1, -1), (here.end, there.end, 1)):
-        if first.at(i) == second.at(j):
-            same += 1 + (first.at(i + step) == second.at(j + step) != "")
-    return same
+def _count_the_same(here: _Mention, there: _Mention, in_place: bool) -> bool:
+    units = [q.dimension if (q := m.quantity) else "" for m in (here, there)]
+    following = [m.tokens.at(m.span.end) for m in (here, there)]
+    same_noun = following[0] == following[1] and following[0].isalpha()
+    if all(units):
+        # A sentence often holds several sums and shares, but seldom two lengths or weights.
+        alike = in_place or same_noun or here.before == there.before or units[0] not in _MONEY
+        return units[0] == units[1] and alike
+    return in_place or (not any(units) and (same_noun or following == ["-", "-"]))
 
 
-def _denied(denying: Tokens, other: Tokens) -> Iterator[tuple[str, str, bool]]:
-    """What one sentence denies and the other states."""
-    if len(own := negations(denying)) <= len(negations(other)):
-        return
-    denied = denied_places(other)
-    for span in own:
-        word = Span(span.end - 1, span.end)
-        ranked = [
-            (_same_neighbours(denying, span, other, place), place)
-            for place in other.find((denying.at(word.start),))
-        ]
-        if ranked:
-            same, place = max(ranked)
-            if same and place.start not in denied:
-                yield _with_next(denying, span), _with_next(other, place), same >= 2
+def _is_own_name(mention: _Mention, other: Tokens, in_place: bool) -> bool:
+    """Say whether it is a name at all, and one that the other sentence lacks in any spelling."""
+    words = [w for w in phrase_of(mention.words) if w not in _SHORT_FORMS]
+    if mention.span.start == 0 and len(words) > 1 and set(words[1:]) <= set(other.words):
+        # The first word has its capital only because it is first: Ngoài Marco Reus.
+        return in_place and _starts_a_name(other, words)
+    if not words or (len(words) == 1 and len(words[0]) == 1 and not in_place):
+        return False
+    if len(words) == 1 and not in_place and not is_foreign(words[0]):
+        # Mostly half of a common word, as in Bí thư. After ông or tỉnh it is a name.
+        return (words[0],) in ALIASES or _has_title(mention)
+    foreign = [word for word in words if is_foreign(word) and len(word) > 3 and word.isalpha()]
+    if tuple(words) in ALIASES or mention.words.isupper():
+        return True
+    return not foreign or not _is_spelt_in(foreign[-1], other)
 
 
-def _with_next(tokens: Tokens, span: Span) -> str:
-    # Most Vietnamese words have two syllables.
-    return tokens.quote(Span(span.start, span.end + tokens.at(span.end).isalpha()))
+def _starts_a_name(other: Tokens, words: list[str]) -> bool:
+    """Say whether the other sentence has the same ending after another capitalised word."""
+    return any(other.written[s.start - 1].istitle() for s in other.find(tuple(words[1:])) if s.start)
 
 
-def _antonyms(first: Tokens, second: Tokens) -> Iterator[Conflict]:
-    def extra(tokens: Tokens, other: Tokens) -> list[tuple[Phrase, Span]]:
-        return [
-            (phrase, span)
-            for phrase, span in OPPOSED.within(tokens)
-            if len(tokens.find(phrase)) > len(other.find(phrase))
-        ]
+def _is_spelt_in(word: str, other: Tokens) -> bool:
+    return any(
+        written[0].isupper()
+        and (theirs,) not in ALIASES
+        and (
+            LCSseq.normalized_similarity(word, theirs) >= _SAME_SPELLING
+            or word[:4] == theirs[:4]
+        )
+        for written, theirs in zip(other.written, other.words, strict=True)
+    )
 
-    right = extra(second, first)
-    for phrase, here in extra(first, second):
-        for opposite, there in right:
-            if opposite not in OPPOSITES[phrase]:
-                continue
-            same = _same_neighbours(first, here, second, there)
-            # "không tăng" does not contradict "giảm".
-            alike = (here.start in denied_places(first)) == (there.start in denied_places(second))
-            if alike and same:
-                yield Conflict("antonym", first.quote(here), second.quote(there), same >= 2)
+
+def _is_abbreviated(here: _Mention, there: _Mention) -> bool:
+    """Say whether one is made of the other's letters, as SGB is of SaigonBank."""
+    short, long = sorted((here.words, there.words), key=len)
+    letters, spelt = fold(short), without_diacritics(long)
+    return (
+        short.isupper()
+        and not long.isupper()
+        and letters[0] == spelt[0]
+        and LCSseq.similarity(letters, spelt) == len(letters)
+    )
+
+
+def _name_the_same(here: _Mention, there: _Mention, in_place: bool) -> bool:
+    rivals = RIVALS.get(phrase_of(here.words), [])
+    of_one_kind = not set(ALIASES.get(phrase_of(there.words), [])).isdisjoint(map(phrase_of, rivals))
+    introduced_alike = here.before == there.before and here.before.isalpha()
+    return in_place or (introduced_alike and (of_one_kind or _has_title(here)))
+
+
+def _has_title(mention: _Mention) -> bool:
+    return bool(TITLES.at(mention.tokens, mention.span.start - 1))

@@ -83,5 +83,9 @@ def _is_name(tokens: Tokens, span: Span, other: Tokens | None) -> bool:
         return False
     if not opens or len(phrase) > 1 or phrase in ALIASES:
         return True
-    foreign = not _VIETNAMESE_SYLLABLE.fullmatch(without_diacritics(phrase[0]))
-    return foreign or (other is not None and tokens.written[span.start] in other.written[1:])
+    seen_inside = other is not None and tokens.written[span.start] in other.written[1:]
+    return is_foreign(phrase[0]) or seen_inside
+
+
+def is_foreign(word: str) -> bool:
+    return not _VIETNAMESE_SYLLABLE.fullmatch(without_diacritics(word))

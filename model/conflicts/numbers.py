@@ -39,7 +39,7 @@ _UNITS = {
     for name in names.split("|")
 }
 _UNIT_PHRASES = Phrases(_UNITS)
-_ROUGHLY = {"gần", "khoảng", "chừng", "hơn", "trên", "xỉ", "ngót", "tầm"}
+ROUGHLY = {"gần", "khoảng", "chừng", "hơn", "trên", "xỉ", "ngót", "tầm"}
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*")
 _LONGEST_NUMBER = 30
 
@@ -114,7 +114,7 @@ def _quantity_at(tokens: Tokens, start: int) -> Quantity | None:
         tuple(values),
         dimension,
         size,
-        rough=before in _ROUGHLY,
+        rough=before in ROUGHLY,
         doubtful=alone and word in ("một", "năm", "ba", "chín", "nửa"),
     )
 

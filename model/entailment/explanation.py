@@ -6,7 +6,8 @@ from corpus.pairs.final_labels import select_pairs
 from corpus.workspace import Workspace
 from db.tables.pairs import pairs
 from db.tables.readings import readings
-from model.conflicts.find import Kind, find_conflicts
+from model.conflicts.find import find_conflicts
+from model.conflicts.possible import Kind
 from model.entailment.relations import Relation, relation_of
 
 _CLASHES: dict[Kind, str] = {

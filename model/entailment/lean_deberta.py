@@ -12,6 +12,8 @@ import torch
 from torch.nn.functional import scaled_dot_product_attention
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
+from model.neural.eight_bits import in_eight_bits
+
 
 def fits(config: Any) -> bool:
     """Whether a checkpoint has the layout of DeBERTa-v3, the only one written out here."""
@@ -26,13 +28,16 @@ def fits(config: Any) -> bool:
 
 
 class LeanDeberta:
+    """With `torch.int8`, the linear layers run in 8 bits and the rest in float32."""
+
     def __init__(self, network: Any, dtype: torch.dtype = torch.float32) -> None:
         self._network = network
-        self._dtype = dtype
         encoder = network.deberta.encoder
-        self._layers = (
-            encoder.layer if dtype == network.dtype else deepcopy(encoder.layer).to(dtype)
-        )
+        layers = encoder.layer
+        if dtype == torch.int8:
+            layers, dtype = in_eight_bits(layers), torch.float32
+        self._layers = layers if dtype == network.dtype else deepcopy(layers).to(dtype)
+        self._dtype = dtype
         self._heads: int = network.config.num_attention_heads
         self._longest: int = network.config.max_position_embeddings
         buckets = encoder.position_buckets

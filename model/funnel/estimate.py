@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from scipy.special import expit
 
-from model.conflicts.find import Conflict
+from model.conflicts.possible import Conflict
 
 
 def at_a_glance(cosine: float, first: str, second: str, conflicts: Sequence[Conflict]) -> float:
