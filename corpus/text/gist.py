@@ -44,7 +44,9 @@ _SOURCES = tuple(
     )
 )
 # A clause with one of these is news of its own, whatever verb it ends in.
-_NO_SOURCE = re.compile(r"\b(?:không(?! quân)(?<!hàng không)|chưa|nhưng|vì|để|khiến|nên|dõi|đuổi)\b")
+_NO_SOURCE = re.compile(
+    r"\b(?:không(?! quân)(?<!hàng không)|chưa|nhưng|vì|để|khiến|nên|dõi|đuổi)\b"
+)
 _WHO_OR_WHERE = re.compile(
     r"tuổi\b|\b(?:SN|sinh năm|ngụ|trú|quê|phường|xã|huyện|quận|tỉnh|thành phố|thị trấn|thuộc|tức"
     r"|còn gọi|gọi tắt|giờ)\b|^(?:ngày )?\d\d?[/.-]\d\d?$"

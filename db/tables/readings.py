@@ -1,6 +1,6 @@
-"""What the funnel has found out about a pair."""
+"""What the search has found out about a pair."""
 
-from sqlalchemy import CheckConstraint, Column, Double, ForeignKey, Integer, Table
+from sqlalchemy import CheckConstraint, Column, Double, ForeignKey, Integer, Table, Text
 
 from db.tables.base import metadata
 
@@ -10,11 +10,15 @@ readings = Table(
     Column("pair_id", Integer, ForeignKey("pairs.id", ondelete="CASCADE"), primary_key=True),
     Column("cosine", Double, nullable=False),
     Column("conflicts", Integer, nullable=False),
-    # Null until the entailment model has read the pair. Forward: sentence 1 entails sentence 2.
+    # That sentence 1 entails sentence 2, and the reverse. Null for a direction that was not read.
     Column("forward", Double),
     Column("backward", Double),
     Column("contradiction", Double),
-    # The best estimate so far that the two sentences say the same.
+    # The best estimate so far of the probability that the pair is a paraphrase.
     Column("meaning", Double, nullable=False),
+    # Null until the pair has been read.
+    Column("relation", Text),
+    # The model that read it. A search with another model reads the pair again.
+    Column("reader", Text),
     CheckConstraint("meaning BETWEEN 0 AND 1", name="meaning"),
 )

@@ -10,7 +10,9 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 # Without one of these before it, 19.5 is a number and 2-1 a score.
-_BEFORE_A_DATE = re.compile(r"(?:ngày|hôm|sáng|trưa|chiều|tối|đêm|nay|qua|mai),? \(?$", re.IGNORECASE)
+_BEFORE_A_DATE = re.compile(
+    r"(?:ngày|hôm|sáng|trưa|chiều|tối|đêm|nay|qua|mai),? \(?$", re.IGNORECASE
+)
 # "2 giờ" alone may be a duration, and "15g" a weight.
 _TIME = re.compile(
     r"(?:(?<=lúc )|(?<=hồi )|(?=\d\d?(?:h\b|[hg:]\d\d\b| giờ \d\d\b))"
@@ -37,7 +39,9 @@ class Time(NamedTuple):
 
     def agrees_with(self, other: "Time") -> bool:
         """7 giờ tối is 19h, 19h may stand for 19h40, and half an hour makes no difference."""
-        apart = (60 * (self.hour - other.hour) + (self.minute or 0) - (other.minute or 0)) % _HALF_A_DAY
+        apart = (
+            60 * (self.hour - other.hour) + (self.minute or 0) - (other.minute or 0)
+        ) % _HALF_A_DAY
         vague = None in (self.minute, other.minute) and self.hour % 12 == other.hour % 12
         return vague or min(apart, _HALF_A_DAY - apart) <= _HALF_AN_HOUR
 

@@ -120,7 +120,10 @@ def _is_rounded(here: _Mention, there: _Mention) -> bool:
     if a.dimension and b.dimension and a.dimension != b.dimension:
         return False
     (digits, rounder, near), (more_digits, finer, exact) = sorted(
-        ((_significant_digits(q.values[-1]), m, q.values[-1] * q.size) for m, q in ((here, a), (there, b))),
+        (
+            (_significant_digits(q.values[-1]), m, q.values[-1] * q.size)
+            for m, q in ((here, a), (there, b))
+        ),
         key=lambda entry: entry[0],
     )
     if digits == more_digits:
@@ -166,17 +169,16 @@ def _is_own_name(mention: _Mention, other: Tokens, in_place: bool) -> bool:
 
 def _starts_a_name(other: Tokens, words: list[str]) -> bool:
     """Say whether the other sentence has the same ending after another capitalised word."""
-    return any(other.written[s.start - 1].istitle() for s in other.find(tuple(words[1:])) if s.start)
+    return any(
+        other.written[s.start - 1].istitle() for s in other.find(tuple(words[1:])) if s.start
+    )
 
 
 def _is_spelt_in(word: str, other: Tokens) -> bool:
     return any(
         written[0].isupper()
         and (theirs,) not in ALIASES
-        and (
-            LCSseq.normalized_similarity(word, theirs) >= _SAME_SPELLING
-            or word[:4] == theirs[:4]
-        )
+        and (LCSseq.normalized_similarity(word, theirs) >= _SAME_SPELLING or word[:4] == theirs[:4])
         for written, theirs in zip(other.written, other.words, strict=True)
     )
 
@@ -195,7 +197,9 @@ def _is_abbreviated(here: _Mention, there: _Mention) -> bool:
 
 def _name_the_same(here: _Mention, there: _Mention, in_place: bool) -> bool:
     rivals = RIVALS.get(phrase_of(here.words), [])
-    of_one_kind = not set(ALIASES.get(phrase_of(there.words), [])).isdisjoint(map(phrase_of, rivals))
+    of_one_kind = not set(ALIASES.get(phrase_of(there.words), [])).isdisjoint(
+        map(phrase_of, rivals)
+    )
     introduced_alike = here.before == there.before and here.before.isalpha()
     return in_place or (introduced_alike and (of_one_kind or _has_title(here)))
 

@@ -13,9 +13,11 @@ from db.tables.readings import readings
 from model.entailment.relations import Relation, relation_of
 from model.funnel.queues import is_open_to_funnel
 
-_READ = readings.c.forward.is_not(None)
-_HARD_PARAPHRASE = and_(overlap_band() == LOW, _READ, readings.c.meaning >= 0.5)
-_HARD_NEGATIVE = and_(overlap_band() == HIGH, _READ, readings.c.meaning < 0.5)
+IS_READ = readings.c.relation.is_not(None)
+CONFIRMED = and_(IS_READ, readings.c.meaning >= 0.5)
+REFUTED = and_(IS_READ, readings.c.meaning < 0.5)
+_HARD_PARAPHRASE = and_(overlap_band() == LOW, CONFIRMED)
+_HARD_NEGATIVE = and_(overlap_band() == HIGH, REFUTED)
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Findings:
 
 def search_findings(workspace: Workspace, top: int = 0) -> Findings:
     """Count the candidates at each stage, and list the `top` surest finds of each kind."""
-    stages = (readings.c.pair_id.is_not(None), _READ, _HARD_PARAPHRASE, _HARD_NEGATIVE)
+    stages = (readings.c.pair_id.is_not(None), IS_READ, _HARD_PARAPHRASE, _HARD_NEGATIVE)
     counting = select(func.count(), *map(func.count().filter, stages))
     with workspace.read() as connection:
         counts = connection.execute(
@@ -70,3 +72,9 @@ def _best(
         )
         for row in rows
     ]
+
+
+def searched(workspace: Workspace) -> bool:
+    """Say whether the search has read any pair."""
+    with workspace.read() as connection:
+        return connection.scalar(select(readings.c.pair_id).where(IS_READ).limit(1)) is not None

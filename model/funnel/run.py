@@ -18,6 +18,7 @@ from db.tables.pairs import pairs
 from db.tables.readings import readings
 from model.conflicts.find import find_conflicts
 from model.entailment.judging import CONTRADICTION, ENTAILMENT, judge_pairs, mutual_entailment
+from model.entailment.relations import relation_of
 from model.funnel.estimate import at_a_glance, once_read
 from model.funnel.queues import disputed_and_unread, to_glance_at, to_read
 from model.funnel.settings import FunnelSettings
@@ -120,6 +121,8 @@ def _examine(
             row["forward"], row["backward"] = both[:, ENTAILMENT].tolist()
             row["contradiction"] = float(both[:, CONTRADICTION].min())
             row["meaning"] = once_read(row["meaning"], mutual)
+            relation = relation_of(row["forward"], row["backward"], row["contradiction"])
+            row["relation"] = "same" if relation == "paraphrase" else relation
     for chunk in chunked(rows, ROWS_PER_WRITE):
         _store(workspace, chunk)
 

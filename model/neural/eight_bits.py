@@ -35,7 +35,9 @@ class EightBitLinear(torch.nn.Module):
         exact = torch.addmm(
             self._bias, rows.index_select(1, large), self._by_feature.index_select(0, large).float()
         )
-        steps = sizes.index_fill_(1, large, 0).amax(1, keepdim=True).clamp_min(1e-8) / _LARGEST_INPUT
+        steps = (
+            sizes.index_fill_(1, large, 0).amax(1, keepdim=True).clamp_min(1e-8) / _LARGEST_INPUT
+        )
         scaled = torch.addcmul(_ROUNDED_ZERO, rows, 1 / steps, out=sizes)
         rounded = scaled.index_fill_(1, large, _ZERO).to(torch.uint8)
         product = torch.ops.onednn.qlinear_pointwise(
