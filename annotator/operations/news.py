@@ -1,4 +1,4 @@
-"""Collecting articles, mining pairs from them, and removing a source."""
+"""Collecting articles, and mining pairs from them."""
 
 import time
 from dataclasses import asdict, replace
@@ -13,7 +13,7 @@ from corpus.errors import UserError
 from corpus.language import N_, _
 from corpus.workspace import Workspace
 from corpus.workspace.jobs import list_jobs
-from crawler.articles import removal, store
+from crawler.articles import store
 from crawler.articles.article import article_sentences
 from crawler.crawl.filters import Filters
 from crawler.crawl.health import Health, outlet_health
@@ -170,27 +170,3 @@ def export_articles(call: Call, params: ExportArticlesParams) -> int:
     from crawler.mining.article_export import write_articles
 
     return write_articles(call.workspace, params.out)
-
-
-class ExcludeParams(Params):
-    outlet: str
-    excluded: bool
-
-
-@operation(
-    role="administrator", reveals_labels=False, job=AsJob(N_("Exclude an outlet, or take it back"))
-)
-def exclude(call: Call, params: ExcludeParams) -> dict[str, Any]:
-    """Withhold the pairs that depend on an outlet, or give them back."""
-    moved = removal.set_excluded(call.workspace, **dict(params), progress=call.progress)
-    return {"pairs": moved}
-
-
-class TakedownParams(Params):
-    article: str
-
-
-@operation(role="administrator", reveals_labels=False, job=AsJob(N_("Take an article down")))
-def takedown(call: Call, params: TakedownParams) -> dict[str, Any]:
-    """Erase an article for good, and withhold the pairs that depend on it."""
-    return {"withheld": removal.take_down(call.workspace, params.article, progress=call.progress)}

@@ -7,7 +7,7 @@ import hashlib
 import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from corpus.compute.parallel import chunked, map_chunks
@@ -94,6 +94,14 @@ def cached(
             done += len(chunk)
             progress(stage, done, len(missing))
     return [values[text] for text in texts]
+
+
+def forget(texts: Iterable[str]) -> None:
+    """Remove all that is kept about these texts, such as their words and tags."""
+    keys = [(_digest(text),) for text in texts]
+    for path in cache_folder().glob("*.sqlite"):
+        with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path, timeout=60)) as db, db:
+            db.executemany("DELETE FROM entries WHERE key = ?", keys)
 
 
 def _digest(text: str) -> bytes:

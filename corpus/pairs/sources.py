@@ -3,20 +3,32 @@
 import re
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, and_, select
+from sqlalchemy import ColumnElement, Connection, and_, exists, func, select
 
 from corpus.workspace.batches import visible
 from db.tables.news import article_topics, articles, excluded_outlets, occurrences
 from db.tables.pairs import pairs, sentences
 
-# Why a pair is withheld when no such article has one of its sentences.
+# Why a pair is withheld when no article that may be used has one of its sentences.
 SOURCE_REMOVED = "source_removed"
-# The filter for articles that may be used.
-PRESENT = and_(
-    visible(articles),
-    articles.c.taken_down_at.is_(None),
-    articles.c.outlet.not_in(select(excluded_outlets.c.outlet)),
+
+
+def belongs_to(host: ColumnElement[str], outlet: ColumnElement[str]) -> ColumnElement[bool]:
+    """Filter for a host that is the outlet's own, or a subdomain of it."""
+    start = func.length(host) - func.length(outlet) + 1
+    return func.substr("." + host, start) == "." + outlet
+
+
+# Filters on articles: those that belong to the collection, and of those the ones that may be used.
+STANDING = and_(
+    visible(articles), articles.c.taken_down_at.is_(None), articles.c.retracted_at.is_(None)
 )
+EXCLUDED = (
+    exists()
+    .where(belongs_to(articles.c.outlet, excluded_outlets.c.outlet))
+    .correlate_except(excluded_outlets)
+)
+PRESENT = and_(STANDING, ~EXCLUDED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +43,7 @@ class Source:
 
 
 def sources_of(connection: Connection, pair_id: int) -> list[Source | None]:
-    """One for each sentence of a pair, in its stored order. None if no article has it."""
+    """Return the source of each sentence of a pair, or None where no article has it."""
     pair = connection.execute(select(pairs).where(pairs.c.id == pair_id)).one()
     return [_source(connection, s, pair.topic_id) for s in (pair.sentence1_id, pair.sentence2_id)]
 

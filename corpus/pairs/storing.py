@@ -13,7 +13,7 @@ from corpus.pairs.groups import Grouping
 from corpus.records import Origin, Split
 from corpus.workspace.batches import ROWS_PER_WRITE, Batch, short_write
 from db.bulk import next_id, select_in
-from db.tables.pairs import groups, pairs, topic_groups
+from db.tables.pairs import corrections, groups, pairs, topic_groups
 
 JOINS_TWO_SPLITS = "joins_two_splits"
 
@@ -160,6 +160,12 @@ class PairWriter:
         for side in (pairs.c.sentence1_id, pairs.c.sentence2_id):
             query = select(side, groups.c.root_id, groups.c.split).join_from(pairs, groups)
             for sentence, root, split in select_in(connection, query.distinct(), side, unseen):
+                self._grouping.recall(sentence, root, split)
+        # A sentence that was corrected stays tied to the group of its former pairs.
+        query = select(corrections.c.old_id, groups.c.root_id, groups.c.split)
+        query = query.join_from(corrections, pairs).join(groups)
+        for sentence, root, split in connection.execute(query):
+            if sentence in unseen:
                 self._grouping.recall(sentence, root, split)
         topics = {t for pair in new for t in pair.topic_ids if ("topic", t) not in known}
         topic = topic_groups.c.topic_id

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, case, distinct, func, select, union_all
 from corpus.adjudication.rulings import standing_ruling
 from corpus.labelling.counters import wrong_counters
 from corpus.language import N_, _
+from corpus.pairs.withholding import pairs_to_move
 from corpus.records import LABELS, Progress, no_progress
 from corpus.text.spelling import sentence_key
 from corpus.workspace import Workspace
@@ -49,6 +50,7 @@ def storage_faults(connection: Connection) -> list[str]:
 
 def _miskeyed_sentences(connection: Connection) -> Iterable[int]:
     query = select(sentences.c.id, sentences.c.key, sentences.c.text)
+    query = query.where(sentences.c.text != "")  # an erased sentence has no words to make a key of
     with connection.execute(query.execution_options(yield_per=5000)) as rows:
         return [id_ for id_, key, text in rows if key != sentence_key(text)]
 
@@ -115,6 +117,10 @@ _RULES: dict[str, tuple[str, Callable[[Connection], Iterable[object]]]] = {
     "sentence_groups": (N_("No sentence is in two groups"), _sentences_in_two_groups),
     "topic_groups": (N_("Each pair is in its topic's group"), _pairs_outside_their_topics_group),
     "group_splits": (N_("No group is in two splits"), _groups_in_two_splits),
+    "removed_sources": (
+        N_("No usable pair depends on a removed source (if one does, run `sanh mine`)"),
+        lambda connection: sorted(pairs_to_move(connection)[0]),
+    ),
     "label_counts": (N_("No pair has more labels than its round asks"), _overlabelled_pairs),
     "label_history": (N_("Each pair's labels match its history"), _labels_unlike_their_events),
     "counters": (N_("The counts that the queue keeps match the labels"), wrong_counters),

@@ -6,14 +6,16 @@ from itertools import starmap
 from sqlalchemy import case, func, select
 
 from corpus.pairs.final_labels import usable
-from corpus.pairs.sources import PRESENT
+from corpus.pairs.sources import EXCLUDED, PRESENT, STANDING
 from corpus.reports.audit import BINS
 from corpus.text.spelling import without_diacritics
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
 from db.tables.crawl import addresses
-from db.tables.news import article_topics, articles, excluded_outlets, occurrences, topics
+from db.tables.news import article_topics, articles, occurrences, topics
 from db.tables.pairs import pairs
+
+_TITLE_CHARACTERS = 150
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,14 +46,20 @@ class Stages:
 
 
 def list_topics(workspace: Workspace, *, search: str = "") -> list[Topic]:
-    """The largest first."""
-    query = (
-        select(topics.c.id, topics.c.title, func.count())
-        .join_from(topics, article_topics)
-        .join(articles, articles.c.id == article_topics.c.article_id)
+    """Return the topics, the largest first, each under the title of its first article."""
+    sizes = (
+        select(article_topics.c.topic_id, func.min(articles.c.id).label("first"), func.count())
+        .join_from(article_topics, articles, articles.c.id == article_topics.c.article_id)
         .where(visible(article_topics), PRESENT)
-        .group_by(topics.c.id)
-        .order_by(func.count().desc(), topics.c.id)
+        .group_by(article_topics.c.topic_id)
+        .subquery()
+    )
+    topic_id, first, size = sizes.c
+    opening = func.substr(articles.c.text, 1, _TITLE_CHARACTERS)
+    query = (
+        select(topic_id, func.coalesce(func.nullif(articles.c.title, ""), opening), size)
+        .join_from(sizes, articles, articles.c.id == first)
+        .order_by(size.desc(), topic_id)
     )
     wanted = without_diacritics(search.strip())
     with workspace.read() as connection:
@@ -80,7 +88,9 @@ def stage_counts(workspace: Workspace) -> Stages:
     queries = (
         count.where(addresses.c.state.in_(["stored", "dropped"])),
         count.select_from(articles).where(PRESENT),
-        count.select_from(occurrences.join(articles)).where(PRESENT),
+        count.select_from(occurrences.join(articles)).where(
+            PRESENT, occurrences.c.corrects.is_(None)
+        ),
         count.where(visible(topics)),
         count.where(pairs.c.origin == "mined", usable()),
     )
@@ -89,13 +99,13 @@ def stage_counts(workspace: Workspace) -> Stages:
 
 
 def count_pairs(workspace: Workspace) -> int:
-    """Of any origin."""
+    """Count the usable pairs of any origin."""
     with workspace.read() as connection:
         return connection.scalars(select(func.count()).where(usable())).one()
 
 
 def overlap_histogram(workspace: Workspace) -> list[int]:
-    """Mined pairs by tenths of word overlap."""
+    """Count the mined pairs by tenths of word overlap."""
     steps = ((pairs.c.wor < (tenth + 1) / BINS - 1e-9, tenth) for tenth in range(BINS - 1))
     query = select(case(*steps, else_=BINS - 1).label("tenth"), func.count())
     query = query.where(pairs.c.origin == "mined", usable()).group_by("tenth")
@@ -105,13 +115,12 @@ def overlap_histogram(workspace: Workspace) -> list[int]:
 
 
 def outlet_counts(workspace: Workspace) -> dict[str, tuple[int, bool]]:
-    """Each outlet's articles, and whether it is excluded. The largest first."""
+    """Return how many articles each host has and whether it is excluded, the largest first."""
     query = (
-        select(articles.c.outlet, func.count())
-        .where(visible(articles), articles.c.taken_down_at.is_(None), articles.c.outlet != "")
+        select(articles.c.outlet, func.count(), func.count().filter(EXCLUDED))
+        .where(STANDING, articles.c.outlet != "")
         .group_by(articles.c.outlet)
         .order_by(func.count().desc(), articles.c.outlet)
     )
     with workspace.read() as connection:
-        excluded = set(connection.scalars(select(excluded_outlets.c.outlet)))
-        return {outlet: (count, outlet in excluded) for outlet, count in connection.execute(query)}
+        return {host: (count, out > 0) for host, count, out in connection.execute(query)}

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, update
 
 from corpus.compute.parallel import chunked, map_chunks
 from corpus.language import _
@@ -20,13 +20,14 @@ from crawler.articles.article import Article, numbered_sentences
 from crawler.outlets.addresses import outlet_of, url_key
 from crawler.text.paragraphs import clean_paragraphs
 from db.bulk import insert_rows, next_id, select_in
-from db.tables.news import articles, occurrences
+from db.tables.news import article_imports, articles, occurrences
 
 IMPORT_STAGE = "import_articles"
 CLEANING_STAGE = "cleaning"
 # A long investigation has some 30,000.
 MAX_ARTICLE_CHARACTERS = 500_000
 MAX_TITLE_CHARACTERS = 500
+KEY_BYTES = 16
 _ARTICLES_PER_CHUNK = 500
 _COLUMNS = ("id", "key", "url", "outlet", "title", "text", "published_at", "stored_at", "batch_id")
 
@@ -47,16 +48,16 @@ class Imported:
 
 
 def address_key(url: str) -> bytes | None:
-    """The `key` of the article at this address, however it was linked to."""
+    """Return the `key` of the article at this address, however it was linked to."""
     return _digest(key) if (key := url_key(url)) else None
 
 
 def _digest(text: str) -> bytes:
-    return hashlib.blake2b(text.encode(), digest_size=16).digest()
+    return hashlib.blake2b(text.encode(), digest_size=KEY_BYTES).digest()
 
 
 def prepare(article: Article) -> Prepared:
-    """The slow part of storing, to be done before the transaction."""
+    """Split an article into sentences. This is slow, so do it before the transaction."""
     url = article.url or ""
     key = address_key(url) or _digest(url + sentence_key(" ".join(article.paragraphs)).hex())
     title = display_text(article.title[:MAX_TITLE_CHARACTERS])
@@ -97,7 +98,7 @@ def import_articles(
 def _clean_and_prepare(
     items: list[Article | str],
 ) -> tuple[list[Prepared], Counter[str], dict[bytes, int]]:
-    """Also gives the drops, and how many paragraphs cleaning took from each article."""
+    """Return the articles ready to store, the drops, and how many paragraphs each one lost."""
     ready, removed = [], {}
     dropped: Counter[str] = Counter()
     for item in items:
@@ -129,13 +130,11 @@ def store_articles(
     connection: Connection, some: list[Prepared], batch_id: int | None = None
 ) -> list[str | None]:
     """Store them within the caller's transaction, and return why each was dropped, or None."""
-    query = select(articles.c.key, articles.c.taken_down_at)
-    known = {
-        key: "already_stored" if taken_down_at is None else "taken_down"
-        for key, taken_down_at in select_in(
-            connection, query, articles.c.key, [p.key for p in some]
-        )
-    }
+    query = select(*articles.c["id", "key", "batch_id", "taken_down_at"])
+    stored = list(select_in(connection, query, articles.c.key, [one.key for one in some]))
+    known = {row.key: "taken_down" if row.taken_down_at else "already_stored" for row in stored}
+    brought_before = {row.id for row in stored if row.batch_id not in (None, batch_id)}
+    _note_brought_again(connection, brought_before, batch_id)
     reasons: list[str | None] = []
     new: dict[int, Prepared] = {}
     first_id = next_id(connection, articles)
@@ -155,6 +154,17 @@ def store_articles(
     columns = ("article_id", "position", "paragraph", "sentence_id")
     insert_rows(connection, occurrences, columns, places)
     return reasons
+
+
+def _note_brought_again(connection: Connection, ids: set[int], batch_id: int | None) -> None:
+    """Record that these imported articles have a second source, and so outlast an undo."""
+    if ids and batch_id is None:
+        connection.execute(update(articles).where(articles.c.id.in_(ids)).values(batch_id=None))
+    elif ids:
+        noted = select(article_imports.c.article_id).filter_by(batch_id=batch_id)
+        ids -= set(connection.scalars(noted.where(article_imports.c.article_id.in_(ids))))
+        rows = [(article_id, batch_id) for article_id in ids]
+        insert_rows(connection, article_imports, ("article_id", "batch_id"), rows)
 
 
 def _row(article_id: int, one: Prepared, batch_id: int | None) -> tuple[object, ...]:

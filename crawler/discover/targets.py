@@ -6,9 +6,8 @@ from urllib.parse import urlsplit
 
 from corpus.errors import UserError
 from corpus.language import _
-from corpus.text.spelling import without_diacritics
 from crawler.outlets.addresses import origin_of, outlet_of, typed_url
-from crawler.outlets.catalogue import Outlet
+from crawler.outlets.catalogue import Outlet, outlet_named
 
 MAX_TARGETS = 200_000
 
@@ -19,13 +18,17 @@ _NEXT_COLUMN = re.compile(r"[,;](?=$|[^\w/]|\d{1,4}[-/.]\d|[^/=&.]*$|https?:).*"
 def starting_points(
     targets: Iterable[str], outlets: dict[str, Outlet], *, archive: bool = False
 ) -> list[str]:
-    """No target means every outlet. `archive` adds the sitemaps that robots.txt names."""
-    by_name = {_plain(outlet.name): outlet for outlet in outlets.values() if outlet.name}
-    by_name |= {_plain(host.partition(".")[0]): outlet for host, outlet in outlets.items()}
+    """Return the addresses where a crawl of these targets starts.
+
+    No target means every outlet. `archive` adds the sitemaps that robots.txt names.
+    """
     starts: list[str] = []
     for target in list(targets) or outlets:
         url = typed_url(target)
-        if url is None and _plain(target) not in by_name:
+        named = None if url else outlet_named(target, outlets)
+        if named:
+            starts += _of_outlet(named, archive)
+        elif url is None:
             raise UserError(
                 _(
                     "“{text}” is neither a known outlet nor a web address. Name an outlet such as "
@@ -33,8 +36,6 @@ def starting_points(
                     text=target[:100],
                 )
             )
-        if url is None:
-            starts += _of_outlet(by_name[_plain(target)], archive)
         elif url != f"{origin_of(url)}/":
             starts.append(url)
         elif outlet_of(url) in outlets:
@@ -45,14 +46,14 @@ def starting_points(
 
 
 def named_hosts(targets: Iterable[str], outlets: dict[str, Outlet]) -> set[str]:
-    """The hosts that an operator vouches for by typing these targets."""
+    """Return the hosts that an operator vouches for by typing these targets."""
     # The last starting point of an outlet is its robots.txt, which is on its own host.
     urls = [starting_points([target], outlets, archive=True)[-1] for target in targets]
     return {host for url in urls if (host := urlsplit(url).hostname)}
 
 
 def addresses_in(content: bytes) -> list[str]:
-    """The addresses in a list, typed one a line or saved from a spreadsheet with other columns."""
+    """Read a list of addresses, typed one a line or saved from a spreadsheet."""
     found: list[str] = []
     for line in content.decode("utf-8-sig", errors="replace").splitlines():
         if line.lstrip().startswith("#"):
@@ -74,7 +75,3 @@ def _of_outlet(outlet: Outlet, archive: bool) -> list[str]:
 
 def _is_bare_address(text: str) -> bool:
     return bool(re.match(r"(?:[a-z0-9-]+\.)+[a-z]{2,}(?:/|$)", text) and typed_url(text))
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"\W", "", without_diacritics(name))

@@ -21,7 +21,6 @@ from db.tables.news import article_prints, topics
 
 _ARTICLES_PER_CHUNK = 500
 _PRINTS_PER_WRITE = 200
-_TITLE_CHARACTERS = 150
 _SECONDS_A_DAY = 86_400
 
 Text = tuple[str, list[ArticleSentence]]
@@ -56,12 +55,8 @@ def assign_topics(batch: Batch, collection: Collection, *, threshold: float) -> 
     founders = sorted({row for row in first_rows if row >= collection.first_new})
     with batch.workspace.read() as connection:
         new_topics = {row: id_ for id_, row in enumerate(founders, next_id(connection, topics))}
-        titles = titles_of(connection, (collection.ids[row] for row in founders))
-        untitled = sentences_of(connection, (id_ for id_, title in titles.items() if not title))
-    titles |= {id_: found[0].text[:_TITLE_CHARACTERS] for id_, found in untitled.items() if found}
     collection.topics += [new_topics.get(row) or collection.topics[row] for row in first_rows]
-    rows = ((id_, titles[collection.ids[row]]) for row, id_ in new_topics.items())
-    batch.insert(topics, ("id", "title"), rows)
+    batch.insert(topics, ("id", "title"), ((id_, "") for id_ in new_topics.values()))
     return len(new_topics)
 
 

@@ -24,7 +24,8 @@ class Collection:
     terms: list[bytes] = field(default_factory=list)
     sketches: list[bytes] = field(default_factory=list)
     topics: list[int] = field(default_factory=list)
-    copies: set[int] = field(default_factory=set)
+    # The articles that give no pairs: copies of another, and those whose import was undone.
+    unpaired: set[int] = field(default_factory=set)
 
 
 def select_unmined(*columns: Any) -> Select[*tuple[Any, ...]]:
@@ -33,24 +34,31 @@ def select_unmined(*columns: Any) -> Select[*tuple[Any, ...]]:
 
 
 def mined_articles(connection: Connection) -> Collection:
+    """Return the articles that new ones are compared with.
+
+    Excluded ones are among them, so that their pairs are there when the outlet is taken back.
+    Retracted ones are too, so that the same story imported again keeps its topic and its split.
+    """
     placed, prints = article_topics.c, article_prints.c
     query = (
         select(articles.c.id, articles.c.published_at, placed.topic_id, placed.copy_of)
-        .add_columns(prints.terms, prints.sketches)
+        .add_columns(prints.terms, prints.sketches, articles.c.retracted_at)
         .join_from(articles, article_topics, placed.article_id == articles.c.id)
         .join(article_prints, prints.article_id == articles.c.id)
-        .where(PRESENT)
+        .where(articles.c.taken_down_at.is_(None))
         .order_by(articles.c.id)
     )
     mined = Collection()
-    for row in connection.execute(query):
+    rows = connection.execute(query).all()
+    standing = {row.id for row in rows if row.retracted_at is None}
+    for row in rows:
         mined.ids.append(row.id)
         mined.published.append(row.published_at)
         mined.terms.append(row.terms)
         mined.sketches.append(row.sketches)
         mined.topics.append(row.topic_id)
-        if row.copy_of is not None:
-            mined.copies.add(row.id)
+        if row.copy_of in standing or row.id not in standing:
+            mined.unpaired.add(row.id)
     mined.first_new = len(mined.ids)
     return mined
 
@@ -68,6 +76,7 @@ def sentences_of(
     query = (
         select(place.article_id, place.sentence_id, place.paragraph, sentences.c.text)
         .join_from(occurrences, sentences)
+        .where(place.corrects.is_(None))
         .order_by(place.article_id, place.position)
     )
     for article_id, id_, paragraph, text in select_in(connection, query, place.article_id, found):

@@ -12,6 +12,7 @@ from corpus.compute.parallel import chunked, map_chunks
 from corpus.language import _
 from corpus.pairs.sentences import sentence_texts
 from corpus.pairs.storing import NewPair, PairWriter, pair_writer
+from corpus.pairs.withholding import move_pairs, pairs_to_move
 from corpus.records import Progress, no_progress
 from corpus.reports.status import corpus_status
 from corpus.workspace import Workspace
@@ -65,10 +66,19 @@ def mine(workspace: Workspace, *, progress: Progress = no_progress) -> Mined:
                 _pair_topics(current, writer, collection, stock, settings, mined, progress)
                 if settings.hard_negatives:
                     _add_hard_negatives(current, writer, collection, templated, mined)
+        _review(current, mined)
     with workspace.read() as connection:
         mined.topics = connection.scalars(select(func.count()).where(visible(topics))).one()
     mined.candidates = corpus_status(workspace).candidates
     return mined
+
+
+def _review(current: Batch, mined: Mined) -> None:
+    """Withhold the new pairs of excluded outlets, and give back those whose sentences returned."""
+    with current.workspace.read() as connection:
+        leaving, back = pairs_to_move(connection)
+    current.last_steps.append(lambda connection: move_pairs(connection, leaving, back))
+    mined.new_candidates = max(0, mined.new_candidates - len(leaving)) + len(back)
 
 
 def _collect(workspace: Workspace) -> Collection | None:
@@ -119,7 +129,7 @@ def _pair_topics(
         for some in chunked(found, _PAIRS_AT_ONCE):
             mined.new_candidates += _add(current, writer, some)
             progress(_("Finding candidate pairs"), mined.new_candidates, 0)
-    collection.copies.update(originals)
+    collection.unpaired.update(originals)
     mined.copied_articles = len(originals)
     placed = list(zip(collection.ids, collection.topics, strict=True))[collection.first_new :]
     rows = ((id_, topic, originals.get(id_)) for id_, topic in placed)
@@ -129,11 +139,11 @@ def _pair_topics(
 def _grown_topics(
     workspace: Workspace, collection: Collection, stock: Set[int]
 ) -> Iterator[list[Topic]]:
-    """The topics that gained an article and have more than one, some hundred articles at a time."""
+    """Yield the topics that gained an article and have several, in chunks."""
     grown = set(collection.topics[collection.first_new :])
     rows_of = defaultdict(list)
     for row, (id_, topic) in enumerate(zip(collection.ids, collection.topics, strict=True)):
-        if topic in grown and id_ not in collection.copies:
+        if topic in grown and id_ not in collection.unpaired:
             rows_of[topic].append(row)
     chunk: list[Topic] = []
     size = 0
@@ -173,7 +183,7 @@ def _add_hard_negatives(
         for id_, topic, sketches in zip(
             collection.ids, collection.topics, collection.sketches, strict=True
         )
-        if topic in involved and id_ not in collection.copies
+        if topic in involved and id_ not in collection.unpaired
         for sentence in sketched_ids(sketches)
     }
     found = [

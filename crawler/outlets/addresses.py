@@ -18,7 +18,7 @@ _EXTENSION = re.compile(r"\.(?:s?html?|aspx?|php|chn|ldo|vov|tpo|vnp|epi)$")
 
 
 def clean_url(url: str, *, base: str = "") -> str | None:
-    """The address to ask for, without tracking or fragment. None if it is no web address."""
+    """Return the address without tracking or fragment, or None if it is no web address."""
     try:
         parts = urlsplit(urljoin(base, url.strip()))
         host, port = (parts.hostname or "").rstrip(".").encode("idna").decode(), parts.port
@@ -40,7 +40,7 @@ def clean_url(url: str, *, base: str = "") -> str | None:
 
 
 def typed_url(text: str) -> str | None:
-    """An address as people type it, often without its scheme."""
+    """Read an address as people type it, often without its scheme."""
     text = text.strip()
     if "://" not in text:
         host = text.partition("/")[0]
@@ -52,12 +52,12 @@ def typed_url(text: str) -> str | None:
 
 
 def outlet_of(url: str) -> str:
-    """The host (and port) without www., m. or amp.; empty if `url` is no web address."""
+    """Return the host (and port) without www., m. or amp., or "" if this is no web address."""
     return _VARIANT_HOST.sub("", urlsplit(clean_url(url) or "").netloc)
 
 
 def url_key(url: str) -> str | None:
-    """Equal for an article's http, https, mobile, AMP and tracked addresses. Not for fetching."""
+    """Return a key that an article's http, https, mobile, AMP and tracked addresses share."""
     cleaned = clean_url(url)
     if cleaned is None:
         return None
@@ -71,6 +71,11 @@ def url_key(url: str) -> str | None:
     site = _VARIANT_HOST.sub("", parts.netloc)
     # An AMP copy often differs in its extension alone: story-1.amp beside story-1.html.
     return site + _EXTENSION.sub("", path.rstrip("/")) + (f"?{query}" if query else "")
+
+
+def is_under(url: str, folder: str) -> bool:
+    """Say whether an address lies within a part of a site, such as https://example.vn/sport/."""
+    return f"{url_key(url)}/".startswith(f"{url_key(folder)}/")
 
 
 def origin_of(url: str) -> str:

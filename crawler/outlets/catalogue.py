@@ -1,16 +1,18 @@
 """Outlets as data: those that ship in outlets.toml, and a workspace's own."""
 
+import re
 import tomllib
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 from pydantic_core import PydanticCustomError
 
 from corpus.language import _
-from crawler.outlets.addresses import clean_url, outlet_of, typed_url
+from corpus.text.spelling import without_diacritics
+from crawler.outlets.addresses import clean_url, is_under, outlet_of, typed_url
 
 
 class Selectors(NamedTuple):
@@ -34,6 +36,8 @@ class Outlet(BaseModel):
     body: str = Field(default="", max_length=500)
     lead: str = Field(default="", max_length=500)
     drop: str = Field(default="", max_length=500)
+    # Where its articles are now, if it has moved to a part of another site.
+    moved_to: str = ""
 
     @property
     def host(self) -> str:
@@ -50,9 +54,11 @@ class Outlet(BaseModel):
         )
         return [url for url in urls if url]
 
-    @field_validator("site")
+    @field_validator("site", "moved_to")
     @classmethod
-    def _is_a_site(cls, site: str) -> str:
+    def _is_a_site(cls, site: str, field: ValidationInfo) -> str:
+        if not site and field.field_name == "moved_to":
+            return site
         if url := typed_url(site):
             return url
         raise _invalid(_("“{text}” is no web address. Write it as https://example.vn", text=site))
@@ -92,13 +98,30 @@ def shipped_outlets() -> tuple[Outlet, ...]:
 
 
 def outlets_by_host(own: Iterable[Outlet] = ()) -> dict[str, Outlet]:
-    """A workspace's own entry replaces the shipped one for the same host."""
+    """Return the outlets. A workspace's own entry replaces the shipped one for the same host."""
     return {outlet.host: outlet for outlet in (*shipped_outlets(), *own)}
 
 
+def outlet_named(name: str, outlets: dict[str, Outlet]) -> Outlet | None:
+    """Find an outlet by its name or its host's first part, such as "Tuổi Trẻ" or "tuoitre"."""
+    by_name = {_plain(outlet.name): outlet for outlet in outlets.values() if outlet.name}
+    by_name |= {_plain(host.partition(".")[0]): outlet for host, outlet in outlets.items()}
+    return by_name.get(_plain(name))
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"\W", "", without_diacritics(name))
+
+
+def credited_outlet(url: str, outlets: dict[str, Outlet]) -> str:
+    """Return the host under which a page is credited: its own, or that of a moved outlet."""
+    moved = (host for host, one in outlets.items() if one.moved_to and is_under(url, one.moved_to))
+    return next(moved, outlet_of(url))
+
+
 def selectors_for(url: str | None, outlets: dict[str, Outlet]) -> Selectors:
-    """Those of the address's host, or of the nearest domain above it."""
-    host = outlet_of(url or "")
+    """Return the selectors of the page's outlet, or of the nearest domain above it."""
+    host = credited_outlet(url or "", outlets)
     while host and host not in outlets:
         host = host.partition(".")[2]
     return outlets[host].selectors if host else Selectors()

@@ -18,7 +18,19 @@ articles = Table(
     moment("published_at", nullable=True),
     moment("stored_at"),
     moment("taken_down_at", nullable=True),
+    # The import that first brought it. Null once a crawl has brought it.
     batch_id(),
+    # When the last import that had brought it was undone.
+    moment("retracted_at", nullable=True),
+)
+
+# The later imports that also brought an article.
+article_imports = Table(
+    "article_imports",
+    metadata,
+    refers("article_id", "articles", primary_key=True),
+    refers("batch_id", "batches", primary_key=True),
+    sqlite_with_rowid=False,
 )
 
 occurrences = Table(
@@ -28,9 +40,12 @@ occurrences = Table(
     Column("position", Integer, primary_key=True),
     Column("paragraph", Integer, nullable=False),
     refers("sentence_id", "sentences", index=True),
+    # Set on a corrected sentence, which is listed after the article's own: the position it mends.
+    Column("corrects", Integer),
     sqlite_with_rowid=False,
 )
 
+# A topic is shown under its first article's title, so `title` is left empty.
 topics = Table("topics", metadata, counted_id(), Column("title", Text, nullable=False), batch_id())
 
 article_topics = Table(
@@ -57,5 +72,5 @@ boilerplate = Table(
     "boilerplate", metadata, refers("sentence_id", "sentences", primary_key=True), batch_id()
 )
 
-# Their articles stay stored, but give no pair to a round, an export or a release.
+# Their articles, and those of their subdomains, stay stored but give no usable pair.
 excluded_outlets = Table("excluded_outlets", metadata, Column("outlet", Text, primary_key=True))

@@ -12,7 +12,16 @@ from sqlalchemy import (
     Text,
 )
 
-from db.tables.base import batch_id, counted_id, metadata, one_of, only_where, refers
+from db.tables.base import (
+    batch_id,
+    counted_id,
+    metadata,
+    moment,
+    one_of,
+    only_where,
+    refers,
+    serial_id,
+)
 
 sentences = Table(
     "sentences",
@@ -73,6 +82,20 @@ pairs = Table(
     CheckConstraint("sentence1_id <> sentence2_id OR origin = 'imported'", name="two_sentences"),
     CheckConstraint("wor BETWEEN 0 AND 1", name="wor"),
     CheckConstraint("group_id IS NOT NULL OR withheld IS NOT NULL", name="grouped"),
+)
+
+# Each time that an adjudicator replaced a sentence of a pair.
+corrections = Table(
+    "corrections",
+    metadata,
+    serial_id(),
+    refers("pair_id", "pairs", index=True),
+    refers("old_id", "sentences", index=True),
+    refers("new_id", "sentences"),
+    # A change of case or spacing makes no new sentence, so the former text is kept here.
+    Column("old_text", Text, nullable=False),
+    refers("person_id", "people", nullable=True),
+    moment("at"),
 )
 
 imported_labels = Table(

@@ -13,6 +13,7 @@ batches = Table(
     Column("details", JSON, nullable=False),
     Column("state", Text, nullable=False, index=True),
     moment("started_at"),
+    moment("undone_at", nullable=True),
     one_of("state", "pending", "done", "abandoned"),
 )
 

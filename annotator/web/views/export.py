@@ -1,5 +1,6 @@
 """Exports and releases."""
 
+from functools import partial
 from html import escape
 from typing import Any
 from urllib.parse import quote
@@ -9,8 +10,11 @@ import streamlit as st
 from annotator.web.job_panel import job_panel, start
 from annotator.web.literal import literal
 from annotator.web.pair_filters import ask_filters
+from annotator.web.times import shown_time
 from annotator.web.views.models import GROUPINGS
 from annotator.web.visit import Visit, showing_errors
+from corpus.errors import NotFound
+from corpus.exports.downloads import find_download
 from corpus.formats.registry import FORMATS
 from corpus.language import N_, _
 from corpus.releases.freezing import check_name_is_free, list_releases
@@ -48,11 +52,17 @@ def _export(visit: Visit, shared: dict[str, Any]) -> None:
         if st.button(_("Prepare the file"), type="primary"):
             start(visit, "export", shared | {"content": content, "format": name})
     st.caption(_("To open it in a spreadsheet, choose Excel. The other formats are for programs."))
-    job_panel(visit, "export", _show_export)
+    job_panel(visit, "export", partial(_show_export, visit))
 
 
-def _show_export(result: dict[str, Any]) -> None:
+def _show_export(visit: Visit, result: dict[str, Any]) -> None:
+    try:
+        made_at = find_download(visit.workspace, result["download"]).stat().st_mtime
+    except NotFound as gone:
+        st.info(literal(gone))
+        return
     _warnings(result)
+    st.caption(literal(_("Prepared at {time}.", time=shown_time(made_at))))
     words = _("Download {name} ({written:,} rows)", **result)
     _link(f"/api/v1/downloads/{result['download']}", words)
 

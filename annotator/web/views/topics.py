@@ -1,5 +1,7 @@
 """What mining made of the articles."""
 
+from typing import Any
+
 import altair as alt
 import streamlit as st
 
@@ -58,7 +60,7 @@ def _topics(visit: Visit) -> None:
     topics = overview.list_topics(visit.workspace, search=search)[:TOPICS_SHOWN]
     titles = {one.id: f"{one.title} ({one.articles})" for one in topics}
     topic_id = right.selectbox(_("Topic"), list(titles), format_func=titles.__getitem__)
-    job_panel(visit, "takedown")
+    job_panel(visit, "takedown", _show_taken_down)
     if topic_id is None:
         st.info(_("No topic matches. Articles get their topic when they are mined."))
         return
@@ -74,13 +76,21 @@ def _topics(visit: Visit) -> None:
             with st.popover(_("Take this article down")):
                 st.markdown(
                     _(
-                        "This cannot be undone. The article is erased, and its pairs leave the "
-                        "corpus. Its single sentences stay in the database, hidden."
+                        "This cannot be undone. The article and its sentences are erased, and its "
+                        "pairs leave the corpus. Earlier releases and backups still hold it."
                     )
                 )
                 if st.button(_("Erase it"), key=f"erase-{article.id}", type="primary"):
                     start(visit, "takedown", {"article": str(article.id)})
                     st.rerun()
+
+
+def _show_taken_down(result: dict[str, Any]) -> None:
+    st.success(_("The article is erased. Pairs withheld: {withheld:,}.", **result))
+    if kept := result.get("kept_sentences"):
+        st.info(
+            _("Sentences kept, since another article or an imported pair has them: {n}.", n=kept)
+        )
 
 
 def _histogram(counts: list[int]) -> None:
