@@ -10,6 +10,7 @@ from corpus.labelling.labels import Submission, record_labels
 from corpus.labelling.queue import MOST_HELD, take_pairs
 from corpus.labelling.rounds import RoundOptions, open_round
 from corpus.records import Pick
+from corpus.relations import RELATIONS, label_of
 from db.tables.labelling import assignments
 
 
@@ -41,9 +42,15 @@ def _word(answer):
     return {1: "yes", 0: "no"}.get(answer, answer)
 
 
+def _submission(op_id, ticket, answer, **more):
+    if answer in RELATIONS:
+        answer, more = label_of(answer), more | {"relation": answer}
+    return Submission(op_id, ticket, _word(answer), **more)
+
+
 def send(workspace, person, ticket, answer, **more):
-    """Answer 1, 0, "skip", "broken" or "undo" on a ticket, and return the receipt."""
-    operation = Submission(more.pop("op_id", uuid4().hex), ticket, _word(answer), **more)
+    """Answer 1, 0, a relation as shown, "skip", "broken" or "undo" on a ticket, and return the receipt."""
+    operation = _submission(more.pop("op_id", uuid4().hex), ticket, answer, **more)
     return record_labels(workspace, person.id, [operation])[0]
 
 
@@ -61,7 +68,7 @@ def give_labels(workspace, person, answers, **more):
         held = dict(zip(pairs_of(workspace, tickets), tickets, strict=True))
         ready = {pair_id: ticket for pair_id, ticket in held.items() if pair_id in answers}
         assert ready, f"{person.name} is not given the pairs {answers.keys() - given.keys()}"
-        operations = [Submission(uuid4().hex, ready[p], _word(answers[p]), **more) for p in ready]
+        operations = [_submission(uuid4().hex, ready[p], answers[p], **more) for p in ready]
         record_labels(workspace, person.id, operations)
         given |= ready
     return given

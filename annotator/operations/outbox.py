@@ -1,11 +1,15 @@
 """What the requests of a screen with an outbox have in common."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from corpus.accounts.people import Person
 from corpus.errors import Forbidden
 from corpus.labelling.labels import LONGEST_NOTE
 from corpus.language import _
+from corpus.records import answer_of
+from corpus.relations import Relation, label_of
 
 
 class Sent(BaseModel):
@@ -37,3 +41,19 @@ class SentAnswer(BaseModel):
     seconds: float | None = Field(
         default=None, ge=0, allow_inf_nan=False, description="The time taken."
     )
+    answer: str
+    relation: Relation | None = Field(
+        default=None, description="In the order shown. It must agree with `answer`."
+    )
+    guideline: int | None = Field(
+        default=None, ge=1, description="The version that you followed; by default the latest."
+    )
+    replaces: Literal[Relation, "none", "yes", "no", "skip", "broken", "discard"] | None = Field(
+        default=None, description="If given, this is refused where another answer stands by now."
+    )
+
+    @model_validator(mode="after")
+    def _agrees(self) -> Self:
+        if self.relation and self.answer != (implied := answer_of(label_of(self.relation))):
+            raise ValueError(f"the relation {self.relation} goes with the answer {implied}")
+        return self

@@ -24,7 +24,7 @@ def draw_known_pairs(connection: Connection, count: int) -> list[Row[Any]]:
     verdict = verdicts().c
     in_use = select(round_items.c.pair_id).join(rounds).where(is_open)
     query = (
-        select(pairs.c.id, verdict.label, pairs.c.origin)
+        select(pairs.c.id, verdict.label, verdict.relation, pairs.c.origin)
         .where(verdict.pair_id == pairs.c.id, verdict.label.is_not(None), usable())
         .where(pairs.c.sentence1_id != pairs.c.sentence2_id, NotAmong(pairs.c.id, in_use))
     )

@@ -17,12 +17,13 @@ from sqlalchemy import (
     update,
 )
 
-from corpus.labelling.guidelines import LATEST_VERSION, current_version
+from corpus.labelling.guidelines import version_for
 from corpus.labelling.slots import LEASE_SECONDS, holds_slot, slot_changed
 from corpus.labelling.tasks import Answer, Tag
 from corpus.labelling.votes import Vote, cast_in_free_slot, revise_vote
 from corpus.language import _
 from corpus.records import LABELS, answer_of
+from corpus.relations import Relation, flipped
 from corpus.text.spelling import display_text
 from corpus.workspace import Workspace
 from db.item_counts import recount
@@ -51,12 +52,18 @@ class Submission:
     tags: Sequence[Tag] = ()
     note: str = ""
     seconds: float | None = None
+    # In the order shown.
+    relation: Relation | None = None
+    # The guideline's version, and the standing answer, as the sender's screen knew them.
+    guideline: int | None = None
+    replaces: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Feedback:
     answer: Literal["yes", "no"]
     note: str
+    relation: Relation | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,8 +86,8 @@ _ASSIGNMENT = (
         assignments,
         label_events.c.pair_id.label("earlier_pair_id"),
         label_events.c.at.label("earlier_at"),
-        LATEST_VERSION.scalar_subquery().label("guideline_id"),
         round_items.c.answer.label("known"),
+        round_items.c.relation.label("known_relation"),
         *round_items.c["round_id", "needed"],
         *rounds.c["kind", "hints", "closed_at"],
     )
@@ -132,13 +139,19 @@ def _record(connection: Connection, person_id: int, sent: Submission) -> Receipt
     if resent and task.earlier_pair_id != task.pair_id:
         return reused_id(op_id)
     late = task.closed_at is not None and not (resent and task.earlier_at <= task.closed_at)
+    if not (resent or late) and _changed_elsewhere(task, sent):
+        detail = _(
+            "You had already answered this pair on another device. That answer is kept; you can "
+            "change it under My answers."
+        )
+        return Receipt(op_id, "refused", detail)
     if not resent:
         said = {
+            "relation": flipped(sent.relation, task.swapped),
             "tags": sorted(set(sent.tags)) or None,
             "note": display_text(sent.note) or None,
         }
-        guideline = task.guideline_id or current_version(connection)
-        stamp = {"at": time.time(), "guideline_id": guideline}
+        stamp = {"at": time.time(), "guideline_id": version_for(connection, sent.guideline)}
         counts_as = "surplus" if late else _apply(connection, task, sent.answer, said, stamp)
         event = {name: getattr(task, name) for name in ("person_id", "pair_id", "round_id")}
         event |= {"operation_id": op_id, "action": sent.answer, "counts_as": counts_as}
@@ -150,6 +163,13 @@ def _record(connection: Connection, person_id: int, sent: Submission) -> Receipt
     if task.kind == "practice" and sent.answer in LABELS:
         return Receipt(op_id, "saved", feedback=_feedback(connection, task))
     return Receipt(op_id, "saved")
+
+
+def _changed_elsewhere(task: Row[Any], sent: Submission) -> bool:
+    """Say whether `sent` would replace an answer that its sender has not seen."""
+    standing = flipped(task.relation, task.swapped) or task.answer
+    known = (None, sent.replaces, sent.relation or sent.answer)
+    return sent.replaces is not None and standing not in known
 
 
 def _apply(
@@ -179,13 +199,13 @@ def _apply(
         return "practice" if task.kind == "practice" else "gold"
     voted = False
     if task.counted:
-        revise_vote(connection, task.pair_id, task.person_id, label, **stamp)
+        revise_vote(connection, task.pair_id, task.person_id, label, said["relation"], **stamp)
         voted = label is not None
     elif not (holds_slot(task) or _finds_slot(connection, task, standing)):
         lease = None
     elif label is not None:
         vote = Vote(task.pair_id, task.person_id, 0, task.needed, label, task.round_id, **stamp)
-        voted = cast_in_free_slot(connection, vote)
+        voted = cast_in_free_slot(connection, vote._replace(relation=said["relation"]))
     connection.execute(_ANSWER, standing | {"counted": voted, "expires_at": lease})
     change = (voted or lease is not None) - holds_slot(task)
     slot_changed(connection, task.round_id, task.item_id, task.person_id, change)
@@ -207,4 +227,4 @@ def _feedback(connection: Connection, task: Row[Any]) -> Feedback:
         .where(rulings.c.pair_id == task.pair_id, label_events.c.at == rulings.c.at)
         .where(label_events.c.counts_as == "ruling")
     )
-    return Feedback(answer_of(task.known), note or "")
+    return Feedback(answer_of(task.known), note or "", flipped(task.known_relation, task.swapped))

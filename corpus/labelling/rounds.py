@@ -44,6 +44,8 @@ class RoundSettings(BaseModel):
     highlight: bool = True
     gold_share: float = 0.0
     practice: bool = False
+    # False asks for a plain yes or no.
+    relations: bool = True
 
 
 class RoundOptions(RoundSettings):
@@ -63,7 +65,7 @@ class Round:
     everyone: bool
     hints: bool
     highlight: bool
-    sources: bool
+    relations: bool
     gold_share: float
     opened_at: float
     closed_at: float | None
@@ -71,6 +73,8 @@ class Round:
     queued: int
     untouched: int
     done: int
+    # Every round offers the source paragraph. Programs read this key.
+    sources: bool = True
 
     @property
     def practice(self) -> bool:
@@ -129,8 +133,7 @@ def open_round(
             everyone=options.members is None,
             hints=options.hints,
             highlight=options.highlight,
-            # A gold pair would stand out as the one without a source paragraph.
-            sources=options.practice or all(pair.origin == "mined" for pair in known),
+            relations=options.relations,
             gold_share=options.gold_share,
             opened_at=time.time(),
         )
@@ -141,7 +144,12 @@ def open_round(
             connection.execute(
                 insert(round_items).values(shared),
                 [
-                    {"pair_id": pair.id, "answer": pair.label, "position": position}
+                    {
+                        "pair_id": pair.id,
+                        "answer": pair.label,
+                        "relation": pair.relation,
+                        "position": position,
+                    }
                     for position, pair in enumerate(known)
                 ],
             )

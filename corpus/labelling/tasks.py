@@ -18,13 +18,14 @@ from corpus.language import _
 from corpus.pairs.final_labels import select_pairs
 from corpus.pairs.scores import pre_score
 from corpus.pairs.sources import Source, sources_of
+from corpus.relations import Relation, flipped
+from corpus.relations import Tag as Tag
 from corpus.text.differences import Span, differences
 from corpus.workspace import Workspace
 from db.tables.labelling import assignments, round_items, rounds
 from db.tables.pairs import pairs
 
 Answer = Literal["yes", "no", "skip", "broken"]
-Tag = Literal["containment", "name", "number", "negation"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +41,9 @@ class Task:
     answer: Answer | None
     tags: list[Tag]
     note: str
+    asks_relation: bool
+    # The person's own, in the order shown.
+    relation: Relation | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +57,8 @@ class OwnRound:
 _OWN = (
     select_pairs(
         assignments.c.id.label("assignment_id"),
-        *assignments.c["ticket", "swapped", "answer", "tags", "note"],
-        *rounds.c["name", "kind", "hints", "highlight", "sources"],
+        *assignments.c["ticket", "swapped", "answer", "relation", "tags", "note"],
+        *rounds.c["name", "kind", "hints", "highlight", "relations"],
         pre_score().label("score"),
     )
     .join(assignments, assignments.c.pair_id == pairs.c.id)
@@ -84,6 +88,8 @@ def task_from(row: Row[Any]) -> Task:
         answer=row.answer,
         tags=row.tags or [],
         note=row.note or "",
+        asks_relation=row.relations,
+        relation=flipped(row.relation, row.swapped),
     )
 
 
@@ -112,7 +118,7 @@ def own_sources(workspace: Workspace, person_id: int, ticket: str) -> list[Sourc
         row = connection.execute(query, {"person": person_id}).first()
         if row is None:
             raise NotFound(_("You were not given this pair, or its round is closed."))
-        return list(_as_shown(row, sources_of(connection, row.id))) if row.sources else [None] * 2
+        return list(_as_shown(row, sources_of(connection, row.id)))
 
 
 def own_progress(workspace: Workspace, person_id: int) -> list[OwnRound]:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Integer, and_, bindparam, delete, exists, or_, select, update
 
+from corpus.relations import Relation
 from db.bulk import insert_rows
 from db.tables.labelling import label_events, sightings, votes
 from db.tables.people import full_views
@@ -20,6 +21,7 @@ class Vote(NamedTuple):
     at: float
     batch_id: int | None = None
     guideline_id: int | None = None
+    relation: Relation | None = None
 
 
 _person, _pair = bindparam("person", type_=Integer), bindparam("pair", type_=Integer)
@@ -42,8 +44,8 @@ def free_slots(needed: int, taken: Iterable[int | None]) -> list[int]:
 
 def cast_votes(connection: Connection, cast: Iterable[Vote]) -> None:
     """Store people's first votes on these pairs, which are blind."""
-    rows = [(*vote, vote.label) for vote in cast]
-    insert_rows(connection, votes, (*Vote._fields, "blind_label"), rows)
+    rows = [(*vote, vote.label, vote.relation) for vote in cast]
+    insert_rows(connection, votes, (*Vote._fields, "blind_label", "blind_relation"), rows)
 
 
 def cast_in_free_slot(connection: Connection, vote: Vote) -> bool:
@@ -56,24 +58,32 @@ def cast_in_free_slot(connection: Connection, vote: Vote) -> bool:
         return False
     if vote.person_id in taken:  # withdrawn after feedback, so its blind label stays
         again = {"slot": free[0], "needed": vote.needed, "label": vote.label}
-        connection.execute(_UPDATE, whose | again)
+        connection.execute(_UPDATE, whose | again | {"relation": vote.relation})
     else:
         cast_votes(connection, [vote._replace(slot=free[0])])
     return True
 
 
 def revise_vote(
-    connection: Connection, pair_id: int, person_id: int, label: int | None, **stamp: Any
+    connection: Connection,
+    pair_id: int,
+    person_id: int,
+    label: int | None,
+    relation: Relation | None = None,
+    **stamp: Any,
 ) -> None:
     """Change a vote, or withdraw it with None. `stamp` may give its new time and guideline.
 
     After feedback the blind label stays as it was, so that no disagreement can leave kappa.
     """
     whose = {"pair": pair_id, "person": person_id}
+    standing = whose | {"label": label, "relation": relation}
     if connection.scalar(_HAD_FEEDBACK, whose):
         freed = {"slot": None} if label is None else {}
-        connection.execute(_UPDATE, whose | freed | {"label": label})
+        connection.execute(_UPDATE, standing | freed)
     elif label is None:
         connection.execute(_DELETE, whose)
     else:
-        connection.execute(_UPDATE, whose | stamp | {"label": label, "blind_label": label})
+        connection.execute(
+            _UPDATE, standing | stamp | {"blind_label": label, "blind_relation": relation}
+        )

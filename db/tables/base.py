@@ -44,3 +44,16 @@ def one_of(column: str, *values: str | int) -> CheckConstraint:
 def only_where(condition: str) -> dict[str, Any]:
     """Return the options that make an index partial."""
     return {"sqlite_where": text(condition), "postgresql_where": text(condition)}
+
+
+def relation_beside(
+    label: str, *, column: str = "relation", words: bool = False
+) -> CheckConstraint:
+    """Require a relation to agree with `label`, which holds 1 and 0, or with `words` yes and no."""
+    yes, no = ("'yes'", "'no'") if words else (1, 0)
+    others = "'first_says_more', 'second_says_more', 'both_add', 'contradiction', 'different'"
+    return CheckConstraint(
+        f"{column} IS NULL OR {label} IS NOT NULL AND ({label} = {yes} AND {column} IN"
+        f" ('same', 'nearly_same') OR {label} = {no} AND {column} IN ({others}))",
+        name=column,
+    )

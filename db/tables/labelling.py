@@ -1,4 +1,4 @@
-"""Rounds, leases and labels."""
+"""Rounds, leases and labels. Every relation is in the stored order of its pair."""
 
 from sqlalchemy import (
     JSON,
@@ -15,7 +15,16 @@ from sqlalchemy import (
     true,
 )
 
-from db.tables.base import batch_id, metadata, moment, one_of, only_where, refers, serial_id
+from db.tables.base import (
+    batch_id,
+    metadata,
+    moment,
+    one_of,
+    only_where,
+    refers,
+    relation_beside,
+    serial_id,
+)
 
 
 def _counter(name: str) -> Column[int]:
@@ -38,7 +47,8 @@ rounds = Table(
     Column("everyone", Boolean, nullable=False, server_default=false()),
     Column("hints", Boolean, nullable=False, server_default=false()),
     Column("highlight", Boolean, nullable=False, server_default=true()),
-    Column("sources", Boolean, nullable=False, server_default=true()),
+    # Whether it asks for a relation, or only for yes or no.
+    Column("relations", Boolean, nullable=False, server_default=false()),
     Column("gold_share", Double, nullable=False, server_default="0"),
     moment("opened_at"),
     moment("closed_at", nullable=True),
@@ -79,6 +89,7 @@ round_items = Table(
     _counter("position"),
     # The right label of a gold or practice pair. Null on the pairs that count.
     Column("answer", Integer),
+    Column("relation", Text),
     _counter("needed"),
     # What the queue's index is made of, which `db.item_counts` keeps up: the labels that are in,
     # the slots that are free, and the first person to hold one (0 for nobody).
@@ -88,6 +99,7 @@ round_items = Table(
     batch_id(),
     UniqueConstraint("round_id", "pair_id"),
     one_of("answer", 0, 1),
+    relation_beside("answer"),
     Index("ix_round_items_queue", "round_id", "holder", "position", **only_where("free > 0")),
     Index("ix_round_items_known", "round_id", "position", **only_where("answer IS NOT NULL")),
 )
@@ -106,12 +118,14 @@ assignments = Table(
     moment("expires_at", nullable=True),
     # The standing answer, as the person's own history shows it.
     Column("answer", Text),
+    Column("relation", Text),
     Column("tags", JSON(none_as_null=True)),
     Column("note", Text),
     # Whether it stands as a vote.
     Column("counted", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("item_id", "person_id"),
     one_of("answer", "yes", "no", "skip", "broken"),
+    relation_beside("answer", words=True),
     Index("ix_assignments_pair", "pair_id", "person_id"),
     Index("ix_assignments_history", "person_id", "id"),
     Index("ix_assignments_held", "person_id", "expires_at", **only_where("expires_at > 0")),
@@ -138,6 +152,7 @@ label_events = Table(
     refers("pair_id", "pairs", index=True),
     refers("round_id", "rounds", nullable=True),
     Column("action", Text, nullable=False),
+    Column("relation", Text),
     Column("counts_as", Text, nullable=False),
     Column("tags", JSON(none_as_null=True)),
     Column("note", Text),
@@ -149,6 +164,7 @@ label_events = Table(
     batch_id(),
     UniqueConstraint("person_id", "operation_id"),
     one_of("action", "yes", "no", "skip", "broken", "undo"),
+    relation_beside("action", words=True),
     one_of("counts_as", "vote", "practice", "gold", "surplus", "ruling"),
 )
 
@@ -163,8 +179,10 @@ votes = Table(
     Column("slot", Integer),
     Column("needed", Integer, nullable=False),
     Column("label", Integer),
+    Column("relation", Text),
     # The last label before any feedback, which is the one that agreement uses.
     Column("blind_label", Integer, nullable=False),
+    Column("blind_relation", Text),
     refers("guideline_id", "guidelines", nullable=True),
     # When the blind label was given.
     moment("at"),
@@ -173,6 +191,8 @@ votes = Table(
     CheckConstraint("slot >= 0 AND slot < needed", name="slot"),
     one_of("label", 0, 1),
     one_of("blind_label", 0, 1),
+    relation_beside("label"),
+    relation_beside("blind_label", column="blind_relation"),
     sqlite_with_rowid=False,
 )
 
@@ -183,8 +203,38 @@ rulings = Table(
     refers("person_id", "people"),
     # Null discards the pair as broken.
     Column("label", Integer),
+    Column("relation", Text),
     refers("guideline_id", "guidelines", nullable=True),
     moment("at"),
     batch_id(),
     one_of("label", 0, 1),
+    relation_beside("label"),
+)
+
+# A practice round's copy of the shipped set. These are no pairs of the corpus.
+practice_pairs = Table(
+    "practice_pairs",
+    metadata,
+    serial_id(),
+    refers("round_id", "rounds", index=True),
+    Column("sentence1", Text, nullable=False),
+    Column("sentence2", Text, nullable=False),
+    Column("relation", Text, nullable=False),
+    Column("explanation_vi", Text, nullable=False),
+    Column("explanation_en", Text, nullable=False),
+)
+
+practice_answers = Table(
+    "practice_answers",
+    metadata,
+    Column("ticket", Text, primary_key=True),
+    refers("person_id", "people"),
+    refers("practice_pair_id", "practice_pairs"),
+    Column("waiting", Boolean, nullable=False, server_default=true()),
+    # The first yes or no, which is the one given before the feedback.
+    Column("answer", Text),
+    Column("relation", Text),
+    UniqueConstraint("person_id", "practice_pair_id"),
+    one_of("answer", "yes", "no"),
+    relation_beside("answer", words=True),
 )

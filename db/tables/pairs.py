@@ -1,6 +1,7 @@
 """Sentences, pairs, and the groups that keep splits from leaking."""
 
 from sqlalchemy import (
+    JSON,
     BigInteger,
     CheckConstraint,
     Column,
@@ -20,6 +21,7 @@ from db.tables.base import (
     one_of,
     only_where,
     refers,
+    relation_beside,
     serial_id,
 )
 
@@ -104,7 +106,10 @@ imported_labels = Table(
     refers("pair_id", "pairs", primary_key=True),
     # A pair imported with both labels is disputed.
     Column("label", Integer, primary_key=True),
+    Column("relation", Text),
+    Column("tags", JSON(none_as_null=True)),
     batch_id(),
     one_of("label", 0, 1),
+    relation_beside("label"),
     sqlite_with_rowid=False,
 )
