@@ -1,10 +1,12 @@
-"""Vectors for part-of-speech tags (FastText) and for words (word2vec), by gensim."""
+"""Vectors for part-of-speech tags (FastText) and for words (word2vec)."""
 
+import bz2
+import gzip
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +16,13 @@ from corpus.errors import UserError
 from corpus.language import _
 from model.features.views import word_form
 from model.neural.encoding import unit_length
+from model.neural.skip_gram import character_ngrams, train_skip_gram
 
 WIDTH = 100
 # word2vec files list the commonest words first, and the model stores what it reads.
 MAX_WORDS_READ = 100_000
+MAX_WIDTH = 10_000
+_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open}
 
 
 @dataclass(frozen=True)
@@ -30,7 +35,7 @@ class TokenVectors:
         return np.array(vectors, dtype=np.float32).reshape(len(tokens), self.matrix.shape[1])
 
     def _unseen(self, token: str) -> NDArray[Any]:
-        """Arbitrary but fixed, so that an unseen name still equals itself and no other."""
+        """Return an arbitrary but fixed vector, so that an unseen name equals only itself."""
         width = self.matrix.shape[1]
         rng = np.random.default_rng(zlib.crc32(token.encode()))
         return np.asarray(rng.normal(0, width**-0.5, width))
@@ -47,30 +52,21 @@ class TokenVectors:
 
 
 def train_tag_vectors(sentences: Sequence[Sequence[str]], *, seed: int) -> TokenVectors:
-    from gensim.models import FastText
-
-    # There are some twenty tags, so a small table holds all their character n-grams.
-    model = FastText(sentences, vector_size=WIDTH, min_count=1, bucket=1000, workers=1, seed=seed)
-    return _table(model.wv.index_to_key, model.wv.vectors)
+    return _table(*train_skip_gram(sentences, width=WIDTH, seed=seed, pieces_of=character_ngrams))
 
 
 def train_word_vectors(sentences: Sequence[Sequence[str]], *, seed: int) -> TokenVectors:
-    from gensim.models import Word2Vec
-
-    model = Word2Vec(sentences, vector_size=WIDTH, min_count=1, sg=1, workers=1, seed=seed)
+    words, vectors = train_skip_gram(sentences, width=WIDTH, seed=seed)
     # Vectors from little text all lean one way; without that common part they tell words apart.
-    return _table(model.wv.index_to_key, model.wv.vectors - model.wv.vectors.mean(axis=0))
+    return _table(words, vectors - vectors.mean(axis=0))
 
 
 def read_word_vectors(path: Path) -> TokenVectors:
-    from gensim.models import KeyedVectors
-
+    """Read a file in word2vec's text format, or in its binary format if the name has .bin."""
     try:
-        # Absolute, or gensim would take an address for something to download.
-        read = KeyedVectors.load_word2vec_format(
-            str(path.absolute()), binary=".bin" in path.suffixes, limit=MAX_WORDS_READ
-        )
-    except (OSError, ValueError, EOFError) as error:
+        with _OPENERS.get(path.suffix, open)(path, "rb") as file:
+            words, vectors = zip(*_entries(file, binary=".bin" in path.suffixes), strict=True)
+    except (OSError, ValueError, EOFError, zlib.error) as error:
         raise UserError(
             _(
                 "{path} cannot be read as word vectors ({reason}). Give a word2vec file, text or "
@@ -79,11 +75,29 @@ def read_word_vectors(path: Path) -> TokenVectors:
                 reason=error,
             )
         ) from error
-    return _table([word_form(str(word)) for word in read.index_to_key], read.vectors)
+    return _table(list(map(word_form, words)), np.array(vectors))
+
+
+def _entries(file: IO[bytes], *, binary: bool) -> Iterator[tuple[str, NDArray[np.float32]]]:
+    header = file.readline(100).decode("utf-8-sig").split()
+    if len(header) != 2 or not 0 < int(header[1]) <= MAX_WIDTH:
+        raise ValueError(_("its first line must give the number of words and their width"))
+    count, width = map(int, header)
+    for number in range(1, min(count, MAX_WORDS_READ) + 1):
+        word = b"".join(iter(lambda: file.read(1).strip(b" "), b"")).lstrip(b"\n")
+        if binary:
+            vector = np.frombuffer(file.read(4 * width), "<f4")
+        else:
+            vector = np.array(file.readline().split(), np.float32)
+        if len(vector) != width:
+            raise ValueError(
+                _("word {number} does not have {width} numbers", number=number, width=width)
+            )
+        yield word.decode(), vector
 
 
 def _table(tokens: Sequence[str], vectors: NDArray[np.float32]) -> TokenVectors:
-    """At unit length. Of two spellings of one token the first, which is the commoner, stays."""
+    """Scale the vectors to unit length. Of two spellings of a token, the commoner first stays."""
     first_row: dict[str, int] = {}
     for row, token in enumerate(tokens):
         first_row.setdefault(token, row)
