@@ -1,5 +1,10 @@
 """Backing the workspace up, restoring it, checking it and moving it to PostgreSQL."""
 
+import os
+import shlex
+import shutil
+import subprocess
+import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -53,11 +58,17 @@ def backup(call: Call, params: BackupParams) -> dict[str, str]:
 
 
 @operation(role="administrator", reveals_labels=True)
-def restore(call: Call, params: RestoreParams) -> Path | None:
-    """Make the workspace what a backup holds, and return where the data from before is kept."""
-    kept = restoring.restore(call.home, params.file)
-    call.created_workspace()
-    return kept
+def restore(call: Call, params: RestoreParams) -> restoring.Restored:
+    """Make the workspace what it was when a backup was made, keeping what that replaces."""
+    return restoring.restore(call.home, params.file, progress=call.progress)
+
+
+def restore_command(home: Path, backup: Path) -> str:
+    """Return the command that restores this backup from any folder, as a shell takes it."""
+    # `python run.py` does not put the program on the PATH.
+    program = shutil.which("sanh", path=sysconfig.get_path("scripts")) or "sanh"
+    words = [program, "--home", str(home.expanduser().resolve()), "restore", str(backup.resolve())]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 @operation(role="administrator", reveals_labels=True, job=AsJob(N_("Data check"), api_fields=()))

@@ -1,45 +1,79 @@
 """Putting a backup back, and moving a workspace to PostgreSQL."""
 
-import shutil
-import tempfile
-import time
-import zipfile
-import zlib
-from contextlib import closing
+from contextlib import closing, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from corpus.errors import Unavailable, UserError
 from corpus.language import _
 from corpus.records import Progress, no_progress
-from corpus.upkeep.checks import storage_faults
+from corpus.upkeep.unpacking import require_backup, unpack
 from corpus.workspace import DATABASE_FILE, MOVED_FILE, Workspace, postgres_database
-from corpus.workspace.backups import BACKUP_FOLDER, back_up
-from corpus.workspace.batches import no_other_batch
-from corpus.workspace.opening import refuse_newer
-from db import schema
-from db.engine import Database, sqlite_url
+from corpus.workspace.atomic import moving
+from corpus.workspace.backup_contents import BACKUP_FOLDER, own_entries
+from corpus.workspace.backups import back_up, time_stamp
+from corpus.workspace.batches import batch_lock, no_other_batch
+from corpus.workspace.opening import has_schema
+from corpus.workspace.settings import SETTINGS_FILE
+from corpus.workspace.staging import staging_folder
 from db.transfer import NotEmpty, copy_database, load_snapshot
 
+# These go if the backup does not have them. Any other file may be the user's own, and stays.
+_MADE_BY_SANH = (SETTINGS_FILE, "models", "releases", "evaluations")
 
-def restore(home: Path, backup: Path) -> Path | None:
-    """Make the workspace what the backup holds. Returns where its data until now was kept."""
-    with closing(Workspace.at(home)) as workspace, _open_backup(backup) as archive:
+
+@dataclass(frozen=True)
+class Restored:
+    # A backup of what was replaced or, if none could be made, a folder with those files.
+    previous: Path | None
+    # The models, releases and the like that the backup left out, and that were found nowhere.
+    lacking: list[str]
+
+
+def restore(home: Path, backup: Path, *, progress: Progress = no_progress) -> Restored:
+    """Make the workspace what it was when the backup was made, keeping what that replaces."""
+    require_backup(backup)
+    with closing(Workspace.at(home)) as workspace:
         workspace.home.mkdir(parents=True, exist_ok=True, mode=0o700)
         with (
             workspace.reporting_faults(),
             workspace.serving(),
-            tempfile.TemporaryDirectory(dir=workspace.home, prefix=".restore-") as scratch,
+            batch_lock(workspace, progress),
+            staging_folder(workspace.home) as stage,
         ):
-            unpacked = Path(scratch)
-            _unpack(archive, unpacked)
-            kept = _keep_present_data(workspace)
-            try:
-                load_snapshot(unpacked / DATABASE_FILE, workspace.database)
-            except NotEmpty:
-                raise _not_empty() from None
-            ignore = shutil.ignore_patterns(f"{DATABASE_FILE}*")
-            shutil.copytree(unpacked, workspace.home, ignore=ignore, dirs_exist_ok=True)
-    return kept
+            progress(_("Unpacking the backup"), 0, 0)
+            lacking = unpack(backup, stage / "new", workspace)
+            progress(_("Copying the workspace"), 0, 0)
+            kept = _back_up_if_sound(workspace)
+            aside = workspace.home / BACKUP_FOLDER / f"replaced-{time_stamp()}"
+            _put_in_place(stage / "new", workspace, stage / "old" if kept else aside, bool(kept))
+    return Restored(kept or (aside if aside.exists() else None), lacking)
+
+
+def _back_up_if_sound(workspace: Workspace) -> Path | None:
+    if not has_schema(workspace):
+        return None
+    # A damaged SQLite file can be moved aside instead, which PostgreSQL's tables cannot.
+    with suppress(*([Unavailable] if workspace.database.file else [])):
+        return back_up(workspace, occasion="restore")
+    return None
+
+
+def _put_in_place(new: Path, workspace: Workspace, aside: Path, database_is_sound: bool) -> None:
+    """Exchange the files, then the database. If that fails, the files go back."""
+    home, arriving = workspace.home, [entry.name for entry in own_entries(new)]
+    leaving = [name for name in {*arriving, *_MADE_BY_SANH} if (home / name).exists()]
+    if workspace.database.file and not database_is_sound:
+        workspace.close()
+        leaving += [part.name for part in home.glob(f"{DATABASE_FILE}*")]
+    if leaving:
+        aside.mkdir(parents=True)
+    moves = [(home / n, aside / n) for n in leaving] + [(new / n, home / n) for n in arriving]
+    with moving(moves):
+        try:
+            load_snapshot(new / DATABASE_FILE, workspace.database)
+        except NotEmpty:
+            raise _not_empty() from None
 
 
 def move_to_postgres(
@@ -73,52 +107,3 @@ def _not_empty() -> UserError:
     return UserError(
         _("That PostgreSQL database has tables already. Create an empty one, and name that.")
     )
-
-
-def _not_a_backup(path: object) -> UserError:
-    return UserError(
-        _("{path} is not a whole backup of Sánh. Choose another; nothing was changed.", path=path)
-    )
-
-
-def _open_backup(path: Path) -> zipfile.ZipFile:
-    try:
-        return zipfile.ZipFile(path)
-    except zipfile.BadZipFile:
-        raise _not_a_backup(path) from None
-
-
-def _unpack(archive: zipfile.ZipFile, folder: Path) -> None:
-    if DATABASE_FILE not in archive.namelist():
-        raise _not_a_backup(archive.filename)
-    needed = 2 * sum(member.file_size for member in archive.infolist())
-    if needed > shutil.disk_usage(folder).free:
-        raise UserError(
-            _("Restoring needs {size} MB of free disk. Make room first.", size=needed // 10**6 + 1)
-        )
-    try:
-        archive.extractall(folder)
-        copy = Workspace(folder, Database(sqlite_url(folder / DATABASE_FILE)))
-        with closing(copy), copy.read() as connection:
-            revision = schema.stored_revision(connection)
-            faults = storage_faults(connection)
-    except (zipfile.BadZipFile, zlib.error, Unavailable):
-        raise _not_a_backup(archive.filename) from None
-    if revision is None or faults:
-        raise _not_a_backup(archive.filename)
-    refuse_newer(revision)
-
-
-def _keep_present_data(workspace: Workspace) -> Path | None:
-    file = workspace.database.file
-    if file is None or not file.exists():
-        return None
-    try:
-        return back_up(workspace, occasion="restore")
-    except Unavailable:
-        workspace.close()
-        aside = workspace.home / BACKUP_FOLDER / time.strftime("damaged-%Y%m%d-%H%M%S")
-        aside.mkdir(parents=True, exist_ok=True)
-        for part in list(workspace.home.glob(f"{DATABASE_FILE}*")):
-            part.replace(aside / part.name)
-        return aside

@@ -1,6 +1,7 @@
 """One workspace is one folder: its database, models and settings."""
 
 import os
+import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
@@ -24,7 +25,7 @@ class Workspace:
 
     @classmethod
     def at(cls, home: Path) -> Self:
-        """The workspace that `home` and SANH_DB name, without looking whether it is there."""
+        """Return the workspace that `home` and SANH_DB name, whether or not it is there."""
         home = home.expanduser().resolve()
         address = os.environ.get("SANH_DB")
         if address:
@@ -38,6 +39,11 @@ class Workspace:
                     file=DATABASE_FILE,
                 )
             )
+        return cls.in_file(home)
+
+    @classmethod
+    def in_file(cls, home: Path) -> Self:
+        """Return the workspace whose database is the SQLite file in `home`, whatever SANH_DB is."""
         return cls(home, Database(sqlite_url(home / DATABASE_FILE)))
 
     @contextmanager
@@ -47,12 +53,12 @@ class Workspace:
 
     @contextmanager
     def write(self, *, flush: bool = True, lane: str = "write") -> Iterator[Connection]:
-        """One transaction. Annotators wait for it, so keep it short, and never nest it."""
+        """Open a transaction. Annotators wait for it, so keep it short, and never nest it."""
         with self.reporting_faults(), self.database.write(flush=flush, lane=lane) as connection:
             yield connection
 
     def serving(self) -> AbstractContextManager[None]:
-        """Held by the server, and by whatever must not happen under a running server."""
+        """Hold the server's lock, as whatever must not happen under a running server does too."""
         return self.exclusive(
             "server", _("Sánh is already running on this workspace. Stop it, then try again.")
         )
@@ -65,15 +71,16 @@ class Workspace:
         """Turn a full disk, a lost server or a damaged file into a message."""
         try:
             yield
-        except DatabaseError as error:
-            if not isinstance(error, OperationalError) and type(error) is not DatabaseError:
+        except (DatabaseError, sqlite3.DatabaseError) as error:
+            plain = type(error) in (DatabaseError, sqlite3.DatabaseError)
+            if not plain and not isinstance(error, (OperationalError, sqlite3.OperationalError)):
                 raise
             raise Unavailable(
                 _(
                     "The database cannot be used: {cause}. Check that the disk has room and the "
                     "database can be reached, then try again. If it is damaged, run "
                     "`sanh restore`.",
-                    cause=str(error.orig).strip().partition("\n")[0],
+                    cause=str(getattr(error, "orig", error)).strip().partition("\n")[0],
                 )
             ) from error
 

@@ -1,8 +1,6 @@
 """Files and folders that appear whole or not at all."""
 
 import os
-import shutil
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +8,7 @@ from pathlib import Path
 from corpus.errors import UserError
 from corpus.language import _
 from corpus.workspace import DATABASE_FILE
+from corpus.workspace.staging import staging_folder
 
 
 @contextmanager
@@ -46,35 +45,38 @@ def atomic_folder(path: Path, *, replacing: str | None = None) -> Iterator[Path]
         arriving = [entry.name for entry in new.iterdir()]
         stale = {entry.name for entry in path.glob(replacing)} if replacing else set()
         moves = [(path / n, old / n) for n in sorted(stale.union(arriving)) if (path / n).exists()]
-        _move_all(moves + [(new / name, path / name) for name in arriving])
+        with moving(moves + [(new / name, path / name) for name in arriving]):
+            pass
 
 
 def _flush(folder: Path) -> None:
-    """Or a power cut could leave the new name on a file without its contents."""
+    """Write the files to the disk, so that a power cut cannot leave a name without contents."""
     for path in filter(Path.is_file, folder.rglob("*")):
         with path.open("rb+") as file:
             os.fsync(file.fileno())
 
 
-def _move_all(moves: list[tuple[Path, Path]]) -> None:
+@contextmanager
+def moving(moves: list[tuple[Path, Path]]) -> Iterator[None]:
+    """Rename each source to its target, and all of them back if that or the block fails."""
     done = []
     try:
         for source, target in moves:
             source.rename(target)
             done.append((source, target))
+        yield
     except BaseException:
         for source, target in reversed(done):
-            target.rename(source)
+            target.replace(source)
         raise
 
 
 @contextmanager
 def _staging(path: Path, *, inside: bool = False) -> Iterator[Path]:
     # Beside the target, because a rename is atomic only within one file system.
-    stage = (path if inside else path.parent) / f".sanh-{uuid.uuid4().hex[:12]}"
     try:
-        stage.mkdir(parents=True)
-        yield stage
+        with staging_folder(path if inside else path.parent) as stage:
+            yield stage
     except OSError as error:
         raise UserError(
             _(
@@ -84,5 +86,3 @@ def _staging(path: Path, *, inside: bool = False) -> Iterator[Path]:
                 cause=error.strerror or error,
             )
         ) from error
-    finally:
-        shutil.rmtree(stage, ignore_errors=True)

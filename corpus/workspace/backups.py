@@ -1,31 +1,40 @@
 """Backups: one zip file with a snapshot of the database and the workspace's own files."""
 
-import sqlite3
 import time
 import zipfile
-from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
-from fnmatch import fnmatch
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
-from sqlalchemy import select
+from sqlalchemy import func, select
 
-from corpus.errors import Unavailable, UserError
+from corpus.errors import UserError
 from corpus.language import _
 from corpus.workspace import DATABASE_FILE, Workspace
 from corpus.workspace.atomic import atomic_file
+from corpus.workspace.backup_contents import (
+    BACKUP_FOLDER,
+    NOTE_FILE,
+    Note,
+    entry_of,
+    fingerprint,
+    is_backup,
+    own_files,
+    read_note,
+)
+from corpus.workspace.batches import visible
 from corpus.workspace.settings import Section
-from db.tables.labelling import label_events
+from db.tables.labelling import label_events, votes
+from db.tables.pairs import pairs
 from db.tables.work import batches
 from db.transfer import save_snapshot
 
 Occasion = Literal["manual", "automatic", "upgrade", "restore"]
-
-BACKUP_FOLDER = "backups"
-# What a workspace makes again by itself.
-_LEFT_OUT = (BACKUP_FOLDER, "uploads", ".*", "*.db", "*.db-*", "*.lock", "*.log*", "*.zip")
+# The others leave the folders out, since models and releases are large and never change.
+_WITH_FOLDERS: tuple[Occasion, ...] = ("manual", "restore")
 
 
 class BackupSettings(Section):
@@ -47,52 +56,85 @@ class Backup:
         return self.path.stem.rpartition("-")[2]
 
 
+@dataclass(frozen=True)
+class Holdings:
+    """What is in a backup. One from version 0.1 did not count its pairs and labels."""
+
+    pairs: int | None
+    labels: int | None
+    models: list[str]
+    releases: list[str]
+    leaves_out: bool
+
+
+def time_stamp() -> str:
+    return f"{datetime.now().astimezone():%Y%m%d-%H%M%S.%f}"[:-3]
+
+
 def back_up(
     workspace: Workspace, *, occasion: Occasion = "manual", target: Path | None = None
 ) -> Path:
-    """Only a manual backup takes the folders too: models and releases are large and fixed."""
+    """Write a backup to the file or into the folder `target`, and return its path."""
     if target is None or target.is_dir():
-        now = time.time()
-        name = f"{time.strftime('%Y%m%d-%H%M%S', time.localtime(now))}.{int(now % 1 * 1000):03}"
-        target = (target or workspace.home / BACKUP_FOLDER) / f"sanh-{name}-{occasion}.zip"
-    elif target.exists() and not _is_backup(target):
+        folder = target or workspace.home / BACKUP_FOLDER
+        target = folder / f"sanh-{time_stamp()}-{occasion}.zip"
+    elif target.exists() and not (target.suffix.lower() == ".zip" and is_backup(target)):
         raise UserError(_("{path} exists, and is no backup. Choose another name.", path=target))
     with atomic_file(target) as draft:
-        snapshot = draft.with_name(f"{draft.name}.db")
-        try:
-            with workspace.reporting_faults():
-                save_snapshot(workspace.database, snapshot)
-        except sqlite3.DatabaseError as error:
-            raise Unavailable(
-                _(
-                    "The backup failed: {cause}. Check that the disk has room, and run "
-                    "`sanh check`.",
-                    cause=error,
-                )
-            ) from error
-        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.write(snapshot, DATABASE_FILE)
-            for path in _own_files(workspace.home, folders=occasion == "manual"):
-                archive.write(path, path.relative_to(workspace.home))
+        snapshot = draft.with_name(f"{draft.name}.snapshot") / DATABASE_FILE
+        snapshot.parent.mkdir()
+        with workspace.reporting_faults():
+            save_snapshot(workspace.database, snapshot)
+        _pack(draft, snapshot, workspace.home, folders=occasion in _WITH_FOLDERS)
+        snapshot.unlink()
     return target
 
 
-def _is_backup(path: Path) -> bool:
-    if path.suffix.lower() != ".zip" or not zipfile.is_zipfile(path):
-        return False
-    with zipfile.ZipFile(path) as archive:
-        return DATABASE_FILE in archive.namelist()
+def _pack(target: Path, snapshot: Path, home: Path, *, folders: bool) -> None:
+    left_out = {}
+    with zipfile.ZipFile(
+        target, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+    ) as archive:
+        archive.write(snapshot, DATABASE_FILE)
+        for name in own_files(home):
+            if folders or "/" not in name:
+                archive.write(home / name, name)
+            else:
+                left_out[name] = fingerprint(home / name)
+        with closing(Workspace.in_file(snapshot.parent)) as copy, copy.read() as connection:
+            pair_count, label_count = (
+                connection.scalars(select(func.count()).where(visible(table))).one()
+                for table in (pairs, votes)
+            )
+        note = Note(pairs=pair_count, labels=label_count, left_out=left_out)
+        archive.writestr(NOTE_FILE, note.model_dump_json())
+
+
+def holdings(backup: Backup) -> Holdings | None:
+    """Say what a backup holds, or return None if its list of contents is damaged."""
+    try:
+        with zipfile.ZipFile(backup.path) as archive:
+            note, entries = read_note(archive), sorted(set(map(entry_of, archive.namelist())))
+    except Exception:  # a damaged zip file raises many kinds
+        return None
+    models, releases = (
+        [entry.removeprefix(folder) for entry in entries if entry.startswith(folder)]
+        for folder in ("models/", "releases/")
+    )
+    if note is None:
+        return Holdings(None, None, models, releases, backup.occasion != "manual")
+    return Holdings(note.pairs, note.labels, models, releases, bool(note.left_out))
 
 
 def list_backups(home: Path) -> list[Backup]:
-    """The newest first."""
+    """Return the backups in the workspace's own folder, the newest first."""
     found = ((path, path.stat()) for path in (home / BACKUP_FOLDER).glob("sanh-*.zip"))
     backups = (Backup(path, stat.st_mtime, stat.st_size) for path, stat in found)
     return sorted(backups, key=lambda backup: (backup.made_at, backup.path), reverse=True)
 
 
 def backup_is_due(workspace: Workspace) -> bool:
-    """Not while nothing changes, or an idle week would rotate the older backups away."""
+    """Say whether to back up now. Not while idle, or a quiet week would rotate the rest away."""
     hours = BackupSettings.load(workspace).every_hours
     latest = max((backup.made_at for backup in list_backups(workspace.home)), default=0)
     if not hours or time.time() - latest < hours * 3600:
@@ -109,15 +151,3 @@ def rotate_backups(workspace: Workspace) -> None:
     automatic = [b for b in list_backups(workspace.home) if b.occasion == "automatic"]
     for backup in automatic[BackupSettings.load(workspace).keep :]:
         backup.path.unlink()
-
-
-def _own_files(home: Path, *, folders: bool) -> Iterator[Path]:
-    for entry in sorted(home.glob("*")):
-        if any(fnmatch(entry.name, pattern) for pattern in _LEFT_OUT):
-            continue
-        if entry.is_file():
-            yield entry
-        elif folders:
-            for path in sorted(entry.rglob("*")):
-                if path.is_file() and ".sanh-" not in str(path.relative_to(home)):
-                    yield path

@@ -8,7 +8,7 @@ import math
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -133,10 +133,16 @@ def no_other_batch(
     workspace: Workspace, progress: Progress = no_progress, patience: float = math.inf
 ) -> Iterator[None]:
     """Wait up to `patience` seconds for a running batch, and clear away what a killed one left."""
-    waiting = _("Waiting for another import or mining run")
-    with taking_turns(workspace, "batch", waiting, progress, patience):
+    with batch_lock(workspace, progress, patience):
         _abandon_pending(workspace)
         yield
+
+
+def batch_lock(
+    workspace: Workspace, progress: Progress, patience: float = math.inf
+) -> AbstractContextManager[None]:
+    waiting = _("Waiting for another import or mining run")
+    return taking_turns(workspace, "batch", waiting, progress, patience)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The workspace's settings.toml. Each area describes its own section as a `Section`."""
 
+from collections.abc import Collection
 from typing import ClassVar, Self
 
 import tomlkit
@@ -17,7 +18,7 @@ SETTINGS_FILE = "settings.toml"
 
 
 class Section(BaseModel):
-    """Fields have defaults, so that a workspace needs no settings file."""
+    """One section of the file. Its fields have defaults, so a workspace needs no such file."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
     section: ClassVar[str]
@@ -41,6 +42,20 @@ class Section(BaseModel):
                     table[name] = value
             with atomic_file(workspace.home / SETTINGS_FILE) as draft:
                 draft.write_text(tomlkit.dumps(document), encoding="utf-8", newline="")
+
+
+def unknown_sections(workspace: Workspace, known: Collection[str]) -> list[str]:
+    """Return a warning for each name at the top of the file that Sánh does not read."""
+    return [
+        _(
+            "{path} has {name}, which Sánh ignores. Settings go under one of: {known}.",
+            path=workspace.home / SETTINGS_FILE,
+            name=name,
+            known=", ".join(f"[{section}]" for section in sorted(known)),
+        )
+        for name in _document(workspace)
+        if name not in known
+    ]
 
 
 def _document(workspace: Workspace) -> tomlkit.TOMLDocument:

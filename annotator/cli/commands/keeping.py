@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.root import Report, console_call, sanh
+from annotator.cli.console import warn
+from annotator.cli.root import Report, console_call, home_folder, sanh
 
 
 @sanh.command()
@@ -24,17 +25,29 @@ def backup(out: Path | None) -> Report:
 @sanh.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def restore(file: Path) -> Report:
-    """Make the workspace what a backup holds.
+    """Make the workspace what it was when a backup was made.
 
-    Stop the server first. What the workspace held until now is kept in its backups folder.
+    Stop the server first. All that the workspace held until now is kept in its backups folder, and
+    restoring that copy takes this restore back.
     """
     from annotator.operations import keeping
 
-    kept = keeping.restore(console_call(), {"file": file})
-    return Report(
-        {"restored": str(file), "previous": kept and str(kept)},
-        f"Restored {file}." + (f" The data from before is in {kept}" if kept else ""),
-    )
+    done = keeping.restore(console_call(), {"file": file})
+    lines = [f"Restored {file}."]
+    if done.previous:
+        lines.append(f"The data from before is in {done.previous}")
+    if done.previous and done.previous.is_file():
+        lines.append(f"To go back to it: {keeping.restore_command(home_folder(), done.previous)}")
+    if done.lacking:
+        warn(
+            f"This backup left out {', '.join(done.lacking)}, and no copy was found. No label is "
+            "lost. In place of a missing model, the one before it or else word overlap pre-scores "
+            "until you train again. If a backup made with `sanh backup` has them, put it in the "
+            "workspace's backups folder and restore this one again."
+        )
+    previous = done.previous and str(done.previous)
+    data = {"restored": str(file), "previous": previous, "lacking": done.lacking}
+    return Report(data, "\n".join(lines))
 
 
 @sanh.command()

@@ -1,15 +1,20 @@
 """Backups, and the check of the data rules."""
 
-import time
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
 
+from annotator.operations.keeping import restore_command
 from annotator.web.job_panel import job_panel, start
 from annotator.web.literal import literal
+from annotator.web.safety import show_safety
+from annotator.web.times import shown_time
 from annotator.web.visit import Visit
+from corpus.errors import UserError
 from corpus.language import N_, _
-from corpus.workspace.backups import BACKUP_FOLDER, BackupSettings, list_backups
+from corpus.workspace.backup_contents import BACKUP_FOLDER
+from corpus.workspace.backups import Backup, BackupSettings, Holdings, holdings, list_backups
 
 OCCASIONS = {
     "manual": N_("On request"),
@@ -24,34 +29,78 @@ def show(visit: Visit) -> None:
         literal(
             _(
                 "Backups are made while people label, and kept in {folder}. Copy them to another "
-                "disk now and then. To bring one back, stop Sánh and run: sanh restore FILE",
+                "disk now and then.",
                 folder=visit.workspace.home / BACKUP_FOLDER,
             )
         )
     )
+    show_safety(visit)
     if st.button(_("Back up now"), type="primary"):
         start(visit, "backup")
     job_panel(visit, "backup")
-    _list(visit)
-    _schedule(visit)
+    if found := {backup: holdings(backup) for backup in list_backups(visit.workspace.home)}:
+        _list(found)
+        _restoring(visit, [backup for backup, held in found.items() if held])
+    with suppress(UserError):  # a mistake in the settings is shown above
+        _schedule(visit)
     st.subheader(_("Data check"))
     if st.button(_("Check the data")):
         start(visit, "check")
     job_panel(visit, "check", _show_findings)
 
 
-def _list(visit: Visit) -> None:
+def _occasion(backup: Backup) -> str:
+    return _(OCCASIONS.get(backup.occasion, OCCASIONS["manual"]))
+
+
+def _contents(held: Holdings | None) -> str:
+    if held is None:
+        return _("Damaged: it cannot be restored")
+    if held.leaves_out:
+        return _("Data and settings, without models or releases")
+    return _(
+        "Everything. Models: {models}. Releases: {releases}.",
+        models=len(held.models),
+        releases=", ".join(held.releases) or 0,
+    )
+
+
+def _list(found: dict[Backup, Holdings | None]) -> None:
     rows = [
         {
-            _("Made"): time.strftime("%Y-%m-%d %H:%M", time.localtime(backup.made_at)),
-            _("Occasion"): _(OCCASIONS.get(backup.occasion, OCCASIONS["manual"])),
-            _("File"): backup.path.name,
+            _("Made"): shown_time(backup.made_at),
+            _("Occasion"): _occasion(backup),
+            _("Holds"): _contents(held),
+            _("Pairs"): held.pairs if held else None,
+            _("Labels"): held.labels if held else None,
             "MB": round(backup.size / 1e6, 2),
+            _("File"): backup.path.name,
         }
-        for backup in list_backups(visit.workspace.home)
+        for backup, held in found.items()
     ]
-    if rows:
-        st.dataframe(rows, hide_index=True)
+    st.dataframe(rows, hide_index=True, placeholder="")
+
+
+def _restoring(visit: Visit, backups: list[Backup]) -> None:
+    st.subheader(_("Bring a backup back"), anchor=False)
+    names = {one.path.name: one for one in backups}
+    titles = {n: f"{shown_time(one.made_at)} · {_occasion(one)} · {n}" for n, one in names.items()}
+    chosen = st.selectbox(
+        _("Which backup"), list(names), format_func=titles.__getitem__, key="restored"
+    )
+    if chosen is None:
+        return
+    st.caption(
+        _(
+            "Stop Sánh, run this command in a terminal, and start Sánh again. All that it replaces "
+            "is first kept as a backup of its own, so you can go back."
+        )
+    )
+    st.code(
+        restore_command(visit.workspace.home, names[chosen].path), language=None, wrap_lines=True
+    )
+    if not visit.workspace.database.file:
+        st.caption(_("SANH_DB must be set in that terminal, as it is for the server."))
 
 
 def _schedule(visit: Visit) -> None:
