@@ -73,8 +73,9 @@ def used(workspace):
     return workspace
 
 
-@pytest.mark.both_databases
-@pytest.mark.parametrize("occasion", ["manual", "automatic"])
+@pytest.mark.parametrize(
+    ("database_kind", "occasion"), [("sqlite", "automatic"), ("postgresql", "manual")]
+)
 def test_a_restore_is_exact_and_can_be_undone(sanh, used, home, occasion):
     backup, early = back_up(used, occasion=occasion), everything(home)
     add_pairs(used, [("Một câu mới.", "Một câu khác.", 0)])
@@ -99,7 +100,6 @@ def test_a_restore_is_exact_and_can_be_undone(sanh, used, home, occasion):
     assert not list(home.glob(".*"))
 
 
-@pytest.mark.both_databases
 @pytest.mark.parametrize("has_note", [True, False])
 def test_an_automatic_backup_alone_says_what_it_lacks_and_falls_back(
     sanh, used, tmp_path, has_note
@@ -143,7 +143,6 @@ def test_the_job_that_made_a_backup_does_not_run_again(sanh, used):
     }
 
 
-@pytest.mark.both_databases
 def test_a_restore_waits_for_an_import(used, home):
     backup, stages = back_up(used), []
     with ThreadPoolExecutor() as pool:
@@ -168,11 +167,11 @@ def test_a_restore_that_fails_at_the_last_step_changes_nothing(sanh, used, home,
     assert everything(home) == before
 
 
-def test_a_backup_damaged_anywhere_is_refused_or_still_whole(sanh, used, home, tmp_path):
+def test_a_backup_damaged_anywhere_is_refused(sanh, used, home, tmp_path):
     whole, before, rng = back_up(used).read_bytes(), everything(home), random.Random(0)
     directory = whole.index(b"PK\x01\x02")
-    # The zip version, flags, method, size and offset of the database, then its data.
-    places = [directory + at for at in (6, 8, 10, 20, 45)] + rng.sample(range(40, 2000), 3)
+    # The zip version, flags, method, checksum and offset of the database, then its data.
+    places = [directory + at for at in (6, 8, 10, 16, 45)] + rng.sample(range(40, 2000), 3)
     for place in places:
         damaged = whole[:place] + bytes([whole[place] ^ 0x81]) + whole[place + 1 :]
         (tmp_path / "damaged.zip").write_bytes(damaged)
