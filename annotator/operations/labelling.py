@@ -8,8 +8,10 @@ from annotator.operations.base import Call, operation
 from annotator.operations.outbox import Sent, SentAnswer
 from corpus.labelling.guidelines import latest_version
 from corpus.labelling.labels import Receipt, Submission, record_labels
+from corpus.labelling.progress import OwnRound, own_progress
 from corpus.labelling.queue import MOST_HELD, take_pairs
-from corpus.labelling.tasks import Answer, OwnRound, Tag, Task, own_progress
+from corpus.labelling.tasks import Answer, Task
+from corpus.relations import Tag
 
 TICKET = r"^[0-9a-f]{1,64}$"
 Ticket = Annotated[str, Field(pattern=TICKET)]

@@ -6,6 +6,7 @@ from annotator.address import join_link
 from annotator.operations.base import Call, Params, operation
 from corpus.accounts import invitations, people
 from corpus.accounts.people import Person, Role
+from corpus.labelling.slots import release_leases
 
 
 class Named(Params):
@@ -55,3 +56,6 @@ def change_account(call: Call, params: AccountChange) -> None:
         people.set_role(call.workspace, person.id, params.role)
     if params.active is not None:
         people.set_active(call.workspace, person.id, params.active)
+    if params.active is False:
+        with call.workspace.write() as connection:
+            release_leases(connection, person.id)

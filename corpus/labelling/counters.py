@@ -46,7 +46,9 @@ def wrong_counters(connection: Connection) -> Iterator[str]:
         "assignments": select(given.id).where(
             given.counted, or_(~voted, func.coalesce(given.answer, "").not_in(LABELS))
         ),
-        "round_members": select(member.person_id).where(member.labelled != labelled),
+        "round_members": select(member.person_id)
+        .join(rounds)
+        .where(rounds.c.kind == "regular", member.labelled != labelled),
     }
     for table, query in faults.items():
         yield from (f"{table} {key}" for key in connection.scalars(query))

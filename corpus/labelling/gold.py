@@ -1,25 +1,34 @@
-"""Pairs whose label is known: the practice pairs, and the gold ones that are mixed in unseen."""
+"""Settled pairs that a round asks again: for practice, or as gold that is mixed in unseen."""
 
+import math
 import random
-from itertools import zip_longest
+from collections.abc import Collection, Iterator
+from itertools import islice, zip_longest
 from typing import Any
 
-from sqlalchemy import Connection, Row, case, func, select
+from sqlalchemy import Connection, Row, case, exists, func, or_, select, union
 
-from corpus.labelling.members import is_open
+from corpus.labelling.members import equal_share, is_open, present_members
+from corpus.labelling.slots import is_new_to
+from corpus.language import _
 from corpus.pairs.final_labels import usable, verdicts
 from corpus.records import LABELS
 from corpus.workspace import Workspace
 from db.bulk import NotAmong
-from db.tables.labelling import assignments, round_items, rounds
+from db.tables.labelling import assignments, round_items, rounds, sightings, votes
 from db.tables.pairs import pairs
+from db.tables.people import people
+
+MOST_KNOWN_PAIRS = 500
 
 
-def draw_known_pairs(connection: Connection, count: int) -> list[Row[Any]]:
-    """Up to `count` settled pairs as `id`, `label` and `origin`, half of each label if possible.
+def draw_known_pairs(
+    connection: Connection, count: int, new_to: Collection[int] = ()
+) -> list[Row[Any]]:
+    """Draw `count` settled pairs, or for each person in `new_to` so many that they have not seen.
 
-    Mined pairs come first, as they look like the rest of a round. None is in an open round, where
-    its label could still be revised by someone who has been told it.
+    The rows have an `id`, `label` and `relation`. None is in an open round, where its label could
+    still be revised by someone who has been told it.
     """
     verdict = verdicts().c
     in_use = select(round_items.c.pair_id).join(rounds).where(is_open)
@@ -30,31 +39,81 @@ def draw_known_pairs(connection: Connection, count: int) -> list[Row[Any]]:
     )
     known = list(connection.execute(query))
     random.shuffle(known)
-    drawn: list[Any] = []
-    for mined in (True, False):
-        alike = [pair for pair in known if (pair.origin == "mined") == mined]
-        yes, no = ([pair for pair in alike if pair.label == label] for label in (1, 0))
-        drawn += (pair for two in zip_longest(yes, no) for pair in two if pair)
-    chosen = drawn[:count]
+    drawn: set[Row[Any]] = set()
+    for person_id in new_to:
+        drawn.update(islice(_best_first(known, _seen_by(connection, person_id)), count))
+    # If everyone has seen them all, they still serve someone who joins later.
+    chosen = list(drawn or islice(_best_first(known, ()), count))
     random.shuffle(chosen)
     return chosen
 
 
-def gold_accuracy(
-    workspace: Workspace, round_id: int | None = None, *, practice: bool = False
-) -> dict[int, tuple[int, int]]:
-    """For each person's id: how many gold (or practice) pairs they got right, out of how many."""
-    given = case(LABELS, value=assignments.c.answer)
-    query = (
-        select(
-            assignments.c.person_id,
-            func.count().filter(given == round_items.c.answer),
-            func.count(),
+def _best_first(known: list[Row[Any]], seen: Collection[int]) -> Iterator[Row[Any]]:
+    """Yield each label in turn, and imported pairs last, since they look least like a round's."""
+
+    def alike(label: int, *, imported: bool) -> Iterator[Row[Any]]:
+        kind = (p for p in known if p.label == label and (p.origin == "imported") == imported)
+        return (pair for pair in kind if pair.id not in seen)
+
+    for imported in (False, True):
+        turns = zip_longest(alike(1, imported=imported), alike(0, imported=imported))
+        yield from (pair for turn in turns for pair in turn if pair)
+
+
+def _seen_by(connection: Connection, person_id: int) -> set[int]:
+    tables = (assignments, votes, sightings)
+    met = (select(table.c.pair_id).where(table.c.person_id == person_id) for table in tables)
+    return set(connection.scalars(union(*met)))
+
+
+def gold_warnings(workspace: Workspace, round_id: int) -> list[str]:
+    """Say who will get less gold than an open round asks, and whether its gold stands out."""
+    item, own = round_items.c, assignments.c
+    gold = select(func.count()).where(item.round_id == round_id, item.answer.is_not(None))
+    given = exists().where(own.item_id == item.id, own.person_id == people.c.id)
+    theirs = gold.where(or_(given.correlate_except(assignments), is_new_to(people.c.id)))
+    origins = select(item.answer.is_not(None), pairs.c.origin == "imported").distinct()
+    origins = origins.join_from(round_items, pairs).where(item.round_id == round_id)
+    with workspace.read() as connection:
+        round_ = connection.execute(select(rounds).where(rounds.c.id == round_id)).one()
+        if not round_.gold_share:
+            return []
+        team = present_members(connection, round_id)
+        wanted = min(
+            MOST_KNOWN_PAIRS, math.ceil(round_.gold_share * equal_share(round_, len(team)))
         )
+        counts = select(people.c.name, theirs.scalar_subquery()).where(people.c.id.in_(team))
+        found = connection.execute(counts.order_by(people.c.id))
+        short = [f"{name} ({count})" for name, count in found if count < wanted]
+        kinds = {tuple(row) for row in connection.execute(origins)}
+    warnings = []
+    if short:
+        too_little = _(
+            "There is too little gold. Each person needs about {wanted} settled pairs that they "
+            "have never seen, and these have fewer: {names}. Import labelled pairs before the "
+            "next round.",
+            wanted=wanted,
+            names=", ".join(short),
+        )
+        warnings.append(too_little)
+    if {(True, True), (False, False)} <= kinds:
+        stands_out = _(
+            "Some gold pairs were imported, and so have no article. Someone who opens Source "
+            "paragraph can tell them from the other pairs."
+        )
+        warnings.append(stands_out)
+    return warnings
+
+
+def gold_accuracy(workspace: Workspace, round_id: int | None = None) -> dict[int, tuple[int, int]]:
+    """Return, by person's id, how many gold pairs they got right, and out of how many."""
+    right = case(LABELS, value=assignments.c.answer) == round_items.c.answer
+    query = (
+        select(assignments.c.person_id, func.count().filter(right), func.count())
         .join_from(rounds, round_items)
         .join(assignments)
         .where(round_items.c.answer.is_not(None), assignments.c.answer.in_(LABELS))
-        .where(rounds.c.kind == ("practice" if practice else "regular"))
+        .where(rounds.c.kind == "regular")
         .group_by(assignments.c.person_id)
     )
     if round_id is not None:

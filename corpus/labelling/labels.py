@@ -18,12 +18,14 @@ from sqlalchemy import (
 )
 
 from corpus.labelling.guidelines import version_for
+from corpus.labelling.members import count_answer
+from corpus.labelling.practice import answer_shipped, find_shipped
 from corpus.labelling.slots import LEASE_SECONDS, holds_slot, slot_changed
-from corpus.labelling.tasks import Answer, Tag
+from corpus.labelling.tasks import Answer, Feedback
 from corpus.labelling.votes import Vote, cast_in_free_slot, revise_vote
 from corpus.language import _
 from corpus.records import LABELS, answer_of
-from corpus.relations import Relation, flipped
+from corpus.relations import Relation, Tag, flipped
 from corpus.text.spelling import display_text
 from corpus.workspace import Workspace
 from db.item_counts import recount
@@ -31,7 +33,6 @@ from db.tables.labelling import (
     assignments,
     label_events,
     round_items,
-    round_members,
     rounds,
     rulings,
     sightings,
@@ -57,13 +58,6 @@ class Submission:
     # The guideline's version, and the standing answer, as the sender's screen knew them.
     guideline: int | None = None
     replaces: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Feedback:
-    answer: Literal["yes", "no"]
-    note: str
-    relation: Relation | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,11 +92,6 @@ _ASSIGNMENT = (
 )
 _RECORD = insert(label_events)
 _ANSWER = update(assignments).where(assignments.c.id == bindparam("assignment"))
-_COUNT = (
-    update(round_members)
-    .where(round_members.c.round_id == bindparam("round"), round_members.c.person_id == _person)
-    .values(labelled=round_members.c.labelled + bindparam("change"))
-)
 _SIGHTED = select(exists().where(sightings.c.pair_id == _pair, sightings.c.person_id == _person))
 
 
@@ -133,8 +122,7 @@ def _record(connection: Connection, person_id: int, sent: Submission) -> Receipt
         _ASSIGNMENT, {"person": person_id, "ticket": sent.ticket, "op_id": op_id}
     ).first()
     if task is None:
-        detail = _("An answer was not saved, because its pair was never given to you.")
-        return Receipt(op_id, "refused", detail)
+        return _record_shipped(connection, person_id, sent)
     resent = task.earlier_at is not None
     if resent and task.earlier_pair_id != task.pair_id:
         return reused_id(op_id)
@@ -165,6 +153,18 @@ def _record(connection: Connection, person_id: int, sent: Submission) -> Receipt
     return Receipt(op_id, "saved")
 
 
+def _record_shipped(connection: Connection, person_id: int, sent: Submission) -> Receipt:
+    """Store an answer whose ticket is of no pair of the corpus, so at best of the practice set."""
+    task = find_shipped(connection, person_id, sent.ticket)
+    if task is None:
+        detail = _("An answer was not saved, because its pair was never given to you.")
+        return Receipt(sent.op_id, "refused", detail)
+    if not task.is_open:
+        return Receipt(sent.op_id, "late", _("The practice round had closed."))
+    feedback = answer_shipped(connection, person_id, task, sent.answer, sent.relation)
+    return Receipt(sent.op_id, "saved", feedback=feedback)
+
+
 def _changed_elsewhere(task: Row[Any], sent: Submission) -> bool:
     """Say whether `sent` would replace an answer that its sender has not seen."""
     standing = flipped(task.relation, task.swapped) or task.answer
@@ -192,8 +192,7 @@ def _apply(
     standing = said | {"assignment": task.id, "answer": None if action == "undo" else action}
     lease = stamp["at"] + LEASE_SECONDS if action == "undo" else None
     if change := (label is not None) - (task.answer in LABELS):
-        counter = {"round": task.round_id, "person": task.person_id, "change": change}
-        connection.execute(_COUNT, counter)
+        count_answer(connection, task.round_id, task.person_id, change)
     if task.known is not None:
         connection.execute(_ANSWER, standing | {"expires_at": lease})
         return "practice" if task.kind == "practice" else "gold"

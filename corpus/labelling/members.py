@@ -1,10 +1,23 @@
 """Who labels in a round."""
 
+import math
 import time
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import Connection, Double, Row, and_, bindparam, func, insert, or_, select, true
+from sqlalchemy import (
+    Connection,
+    Double,
+    Row,
+    and_,
+    bindparam,
+    func,
+    insert,
+    or_,
+    select,
+    true,
+    update,
+)
 
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
@@ -18,6 +31,7 @@ is_open = and_(rounds.c.closed_at.is_(None), rounds.c.kind != "imported")
 
 _member = round_members.c
 _enrolled = _member.person_id.is_not(None)
+_is_annotator = people.c.role == "annotator"
 # A member was named or has taken pairs, or is an annotator while the round is open to all.
 _MEMBERS = (
     select(people.c.id)
@@ -25,7 +39,7 @@ _MEMBERS = (
     .outerjoin(
         round_members, (_member.round_id == rounds.c.id) & (_member.person_id == people.c.id)
     )
-    .where(or_(_enrolled, and_(is_open, rounds.c.everyone, people.c.role == "annotator")))
+    .where(or_(_enrolled, and_(is_open, rounds.c.everyone, _is_annotator)))
 )
 _ROUNDS_OF = (
     _MEMBERS.with_only_columns(rounds, _member.labelled)
@@ -34,15 +48,24 @@ _ROUNDS_OF = (
 )
 _LABELLING = _ROUNDS_OF.where(rounds.c.kind != "writing")
 _WRITING = _ROUNDS_OF.where(rounds.c.kind == "writing")
-# Leaves out the annotators who cannot come, such as those known only from imported labels.
+_is_expected = or_(
+    people.c.password_hash.is_not(None),
+    people.c.id.in_(select(round_members.alias().c.person_id)),
+)
+# Leaves out the annotators who have never come, such as those known only from imported labels.
 _EXPECTED = _MEMBERS.where(
     rounds.c.id == bindparam("round"),
-    or_(_enrolled, and_(people.c.active, people.c.password_hash.is_not(None))),
+    or_(_enrolled, and_(people.c.active, _is_expected)),
 )
 _since = bindparam("since", type_=Double)
 _just_asked = or_(rounds.c.opened_at > _since, people.c.created_at > _since)
 _PRESENT = _EXPECTED.where(
     people.c.active, visible(people), or_(_member.seen_at > _since, ~_enrolled & _just_asked)
+)
+_COUNT = (
+    update(round_members)
+    .where(_member.round_id == bindparam("round"), _member.person_id == bindparam("person"))
+    .values(labelled=_member.labelled + bindparam("change"))
 )
 
 
@@ -60,6 +83,20 @@ def present_members(connection: Connection, round_id: int) -> set[int]:
     """Return the members who were here lately, or have only just been asked."""
     since = time.time() - AWAY_SECONDS
     return set(connection.scalars(_PRESENT, {"round": round_id, "since": since}))
+
+
+def every_annotator(connection: Connection) -> list[int]:
+    """Return the ids of those who would be members of a round that is open to all."""
+    return list(connection.scalars(select(people.c.id).where(_is_annotator, people.c.active)))
+
+
+def equal_share(round_: Row[Any], team: int) -> int:
+    """Return how many of a round's pairs each person labels if `team` people do equal parts."""
+    return math.ceil(round_.size * min(1, round_.labels_per_pair / max(1, team)))
+
+
+def count_answer(connection: Connection, round_id: int, person_id: int, change: int) -> None:
+    connection.execute(_COUNT, {"round": round_id, "person": person_id, "change": change})
 
 
 def enrol(connection: Connection, round_id: int, person_ids: Collection[int]) -> None:

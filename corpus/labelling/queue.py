@@ -5,7 +5,7 @@ import secrets
 import time
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from sqlalchemy import (
@@ -25,6 +25,7 @@ from sqlalchemy import (
 )
 
 from corpus.labelling.members import enrol, present_members, rounds_of
+from corpus.labelling.practice import shipped_tasks
 from corpus.labelling.slots import (
     LEASE_SECONDS,
     LEASES,
@@ -119,7 +120,7 @@ def take_pairs(
 ) -> Handout:
     """Hand out up to `count` pairs beside the tickets in `have`, and renew the person's leases.
 
-    The pairs that they already hold come first.
+    Practice comes first, then the pairs that they already hold, then new ones.
     """
     # Someone waits for each label, but these pairs are needed only later. So one taker at a time
     # stands among the writers, and goes to the back whenever another comes.
@@ -128,9 +129,11 @@ def take_pairs(
             until = time.time() + LEASE_SECONDS
             connection.execute(_RENEW, {"person": person_id, "until": until})
             release(connection, connection.execute(_EXPIRED, {"now": time.time()}))
+            shipped, more_practice = _practice(connection, person_id)
             held = held_rows(connection, person_id)
-            unseen = sum(row.ticket not in have for row in held)
-            wanted = lacking = max(0, min(count - unseen, MOST_HELD - len(held)))
+            ahead = [row for row in held if row.kind == "practice"] if more_practice else held
+            unseen = sum(row.ticket not in have for row in (*shipped, *ahead))
+            wanted = lacking = max(0, min(count - unseen, MOST_HELD - len(ahead)))
             if not workspace.database.writers.waiting:
                 wanted = _lease_until_awaited(workspace, connection, person_id, until, wanted)
         while wanted:
@@ -139,11 +142,37 @@ def take_pairs(
     if lacking:
         with workspace.read(snapshot=False) as connection:
             held = held_rows(connection, person_id)
-    tickets = {row.ticket for row in held}
-    return Handout(
-        pairs=[task_from(row) for row in [r for r in held if r.ticket not in have][:count]],
-        gone=[ticket for ticket in have if ticket not in tickets],
+    practice = {one.ticket for one in shipped} | {r.ticket for r in held if r.kind == "practice"}
+    # A screen that is full of regular pairs is told to drop them, and gets them again later.
+    kept = (
+        practice if more_practice or practice - set(have) else {r.ticket for r in held} | practice
     )
+    unsent = (task_from(row) for row in held if row.ticket not in have)
+    return Handout(
+        pairs=list(
+            islice(chain((one for one in shipped if one.ticket not in have), unsent), count)
+        ),
+        gone=[ticket for ticket in have if ticket not in kept],
+    )
+
+
+def _practice(connection: Connection, person_id: int) -> tuple[list[Task], bool]:
+    """Return someone's shipped practice pairs, and whether settled ones are yet to be leased."""
+    shipped, more = [], False
+    for round_ in rounds_of(connection, person_id):
+        if round_.kind == "practice":
+            asker = _arrive(connection, round_.id, person_id)
+            shipped += shipped_tasks(connection, person_id, round_.id)
+            more = more or connection.scalar(_PRACTICE, asker) is not None
+    return shipped, more
+
+
+def _arrive(connection: Connection, round_id: int, person_id: int) -> dict[str, int]:
+    """Note that a member is here, and return the parameters of their look-ups in the round."""
+    asker = {"person": person_id, "round": round_id}
+    if not connection.execute(_SEEN, asker | {"seen_at": time.time()}).rowcount:
+        enrol(connection, round_id, [person_id])
+    return asker
 
 
 def _lease_until_awaited(
@@ -167,9 +196,7 @@ def _lease_more(connection: Connection, person_id: int, until: float) -> Iterato
         return item_id
 
     for round_ in rounds_of(connection, person_id):
-        asker = {"person": person_id, "round": round_.id}
-        if not connection.execute(_SEEN, asker | {"seen_at": time.time()}).rowcount:
-            enrol(connection, round_.id, [person_id])
+        asker = _arrive(connection, round_.id, person_id)
         if round_.kind == "practice":
             while item_id := connection.scalar(_PRACTICE, asker):
                 yield lease(item_id)

@@ -5,14 +5,15 @@ import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
-from sqlalchemy import Connection, Row, func, insert, select, update
+from sqlalchemy import Connection, Row, exists, func, insert, or_, select, update
 
 from corpus.errors import NotFound, UserError
-from corpus.labelling.gold import draw_known_pairs
-from corpus.labelling.members import enrol, is_open
+from corpus.labelling.gold import MOST_KNOWN_PAIRS, draw_known_pairs
+from corpus.labelling.members import enrol, every_annotator, is_open
+from corpus.labelling.practice import shipped_pairs
 from corpus.labelling.round_items import add_pairs
 from corpus.labelling.slots import is_leased
 from corpus.language import _
@@ -21,11 +22,11 @@ from corpus.text.spelling import display_text, fold
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
 from db.item_counts import NOBODY
-from db.tables.labelling import assignments, round_items, rounds
+from db.tables.labelling import assignments, practice_pairs, round_items, rounds, rulings
 
 LARGEST_ROUND = 1_000_000
 MOST_LABELS_PER_PAIR = 10
-MOST_KNOWN_PAIRS = 500
+SETTLED_PRACTICE_SIZE = 20
 LARGEST_GOLD_SHARE = 0.5
 LONGEST_NAME = 100
 
@@ -44,6 +45,8 @@ class RoundSettings(BaseModel):
     highlight: bool = True
     gold_share: float = 0.0
     practice: bool = False
+    # By default the workspace's settled pairs, and the shipped set where it has none.
+    practice_set: Literal["shipped", "settled"] | None = None
     # False asks for a plain yes or no.
     relations: bool = True
 
@@ -69,7 +72,8 @@ class Round:
     gold_share: float
     opened_at: float
     closed_at: float | None
-    # The pairs put in so far; of those, the ones that nobody has taken, and that have all labels.
+    # The pairs put in so far; of those, the ones that nobody has taken, and the ones that have
+    # all their labels or an adjudicator's decision.
     queued: int
     untouched: int
     done: int
@@ -98,6 +102,8 @@ def check_options(options: RoundOptions) -> None:
         raise UserError(
             _("Give the round a name of at most {count} characters.", count=LONGEST_NAME)
         )
+    if options.practice_set and not options.practice:
+        raise UserError(_("Only a practice round has a practice set."))
     if options.gold_share and (options.hints or options.practice):
         raise UserError(
             _("Hints and practice feedback would give gold pairs away. Choose one or the other.")
@@ -115,19 +121,21 @@ def check_options(options: RoundOptions) -> None:
 def open_round(
     workspace: Workspace, picks: Sequence[Pick] = (), *, options: RoundOptions | None = None
 ) -> Round:
-    """Open a round on `picks`. A practice round draws its own pairs, and needs `options.size`."""
+    """Open a round on `picks`. A practice round finds its own pairs."""
     options = options or RoundOptions()
     check_options(options)
-    size = options.size or len(picks)
-    known = _known_pairs(workspace, options, size)
-    if not (known if options.practice else picks):
+    if not (options.practice or picks):
         raise UserError(_("No pair is left to label. Collect and mine articles, or import pairs."))
+    size = options.size or len(picks)
+    known, shipped = _known_pairs(workspace, options, size)
+    if options.practice:
+        size = len(known or shipped)
     with workspace.write() as connection:
         opened = insert(rounds).values(
             name=_free_name(connection, options),
             kind="practice" if options.practice else "regular",
-            size=len(known) if options.practice else size,
-            queued=len(known) if options.practice else 0,
+            size=size,
+            queued=size if options.practice else 0,
             strategy=None if options.practice else options.strategy,
             labels_per_pair=options.labels_per_pair,
             everyone=options.members is None,
@@ -140,37 +148,42 @@ def open_round(
         round_id = connection.scalars(opened.returning(rounds.c.id)).one()
         enrol(connection, round_id, options.members or ())
         shared = {"round_id": round_id, "strategy": "practice" if options.practice else "gold"}
-        if known:
-            connection.execute(
-                insert(round_items).values(shared),
-                [
-                    {
-                        "pair_id": pair.id,
-                        "answer": pair.label,
-                        "relation": pair.relation,
-                        "position": position,
-                    }
-                    for position, pair in enumerate(known)
-                ],
-            )
+        items = [
+            {"pair_id": pair.id, "answer": pair.label, "relation": pair.relation, "position": n}
+            for n, pair in enumerate(known)
+        ]
+        if items:
+            connection.execute(insert(round_items).values(shared), items)
+        if shipped:
+            connection.execute(insert(practice_pairs).values(round_id=round_id), shipped)
     add_pairs(workspace, round_id, picks)
     return get_round(workspace, round_id)
 
 
-def _known_pairs(workspace: Workspace, options: RoundOptions, size: int) -> list[Row[Any]]:
-    wanted = size if options.practice else math.ceil(size * options.gold_share)
-    if not wanted:
-        return []
+def _known_pairs(
+    workspace: Workspace, options: RoundOptions, size: int
+) -> tuple[list[Row[Any]], list[dict[str, str]]]:
+    """Return a new round's pairs with a known answer: the workspace's own, or the shipped ones."""
+    known = []
     with workspace.read() as connection:
-        known = draw_known_pairs(connection, min(wanted, MOST_KNOWN_PAIRS))
-    if not known:
-        raise UserError(
-            _(
-                "Practice and gold pairs need a known label, and no such pair is outside the open "
-                "rounds. Import labelled pairs, or label a small round and close it."
-            )
+        if options.gold_share:
+            wanted = min(math.ceil(size * options.gold_share), MOST_KNOWN_PAIRS)
+            team = options.members or every_annotator(connection)
+            known = draw_known_pairs(connection, wanted, new_to=team)
+        elif not options.practice:
+            return [], []
+        elif options.practice_set != "shipped":
+            known = draw_known_pairs(connection, size or SETTLED_PRACTICE_SIZE)
+    if known:
+        return known, []
+    if options.practice and options.practice_set != "settled":
+        return [], shipped_pairs(options.size)
+    raise UserError(
+        _(
+            "Practice and gold pairs need a known label, and no such pair is outside the open "
+            "rounds. Import labelled pairs, or label a small round and close it."
         )
-    return known
+    )
 
 
 def taken_names(connection: Connection) -> set[str]:
@@ -192,14 +205,15 @@ def _free_name(connection: Connection, options: RoundOptions) -> str:
 def list_rounds(
     workspace: Workspace, *, only: int | None = None, open_only: bool = False
 ) -> list[Round]:
-    """Oldest first, rounds of imported labels included."""
+    """Return the rounds, the oldest first, with those that hold imported labels."""
     item = round_items.c
+    ruled = exists().where(rulings.c.pair_id == item.pair_id)
     chosen = select(rounds, is_open.label("is_open")).where(visible(rounds)).order_by(rounds.c.id)
     counts = (
         select(
             item.round_id,
             func.count().filter(item.free > 0, item.holder == NOBODY),
-            func.count().filter(item.labels >= item.needed),
+            func.count().filter(or_(item.labels >= item.needed, (item.free <= 0) & ruled)),
         )
         .where(item.answer.is_(None))
         .group_by(item.round_id)
@@ -239,7 +253,7 @@ def add_members(workspace: Workspace, round_id: int, person_ids: Collection[int]
 
 
 def close_round(workspace: Workspace, round_id: int) -> Round:
-    """Its labels can no longer change, and its unlabelled pairs are free for another round."""
+    """Close a round. Its labels can no longer change, and its other pairs are free again."""
     _require_open(get_round(workspace, round_id))
     own_item = select(round_items.c.round_id).where(round_items.c.id == assignments.c.item_id)
     with workspace.write() as connection:

@@ -4,15 +4,14 @@ Everything that a labeller is sent about a pair is made here, from their own ass
 has no pair id and is the same for a gold pair as for any other.
 """
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from sqlalchemy import Connection, Row, bindparam
+from sqlalchemy import Connection, Row, bindparam, exists, select
 
 from corpus.errors import NotFound
-from corpus.labelling.members import is_open, present_members, rounds_of
+from corpus.labelling.members import is_open
 from corpus.labelling.slots import is_leased
 from corpus.language import _
 from corpus.pairs.final_labels import select_pairs
@@ -22,7 +21,7 @@ from corpus.relations import Relation, flipped
 from corpus.relations import Tag as Tag
 from corpus.text.differences import Span, differences
 from corpus.workspace import Workspace
-from db.tables.labelling import assignments, round_items, rounds
+from db.tables.labelling import assignments, practice_answers, round_items, rounds
 from db.tables.pairs import pairs
 
 Answer = Literal["yes", "no", "skip", "broken"]
@@ -36,22 +35,22 @@ class Task:
     sentence1: str
     sentence2: str
     differences: tuple[list[Span], list[Span]] | None
-    hint: float | None
-    # The person's own, once they have answered.
-    answer: Answer | None
-    tags: list[Tag]
-    note: str
     asks_relation: bool
-    # The person's own, in the order shown.
-    relation: Relation | None
+    hint: float | None = None
+    # The person's own, once they have answered. The relation is in the order shown.
+    answer: Answer | None = None
+    relation: Relation | None = None
+    tags: list[Tag] = field(default_factory=list)
+    note: str = ""
 
 
 @dataclass(frozen=True, slots=True)
-class OwnRound:
-    name: str
-    labelled: int
-    # An equal part of the round's work. Nobody is stopped there.
-    share: int
+class Feedback:
+    """The right answer to a practice pair, and why. The relation is in the order shown."""
+
+    answer: Literal["yes", "no"]
+    note: str
+    relation: Relation | None
 
 
 _OWN = (
@@ -70,9 +69,10 @@ _HELD = _OWN.where(is_leased)
 
 
 def held_rows(connection: Connection, person_id: int) -> list[Row[Any]]:
-    """Return the pairs that someone holds, in the order in which they were handed out."""
+    """Return the pairs that someone holds, practice first, then as they were handed out."""
     # Sorted here, or the database would walk the person's whole history by its index.
-    return sorted(connection.execute(_HELD, {"person": person_id}), key=lambda r: r.assignment_id)
+    held = connection.execute(_HELD, {"person": person_id})
+    return sorted(held, key=lambda row: (row.kind != "practice", row.assignment_id))
 
 
 def task_from(row: Row[Any]) -> Task:
@@ -116,17 +116,10 @@ def own_sources(workspace: Workspace, person_id: int, ticket: str) -> list[Sourc
     with workspace.read() as connection:
         query = _OWN.where(assignments.c.ticket == ticket)
         row = connection.execute(query, {"person": person_id}).first()
+        practice = practice_answers.c
+        shipped = exists().where(practice.ticket == ticket, practice.person_id == person_id)
+        if row is None and connection.scalar(select(shipped)):
+            return [None, None]
         if row is None:
             raise NotFound(_("You were not given this pair, or its round is closed."))
         return list(_as_shown(row, sources_of(connection, row.id)))
-
-
-def own_progress(workspace: Workspace, person_id: int) -> list[OwnRound]:
-    """Count the person's own answers, which say nothing about anyone else's."""
-    found = []
-    with workspace.read(snapshot=False) as connection:
-        for row in rounds_of(connection, person_id):
-            team = len(present_members(connection, row.id) | {person_id})
-            part = 1 if row.kind == "practice" else min(1, row.labels_per_pair / team)
-            found.append(OwnRound(row.name, row.labelled or 0, math.ceil(row.size * part)))
-    return found
