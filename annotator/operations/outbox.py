@@ -1,6 +1,6 @@
 """What the requests of a screen with an outbox have in common."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -10,6 +10,14 @@ from corpus.labelling.labels import LONGEST_NOTE
 from corpus.language import _
 from corpus.records import answer_of
 from corpus.relations import Relation, label_of
+
+OperationId = Annotated[
+    str,
+    Field(
+        pattern=r"^[!-~]{1,64}$", description="Yours to choose. Sending it again changes nothing."
+    ),
+]
+Seconds = Annotated[float | None, Field(ge=0, allow_inf_nan=False, description="The time taken.")]
 
 
 class Sent(BaseModel):
@@ -34,13 +42,9 @@ class Sent(BaseModel):
 class SentAnswer(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    op_id: str = Field(
-        pattern=r"^[!-~]{1,64}$", description="Yours to choose. Sending it again changes nothing."
-    )
+    op_id: OperationId
     note: str = Field(default="", max_length=LONGEST_NOTE)
-    seconds: float | None = Field(
-        default=None, ge=0, allow_inf_nan=False, description="The time taken."
-    )
+    seconds: Seconds = None
     answer: str
     relation: Relation | None = Field(
         default=None, description="In the order shown. It must agree with `answer`."

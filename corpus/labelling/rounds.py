@@ -130,9 +130,10 @@ def open_round(
     known, shipped = _known_pairs(workspace, options, size)
     if options.practice:
         size = len(known or shipped)
+    pattern = _("Practice {number}") if options.practice else _("Round {number}")
     with workspace.write() as connection:
         opened = insert(rounds).values(
-            name=_free_name(connection, options),
+            name=free_name(connection, options.name, pattern),
             kind="practice" if options.practice else "regular",
             size=size,
             queued=size if options.practice else 0,
@@ -190,15 +191,15 @@ def taken_names(connection: Connection) -> set[str]:
     return {fold(name) for name in connection.scalars(select(rounds.c.name))}
 
 
-def _free_name(connection: Connection, options: RoundOptions) -> str:
+def free_name(connection: Connection, wanted: str, pattern: str) -> str:
+    """Return the name that was asked for, or else `pattern` with the first free number."""
     taken = taken_names(connection)
-    if name := display_text(options.name):
+    if name := display_text(wanted):
         if fold(name) in taken:
             raise UserError(
                 _("A round is already called “{name}”. Choose another name.", name=name)
             )
         return name
-    pattern = _("Practice {number}") if options.practice else _("Round {number}")
     return next(name for n in count(1) if fold(name := pattern.format(number=n)) not in taken)
 
 

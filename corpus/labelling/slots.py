@@ -21,6 +21,7 @@ from sqlalchemy import (
 
 from db.item_counts import recount
 from db.tables.labelling import assignments, round_items, sightings, votes
+from db.tables.pairs import pairs
 
 LEASE_SECONDS = 15 * 60
 
@@ -36,7 +37,7 @@ was_passed = assignments.c.answer.in_([literal_column("'skip'"), literal_column(
 
 
 def is_new_to(person: ColumnElement[int] | int) -> ColumnElement[bool]:
-    """Filter the items whose pair someone does not hold, and has neither answered nor seen."""
+    """Filter the items whose pair someone does not hold, and has not answered, seen or written."""
     earlier = assignments.alias()
 
     def rows_in(table: FromClause) -> Exists:
@@ -45,7 +46,14 @@ def is_new_to(person: ColumnElement[int] | int) -> ColumnElement[bool]:
 
     standing = or_(earlier.c.expires_at.is_not(None), earlier.c.answer.is_not(None))
     voted = rows_in(votes).where(votes.c.label.is_not(None))
-    return and_(~rows_in(earlier).where(standing), ~voted, ~rows_in(sightings))
+    pair = pairs.alias()
+    wrote = exists().where(pair.c.id == round_items.c.pair_id, pair.c.author_id == person)
+    return and_(
+        ~rows_in(earlier).where(standing),
+        ~voted,
+        ~rows_in(sightings),
+        ~wrote.correlate_except(pair),
+    )
 
 
 _SHARE = text(

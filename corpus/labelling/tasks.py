@@ -16,7 +16,7 @@ from corpus.labelling.slots import is_leased
 from corpus.language import _
 from corpus.pairs.final_labels import select_pairs
 from corpus.pairs.scores import pre_score
-from corpus.pairs.sources import Source, sources_of
+from corpus.pairs.sources import Source, context_of
 from corpus.relations import Relation, flipped
 from corpus.relations import Tag as Tag
 from corpus.text.differences import Span, differences
@@ -122,4 +122,4 @@ def own_sources(workspace: Workspace, person_id: int, ticket: str) -> list[Sourc
             return [None, None]
         if row is None:
             raise NotFound(_("You were not given this pair, or its round is closed."))
-        return list(_as_shown(row, sources_of(connection, row.id)))
+        return list(_as_shown(row, context_of(connection, row.id)))

@@ -1,10 +1,11 @@
 """The paragraph in which a sentence was published."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import ColumnElement, Connection, and_, exists, func, select
 
+from corpus.pairs.sentences import sentence_texts
 from corpus.workspace.batches import visible
 from db.tables.news import article_topics, articles, excluded_outlets, occurrences
 from db.tables.pairs import pairs, sentences
@@ -46,6 +47,27 @@ def sources_of(connection: Connection, pair_id: int) -> list[Source | None]:
     """Return the source of each sentence of a pair, or None where no article has it."""
     pair = connection.execute(select(pairs).where(pairs.c.id == pair_id)).one()
     return [_source(connection, s, pair.topic_id) for s in (pair.sentence1_id, pair.sentence2_id)]
+
+
+def context_of(connection: Connection, pair_id: int) -> list[Source | None]:
+    """Return the paragraphs to show someone who labels a pair.
+
+    A rewritten pair has none of its own, which would give it away. So its sentences are shown in
+    the places of its parent's.
+    """
+    pair = connection.execute(select(pairs).where(pairs.c.id == pair_id)).one()
+    if pair.parent_id is None:
+        return sources_of(connection, pair_id)
+    parent = connection.execute(select(pairs).where(pairs.c.id == pair.parent_id)).one()
+    places = sources_of(connection, parent.id)
+    if pair.sentence1_id == parent.sentence2_id or pair.sentence2_id == parent.sentence1_id:
+        places.reverse()
+    own = (pair.sentence1_id, pair.sentence2_id)
+    texts = sentence_texts(connection, own)
+    return [
+        replace(place, sentence=texts[sentence_id]) if place and place.sentence else place
+        for place, sentence_id in zip(places, own, strict=True)
+    ]
 
 
 def _source(connection: Connection, sentence_id: int, topic_id: int | None) -> Source | None:
