@@ -37,6 +37,8 @@ class Pair:
     split: Split | None = None
     id: int | None = None
     origin: Origin = "imported"
+    # One of `corpus.relations.RELATIONS`, in the order of these two sentences.
+    relation: str | None = None
 
     @property
     def may_be_tested(self) -> bool:

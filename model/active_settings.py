@@ -22,7 +22,7 @@ class ActiveSettings(Section):
     target_no: tuple[Weight, Weight, Weight] = (1, 1, 1)
     # Final labels between two retrainings; 0 turns it off.
     retrain_every: int = Field(default=100, ge=0)
-    retrain_model: str = "svm"
+    retrain_model: str = "evidence"
 
     @model_validator(mode="after")
     def _wants_something(self) -> Self:
@@ -31,7 +31,7 @@ class ActiveSettings(Section):
         return self
 
     def target(self) -> list[list[float]]:
-        """Shares that add up to 1: a row for each overlap band, no and then yes."""
+        """Return shares that add up to 1, with a row for each overlap band: no, then yes."""
         total = sum(self.target_yes + self.target_no)
         cells = zip(self.target_no, self.target_yes, strict=True)
         return [[no / total, yes / total] for no, yes in cells]

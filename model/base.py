@@ -1,10 +1,10 @@
 """What every scorer does, and what it is given to do it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,19 +15,33 @@ from corpus.records import Pair, Progress, no_progress
 Scores = NDArray[np.float64]
 
 
+# What the search knows of a pair, by the columns of `readings`. Empty if it has not looked at it.
+Evidence = Mapping[str, Any]
+FindEvidence = Callable[[Sequence[Pair]], Sequence[Evidence]]
+
+
+def no_evidence(pairs: Sequence[Pair]) -> Sequence[Evidence]:
+    return [{}] * len(pairs)
+
+
 @dataclass(frozen=True)
 class Context:
-    """`resources` is the folder that `sanh resources` fills, if there is a workspace."""
+    """What a scorer is given beside the pairs."""
 
     seed: int = 0
+    # The folder that `sanh resources` fills.
     resources: Path | None = None
     progress: Progress = no_progress
+    evidence: FindEvidence = no_evidence
 
 
 class Options(BaseModel):
     """A scorer's settings: `--set NAME=VALUE` on the command line, stored with the model."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
+
+    # The values that hold for a stored model whose settings lack them, as it predates the setting.
+    unrecorded: ClassVar[tuple[tuple[str, object], ...]] = ()
 
 
 OptionsT = TypeVar("OptionsT", bound=Options)
@@ -53,7 +67,7 @@ class Scorer(ABC, Generic[OptionsT]):
 
     @abstractmethod
     def score(self, pairs: Sequence[Pair]) -> Scores:
-        """A probability for each pair, the same for (A, B) as for (B, A)."""
+        """Return a probability for each pair, the same for (A, B) as for (B, A)."""
 
     def relations(self, pairs: Sequence[Pair]) -> Sequence[str] | None:
         """Name how each pair's sentences relate, or return None if this model cannot."""
@@ -73,5 +87,5 @@ def labels_of(pairs: Sequence[Pair]) -> NDArray[np.int64]:
 
 
 def sentences_of(pairs: Sequence[Pair]) -> list[str]:
-    """The sentences of the first pair, then of the second, and so on."""
+    """Return the sentences of the first pair, then of the second, and so on."""
     return [sentence for pair in pairs for sentence in (pair.sentence1, pair.sentence2)]

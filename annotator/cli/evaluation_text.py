@@ -1,6 +1,6 @@
 """An evaluation as the terminal shows it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from annotator.cli.console import table
@@ -35,12 +35,17 @@ def evaluation_text(report: Mapping[str, Any]) -> str:
         for band in report["bands"]
         if band["paraphrases"] + band["others"]
     ]
+    relations = [
+        (relation, one["n"], _with_interval(one["accuracy"], one["interval"]))
+        for relation, one in report["relations"].items()
+    ]
     parts = [
         f"{name} on {report['n']:,} pairs in {report['folds']} {_FOLDS[report['grouping']]}. "
         "Per cent, with 95% intervals:",
         table(["model", *_METRICS.values()], figures),
         "\n".join(_mcnemar(name, other, each["mcnemar"]) for other, each in others.items()),
         table(("word overlap", "paraphrases", "F1", "others", "F1"), bands),
+        *([table(("relation", "pairs", "accuracy"), relations)] if relations else []),
         f"Calibration: Brier score {calibration['brier']:.3f}; probabilities are off by "
         f"{calibration['error']:.3f} on average.",
         *(
@@ -53,8 +58,9 @@ def evaluation_text(report: Mapping[str, Any]) -> str:
 
 
 def figures_text(metrics: Mapping[str, Any]) -> list[str]:
-    """A line for each way in which a stored model was measured."""
+    """Return a line for each way in which a stored model was measured."""
     ways = {"cross_validation": "cross-validated", "test": "reserved test", "dev": "dev"}
+    ways["workspace"] = "of this workspace's"
     return [
         f"Accuracy {metrics[key]['accuracy']:.1%} and F1 {metrics[key]['f1']:.1%} on "
         f"{metrics[key]['n']:,} {way} pairs."
@@ -64,10 +70,11 @@ def figures_text(metrics: Mapping[str, Any]) -> list[str]:
 
 
 def _cells(figures: Mapping[str, Any]) -> list[str]:
-    return [
-        "{} ({}-{})".format(*map(_percent, (figures[metric], *figures["intervals"][metric])))
-        for metric in _METRICS
-    ]
+    return [_with_interval(figures[metric], figures["intervals"][metric]) for metric in _METRICS]
+
+
+def _with_interval(rate: float, interval: Sequence[float]) -> str:
+    return "{} ({}-{})".format(*map(_percent, (rate, *interval)))
 
 
 def _mcnemar(name: str, other: str, test: Mapping[str, Any]) -> str:

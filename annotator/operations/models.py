@@ -18,7 +18,8 @@ from model.evaluation.report import evaluate as evaluate_model
 from model.resources.fetching import check_source, fetch_resources
 from model.resources.folder import resources_folder
 from model.scorers import entry_of, make_scorer
-from model.training.prescoring import prescore
+from model.training.context import workspace_context
+from model.training.merit import objection
 from model.training.run import train as train_model
 from model.training.store import active_model, list_models
 
@@ -32,6 +33,8 @@ ModelName = Annotated[str, AfterValidator(_known_model)]
 
 
 def model_context(call: Call, seed: int = 0) -> Context:
+    if workspace := call.existing_workspace():
+        return workspace_context(workspace, seed, call.progress)
     return Context(seed, resources_folder(call.home), call.progress)
 
 
@@ -50,6 +53,8 @@ def _dataset(call: Call, data: Path | None) -> Dataset:
 
 class TrainParams(LearningParams):
     prescore: bool = True
+    # Let it pre-score only if its figures give no reason against that.
+    unless_poor: bool = False
 
 
 @operation(
@@ -64,11 +69,14 @@ def train(call: Call, params: TrainParams) -> dict[str, Any]:
         check_trainable(data.pairs)
     workspace = call.created_workspace() if data else call.workspace
     context = model_context(call, params.seed)
-    stored = train_model(
+    trained = train_model(
         workspace, params.model, data=data, options=params.options, context=context
     )
-    scored = asdict(prescore(workspace, stored, progress=call.progress)) if params.prescore else {}
-    return {"model": stored.name} | asdict(stored) | scored
+    against = objection(trained.metrics)
+    prescore = params.prescore and not (against and params.unless_poor)
+    stored, scored = trained.store(workspace, prescore=prescore)
+    result = {"model": stored.name} | asdict(stored) | {"objection": against}
+    return result | ({"scored": scored} if prescore else {})
 
 
 class EvaluateParams(LearningParams):

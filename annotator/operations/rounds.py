@@ -1,6 +1,8 @@
 """Opening, filling and closing rounds."""
 
+import math
 import time
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +16,20 @@ from corpus.labelling.rounds import Round, RoundOptions, RoundSettings
 from corpus.language import N_, _
 from corpus.workspace import Workspace
 from corpus.workspace.jobs import list_jobs
-from model.selection.filling import running_low, start_listed_round, start_round, top_up_rounds
+from model.funnel.findings import searched
+from model.selection.filling import (
+    has_news_for_rounds,
+    running_low,
+    start_listed_round,
+    start_round,
+    top_up_rounds,
+)
+from model.selection.strategies import STRATEGIES
 
 # After a run that found no candidate left.
 PAUSE_SECONDS = 600
+# Between two runs for written pairs or new finds, which come one by one.
+NEWS_SECONDS = 15
 
 
 class NewRound(RoundSettings):
@@ -31,9 +43,33 @@ class OpenRoundParams(NewRound):
     seed: int | None = None
 
 
+@dataclass(frozen=True)
+class OpenedRound(Round):
+    warnings: list[str] = field(default_factory=list)
+
+
+def search_warning(workspace: Workspace) -> str | None:
+    """Say what it costs to choose pairs before anything has been searched, if that is so."""
+    if searched(workspace):
+        return None
+    return _(
+        "Nothing has been searched by meaning, so pairs can be chosen only by their shared words. "
+        "In mined news that gives hardly one hard paraphrase in a hundred pairs. Start the search "
+        "on the page Hard pairs, or with `sanh funnel`. Pairs that nobody has been given yet are "
+        "chosen again as it goes."
+    )
+
+
 @operation(role="administrator", reveals_labels=False)
-def open_round(call: Call, params: OpenRoundParams) -> Round:
+def open_round(call: Call, params: OpenRoundParams) -> OpenedRound:
     """Open a round on the pairs that a strategy chooses, or that a file lists."""
+    opened = _open(call, params)
+    by_strategy = opened.strategy in STRATEGIES and opened.strategy != "random"
+    warning = by_strategy and search_warning(call.workspace)
+    return OpenedRound(**asdict(opened), warnings=[warning] if warning else [])
+
+
+def _open(call: Call, params: OpenRoundParams) -> Round:
     if params.pairs and (params.strategy or params.practice):
         raise UserError(_("--pairs names the pairs itself. Leave out --strategy and --practice."))
     members = [find_person(call.workspace, name).id for name in params.people or ()] or None
@@ -64,10 +100,12 @@ def close_round(call: Call, params: CloseRoundParams) -> Round:
 
 
 def _top_up_due(workspace: Workspace) -> Params | None:
-    for last in list_jobs(workspace, kinds=["top_up"], limit=1):
-        if last.result == {"added": 0} and time.time() < last.created_at + PAUSE_SECONDS:
-            return None
-    return Params() if running_low(workspace) else None
+    last = next(iter(list_jobs(workspace, kinds=["top_up"], limit=1)), None)
+    since = time.time() - last.created_at if last else math.inf
+    has_run_out = last and last.result == {"added": 0} and since < PAUSE_SECONDS
+    if not has_run_out and running_low(workspace):
+        return Params()
+    return Params() if since > NEWS_SECONDS and has_news_for_rounds(workspace) else None
 
 
 @operation(
@@ -76,5 +114,5 @@ def _top_up_due(workspace: Workspace) -> Params | None:
     job=AsJob(N_("Add pairs to the open rounds"), due=_top_up_due),
 )
 def top_up(call: Call, params: Params) -> dict[str, Any]:
-    """Add pairs to the rounds that run low, chosen by the newest scores."""
-    return {"added": top_up_rounds(call.workspace)}
+    """Add pairs to the rounds that run low, and choose waiting pairs again by newer finds."""
+    return top_up_rounds(call.workspace)

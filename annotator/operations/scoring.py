@@ -21,6 +21,7 @@ from model.datasets import TooFewLabels
 from model.scorers import entry_of
 from model.training import prescoring, retraining
 from model.training.prescoring import Prescored, choose_model, prescore
+from model.training.rollback import roll_back
 from model.training.store import find_scorer
 
 # Asked once for each state, so that a cancelled or failed run does not start again at once.
@@ -75,7 +76,7 @@ class Scored(BaseModel):
     model: str
     version: int | None
     scores: list[float | None] = Field(description="One for each row; null if it cannot be read.")
-    relations: list[str | None] | None = Field(description="If the model names relations.")
+    relations: list[str | None] | None = Field(None, description="If the model names relations.")
     warnings: list[str]
 
 
@@ -129,9 +130,12 @@ def retrain(call: Call, params: RetrainParams) -> dict[str, Any]:
         return seen | {"skipped": str(error)}  # nobody asked, so it is no failure
 
 
+class RollbackParams(Params):
+    # The change of pre-scorer that the person saw, and means to undo.
+    change: int | None = None
+
+
 @operation(role="administrator", reveals_labels=True, job=AsJob(N_("Roll back")))
-def rollback(call: Call, params: Params) -> Prescored:
+def rollback(call: Call, params: RollbackParams) -> Prescored:
     """Let the model that pre-scored before the present one do so again."""
-    name, version = retraining.previous_model(call.workspace)
-    stored = choose_model(call.workspace, name, version=version)
-    return prescore(call.workspace, stored, progress=call.progress)
+    return roll_back(call.workspace, params.change, progress=call.progress)

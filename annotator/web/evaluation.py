@@ -9,6 +9,7 @@ from annotator.web.literal import literal
 from annotator.web.times import shown_time
 from annotator.web.visit import Visit
 from corpus.language import N_, _
+from corpus.relations import TITLES, Relation
 from model.evaluation.archive import list_evaluations, read_evaluation
 
 METRICS = {
@@ -50,6 +51,8 @@ def show_evaluations(visit: Visit) -> None:
         _bands(report["bands"])
     with right:
         _calibration(report["calibration"])
+    if relations := report.get("relations"):
+        _relations(relations)
     _errors(report)
 
 
@@ -62,7 +65,11 @@ def _comparison(report: dict[str, Any]) -> None:
     models = {report["model"]: report} | others
     st.table(
         [
-            {_("Model"): name} | {_(title): _cell(figures, key) for key, title in METRICS.items()}
+            {_("Model"): name}
+            | {
+                _(title): _cell(figures[key], figures["intervals"][key])
+                for key, title in METRICS.items()
+            }
             for name, figures in models.items()
         ],
         hide_index=True,
@@ -70,9 +77,21 @@ def _comparison(report: dict[str, Any]) -> None:
     st.caption("  \n".join(_verdict(report["model"], n, f["mcnemar"]) for n, f in others.items()))
 
 
-def _cell(figures: dict[str, Any], metric: str) -> str:
-    low, high = figures["intervals"][metric]
-    return f"**{figures[metric]:.1%}** :gray[{100 * low:.1f}–{100 * high:.1f}]"
+def _cell(rate: float, interval: list[float]) -> str:
+    return f"**{rate:.1%}** :gray[{100 * interval[0]:.1f}–{100 * interval[1]:.1f}]"
+
+
+def _relations(relations: dict[Relation, dict[str, Any]]) -> None:
+    st.subheader(_("Accuracy by relation"), anchor=False)
+    rows = [
+        {
+            _("Relation"): _(TITLES[relation]),
+            _("Pairs"): one["n"],
+            _("Accuracy"): _cell(one["accuracy"], one["interval"]),
+        }
+        for relation, one in relations.items()
+    ]
+    st.table(rows, hide_index=True)
 
 
 def _verdict(model: str, other: str, test: dict[str, Any]) -> str:

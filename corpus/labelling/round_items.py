@@ -1,8 +1,21 @@
 """Putting pairs into a round's queue."""
 
+import random
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import CompoundSelect, Connection, exists, func, insert, select, union_all
+from sqlalchemy import (
+    ColumnElement,
+    CompoundSelect,
+    Connection,
+    and_,
+    bindparam,
+    delete,
+    exists,
+    func,
+    insert,
+    select,
+    union_all,
+)
 
 from corpus.compute.parallel import chunked
 from corpus.labelling.members import is_open
@@ -71,6 +84,43 @@ def add_pairs(workspace: Workspace, round_id: int, picks: Sequence[Pick]) -> int
     for chunk in chunked(picks, _PAIRS_PER_WRITE):
         with short_write(workspace) as connection:
             added += _add(connection, round_id, {pick.pair_id: pick for pick in chunk})
+    return added
+
+
+def is_untouched(round_id: int) -> ColumnElement[bool]:
+    """Filter for the items of a round that nobody has ever been given, gold pairs apart."""
+    given = exists().where(assignments.c.item_id == round_items.c.id).correlate(round_items)
+    return and_(round_items.c.round_id == round_id, round_items.c.answer.is_(None), ~given)
+
+
+def mix_in_pairs(
+    workspace: Workspace,
+    round_id: int,
+    picks: Sequence[Pick],
+    *,
+    replacing: ColumnElement[bool] | None = None,
+) -> int:
+    """Shuffle `picks` in among a round's untouched pairs, and count those that were added.
+
+    They take the places of the untouched items that `replacing` selects. It is one write, so the
+    queue is never empty meanwhile.
+    """
+    own, item = rounds.c.id == round_id, round_items.c
+    with short_write(workspace) as connection:
+        if replacing is not None and connection.scalar(select(is_open).where(own)):
+            gone = connection.execute(delete(round_items).where(is_untouched(round_id), replacing))
+            connection.execute(
+                rounds.update().values(queued=rounds.c.queued - gone.rowcount).where(own)
+            )
+        added = _add(connection, round_id, {pick.pair_id: pick for pick in picks})
+        if added:
+            waiting = list(connection.scalars(select(item.id).where(is_untouched(round_id))))
+            random.shuffle(waiting)
+            first = connection.scalars(select(rounds.c.queued).where(own)).one() - len(waiting)
+            connection.execute(
+                round_items.update().where(item.id == bindparam("item")),
+                [{"item": id_, "position": place} for place, id_ in enumerate(waiting, first)],
+            )
     return added
 
 

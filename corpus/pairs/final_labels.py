@@ -174,7 +174,7 @@ def select_pairs(*more: Any) -> Select[*tuple[Any, ...]]:
 def labelled_pairs(workspace: Workspace) -> list[Pair]:
     verdict = verdicts()
     query = (
-        select_pairs(verdict.c.label)
+        select_pairs(verdict.c.label, verdict.c.relation)
         .join(verdict, verdict.c.pair_id == pairs.c.id)
         .where(verdict.c.label.is_not(None), usable())
         .order_by(pairs.c.id)
@@ -189,6 +189,7 @@ def labelled_pairs(workspace: Workspace) -> list[Pair]:
                 row.split,
                 row.id,
                 row.origin,
+                row.relation,
             )
             for row in connection.execute(query)
         ]

@@ -23,6 +23,14 @@ model_activations = Table(
     "model_activations", metadata, serial_id(), refers("model_id", "models"), moment("at")
 )
 
+# How many pairs the search had read when a round's waiting pairs were last chosen.
+round_choices = Table(
+    "round_choices",
+    metadata,
+    refers("round_id", "rounds", primary_key=True),
+    Column("pairs_read", Integer, nullable=False),
+)
+
 scores = Table(
     "scores",
     metadata,

@@ -1,11 +1,16 @@
-"""Where a model is right and wrong: by word overlap, and by its own confidence."""
+"""Where a model is right and wrong: by word overlap, by relation, and by its own confidence."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from model.evaluation.metrics import confusion
+from corpus.pairs.folds import group_pairs
+from corpus.records import Pair
+from corpus.relations import RELATIONS
+from model.base import Scores, labels_of
+from model.evaluation.metrics import confusion, intervals, measure
 
 BANDS = 10
 
@@ -20,6 +25,15 @@ class Band:
     others: int
     paraphrase_f1: float | None
     other_f1: float | None
+
+
+@dataclass(frozen=True)
+class RelationAccuracy:
+    """How often a model gives the right yes or no to the pairs that have one relation."""
+
+    n: int
+    accuracy: float
+    interval: tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -54,6 +68,18 @@ def by_overlap(labels: ArrayLike, scores: ArrayLike, overlaps: ArrayLike) -> lis
             )
         )
     return bands
+
+
+def by_relation(pairs: Sequence[Pair], scores: Scores) -> dict[str, RelationAccuracy]:
+    """Measure accuracy for each relation that occurs. A bare yes or no has none."""
+    labels, groups, found = labels_of(pairs), np.array(group_pairs(pairs)), {}
+    for relation in RELATIONS:
+        own = np.array([pair.relation == relation for pair in pairs])
+        if own.any():
+            accuracy = measure(labels[own], scores[own]).accuracy
+            bounds = intervals(labels[own], scores[own], groups[own].tolist())["accuracy"]
+            found[str(relation)] = RelationAccuracy(int(own.sum()), accuracy, bounds)
+    return found
 
 
 def calibration(labels: ArrayLike, scores: ArrayLike) -> Calibration:

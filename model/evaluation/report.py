@@ -9,7 +9,7 @@ import numpy as np
 from corpus.pairs.folds import group_pairs
 from corpus.text.spelling import word_overlap
 from model.base import Context, Scores, labels_of
-from model.evaluation.breakdown import by_overlap, calibration
+from model.evaluation.breakdown import by_overlap, by_relation, calibration
 from model.evaluation.cross_validation import Plan, cross_validate, majority_scores
 from model.evaluation.metrics import confusion, intervals, is_right, mcnemar, measure
 from model.scorers import make_scorer
@@ -23,7 +23,7 @@ def evaluate(
     compare: Sequence[str] = (),
     context: Context,
 ) -> dict[str, Any]:
-    """The report as JSON. Figures pool the folds' predictions; `errors` has the worst first."""
+    """Return the report as JSON. Figures pool all the folds, and the worst error comes first."""
     for other in compare:
         make_scorer(other, None, context)  # A wrong name should not wait for the first model.
     predictions = cross_validate(name, plan, options=options, context=context)
@@ -59,6 +59,7 @@ def evaluate(
         },
         "compared": {other: beside(others[other].scores) for other in compare},
         "bands": [asdict(band) for band in by_overlap(labels, scores, overlaps)],
+        "relations": {name: asdict(one) for name, one in by_relation(pairs, scores).items()},
         "calibration": asdict(calibration(labels, scores)),
         "errors": [
             {
@@ -68,6 +69,7 @@ def evaluate(
                 "label": pairs[index].label,
                 "score": float(scores[index]),
                 "wor": overlaps[index],
+                "relation": pairs[index].relation,
             }
             for index in np.argsort(-abs(scores - labels), kind="stable")
             if not right[index]

@@ -5,11 +5,23 @@ from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
+from pydantic import Field
+
+from model.base import Options
 from model.features.views import word_form
 from model.resources.folder import require
 
+# Two words of one synonym set are two steps apart, through the set: Table IV of Dinh and Thanh.
+SYNONYMS = 1 / 3
 _HYPERNYM_POINTERS = {b"@", b"@i"}
 _HIERARCHIES = {"n": "data.noun", "v": "data.verb"}
+
+
+class LexiconOptions(Options):
+    # How related two words of one synonym set are.
+    synonyms: float = Field(default=SYNONYMS, ge=0, le=1)
+
+    unrecorded = (("synonyms", 1.0),)
 
 
 class Lexicon:
@@ -18,14 +30,15 @@ class Lexicon:
     def __init__(self, steps: Mapping[str, Mapping[str, int]]) -> None:
         self._steps = steps
 
-    def relatedness(self, first: str, second: str) -> float:
-        """1 / (1 + the shortest path), or 0 without a path. Words are in `word_form`."""
+    def relatedness(self, first: str, second: str, synonyms: float = SYNONYMS) -> float:
+        """Return 1 / (1 + the shortest path), or 0 without a path. Words are in `word_form`."""
         if first == second:
             return 1.0
         one, other = self._steps.get(first), self._steps.get(second)
-        if not one or not other or not (common := one.keys() & other.keys()):
+        if not one or not other:
             return 0.0
-        return 1 / (1 + min(one[concept] + other[concept] for concept in common))
+        paths = (one[concept] + other[concept] for concept in one.keys() & other.keys())
+        return max((1 / (1 + steps) if steps else synonyms for steps in paths), default=0.0)
 
 
 def load_lexicon(resources: Path | None) -> Lexicon:
@@ -57,7 +70,7 @@ def _read_lexicon(wordnet: Path, lemmas: Path, synonyms: Path) -> Lexicon:
 
 
 def _hypernyms(synset: str, hierarchies: Mapping[str, bytes]) -> list[str]:
-    """A synset is named by its line's byte offset, so no index needs loading."""
+    """Return the synsets just above. Each is named by its line's byte offset in WordNet's file."""
     offset, pos = synset.split("-")
     if pos not in hierarchies:
         return []

@@ -14,15 +14,22 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Entry:
-    """`quick`: trains and scores thousands of pairs in seconds, once their sentences are tagged."""
+    """Where a scorer's class is, and what it needs."""
 
     location: str
     summary: str
     needs_training: bool = True
+    # It trains and scores thousands of pairs in seconds, once their sentences are tagged.
     quick: bool = False
 
 
+EVIDENCE = "evidence"
 SCORERS = {
+    EVIDENCE: Entry(
+        "evidence:WeighedEvidence",
+        N_("Weighs what the search has found by your labels and relations. Trains in seconds."),
+        quick=True,
+    ),
     "overlap": Entry(
         "overlap:Overlap",
         N_("Word overlap alone. Needs no labels."),
@@ -80,17 +87,22 @@ def entry_of(name: str) -> Entry:
 
 
 def make_scorer(
-    name: str, options: Mapping[str, object] | None = None, context: "Context | None" = None
+    name: str,
+    options: Mapping[str, object] | None = None,
+    context: "Context | None" = None,
+    *,
+    stored: bool = False,
 ) -> "Scorer[Any]":
-    """An untrained scorer. Option values may be text, as typed on the command line."""
+    """Make an untrained scorer. Option values may be text, as typed on the command line."""
     from pydantic import ValidationError
 
     from corpus.validation import first_problem
     from model.base import Context
 
     kind: type[Scorer[Any]] = resolve_name(f"{__name__}.{entry_of(name).location}")
+    older = dict(kind.options_type.unrecorded if stored else ())
     try:
-        checked = kind.options_type.model_validate(options or {})
+        checked = kind.options_type.model_validate(older | dict(options or {}))
     except ValidationError as error:
         raise UserError(
             _(

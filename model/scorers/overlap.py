@@ -6,10 +6,10 @@ import numpy as np
 
 from corpus.records import Pair
 from corpus.text.spelling import word_overlap
-from model.base import Scores
+from model.base import Options, Scores
 from model.scorers.threshold import ThresholdScorer
 
 
-class Overlap(ThresholdScorer):
+class Overlap(ThresholdScorer[Options]):
     def similarities(self, pairs: Sequence[Pair]) -> Scores:
         return np.array([word_overlap(pair.sentence1, pair.sentence2) for pair in pairs])

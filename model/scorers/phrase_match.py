@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from corpus.records import Pair
 from corpus.text.tagging import Tagged, tag_sentences
 from model.base import Scores, sentences_of
 from model.features.views import without_punctuation
-from model.features.wordnet import load_lexicon
+from model.features.wordnet import LexiconOptions, load_lexicon
 from model.scorers.threshold import ThresholdScorer
 
 SHORTEST_PHRASE = 2
@@ -18,9 +19,12 @@ SHORTEST_PHRASE = 2
 _STOP_WORD_TAGS = {"C", "Cc", "E", "I", "L", "P", "R", "T"}
 
 
-class PhraseMatch(ThresholdScorer):
+class PhraseMatch(ThresholdScorer[LexiconOptions]):
+    options_type = LexiconOptions
+
     def similarities(self, pairs: Sequence[Pair]) -> Scores:
         lexicon = load_lexicon(self.context.resources)
+        relatedness = partial(lexicon.relatedness, synonyms=self.options.synonyms)
         tagged = tag_sentences(sentences_of(pairs), progress=self.context.progress)
         similarities = np.empty(len(pairs))
         for index in range(len(pairs)):
@@ -28,14 +32,14 @@ class PhraseMatch(ThresholdScorer):
                 self.context.progress(_("Looking words up in WordNet"), index, len(pairs))
             # Sorted, because ties between phrases of one length fall to the first sentence.
             first, second = sorted(map(without_punctuation, tagged[2 * index : 2 * index + 2]))
-            similarities[index] = phrase_similarity(first, second, relatedness=lexicon.relatedness)
+            similarities[index] = phrase_similarity(first, second, relatedness=relatedness)
         return similarities
 
 
 def phrase_similarity(
     first: Tagged, second: Tagged, *, relatedness: Callable[[str, str], float]
 ) -> float:
-    """The share of both sentences that is matched.
+    """Return the share of both sentences that is matched.
 
     Words in duplicate phrases count in full, the longest phrase first and wherever it stands. Of
     the rest, stop words are left out, and a word counts as much as its closest counterpart.

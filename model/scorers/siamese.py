@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -16,7 +17,7 @@ from corpus.text.tagging import Tagged, tag_sentences
 from model.base import Context, Scorer, Scores, sentences_of
 from model.features.semantic import WIDTH, information_content, semantic_vectors
 from model.features.views import without_punctuation
-from model.features.wordnet import load_lexicon
+from model.features.wordnet import LexiconOptions, load_lexicon
 from model.neural.encoding import (
     DEFAULT_ENCODER,
     SECOND_TO_LAST,
@@ -47,7 +48,7 @@ NETWORKS: dict[str, dict[str, Any]] = {
 LEARNING_RATES = {"small": 1e-3, "paper": 5e-5}
 
 
-class SiameseOptions(TrainingOptions):
+class SiameseOptions(LexiconOptions, TrainingOptions):
     encoder: EncoderName = DEFAULT_ENCODER
     layer: int = SECOND_TO_LAST
     pooling: Pooling = "mean"
@@ -128,7 +129,7 @@ class Siamese(Scorer[SiameseOptions]):
             self._lexicon = load_lexicon(self.context.resources)
 
     def _learn_language(self, pairs: Sequence[Pair]) -> None:
-        """Word frequencies and tag vectors: from the treebank, once, or else from these pairs."""
+        """Learn word frequencies and tag vectors from the treebank, or else from these pairs."""
         if not (self.options.semantic or self.options.pos) or (
             self._treebank and self._frequencies
         ):
@@ -149,7 +150,7 @@ class Siamese(Scorer[SiameseOptions]):
             self._tag_vectors = train_tag_vectors(tags, seed=self.context.seed)
 
     def _joined_vectors(self, pairs: Sequence[Pair]) -> Vectors:
-        """Shaped (pairs, 2, width)."""
+        """Return the network's inputs, shaped (pairs, 2, width)."""
         parts = [self._encoded(pairs)] if self.options.features else []
         tagged = self._tagged(pairs) if self.options.semantic or self.options.pos else []
         if self.options.semantic:
@@ -164,7 +165,7 @@ class Siamese(Scorer[SiameseOptions]):
         return tag_sentences(sentences_of(pairs), progress=self.context.progress)
 
     def _encoded(self, pairs: Sequence[Pair]) -> Vectors:
-        """At unit length, or the encoder's vector would drown the other two."""
+        """Return the encoder's vectors at unit length, or they would drown the other two."""
         vectors = feature_vectors(
             sentences_of(pairs),
             encoder=self.options.encoder,
@@ -185,7 +186,7 @@ class Siamese(Scorer[SiameseOptions]):
             order = sorted(words, key=lambda at: (len(words[at]), words[at]))
             rows[order] = semantic_vectors(
                 *(words[at] for at in order),
-                relatedness=self._lexicon.relatedness,
+                relatedness=partial(self._lexicon.relatedness, synonyms=self.options.synonyms),
                 information=information,
             )
         return rows

@@ -8,21 +8,21 @@ from pathlib import Path
 import numpy as np
 
 from corpus.records import Pair
-from model.base import Context, Options, Scorer, Scores, labels_of
+from model.base import Context, OptionsT, Scorer, Scores, labels_of
 from model.scorers.memo import PairMemo
 
 
-class ThresholdScorer(Scorer[Options]):
+class ThresholdScorer(Scorer[OptionsT]):
     """Untrained, the score is the similarity itself; trained, a logistic curve over it."""
 
-    def __init__(self, options: Options, context: Context) -> None:
+    def __init__(self, options: OptionsT, context: Context) -> None:
         super().__init__(options, context)
         self._similarities = PairMemo(self.similarities)
         self._curve: dict[str, float] | None = None
 
     @abstractmethod
     def similarities(self, pairs: Sequence[Pair]) -> Scores:
-        """A number from 0 to 1 for each pair."""
+        """Return a number from 0 to 1 for each pair."""
 
     def prepare(self, pairs: Sequence[Pair]) -> None:
         self._similarities.keep(pairs)

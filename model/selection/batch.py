@@ -1,37 +1,20 @@
-"""Filling one batch from a pool: the random share, the strategies, the caps and the shuffle."""
+"""Filling one batch from a pool: the random share, dev and test, and then the strategy."""
 
 import math
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 
 from numpy.random import Generator
 
-from model.selection.pool import UNCAPPED, Mix, Pool
-from model.selection.strategies import STRATEGIES, find_strategy
+from corpus.pairs.bands import NEAR_COPY
+from model.selection.caps import Caps
+from model.selection.pool import Mix, Pool
+from model.selection.strategies import DEFAULT_STRATEGY, HELD_OUT, STRATEGIES, find_strategy
 
 # No topic takes more of a batch than this while other topics have pairs to offer.
 TOPIC_SHARE = 0.05
+NEAR_COPY_SHARE = 0.02
 FALLBACK = "target-mix"
-
-
-@dataclass(slots=True)
-class Caps:
-    """How often a round may use one sentence and one topic, and how often it has."""
-
-    per_sentence: int
-    per_topic: int
-    sentences: Counter[int] = field(default_factory=Counter)
-    topics: Counter[int] = field(default_factory=Counter)
-
-    def allow(self, topic: int, sentences: list[int]) -> bool:
-        return self.topics[topic] < self.per_topic and all(
-            self.sentences[sentence] < self.per_sentence for sentence in sentences
-        )
-
-    def use(self, topic: int, sentences: list[int]) -> None:
-        if topic != UNCAPPED:
-            self.topics[topic] += 1
-        self.sentences.update(sentence for sentence in sentences if sentence != UNCAPPED)
 
 
 def fill_batch(
@@ -40,54 +23,99 @@ def fill_batch(
     *,
     strategy: str,
     random_share: float,
+    held_out: Mapping[str, int],
     mix: Mix,
     caps: Caps,
     rng: Generator,
 ) -> list[tuple[int, str]]:
-    """Up to `count` (position in the pool, strategy that chose it), shuffled.
+    """Return up to `count` of (position in the pool, why it was chosen), shuffled.
 
-    `mix` and `caps` are updated with what is chosen.
+    `held_out` says how many should lie in dev and in test. `mix` and `caps` are updated.
     """
-    parts = find_strategy(strategy).parts
-    bands, topics, sentences = pool.band.tolist(), pool.topic.tolist(), pool.sentences.tolist()
-    chosen: dict[int, str] = {}
-    by_topic: Counter[int] = Counter()
+    find_strategy(strategy)
+    batch = _Batch(pool, count, mix, caps, rng)
+    if strategy != "random":
+        # Drawn first, so that nothing the models prefer can bend the sample.
+        batch.draw(math.ceil(round(random_share * count, 6)))
+        for split, wanted in held_out.items():
+            batch.fill_held_out(split, wanted)
+        batch.fill(pool, strategy, count, mix, spare=[pool.held_out(split) for split in held_out])
+        for split in held_out:
+            batch.fill_held_out(split, count)
+    batch.draw(count)
+    chosen = list(batch.chosen.items())
+    return [chosen[place] for place in rng.permutation(len(chosen))]
 
-    def take(name: str, wanted: int, topic_quota: int) -> bool:
-        """Add pairs until the batch has `wanted`. True if a larger quota would add more."""
-        crowded = False
-        if len(chosen) >= wanted:
-            return False
-        for position in STRATEGIES[name].rank(pool, mix, rng):
-            topic = topics[position]
-            if position in chosen or not caps.allow(topic, sentences[position]):
-                continue
-            if topic != UNCAPPED and by_topic[topic] >= topic_quota:
-                crowded = True
-                continue
-            chosen[position] = name
-            by_topic[topic] += 1
-            caps.use(topic, sentences[position])
-            mix.add(bands[position], pool.probability[position])
-            if len(chosen) == wanted:
-                return False
-        return crowded
 
-    def take_diverse(name: str, wanted: int) -> None:
-        quota = math.ceil(max(TOPIC_SHARE, 1 / len(set(topics))) * count)
-        while take(name, wanted, quota):
+class _Batch:
+    def __init__(self, pool: Pool, count: int, mix: Mix, caps: Caps, rng: Generator) -> None:
+        self.pool, self.count, self.mix, self.caps, self.rng = pool, count, mix, caps, rng
+        self.chosen: dict[int, str] = {}
+        self._by_topic: Counter[int | None] = Counter()
+        self._copies = 0
+        topics = len({pair.topic for pair in pool.mined if pair}) or 1
+        self._topic_quota = math.ceil(max(TOPIC_SHARE, 1 / topics) * count)
+
+    def draw(self, until: int) -> None:
+        """Add pairs at random until the batch has `until`."""
+        for position in STRATEGIES["random"].rank(self.pool, self.mix, self.rng):
+            if len(self.chosen) >= until:
+                return
+            pair = self.pool.mined[position]
+            if position not in self.chosen and (not pair or self.caps.allow(pair, twins=True)):
+                self._add(position, "random")
+
+    def fill_held_out(self, split: str, wanted: int) -> None:
+        """Bring dev or test to `wanted` pairs. No label so far has a say in which."""
+        pool, mix = self.pool.held_out(split), Mix.even()
+        have = [position for position in self.chosen if pool.choosable[position]]
+        for position in have:
+            mix.add(pool.band[position], pool.probability[position])
+        until = min(self.count, len(self.chosen) + wanted - len(have))
+        self.fill(pool, DEFAULT_STRATEGY, until, mix, spare=[])
+
+    def fill(self, pool: Pool, name: str, until: int, mix: Mix, *, spare: list[Pool]) -> None:
+        """Add pairs by a strategy and its parts.
+
+        Hard paraphrases are scarce, so those in the `spare` pools make up for any that are missing.
+        """
+        parts, places = STRATEGIES[name].parts, until - len(self.chosen)
+        for part in parts:
+            share = min(until, len(self.chosen) + round(part.share * places))
+            for source in [pool, *spare] if part.strategy == "hard-paraphrase" else [pool]:
+                self._take(source.only(part.backed(source)), part.strategy, share, mix)
+        if not parts:
+            self._take(pool, name, until, mix)
+        self._take(pool, FALLBACK, until, mix)
+
+    def _take(self, pool: Pool, name: str, until: int, mix: Mix) -> None:
+        quota, crowded = self._topic_quota, True
+        while crowded and len(self.chosen) < until:
+            crowded = False
+            for position in STRATEGIES[name].rank(pool, mix, self.rng):
+                pair = pool.mined[position]
+                if position in self.chosen or not self._fits(position):
+                    continue
+                if pair and pair.topic is not None and self._by_topic[pair.topic] >= quota:
+                    crowded = True
+                    continue
+                self._add(position, name if pool.split[position] == "train" else HELD_OUT)
+                if mix is not self.mix:
+                    mix.add(pool.band[position], pool.probability[position])
+                if len(self.chosen) == until:
+                    return
             quota *= 2
 
-    if not topics:
-        return []
-    # Drawn first and without a quota, so that nothing the models prefer can bend the sample.
-    drawn = count if strategy == "random" else math.ceil(round(random_share * count, 6))
-    take("random", drawn, count)
-    if strategy != "random":
-        for name, share in parts.items():
-            take_diverse(name, len(chosen) + int(share * (count - drawn)))
-        take_diverse(FALLBACK if parts else strategy, count)
-        take_diverse(FALLBACK, count)
-        take("random", count, count)
-    batch = list(chosen.items())
-    return [batch[place] for place in rng.permutation(len(batch))]
+    def _fits(self, position: int) -> bool:
+        pair = self.pool.mined[position]
+        if pair and self.pool.wor[position] > NEAR_COPY:
+            return self._copies + 1 <= NEAR_COPY_SHARE * self.count and self.caps.allow(pair)
+        return not pair or self.caps.allow(pair)
+
+    def _add(self, position: int, reason: str) -> None:
+        self.chosen[position] = reason
+        self.mix.add(self.pool.band[position], self.pool.probability[position])
+        if pair := self.pool.mined[position]:
+            self.caps.use(pair)
+            self._by_topic[pair.topic] += 1
+            self._copies += int(self.pool.wor[position] > NEAR_COPY)

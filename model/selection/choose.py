@@ -1,22 +1,29 @@
 """Choosing the next pairs for a round."""
 
+from collections import Counter
+
 import numpy as np
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, Select, func, select
 
 from corpus.pairs.bands import BAND_NAMES, overlap_band
 from corpus.pairs.final_labels import usable, verdicts
+from corpus.pairs.groups import RESERVED_SHARES
 from corpus.pairs.scores import active_model_id
 from corpus.records import Pick
 from corpus.workspace import Workspace
 from db.tables.labelling import round_items
-from db.tables.pairs import pairs
+from db.tables.pairs import groups, pairs
 from model.active_settings import ActiveSettings
-from model.selection.batch import Caps, fill_batch
-from model.selection.candidates import queued_pairs, read_pool, shortlist
-from model.selection.pool import Floats, Mix
-from model.selection.strategies import DEFAULT_STRATEGY, find_strategy
+from model.selection.batch import fill_batch
+from model.selection.candidates import queued_pairs, read_pool, replaceable, shortlist
+from model.selection.caps import Caps
+from model.selection.pool import Floats, MinedPair, Mix
+from model.selection.strategies import DEFAULT_STRATEGY, HELD_OUT, find_strategy
+from model.training.prescoring import rescore_read_pairs
 
 SAMPLE_SIZE = 20_000
+# The twins of so many of the latest pairs in other rounds are passed over.
+REMEMBERED_PAIRS = 5000
 
 
 def choose_pairs(
@@ -26,36 +33,42 @@ def choose_pairs(
     strategy: str = DEFAULT_STRATEGY,
     seed: int | None = None,
     round_id: int | None = None,
+    again: bool = False,
 ) -> list[Pick]:
-    """Up to `count` pairs that nobody has labelled or queued, shuffled.
+    """Return up to `count` pairs that nobody has labelled or queued, shuffled.
 
-    With `round_id`, the pairs already in that round count against the caps.
+    With `round_id`, the pairs already in that round count against the caps. With `again`, those of
+    its pairs that can still be replaced count as free.
     """
     find_strategy(strategy)
-    settings = ActiveSettings.load(workspace)
-    rng = np.random.default_rng(seed)
+    settings, rng = ActiveSettings.load(workspace), np.random.default_rng(seed)
+    rescore_read_pairs(workspace)
+    queued = queued_pairs(round_id if again else None)
     with workspace.read() as connection:
-        ids, pool = read_pool(connection, shortlist(connection, max(SAMPLE_SIZE, 4 * count), rng))
-        mix = _expected_mix(connection, settings)
-        caps = _caps(connection, settings, round_id)
+        listed = shortlist(connection, queued, max(SAMPLE_SIZE, 4 * count), rng)
+        ids, pool = read_pool(connection, listed)
+        mix = _expected_mix(connection, queued, settings)
+        held_out = _held_out_places(connection, queued, count)
+        caps = _caps(connection, settings, round_id, again=again)
         model_id = active_model_id(connection)
     batch = fill_batch(
         pool,
         count,
         strategy=strategy,
         random_share=settings.random_share,
+        held_out=held_out,
         mix=mix,
         caps=caps,
         rng=rng,
     )
     return [
-        Pick(int(ids[position]), reason, None if reason == "random" else model_id)
+        Pick(ids[position], reason, None if reason in ("random", HELD_OUT) else model_id)
         for position, reason in batch
     ]
 
 
 def class_by_overlap(connection: Connection) -> Floats:
-    """Final labels counted by overlap band (rows) and class (no, yes)."""
+    """Count the final labels by overlap band (rows) and class (no, yes)."""
     verdict = verdicts()
     query = (
         select(overlap_band().label("band"), verdict.c.label, func.count())
@@ -69,24 +82,45 @@ def class_by_overlap(connection: Connection) -> Floats:
     return counts
 
 
-def _expected_mix(connection: Connection, settings: ActiveSettings) -> Mix:
-    """The corpus as it is likely to stand once the open rounds are labelled."""
+def _expected_mix(connection: Connection, queued: Select[int], settings: ActiveSettings) -> Mix:
+    """Return the corpus as it is likely to stand once the open rounds are labelled."""
     mix = Mix(class_by_overlap(connection), np.array(settings.target()))
-    verdict = verdicts(queued_pairs()).c
+    verdict = verdicts(queued).c
     settled = select(verdict.pair_id).where(verdict.state.not_in(["open", "disputed"]))
-    waiting = connection.scalars(queued_pairs().except_(settled))
-    _ids, queued = read_pool(connection, dict.fromkeys(waiting, False))
-    for band, probability in zip(queued.band, queued.probability, strict=True):
+    waiting = connection.scalars(queued.except_(settled))
+    _ids, pool = read_pool(connection, dict.fromkeys(waiting, False))
+    for band, probability in zip(pool.band, pool.probability, strict=True):
         mix.add(band, probability)
     return mix
 
 
-def _caps(connection: Connection, settings: ActiveSettings, round_id: int | None) -> Caps:
-    caps = Caps(settings.max_per_sentence, settings.max_per_topic)
-    items = connection.scalars(
-        select(round_items.c.pair_id).where(round_items.c.round_id == round_id)
-    )
-    _ids, in_round = read_pool(connection, dict.fromkeys(items, False))
-    for topic, sentences in zip(in_round.topic.tolist(), in_round.sentences.tolist(), strict=True):
-        caps.use(topic, sentences)
+def _held_out_places(connection: Connection, queued: Select[int], count: int) -> dict[str, int]:
+    """Give dev and test their share of a batch, and up to twice that while they lag behind."""
+    corpus = queued.union(select(verdicts().c.pair_id))
+    query = select(groups.c.split, func.count()).join_from(pairs, groups).group_by(groups.c.split)
+    have = Counter({s: n for s, n in connection.execute(query.where(pairs.c.id.in_(corpus)))})
+    total = have.total() + count
+    return {
+        split: round(min(max(share * total - have[split], share * count), 2 * share * count))
+        for split, share in RESERVED_SHARES.items()
+    }
+
+
+def _caps(
+    connection: Connection, settings: ActiveSettings, round_id: int | None, *, again: bool
+) -> Caps:
+    def mined(query: Select[int]) -> list[MinedPair]:
+        _ids, pool = read_pool(connection, dict.fromkeys(connection.scalars(query), False))
+        return [pair for pair in pool.mined if pair]
+
+    caps, item = Caps(settings.max_per_sentence, settings.max_per_topic), round_items.c
+    taken = select(item.pair_id).where(item.answer.is_(None))
+    if again and round_id:
+        taken = taken.where(~replaceable(round_id))
+    for pair in mined(taken.where(item.round_id == round_id)):
+        caps.use(pair)
+    # What a closed round left unlabelled is free again, and must not wait as its own twin.
+    kept = taken.where((item.labels > 0) | item.pair_id.in_(queued_pairs().correlate(None)))
+    for pair in mined(kept.order_by(item.id.desc()).limit(REMEMBERED_PAIRS)):
+        caps.remember(pair)
     return caps

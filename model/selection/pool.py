@@ -1,20 +1,30 @@
 """What a strategy knows about the candidates, and about the corpus so far."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
+from model.features.evidence import guess_by_overlap
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
-UNCAPPED = -1
-# The funnel's say beside the pre-scorer's, before and after the entailment model has read a pair.
+# The share of paraphrases among mined pairs of low, middle and high overlap, near-copies apart.
+PARAPHRASES_BY_BAND = np.array([0.02, 0.15, 0.3])
+# The search's weight beside a model's, before and after the entailment model has read a pair.
 GLANCED_WEIGHT, READ_WEIGHT = 0.5, 0.8
+
+
+class MinedPair(NamedTuple):
+    topic: int | None
+    sentence1: str
+    sentence2: str
 
 
 @dataclass(frozen=True)
@@ -22,41 +32,72 @@ class Pool:
     """Candidates as parallel arrays. A score that nobody has computed is NaN."""
 
     wor: Floats
+    # The shorter sentence's length over the longer one's.
+    lengths: Floats
     # A column for each model, the pre-scorer first.
     scores: Floats
-    # The funnel's probability, and whether the entailment model stands behind it.
+    # The search's probability, and what the entailment model has read and found to contradict.
     meaning: Floats
     read: Flags
-    # The topic and the two sentences that count against the caps, or UNCAPPED.
-    topic: Integers
-    sentences: Integers
-    # Strategies never see the test groups. The random draw sees only a uniform sample of the
-    # candidates, and not those that were added to the pool for their scores.
+    contradicts: Flags
+    split: NDArray[np.str_]
+    # What counts against the caps. None for an imported pair, which somebody has chosen already.
+    mined: Sequence[MinedPair | None]
+    # What a strategy may take, and the uniform sample that the random share is drawn from.
     choosable: Flags
     drawable: Flags
+    # Whether the pre-scorer has weighed the search's readings itself.
+    scores_include_search: bool = False
+
+    @classmethod
+    def unsearched(cls, wor: Floats, lengths: Floats) -> Self:
+        """Make a pool of imported training pairs that no model has looked at."""
+        unknown, no = np.full(len(wor), np.nan), np.zeros(len(wor), bool)
+        train, mined = np.full(len(wor), "train"), [None] * len(wor)
+        return cls(wor, lengths, unknown[:, None], unknown, no, no, train, mined, ~no, ~no)
+
+    def only(self, choosable: Flags) -> Self:
+        return replace(self, choosable=self.choosable & choosable)
+
+    def held_out(self, split: str) -> Self:
+        """Return the pairs of dev or test, without anything that was learnt from labels."""
+        unscored = np.full((len(self.wor), 1), np.nan)
+        return replace(self, scores=unscored, choosable=self.split == split)
 
     @cached_property
     def band(self) -> Integers:
         return (self.wor >= LOW_OVERLAP).astype(np.int64) + (self.wor > HIGH_OVERLAP)
 
     @cached_property
-    def by_overlap(self) -> Floats:
-        """A guess for mined news, where overlap under 0.3 is rarely a paraphrase."""
-        return np.asarray(1 / (1 + np.exp(-10 * (self.wor - 0.5))))
+    def is_scored(self) -> Flags:
+        return np.asarray(~np.isnan(self.scores[:, 0]))
 
     @cached_property
-    def pre_score(self) -> Floats:
-        return np.where(np.isnan(self.scores[:, 0]), self.by_overlap, self.scores[:, 0])
+    def is_guessed(self) -> Flags:
+        """The pairs of which only the word overlap is known."""
+        return np.asarray(~self.is_scored & np.isnan(self.meaning))
 
     @cached_property
     def probability(self) -> Floats:
-        """The best estimate that each pair is a paraphrase."""
-        weight = np.where(self.read, READ_WEIGHT, GLANCED_WEIGHT)
-        return np.asarray(self.pre_score + weight * np.nan_to_num(self.meaning - self.pre_score))
+        """The best estimate that each pair is a paraphrase.
+
+        A guess is the same all over a band, or the best guesses would all lie at its edge.
+        """
+        score = self.scores[:, 0]
+        weight = np.where(self.read, READ_WEIGHT * (not self.scores_include_search), GLANCED_WEIGHT)
+        blended = score + weight * np.nan_to_num(self.meaning - score)
+        known = np.where(self.is_scored, blended, self.meaning)
+        return np.where(self.is_guessed, PARAPHRASES_BY_BAND[self.band], known)
+
+    @cached_property
+    def pre_score(self) -> Floats:
+        """The pre-scorer's opinion, or else the search's, or else that of word overlap."""
+        untrained = np.where(np.isnan(self.meaning), guess_by_overlap(self.wor), self.meaning)
+        return np.where(self.is_scored, self.scores[:, 0], untrained)
 
     @cached_property
     def disagreement(self) -> Floats:
-        opinions = np.column_stack([self.by_overlap, self.scores, self.meaning])
+        opinions = np.column_stack([guess_by_overlap(self.wor), self.scores, self.meaning])
         return np.asarray(np.nanmax(opinions, axis=1) - np.nanmin(opinions, axis=1))
 
 
@@ -67,10 +108,20 @@ class Mix:
     counts: Floats
     target: Floats
 
+    @classmethod
+    def even(cls) -> Self:
+        """Start from nothing, and aim at as many pairs in each cell."""
+        return cls(np.zeros((3, 2)), np.full((3, 2), 1 / 6))
+
     def add(self, band: int, probability: float) -> None:
         """Count a pair by its label or, until it has one, by its probability."""
         self.counts[band] += (1 - probability, probability)
 
     def shortfall(self) -> Floats:
-        """Pairs lacking in each cell, negative for a surplus, as the next pair is added."""
+        """Return the pairs that each cell lacks, negative for a surplus, with one pair more."""
         return np.asarray(self.target * (self.counts.sum() + 1) - self.counts)
+
+    def imbalance(self) -> Floats:
+        """Return the pairs that each cell lacks beside the other class of its own band."""
+        within = self.target / np.maximum(self.target.sum(axis=1, keepdims=True), 1e-9)
+        return np.asarray(within * self.counts.sum(axis=1, keepdims=True) - self.counts)

@@ -1,7 +1,7 @@
 """Replaying strategies on a labelled corpus, to see how many labels each needs."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +17,11 @@ from model.active_settings import ActiveSettings
 from model.base import Context, Scorer, labels_of
 from model.contrast.pairs import contrast_pairs
 from model.datasets import FEWEST_OF_A_CLASS, check_trainable
+from model.features.evidence import length_ratio
 from model.scorers import make_scorer
-from model.selection.batch import Caps, fill_batch
-from model.selection.pool import UNCAPPED, Floats, Mix, Pool
+from model.selection.batch import fill_batch
+from model.selection.caps import Caps
+from model.selection.pool import Floats, Mix, Pool
 from model.selection.strategies import find_strategy
 
 
@@ -46,7 +48,7 @@ class _Trial:
 def simulate(
     pairs: Sequence[Pair], replay: Replay, *, progress: Progress = no_progress
 ) -> dict[str, Any]:
-    """Each strategy's macro-F1 on held-out groups, by seed and number of labels."""
+    """Measure each strategy's macro-F1 on held-out groups, by seed and number of labels."""
     check_trainable(pairs)
     names = list(dict.fromkeys([*replay.strategies, "random"]))
     for name in names:
@@ -109,17 +111,10 @@ def _curve(
     settings, rng = ActiveSettings(), np.random.default_rng(seed)
     wor, labels = _overlaps(trial.pool), labels_of(trial.pool)
     free, scores = np.ones(len(wor), bool), np.full(len(wor), np.nan)
+    lengths = np.array([length_ratio(pair.sentence1, pair.sentence2) for pair in trial.pool])
+    blank = Pool.unsearched(wor, lengths)
     for count in counts:
-        pool = Pool(
-            wor=wor,
-            scores=scores[:, None],
-            meaning=np.full(len(wor), np.nan),
-            read=np.zeros(len(wor), bool),
-            topic=np.full(len(wor), UNCAPPED),
-            sentences=np.full((len(wor), 2), UNCAPPED),
-            choosable=free,
-            drawable=free,
-        )
+        pool = replace(blank, scores=scores[:, None], choosable=free, drawable=free)
         mix = Mix(np.zeros((3, 2)), np.array(settings.target()))
         np.add.at(mix.counts, (pool.band[~free], labels[~free]), 1)
         chosen = fill_batch(
@@ -127,6 +122,7 @@ def _curve(
             count - int((~free).sum()),
             strategy=strategy,
             random_share=settings.random_share,
+            held_out={},
             mix=mix,
             caps=Caps(settings.max_per_sentence, settings.max_per_topic),
             rng=rng,

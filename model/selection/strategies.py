@@ -1,8 +1,8 @@
 """The ways to rank candidates. To add one, write its function and give it a line in the table."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
@@ -12,11 +12,21 @@ from corpus.language import N_, _
 from corpus.pairs.bands import HIGH, LOW
 from model.selection.pool import Flags, Floats, Mix, Pool
 
-# Beyond this a surer pair is only an easier one: the surest "yes" is a copy of the same sentence.
+# Beyond this a surer pair is only an easier one.
 SURE_ENOUGH = 0.85
-NEAR_COPY = 0.9
-# A corpus can be balanced while a cell stays short, so the classes count beside the cells.
-CLASS_BALANCE_WEIGHT = 2.0
+# A paraphrase with more overlap than this reads as a copy, so it is taken last.
+HARDLY_REWORDED = 0.72
+# Paraphrases have about equal lengths. Non-paraphrases must too, or length would tell the label.
+EQUAL_LENGTHS = 0.85
+# Below this, the search has ruled a class out without having the entailment model read the pair.
+RULED_OUT = 0.1
+# Overlap predicts the label unless the classes are balanced inside each band.
+BALANCE_WEIGHT = 2.0
+# A pair loses up to this much priority for the better ones that have nearly the same overlap.
+CROWDING, OVERLAP_STEP = 0.3, 0.025
+# The reason on record for a dev or test pair that was not drawn at random.
+HELD_OUT = "held-out"
+WRITTEN = "written"
 
 # Yields positions in the pool, best first. The mix is updated after each one that is taken.
 Rank = Callable[[Pool, Mix, Generator], Iterable[int]]
@@ -28,20 +38,37 @@ def _best_first(priority: Floats, eligible: Flags, rng: Generator) -> list[int]:
     return ranked
 
 
-def _surely_yes(pool: Pool) -> Floats:
-    return np.minimum(pool.probability, np.where(pool.wor > NEAR_COPY, 0.5, SURE_ENOUGH))
+def _spread(pool: Pool, priority: Floats, eligible: Flags, rng: Generator) -> list[int]:
+    """Rank the best first, but let pairs that are about as good take turns by word overlap."""
+    eligible = eligible & pool.choosable
+    ranked = np.array(_best_first(priority, eligible, rng), dtype=np.int64)
+    steps, ahead = (pool.wor[ranked] / OVERLAP_STEP).astype(int), np.zeros_like(priority)
+    for step in np.unique(steps):
+        ahead[ranked[steps == step]] = np.arange((steps == step).sum())
+    return _best_first(priority - CROWDING * ahead / (ahead + 20), eligible, rng)
 
 
-def _by_meaning(pool: Pool, label: int) -> Floats:
-    """What entailment confirms, then what the funnel favours, the unseen, and what it refutes.
+def _as_paraphrase(pool: Pool) -> Floats:
+    likely = np.minimum(pool.probability, np.where(pool.band == LOW, 1, SURE_ENOUGH))
+    unequal = pool.is_guessed * np.maximum(EQUAL_LENGTHS - pool.lengths, 0)
+    return np.asarray(likely * np.where(pool.wor > HARDLY_REWORDED, 0.6, 1) - unequal)
 
-    On hard pairs a string model's confidence is no evidence, so it orders only the unseen.
-    """
-    unseen = np.isnan(pool.meaning)
-    yes = np.where(unseen, pool.pre_score, pool.meaning)
-    chance = yes if label else 1 - yes
-    tier = np.select([unseen, ~pool.read, chance >= 0.5], [1, 2, 3], default=0)
-    return np.asarray(2 * tier + chance)
+
+def _as_negative(pool: Pool) -> Floats:
+    likely = np.minimum(1 - pool.probability, SURE_ENOUGH)
+    # At low overlap, what the model calls a contradiction is mostly just another statement.
+    contradicts = pool.contradicts & (pool.band != LOW)
+    return np.asarray(likely + 2 * np.minimum(pool.lengths, EQUAL_LENGTHS) + 0.6 * contradicts)
+
+
+def _refuted(pool: Pool, label: int) -> Flags:
+    """Return the pairs that, by the search, do not have this label."""
+    chance = pool.meaning if label else 1 - pool.meaning
+    return np.asarray(chance < np.where(pool.read, 0.5, RULED_OUT))
+
+
+def _expected_to_be(label: int) -> Callable[[Pool], Flags]:
+    return lambda pool: ~pool.is_guessed & ((pool.probability >= 0.5) == label)
 
 
 def at_random(pool: Pool, mix: Mix, rng: Generator) -> Iterable[int]:
@@ -57,33 +84,35 @@ def disagreement(pool: Pool, mix: Mix, rng: Generator) -> Iterable[int]:
 
 
 def likely_paraphrase(pool: Pool, mix: Mix, rng: Generator) -> Iterable[int]:
-    return _best_first(_surely_yes(pool), pool.choosable, rng)
+    unlikely = _refuted(pool, 1) | (pool.is_guessed & (pool.band == LOW))
+    return _spread(pool, _as_paraphrase(pool), ~unlikely, rng)
 
 
 def hard_paraphrase(pool: Pool, mix: Mix, rng: Generator) -> Iterable[int]:
-    return _best_first(_by_meaning(pool, 1), pool.choosable & (pool.band == LOW), rng)
+    """Take what the entailment model has confirmed before what it has not read."""
+    eligible = (pool.band == LOW) & ~_refuted(pool, 1)
+    return _spread(pool, _as_paraphrase(pool) + pool.read, eligible, rng)
 
 
 def hard_negative(pool: Pool, mix: Mix, rng: Generator) -> Iterable[int]:
-    return _best_first(_by_meaning(pool, 0), pool.choosable & (pool.band == HIGH), rng)
+    """Take contradictions first, then sentences of equal length that differ in another way."""
+    eligible = (pool.band == HIGH) & ~_refuted(pool, 0)
+    return _spread(pool, _as_negative(pool) + 0.2 * pool.read, eligible, rng)
 
 
 def target_mix(pool: Pool, mix: Mix, rng: Generator) -> Iterator[int]:
-    """Each time, the pair expected to close most of the gap to the target.
+    """Take, each time, the pair that is expected to close most of the gap to the target.
 
     A cell that the models cannot find pairs for is not chased: its best candidate would most likely
     land in the other class, and that counts against it.
     """
-    bands = pool.band
-    likely_no = np.minimum(1 - pool.probability, SURE_ENOUGH)
     queues = [
-        (band, deque(_best_first(priority, pool.choosable & (bands == band), rng)))
+        (band, deque(_spread(pool, priority, (pool.band == band) & ~_refuted(pool, label), rng)))
+        for label, priority in enumerate((_as_negative(pool), _as_paraphrase(pool)))
         for band in range(len(mix.target))
-        for priority in (likely_no, _surely_yes(pool))
     ]
     while queues := [(band, queue) for band, queue in queues if queue]:
-        lacking = mix.shortfall()
-        lacking += CLASS_BALANCE_WEIGHT * lacking.sum(axis=0)
+        lacking = mix.shortfall() + BALANCE_WEIGHT * mix.imbalance()
         gains = [
             lacking[band, 0] + pool.probability[queue[0]] * (lacking[band, 1] - lacking[band, 0])
             for band, queue in queues
@@ -92,22 +121,34 @@ def target_mix(pool: Pool, mix: Mix, rng: Generator) -> Iterator[int]:
 
 
 @dataclass(frozen=True, slots=True)
+class Part:
+    """A strategy that fills a share of another's batch, but only with pairs that it is sure of."""
+
+    strategy: str
+    share: float
+    backed: Callable[[Pool], Flags]
+
+
+@dataclass(frozen=True, slots=True)
 class Strategy:
     title: str
     about: str
     # Takes what `parts` leave of a batch.
     rank: Rank
-    # Other strategies, with the share of the batch that each fills first.
-    parts: Mapping[str, float] = field(default_factory=dict)
+    parts: tuple[Part, ...] = ()
 
 
 DEFAULT_STRATEGY = "mix"
 STRATEGIES = {
     "mix": Strategy(
         N_("Balanced and hard"),
-        N_("Some of each kind below, then whatever the corpus lacks. Needs no tuning."),
+        N_("The hard pairs that the search has found, then whatever the corpus lacks."),
         target_mix,
-        {"uncertainty": 0.3, "hard-paraphrase": 0.15, "hard-negative": 0.1, "disagreement": 0.1},
+        (
+            Part("hard-paraphrase", 0.45, _expected_to_be(1)),
+            Part("hard-negative", 0.12, _expected_to_be(0)),
+            Part("uncertainty", 0.12, lambda pool: pool.is_scored),
+        ),
     ),
     "random": Strategy(
         N_("Random"), N_("Any candidate. Most will be easy non-paraphrases."), at_random
@@ -154,5 +195,8 @@ def find_strategy(name: str) -> Strategy:
 
 
 def strategy_title(name: str) -> str:
-    """For any reason that a queue records, including pairs that someone listed."""
-    return _(STRATEGIES[name].title) if name in STRATEGIES else _("Chosen by the lead")
+    """Name any reason that a round records for taking a pair."""
+    others = {HELD_OUT: _("For dev and test, by the search alone"), WRITTEN: _("Newly written")}
+    if name in STRATEGIES:
+        return _(STRATEGIES[name].title)
+    return others.get(name, _("Chosen by the lead"))

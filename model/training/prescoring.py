@@ -1,7 +1,8 @@
 """Scoring the workspace's candidates with a stored model."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import ColumnElement, and_, delete, func, select
 
@@ -12,10 +13,14 @@ from corpus.pairs.scores import activate_model, active_model_id, score_by, store
 from corpus.records import Pair, Progress, no_progress
 from corpus.workspace import Workspace
 from corpus.workspace.batches import ROWS_PER_WRITE, short_write
+from db.bulk import select_in
 from db.tables.models import scores
 from db.tables.pairs import pairs
+from db.tables.readings import readings
 from db.tables.work import batches
-from model.scorers import entry_of, make_scorer
+from model.base import Scorer, Scores
+from model.funnel.findings import IS_READ
+from model.scorers import EVIDENCE, entry_of, make_scorer
 from model.training.store import (
     StoredModel,
     active_model,
@@ -44,7 +49,7 @@ def choose_model(
     version: int | None = None,
     options: Mapping[str, object] | None = None,
 ) -> StoredModel:
-    """The stored model of that name, by default the pre-scorer.
+    """Return the stored model of that name, by default the pre-scorer.
 
     One that needs no training is stored on first use, so that its scores have a version too.
     """
@@ -56,9 +61,17 @@ def choose_model(
     versions = [stored for stored in list_models(workspace) if stored.name == name]
     if entry_of(name).needs_training or version is not None or (versions and not options):
         return find_model(workspace, name, version)
+    return untrained_model(workspace, name, options)
+
+
+def untrained_model(
+    workspace: Workspace, name: str, options: Mapping[str, object] | None = None
+) -> StoredModel:
+    """Return the version of a model that has these settings and has learnt nothing."""
     scorer = make_scorer(name, options)
-    for stored in versions:
-        if not stored.data_hash and stored.settings == scorer.options.model_dump(mode="json"):
+    wanted = name, "", scorer.options.model_dump(mode="json")
+    for stored in list_models(workspace):
+        if (stored.name, stored.data_hash, stored.settings) == wanted:
             return stored
     return store_model(workspace, name, scorer, data_hash="", metrics={})
 
@@ -67,7 +80,37 @@ def prescore(
     workspace: Workspace, stored: StoredModel, *, progress: Progress = no_progress
 ) -> Prescored:
     """Score the candidates, then make this the model that pre-scores. It resumes if stopped."""
-    scored = _score_unscored(workspace, stored, progress)
+    scored = score_unscored(workspace, stored, progress)
+    _take_over(workspace, stored)
+    return Prescored(stored.name, stored.version, scored)
+
+
+def store_as_pre_scorer(
+    workspace: Workspace, name: str, scorer: Scorer[Any], **facts: Any
+) -> tuple[StoredModel, int]:
+    """Score the candidates with a new model, then store it as the pre-scorer. Count the scores.
+
+    The long part comes first and stores nothing, so a cancelled or killed job leaves no version.
+    """
+    scored = list(_scores(workspace, name, scorer, _ids(workspace, is_candidate())))
+    stored, settings = active_model(workspace), scorer.options.model_dump(mode="json")
+    same = name, facts["data_hash"], settings, scorer.context.seed, facts["metrics"]
+    # After a kill in the last moments, the job runs again and finds its model in use.
+    if not stored or same != (
+        stored.name,
+        stored.data_hash,
+        stored.settings,
+        stored.seed,
+        stored.metrics,
+    ):
+        stored = store_model(workspace, name, scorer, **facts)
+        _take_over(workspace, stored)
+    for some in scored:
+        store_scores(workspace, stored.id, zip(*some, strict=True))
+    return stored, sum(len(ids) for ids, _scores in scored)
+
+
+def _take_over(workspace: Workspace, stored: StoredModel) -> None:
     before = active_model(workspace)
     activate_model(workspace, stored.id)
     if before != stored:
@@ -75,24 +118,31 @@ def prescore(
         for old in list_models(workspace):
             if old.name == stored.name and old.id < stored.id and old != before:
                 _forget_scores(workspace, old)
-    return Prescored(stored.name, stored.version, scored)
+
+
+def rescore_read_pairs(workspace: Workspace) -> None:
+    """Bring up to date the scores of a pre-scorer that depends on how far the search has read."""
+    if (active := active_model(workspace)) and active.name == EVIDENCE:
+        ids = _ids(workspace, pairs.c.id.in_(select(readings.c.pair_id).where(IS_READ)))
+        for some in _scores(workspace, active.name, load_scorer(workspace, active), ids):
+            store_scores(workspace, active.id, zip(*some, strict=True))
 
 
 def score_new_candidates(workspace: Workspace, *, progress: Progress = no_progress) -> int:
-    """Give the pre-scorer's score to candidates that lack it. Returns how many did."""
+    """Give the pre-scorer's score to candidates that lack it, and count them."""
     active = active_model(workspace)
-    return _score_unscored(workspace, active, progress) if active else 0
+    return score_unscored(workspace, active, progress) if active else 0
 
 
 def scoring_state(workspace: Workspace) -> tuple[int | None, int | None]:
-    """Quick to read, and changes when pairs arrive or another model takes over."""
+    """Return a value that changes when pairs arrive or another model takes over. It is quick."""
     with workspace.read() as connection:
         newest = select(func.max(batches.c.id)).where(batches.c.state == "done")
         return active_model_id(connection), connection.scalar(newest)
 
 
 def count_unscored(workspace: Workspace) -> int:
-    """How many candidates the pre-scorer has not scored yet."""
+    """Count the candidates that the pre-scorer has not scored yet."""
     with workspace.read() as connection:
         if (model_id := active_model_id(connection)) is None:
             return 0
@@ -104,24 +154,30 @@ def _unscored(model_id: int) -> ColumnElement[bool]:
     return and_(is_candidate(), score_by(model_id).is_(None))
 
 
-def _score_unscored(workspace: Workspace, stored: StoredModel, progress: Progress) -> int:
-    with workspace.read() as connection:
-        ids = connection.scalars(
-            select(pairs.c.id).where(_unscored(stored.id)).order_by(pairs.c.id)
-        ).all()
-    if not ids:
-        return 0
-    scorer = load_scorer(workspace, stored, progress=progress)
-    size = _PAIRS_PER_ROUND if entry_of(stored.name).quick else _PAIRS_PER_SLOW_ROUND
-    for number, chunk in enumerate(chunked(ids, size)):
-        progress(_("Scoring candidates"), number * size, len(ids))
-        wanted = set(chunk)
-        with workspace.read() as connection:
-            rows = connection.execute(select_pairs().where(pairs.c.id.between(chunk[0], chunk[-1])))
-            found = {r.id: Pair(r.sentence1, r.sentence2) for r in rows if r.id in wanted}
-        probabilities = scorer.score(list(found.values()))
-        store_scores(workspace, stored.id, zip(found, probabilities, strict=True))
+def score_unscored(workspace: Workspace, stored: StoredModel, progress: Progress) -> int:
+    if ids := _ids(workspace, _unscored(stored.id)):
+        scorer = load_scorer(workspace, stored, progress=progress)
+        for some in _scores(workspace, stored.name, scorer, ids):
+            store_scores(workspace, stored.id, zip(*some, strict=True))
     return len(ids)
+
+
+def _ids(workspace: Workspace, wanted: ColumnElement[bool]) -> list[int]:
+    with workspace.read() as connection:
+        return list(connection.scalars(select(pairs.c.id).where(wanted).order_by(pairs.c.id)))
+
+
+def _scores(
+    workspace: Workspace, name: str, scorer: Scorer[Any], ids: list[int]
+) -> Iterator[tuple[list[int], Scores]]:
+    """Yield the ids and the scores of some of the pairs at a time."""
+    size = _PAIRS_PER_ROUND if entry_of(name).quick else _PAIRS_PER_SLOW_ROUND
+    for number, chunk in enumerate(chunked(ids, size)):
+        scorer.context.progress(_("Scoring candidates"), number * size, len(ids))
+        with workspace.read() as connection:
+            rows = select_in(connection, select_pairs(), pairs.c.id, chunk)
+            found = {row.id: Pair(row.sentence1, row.sentence2, id=row.id) for row in rows}
+        yield list(found), scorer.score(list(found.values()))
 
 
 def _forget_scores(workspace: Workspace, stored: StoredModel) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import func, select
@@ -13,75 +13,94 @@ from corpus.language import _
 from corpus.records import Pair, Progress, no_progress
 from corpus.workspace import Workspace
 from db.tables.labelling import label_events
-from db.tables.models import model_activations
 from model.active_settings import ActiveSettings
-from model.base import Context, labels_of
+from model.base import Context, Scorer, labels_of
 from model.datasets import Dataset, data_hash, workspace_dataset
 from model.evaluation.cross_validation import cross_validate, plan_folds
 from model.evaluation.metrics import measure
-from model.resources.folder import resources_folder
-from model.scorers import entry_of, make_scorer
-from model.training.prescoring import prescore
-from model.training.run import fit_scorer
-from model.training.store import StoredModel, active_model, list_models, load_scorer, store_model
+from model.scorers import EVIDENCE, entry_of
+from model.training.context import workspace_context
+from model.training.merit import LOWEST_F1, figures
+from model.training.run import Trained, fit_scorer
+from model.training.store import StoredModel, active_model, load_scorer
 
-FEWEST_DEV_PAIRS = 5
+FEWEST_DEV_PAIRS_OF_A_CLASS = 10
 
 
 @dataclass(frozen=True)
 class Retrained:
-    """The two macro-F1 are on the same `dev_pairs`, and None where those are too few."""
+    """The three macro-F1 are on the same `dev_pairs`, and None where a class has too few."""
 
     model: str
     version: int
     took_over: bool
     dev_pairs: int
-    macro_f1: float | None
-    previous_macro_f1: float | None
+    dev_paraphrases: int
+    macro_f1: float | None = None
+    previous_macro_f1: float | None = None
+    untrained_macro_f1: float | None = None
 
 
 def retrain(workspace: Workspace, *, progress: Progress = no_progress) -> Retrained:
+    """Train on the train groups, and store the model. It pre-scores only if it wins on dev."""
     name = ActiveSettings.load(workspace).retrain_model
-    context = Context(0, resources_folder(workspace.home), progress)
-    data = workspace_dataset(workspace)
+    context, data = workspace_context(workspace, 0, progress), workspace_dataset(workspace)
     train = [pair for pair in data.pairs if pair.split == "train"]
     dev = [pair for pair in data.pairs if pair.split == "dev" and pair.may_be_tested]
     scorer = fit_scorer(name, train, context=context)
     metrics = {"pairs": len(train), "warnings": scorer.notes, "retrained": True}
     if dev:
-        metrics["dev"] = {"n": len(dev), **asdict(measure(labels_of(dev), scorer.score(dev)))}
+        metrics["dev"] = figures(workspace, dev, scorer.score(dev))
+    contest = _contest(workspace, name, scorer, dev)
+    _find_doubts(workspace, name if entry_of(name).quick else EVIDENCE, data, context)
+    trained = Trained(name, scorer, data_hash(train), metrics)
+    stored, _scored = trained.store(workspace, prescore=contest.took_over)
+    return replace(contest, version=stored.version)
+
+
+def _contest(workspace: Workspace, name: str, scorer: Scorer[Any], dev: list[Pair]) -> Retrained:
+    """Set the new model against the one in use and the untrained estimate. It must beat both."""
     current = active_model(workspace)
     fair = _unseen_by(workspace, current, dev)
-    new = old = None
-    if len(fair) >= FEWEST_DEV_PAIRS:
-        rival = load_scorer(workspace, current) if current else make_scorer("overlap")
-        new, old = (measure(labels_of(fair), one.score(fair)).macro_f1 for one in (scorer, rival))
-    stored = store_model(workspace, name, scorer, data_hash=data_hash(train), metrics=metrics)
-    _find_doubts(workspace, name if entry_of(name).quick else "svm", data, context)
-    takes_over = new is not None and old is not None and new >= old
-    if takes_over:
-        prescore(workspace, stored, progress=progress)
-    return Retrained(name, stored.version, takes_over, len(fair), new, old)
+    labels = labels_of(fair)
+    yes = int(labels.sum())
+    if min(yes, len(fair) - yes) < FEWEST_DEV_PAIRS_OF_A_CLASS:
+        return Retrained(name, 0, False, len(fair), yes)
+    new = figures(workspace, fair, scorer.score(fair))
+    old = untrained = new["untrained_macro_f1"]
+    if current:
+        rival = load_scorer(workspace, current, progress=scorer.context.progress)
+        old = measure(labels, rival.score(fair)).macro_f1
+    wins = new["macro_f1"] > max(old, untrained) and new["f1"] >= LOWEST_F1
+    return Retrained(name, 0, wins, len(fair), yes, new["macro_f1"], old, untrained)
 
 
 def describe_retraining(result: Mapping[str, Any]) -> str:
-    """From a `Retrained` as a job stores it, or the reason why it was `skipped`."""
+    """Put into words a `Retrained` as a job stores it, or the reason why it was `skipped`."""
     if "skipped" in result:
         return str(result["skipped"])
+    lines = [_("Trained {model} version {version}.", **result)]
     if result["macro_f1"] is None:
-        outcome = _("It does not take over: there are too few new dev labels to compare on.")
-    else:
-        outcome = _(
+        too_few = _(
+            "It did not take over: comparing needs {count} new dev labels of each class.",
+            count=FEWEST_DEV_PAIRS_OF_A_CLASS,
+        )
+        return " ".join([*lines, too_few])
+    lines.append(
+        _(
             "On {dev_pairs} dev pairs its macro-F1 is {macro_f1:.1%}, against "
             "{previous_macro_f1:.1%} before.",
             **result,
         )
-        outcome += " " + (_("It takes over.") if result["took_over"] else _("The old one stays."))
-    return f"{_('Trained {model} version {version}.', **result)} {outcome}"
+    )
+    if result.get("untrained_macro_f1") not in (None, result["previous_macro_f1"]):
+        lines.append(_("The untrained estimate reaches {untrained_macro_f1:.1%}.", **result))
+    outcome = _("It took over.") if result["took_over"] else _("It did not take over.")
+    return " ".join([*lines, outcome])
 
 
 def _unseen_by(workspace: Workspace, model: StoredModel | None, dev: Sequence[Pair]) -> list[Pair]:
-    """A model that the lead trained may have learnt the dev labels of its time."""
+    """Leave out the dev labels that a model trained by the lead may have learnt."""
     if model is None or not model.data_hash or model.metrics.get("retrained"):
         return list(dev)
     event = label_events.c
@@ -96,16 +115,3 @@ def _find_doubts(workspace: Workspace, name: str, data: Dataset, context: Contex
         plan = plan_folds(data)
         scores = cross_validate(name, plan, context=context).scores
         record_doubts(workspace, plan.tested, scores.tolist())
-
-
-def previous_model(workspace: Workspace) -> tuple[str, int | None]:
-    """The name and version of what pre-scored before the present model first did."""
-    with workspace.read() as connection:
-        query = select(model_activations.c.model_id).order_by(model_activations.c.id)
-        history = connection.scalars(query).all()
-    by_id = {stored.id: stored for stored in list_models(workspace)}
-    if not history or by_id[history[-1]].name == "overlap":
-        raise UserError(_("Word overlap scores the candidates, so there is nothing to roll back."))
-    place = history.index(history[-1])
-    before = by_id[history[place - 1]] if place else None
-    return (before.name, before.version) if before else ("overlap", None)

@@ -1,7 +1,7 @@
 """Training a scorer, measuring it, and storing it as a new version."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import select
@@ -12,12 +12,15 @@ from corpus.records import Pair
 from corpus.workspace import Workspace
 from db.tables.pairs import groups, sentences
 from db.tables.pairs import pairs as pairs_table
-from model.base import Context, Scorer, Scores, labels_of
+from model.base import Context, Scorer
 from model.datasets import Dataset, check_trainable, data_hash, sentence_keys, workspace_dataset
 from model.evaluation.cross_validation import cross_validate, plan_folds
-from model.evaluation.metrics import measure
 from model.scorers import entry_of, make_scorer
+from model.training.merit import figures
+from model.training.prescoring import store_as_pre_scorer
 from model.training.store import StoredModel, store_model
+
+_MOST_OWN_PAIRS = 500
 
 
 def fit_scorer(
@@ -34,6 +37,23 @@ def fit_scorer(
     return scorer
 
 
+@dataclass(frozen=True)
+class Trained:
+    """A model that has been fitted and measured, and is not stored yet."""
+
+    name: str
+    scorer: Scorer[Any]
+    data_hash: str
+    metrics: dict[str, Any]
+
+    def store(self, workspace: Workspace, *, prescore: bool) -> tuple[StoredModel, int]:
+        """Store the model, and return it with the number of candidates that it has scored."""
+        facts: dict[str, Any] = {"data_hash": self.data_hash, "metrics": self.metrics}
+        if prescore:
+            return store_as_pre_scorer(workspace, self.name, self.scorer, **facts)
+        return store_model(workspace, self.name, self.scorer, **facts), 0
+
+
 def train(
     workspace: Workspace,
     name: str,
@@ -41,36 +61,37 @@ def train(
     data: Dataset | None = None,
     options: Mapping[str, object] | None = None,
     context: Context,
-) -> StoredModel:
+) -> Trained:
     """Train on `data`, or else on the workspace's final labels, and never on its test groups.
 
     The metrics hold `test`, on the reserved pairs if there are any, and `cross_validation` for a
-    model that trains quickly.
+    model that trains quickly. After a file they also hold `workspace`, on the workspace's labels.
     """
-    data = workspace_dataset(workspace) if data is None else _off_test_groups(workspace, data)
+    own = workspace_dataset(workspace)
+    data = own if data is None else _off_test_groups(workspace, data)
     scorer = fit_scorer(name, data.pairs, options=options, context=context)
     warnings = [*data.warnings, *scorer.notes]
     metrics: dict[str, Any] = {"pairs": len(data.pairs), "warnings": warnings}
     if reserved := [pair for pair in data.reserved if pair.may_be_tested]:
-        metrics["test"] = _figures(reserved, scorer.score(reserved))
+        metrics["test"] = figures(workspace, reserved, scorer.score(reserved))
+    learnt = {key for pair in data.pairs for key in sentence_keys(pair)}
+    if unseen := [p for p in own.pairs if p.may_be_tested and learnt.isdisjoint(sentence_keys(p))]:
+        some = unseen[:: len(unseen) // _MOST_OWN_PAIRS + 1]
+        metrics["workspace"] = figures(workspace, some, scorer.score(some))
     if entry_of(name).quick:
         try:
             plan = plan_folds(data, seed=context.seed)
             predictions = cross_validate(name, plan, options=options, context=context)
-            metrics["cross_validation"] = _figures(plan.tested, predictions.scores)
+            metrics["cross_validation"] = figures(workspace, plan.tested, predictions.scores)
         except UserError:
             warnings.append(
                 _("The labels are too few, or on too few topics, to cross-validate this model.")
             )
-    return store_model(workspace, name, scorer, data_hash=data_hash(data.pairs), metrics=metrics)
-
-
-def _figures(pairs: Sequence[Pair], scores: Scores) -> dict[str, Any]:
-    return {"n": len(pairs), **asdict(measure(labels_of(pairs), scores))}
+    return Trained(name, scorer, data_hash(data.pairs), metrics)
 
 
 def _off_test_groups(workspace: Workspace, data: Dataset) -> Dataset:
-    """A file may hold the workspace's test pairs, as one from `sanh export pairs` does."""
+    """Set aside the workspace's test pairs, which a file from `sanh export pairs` holds."""
     in_test = pairs_table.c.group_id.in_(select(groups.c.id).where(groups.c.split == "test"))
     sides = (pairs_table.c.sentence1_id, pairs_table.c.sentence2_id)
     with workspace.read() as connection:

@@ -17,13 +17,13 @@ from corpus.records import Progress, no_progress
 from corpus.workspace import Workspace
 from db.tables.models import models
 from model.base import Context, Scorer
-from model.resources.folder import resources_folder
 from model.scorers import entry_of, make_scorer
+from model.training.context import workspace_context
 
 
 @dataclass(frozen=True)
 class StoredModel:
-    """`data_hash` is empty for a scorer that was stored untrained."""
+    """One version of a model. `data_hash` is empty for a scorer that was stored untrained."""
 
     id: int
     name: str
@@ -34,16 +34,20 @@ class StoredModel:
     metrics: dict[str, Any]
     created_at: float
 
+    @property
+    def title(self) -> str:
+        return _("{model} version {version}", model=self.name, version=self.version)
+
 
 def list_models(workspace: Workspace) -> list[StoredModel]:
-    """The newest first."""
+    """Return the stored models, the newest first."""
     with workspace.read() as connection:
         rows = connection.execute(select(models).order_by(models.c.id.desc()))
         return [StoredModel(*row) for row in rows]
 
 
 def find_model(workspace: Workspace, name: str, version: int | None = None) -> StoredModel:
-    """That version, or the newest."""
+    """Return that version of a model, or its newest."""
     entry_of(name)
     versions = [stored for stored in list_models(workspace) if stored.name == name]
     if not versions:
@@ -72,7 +76,7 @@ def not_trained(name: str) -> NotFound:
 
 
 def active_model(workspace: Workspace) -> StoredModel | None:
-    """The model that pre-scores. Without one, word overlap does."""
+    """Return the model that pre-scores. Without one, word overlap does."""
     with workspace.read() as connection:
         query = select(models).where(models.c.id == active_model_id(connection))
         row = connection.execute(query).first()
@@ -118,8 +122,8 @@ def model_folder(workspace: Workspace, stored: StoredModel) -> Path:
 def load_scorer(
     workspace: Workspace, stored: StoredModel, *, progress: Progress = no_progress
 ) -> Scorer[Any]:
-    context = Context(stored.seed, resources_folder(workspace.home), progress)
-    scorer = make_scorer(stored.name, stored.settings, context)
+    context = workspace_context(workspace, stored.seed, progress)
+    scorer = make_scorer(stored.name, stored.settings, context, stored=True)
     try:
         scorer.load(model_folder(workspace, stored))
     except UserError:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.builders import numbered_rows
+from tests.model.corpora import varied_rows
 from tests.tables import write_tsv
 from tests.tiny_models import build_tiny_encoder
 
@@ -18,6 +18,4 @@ def tiny_entailment(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def small_corpus(tmp_path_factory):
-    return write_tsv(
-        tmp_path_factory.mktemp("corpus") / "small.tsv", numbered_rows(40, labelled=True)
-    )
+    return write_tsv(tmp_path_factory.mktemp("corpus") / "small.tsv", varied_rows(40))

@@ -6,7 +6,7 @@ from fastapi import APIRouter
 
 from annotator.api.dependencies import Page, Paging, PathId, calling
 from annotator.operations.base import Call
-from annotator.operations.rounds import NewRound, close_round, open_round
+from annotator.operations.rounds import NewRound, OpenedRound, close_round, open_round
 from corpus.labelling.rounds import Round, list_rounds
 
 router = APIRouter(tags=["rounds"])
@@ -22,7 +22,7 @@ def rounds(call: LeadsCall, paging: Paging) -> Page[Round]:
 
 
 @router.post("/rounds")
-def open_one(call: LeadsCall, new: NewRound) -> Round:
+def open_one(call: LeadsCall, new: NewRound) -> OpenedRound:
     """As `sanh round open` does."""
     return open_round(call, new.model_dump())
 

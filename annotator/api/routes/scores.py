@@ -33,7 +33,7 @@ class ToScore(Params):
     model: ModelName | None = Field(None, description="By default the one that pre-scores.")
 
 
-@router.post("/score")
+@router.post("/score", response_model_exclude_defaults=True)
 def score(call: Annotated[Call, calling(score_pairs)], sent: ToScore) -> Scored:
     """Each pair's probability of being a paraphrase. Nothing is stored."""
     options = {"model": sent.model, "pairs": [(p.sentence1, p.sentence2) for p in sent.pairs]}

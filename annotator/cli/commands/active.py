@@ -11,7 +11,7 @@ from annotator.cli.root import Report, console_call, sanh
 
 @sanh.command()
 def retrain() -> Report:
-    """Retrain now. The new model takes over only if it does no worse on the dev groups."""
+    """Retrain now. The new model takes over only if it does best on the dev groups."""
     from annotator.operations import scoring
     from model.training.retraining import describe_retraining
 

@@ -81,10 +81,11 @@ def train(**options: Any) -> Report:
     trained = models.train(console_call(), options | {"prescore": False})
     model, metrics = trained["model"], trained["metrics"]
     warn(*metrics["warnings"])
+    advice = f"To pre-score the candidates with it, run: sanh score --model {model}"
     lines = [
         f"Trained {model} version {trained['version']} on {metrics['pairs']:,} pairs.",
         *figures_text(metrics),
-        f"To pre-score the candidates with it, run: sanh score --model {model}",
+        trained["objection"] or advice,
     ]
     return Report(trained, "\n".join(lines))
 
@@ -114,7 +115,7 @@ def score(file: Path | None, **choice: Any) -> Report:
     scored = scoring.score_pairs(console_call(), choice | {"file": file})
     warn(*scored.warnings)
     lines = ("-" if value is None else f"{value:.4f}" for value in scored.scores)
-    return Report(scored.model_dump(), "\n".join(lines))
+    return Report(scored.model_dump(exclude_defaults=True), "\n".join(lines))
 
 
 @sanh.command()

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from annotator.cli.console import table
+from annotator.cli.console import table, warn
 from annotator.cli.root import Report, console_call, open_workspace, sanh
 
 
@@ -36,6 +36,7 @@ def open_round(**options: Any) -> Report:
     from annotator.operations import rounds
 
     opened = rounds.open_round(console_call(), options)
+    warn(*opened.warnings)
     return Report(asdict(opened), f"Opened {opened.name} for {opened.size:,} pairs.")
 
 

@@ -1,5 +1,6 @@
 """How well the labelling time is being spent."""
 
+from functools import partial
 from typing import Any
 
 import altair as alt
@@ -19,12 +20,14 @@ from model.scorers import SCORERS
 from model.selection.strategies import strategy_title
 from model.selection.yields import corpus_mix, strategy_yields
 from model.training.retraining import describe_retraining
-from model.training.store import active_model, list_models
+from model.training.rollback import pre_scorers
+from model.training.store import StoredModel, active_model, list_models
 
 
 def show(visit: Visit) -> None:
     settings = ActiveSettings.load(visit.workspace)
-    show_pre_scorer(active_model(visit.workspace))
+    active = active_model(visit.workspace)
+    show_pre_scorer(active)
     left, right = st.columns(2)
     with left:
         _mix(visit, settings)
@@ -33,17 +36,25 @@ def show(visit: Visit) -> None:
     with showing_errors(), st.container(horizontal=True):
         if st.button(_("Retrain now")):
             start(visit, "retrain")
-        if st.button(_("Roll back to the model before")):
-            start(visit, "rollback")
-    job_panel(visit, "retrain", _show_retraining)
-    job_panel(visit, "rollback")
+        *earlier, (change, _present) = pre_scorers(visit.workspace).items()
+        if earlier:
+            before = earlier[-1][1]
+            target = before.title if before else _("word overlap")
+            if st.button(_("Roll back to {model}", model=target), key=f"roll-back-{change}"):
+                start(visit, "rollback", {"change": change})
+    job_panel(visit, "retrain", partial(_show_retraining, active))
+    job_panel(visit, "rollback", lambda _result: None)
     _yields(visit)
     with st.expander(_("Settings")), showing_errors():
         _settings(visit, settings)
 
 
-def _show_retraining(result: dict[str, Any]) -> None:
-    st.caption(literal(_("At the last retraining: {what}", what=describe_retraining(result))))
+def _show_retraining(active: StoredModel | None, result: dict[str, Any]) -> None:
+    words = _("At the last retraining: {what}", what=describe_retraining(result))
+    in_use = active and (active.name, active.version)
+    if result.get("took_over") and in_use != (result["model"], result["version"]):
+        words += " " + _("It is no longer in use.")
+    st.caption(literal(words))
 
 
 def _mix(visit: Visit, settings: ActiveSettings) -> None:

@@ -18,6 +18,7 @@ from corpus.language import N_, _
 from model.datasets import FEWEST_OF_A_CLASS, count_labels
 from model.resources.folder import RESOURCES, find, resources_folder
 from model.scorers import SCORERS
+from model.training.merit import objection
 from model.training.store import StoredModel, active_model, list_models
 
 SOURCES = {
@@ -31,6 +32,7 @@ GROUPINGS = {
     "random": N_("Random, as in the papers"),
 }
 MEASURED_ON = {
+    "workspace": N_("this workspace's labels"),
     "cross_validation": N_("cross-validation"),
     "test": N_("reserved test pairs"),
     "dev": N_("dev pairs"),
@@ -61,15 +63,15 @@ def show(visit: Visit) -> None:
 
 def show_pre_scorer(active: StoredModel | None) -> None:
     st.markdown(
-        literal(_("Candidates are scored by {model}.", model=_title(active)))
+        literal(_("Candidates are scored by {model}.", model=active.title))
         if active
-        else _("Candidates are scored by word overlap until a model is trained.")
+        else _("No trained model is in use. Pairs are chosen by the search and by word overlap.")
     )
 
 
 def _train_or_evaluate(visit: Visit) -> None:
     left, right = st.columns(2)
-    name = left.selectbox(_("Model"), list(SCORERS), index=list(SCORERS).index("svm"))
+    name = left.selectbox(_("Model"), list(SCORERS))
     left.caption(_(SCORERS[name].summary))
     vnpara = find(resources_folder(visit.workspace.home), "vnpara")
     sources = {key: _(title) for key, title in SOURCES.items() if vnpara or key != "vnpara"}
@@ -105,7 +107,7 @@ def _train_or_evaluate(visit: Visit) -> None:
         train = st.button(_("Train and score the candidates"), type="primary")
         evaluate = st.button(_("Evaluate on five folds"))
     if train:
-        start(visit, "train", params())
+        start(visit, "train", params() | {"unless_poor": True})
     if evaluate:
         start(visit, "evaluate", params() | {"grouping": grouping, "compare": compare})
 
@@ -137,6 +139,9 @@ def _show_trained(result: dict[str, Any]) -> None:
     if "scored" in result:
         lines.append(_("Candidates scored: {count}.", count=result["scored"]))
     st.success(literal("\n".join(lines)))
+    if against := result.get("objection"):
+        kept = _("It is stored but not in use. The tab Versions lets you use it all the same.")
+        st.warning(literal(against if "scored" in result else f"{against} {kept}"))
     for warning in result["metrics"]["warnings"]:
         st.warning(literal(warning))
 
@@ -153,7 +158,7 @@ def _versions(visit: Visit, active: StoredModel | None) -> None:
         )
     else:
         st.info(_("No model has been trained yet. Train one on the first tab."))
-    choices: dict[tuple[str, int | None], str] = {(m.name, m.version): _title(m) for m in stored}
+    choices: dict[tuple[str, int | None], str] = {(m.name, m.version): m.title for m in stored}
     if not any(each.name == "overlap" for each in stored):
         choices["overlap", None] = _("word overlap")
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -165,6 +170,9 @@ def _versions(visit: Visit, active: StoredModel | None) -> None:
         )
         if st.button(_("Use this model")):
             start(visit, "score", {"model": name, "version": version})
+    for chosen in (one for one in stored if (one.name, one.version) == (name, version)):
+        if against := objection(chosen.metrics):
+            st.warning(literal(against))
     job_panel(
         visit,
         "score",
@@ -176,7 +184,7 @@ def _version_row(stored: StoredModel, in_use: bool) -> dict[str, object]:
     way = next((key for key in MEASURED_ON if key in stored.metrics), None)
     figures = stored.metrics[way] if way else None
     return {
-        _("Model"): _title(stored),
+        _("Model"): stored.title,
         _("In use"): "✓" if in_use else "",
         _("Trained"): shown_time(stored.created_at),
         _("Training pairs"): stored.metrics.get("pairs"),
@@ -213,7 +221,3 @@ def _resources(visit: Visit) -> None:
     if st.button(_("Download what is missing"), disabled=complete):
         start(visit, "resources")
     job_panel(visit, "resources")
-
-
-def _title(stored: StoredModel) -> str:
-    return _("{model} version {version}", model=stored.name, version=stored.version)

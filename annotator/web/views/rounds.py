@@ -5,8 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from annotator.operations.rounds import close_round, open_round
+from annotator.operations.rounds import close_round, open_round, search_warning
 from annotator.web.literal import literal
+from annotator.web.navigation import page_link
 from annotator.web.times import shown_time
 from annotator.web.uploads import saved_upload
 from annotator.web.visit import Visit, showing_errors
@@ -25,6 +26,9 @@ def show(visit: Visit) -> None:
     names = {person.id: person.name for person in list_people(visit.workspace) if person.active}
     newest_first = rounds.list_rounds(visit.workspace)[::-1]
     any_open = any(one.is_open for one in newest_first)
+    if warning := search_warning(visit.workspace):
+        st.warning(literal(warning))
+        page_link("funnel", _("Find hard pairs"))
     with st.expander(_("Open a round"), expanded=not any_open), showing_errors():
         _new_round(visit, names)
     for one in newest_first:

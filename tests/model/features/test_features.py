@@ -132,7 +132,10 @@ def test_no_word_of_a_long_pair_is_cut_off():
 def test_wordnet_gives_path_similarity_and_synonyms(sanh, home, real_data):
     sanh("resources", "--from", real_data)
     related = load_lexicon(resources_folder(home)).relatedness
-    assert related("giáo_viên", "giáo_sư") >= 0.25
+    assert related("giáo_viên", "giáo_sư") == 0.25
+    # Table IV of Dinh and Thanh.
+    assert related("giáo_viên", "nhà_giáo") == pytest.approx(0.33, abs=0.005)
+    assert related("đến", "có") < 0.5
     assert (
         related("giáo_viên", "nhà_giáo")
         > related("giáo_viên", "xe_đạp")

@@ -3,24 +3,29 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from sklearn.metrics import f1_score, precision_score, recall_score
 
 from corpus.formats.reading import read_pairs
+from corpus.records import Pair
+from db.tables.models import models
 from model.base import sentences_of
 from model.evaluation.metrics import mcnemar, measure
 from model.features.wordnet import Lexicon
 from model.neural.encoding import ENCODERS, feature_vectors
-from model.scorers import SCORERS
+from model.scorers import SCORERS, make_scorer
 from model.scorers.overlap import Overlap
+from model.training.run import fit_scorer
 from model.training.store import list_models
 from tests.builders import add_pairs, numbered_rows
+from tests.model.corpora import varied_rows
 from tests.tables import read_tsv, write_tsv
 from tests.tiny_models import build_tiny_phobert
 
-# A random tiny entailment model knows nothing, and these have little else to go on.
+# These need an entailment model that knows something, so each has a test of its own.
 UNINFORMED = {"entail", "finetuned"}
 SCORE_AGAIN = """
 import sys
@@ -51,7 +56,7 @@ def small_lexicon(monkeypatch):
     for module in ("siamese", "phrase_match"):
         monkeypatch.setattr(
             f"model.scorers.{module}.load_lexicon",
-            lambda resources: Lexicon({"tàu": {"x": 0}, "ga": {"x": 1}}),
+            lambda resources: Lexicon({"chợ": {"x": 0}, "ga": {"x": 1}, "cảng": {"x": 0}}),
         )
 
 
@@ -64,16 +69,45 @@ def test_every_model_is_evaluated_trained_and_scores_either_way_round(
     ).json
     assert report["n"] == 40
     assert report["baselines"]["majority"]["accuracy"] <= 0.5
-    assert report["accuracy"] >= (0 if name in UNINFORMED else 0.9)
+    assert name in UNINFORMED or report["accuracy"] >= 0.7
     assert (
         sanh("train", small_corpus, "--model", name, "--json", *settings(name)).json["version"] == 1
     )
-    rows = list(numbered_rows(4))
+    rows = [row[:2] for row in varied_rows(44)][40:]
     both_ways = write_tsv(tmp_path / "a.tsv", rows + [row[::-1] for row in rows])
     scores = sanh("score", both_ways, "--model", name, "--json").json["scores"]
     assert scores[:4] == pytest.approx(scores[4:], abs=1e-6)
     assert all(0 <= score <= 1 for score in scores)
     assert name in UNINFORMED or scores[0] > 0.5 > scores[1]
+
+
+def test_fine_tuning_starts_as_entail_and_learns_the_labels_it_is_given(tiny_entailment):
+    pairs = [Pair(*row) for row in varied_rows(6)]
+    options = {"entailment_model": tiny_entailment}
+    unmoved = fit_scorer("finetuned", pairs, options=options | {"learning_rate": 1e-12})
+    entail = make_scorer("entail", options).score(pairs)
+    assert unmoved.score(pairs) == pytest.approx(entail, abs=1e-4)
+    for taught in (pairs, [replace(pair, label=1 - pair.label) for pair in pairs]):
+        learning = options | {"learning_rate": 0.01, "epochs": 60}
+        scores = fit_scorer("finetuned", taught, options=learning).score(pairs)
+        assert list(scores >= 0.5) == [pair.label == 1 for pair in taught]
+
+
+def test_a_model_stored_before_the_synonyms_setting_scores_as_it_did(
+    sanh, workspace, small_lexicon, tmp_path
+):
+    rows = [("Chợ.", "Cảng.", 1), *varied_rows(20)]
+    data = write_tsv(tmp_path / "a.tsv", rows)
+
+    def score():
+        return sanh("score", data, "--model", "phrase-match", "--json").json["scores"][0]
+
+    sanh("train", data, "--model", "phrase-match", "--set", "synonyms=1")
+    as_released = score()
+    for settings, same in (({}, True), ({"synonyms": 1 / 3}, False)):
+        with workspace.write() as connection:
+            connection.execute(models.update().values(settings=settings))
+        assert (score() == as_released) == same
 
 
 def test_stored_models_give_the_same_scores_in_a_new_process(

@@ -2,8 +2,6 @@ from collections import Counter
 
 import pytest
 
-from annotator.jobs.worker import start_due_jobs
-from corpus.adjudication.second_look import doubted_pairs
 from corpus.labelling.rounds import RoundOptions, get_round
 from corpus.reports.browsing import Search, search_pairs
 from model.active_settings import ActiveSettings
@@ -11,20 +9,14 @@ from model.selection.choose import choose_pairs
 from model.selection.filling import start_round
 from model.selection.strategies import STRATEGIES
 from model.selection.yields import strategy_yields
-from model.training.store import active_model
 from tests.builders import add_pairs, numbered_rows
-from tests.jobs import run_waiting_jobs
 from tests.labelling import add_people, send, take
+from tests.model.corpora import catch_up
 from tests.tables import write_tsv
 
 
-def catch_up(workspace):
-    start_due_jobs(workspace)
-    return {job.kind: job for job in run_waiting_jobs(workspace)}
-
-
 @pytest.mark.both_databases
-def test_every_strategy_keeps_a_random_share_and_never_chooses_a_test_pair(workspace):
+def test_every_strategy_keeps_a_random_share_and_leaves_test_pairs_to_their_own_selector(workspace):
     rows = list(numbered_rows(400))
     add_pairs(workspace, rows[:300], split="train")
     reserved = set(add_pairs(workspace, rows[300:], split="test"))
@@ -33,7 +25,10 @@ def test_every_strategy_keeps_a_random_share_and_never_chooses_a_test_pair(works
         assert picks == choose_pairs(workspace, 50, strategy=strategy, seed=1)
         assert len({pick.pair_id for pick in picks}) == 50
         assert sum(pick.strategy == "random" for pick in picks) >= 10
-        assert {pick.strategy for pick in picks if pick.pair_id in reserved} <= {"random"}
+        assert {pick.strategy for pick in picks if pick.pair_id in reserved} <= {
+            "random",
+            "held-out",
+        }
 
 
 @pytest.mark.parametrize(
@@ -71,26 +66,6 @@ def test_a_round_is_filled_as_people_work(workspace):
     assert catch_up(workspace)["top_up"].result == {"added": 100}
     assert get_round(workspace, 1).queued == 300
     assert sum(one.labelled for one in strategy_yields(workspace)) == 120
-
-
-def test_retraining_starts_by_itself_takes_over_on_merit_and_rolls_back(sanh, workspace):
-    ActiveSettings(retrain_every=30).save(workspace)
-    rows = list(numbered_rows(200, labelled=True))
-    add_pairs(workspace, rows[:60:2], split="train")
-    assert "at least 3" in catch_up(workspace)["retrain"].result["skipped"]
-    add_pairs(workspace, rows[1:58:2], split="train")
-    assert "retrain" not in catch_up(workspace)
-
-    add_pairs(workspace, rows[60:70], split="dev")
-    [mislabelled] = add_pairs(workspace, [(*rows[70][:2], 0)], split="train")
-    assert catch_up(workspace)["retrain"].result["took_over"]
-    assert [doubt.pair_id for doubt in doubted_pairs(workspace)] == [mislabelled]
-
-    add_pairs(workspace, [(a, b, 1 - label) for a, b, label in rows[71:]], split="train")
-    assert not catch_up(workspace)["retrain"].result["took_over"]
-    assert (active_model(workspace).name, active_model(workspace).version) == ("svm", 1)
-    assert sanh("rollback", "--json").json["model"] == active_model(workspace).name == "overlap"
-    assert "nothing to roll back" in sanh("rollback", fails=True).stderr
 
 
 def test_the_simulation_reports_every_seed(sanh, tmp_path):

@@ -1,0 +1,71 @@
+"""What the search knows of a pair, and a few quick measures of its text, as numbers."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpus.records import Pair
+from corpus.text.spelling import jaccard, syllables, word_overlap
+from model.base import Evidence, Scores
+
+_NUMBER = re.compile(r"\d+")
+_NEGATIONS = {"không", "chưa", "chẳng"}
+_NAMED = (("same", "nearly_same"), ("first_says_more", "second_says_more"), ("contradiction",))
+
+
+def length_ratio(first: str, second: str) -> float:
+    """Return the shorter sentence's length over the longer one's."""
+    return min(len(first), len(second)) / max(len(first), len(second), 1)
+
+
+def guess_by_overlap(wor: Scores) -> Scores:
+    """Guess the probability of a paraphrase from word overlap alone."""
+    return np.asarray(1 / (1 + np.exp(-10 * (wor - 0.5))))
+
+
+def untrained_estimate(pairs: Sequence[Pair], evidence: Sequence[Evidence]) -> Scores:
+    """Return the search's probability where it has one, and a guess by overlap elsewhere."""
+    guesses = guess_by_overlap(np.array([word_overlap(p.sentence1, p.sentence2) for p in pairs]))
+    return np.array([e.get("meaning", guess) for e, guess in zip(evidence, guesses, strict=True)])
+
+
+def evidence_features(pairs: Sequence[Pair], evidence: Sequence[Evidence]) -> NDArray[np.float64]:
+    """Return a row for each pair, the same whichever way round it is given."""
+    return np.array([_of_text(p) + _of_search(e) for p, e in zip(pairs, evidence, strict=True)])
+
+
+def _of_text(pair: Pair) -> list[float]:
+    (first, numbers), (second, other_numbers) = _tokens(pair.sentence1), _tokens(pair.sentence2)
+    own_words = sorted([len(first - second), len(second - first)])
+    own_numbers = bool(numbers - other_numbers), bool(other_numbers - numbers)
+    return [
+        jaccard(first, second),
+        length_ratio(pair.sentence1, pair.sentence2),
+        *np.log1p(own_words),
+        any(own_numbers),
+        all(own_numbers),
+        first.isdisjoint(_NEGATIONS) != second.isdisjoint(_NEGATIONS),
+    ]
+
+
+def _of_search(evidence: Evidence) -> list[float]:
+    """Give 0 for whatever is unknown. The first two numbers say how deep the search has looked."""
+    relation = evidence.get("relation")
+    directions = [evidence[way] for way in ("forward", "backward") if evidence.get(way) is not None]
+    return [
+        bool(evidence),
+        bool(relation),
+        evidence.get("cosine", 0.8) - 0.8,
+        min(evidence.get("conflicts", 0), 3),
+        min(directions, default=0),
+        evidence.get("contradiction") or 0,
+        *(relation in names for names in _NAMED),
+    ]
+
+
+@lru_cache(maxsize=10_000)
+def _tokens(text: str) -> tuple[frozenset[str], frozenset[str]]:
+    return frozenset(syllables(text)), frozenset(n.lstrip("0") for n in _NUMBER.findall(text))

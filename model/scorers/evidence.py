@@ -1,0 +1,119 @@
+"""The search's estimate, corrected by the workspace's labels and relations."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+from scipy.optimize import minimize
+from scipy.special import logit, softmax
+
+from corpus.records import Pair
+from model.base import Context, Options, Scorer, Scores
+from model.features.evidence import evidence_features, untrained_estimate
+from model.scorers.memo import PairMemo
+
+Matrix = NDArray[np.float64]
+
+# The relations without their direction, since the score is the same either way round.
+CLASSES = ("same", "nearly_same", "says_more", "both_add", "contradiction", "different")
+IS_PARAPHRASE = np.array([name.endswith("same") for name in CLASSES])
+
+
+class EvidenceOptions(Options):
+    # How strongly the weights are held at zero, where the model is the search's own estimate.
+    caution: float = Field(default=8.0, gt=0, le=1e6)
+
+
+class WeighedEvidence(Scorer[EvidenceOptions]):
+    """A logistic regression over the relations, which starts from the untrained estimate.
+
+    So a few labels can only adjust it. A bare yes or no counts for any relation with that label.
+    """
+
+    options_type = EvidenceOptions
+
+    def __init__(self, options: EvidenceOptions, context: Context) -> None:
+        super().__init__(options, context)
+        self._inputs = PairMemo(self._features)
+
+    def prepare(self, pairs: Sequence[Pair]) -> None:
+        self._inputs.keep(pairs)
+
+    def fit(self, pairs: Sequence[Pair]) -> None:
+        inputs = self._inputs(pairs)
+        self._mean, self._scale = inputs.mean(axis=0), np.maximum(inputs.std(axis=0), 0.1)
+        self._knows_relations = any(pair.relation for pair in pairs)
+        allowed = np.array([_classes_of(pair) for pair in pairs])
+        scaled, shape = self._scaled(inputs), (inputs.shape[1] + 1, len(CLASSES))
+        # The intercepts are nearly free, as the share of each class is soon known.
+        caution = np.append(np.full(inputs.shape[1], self.options.caution), 0.5)[:, None]
+
+        def loss(flat: Matrix) -> tuple[float, Matrix]:
+            weights = flat.reshape(shape)
+            chances = softmax(_prior(inputs) + scaled @ weights, axis=1)
+            right = (chances * allowed).sum(axis=1, keepdims=True) + 1e-12
+            slope = scaled.T @ (chances - chances * allowed / right) + caution * weights
+            return -np.log(right).sum() + (caution * weights**2).sum() / 2, slope.ravel()
+
+        best = minimize(loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B")
+        self._weights = best.x.reshape(shape)
+
+    def score(self, pairs: Sequence[Pair]) -> Scores:
+        return np.asarray(self._chances(pairs)[:, IS_PARAPHRASE].sum(axis=1).clip(0, 1))
+
+    def relations(self, pairs: Sequence[Pair]) -> Sequence[str] | None:
+        """Name the likeliest relation that agrees with the score. The longer sentence says more."""
+        if not self._knows_relations:
+            return None
+        chances = self._chances(pairs)
+        is_yes = chances[:, IS_PARAPHRASE].sum(axis=1, keepdims=True) >= 0.5
+        names = [CLASSES[n] for n in (chances * (is_yes == IS_PARAPHRASE)).argmax(axis=1)]
+        return [_directed(name, pair) for name, pair in zip(names, pairs, strict=True)]
+
+    def save(self, folder: Path) -> None:
+        learnt = [self._mean.tolist(), self._scale.tolist(), self._weights.tolist()]
+        text = json.dumps({"learnt": learnt, "relations": self._knows_relations})
+        (folder / "weights.json").write_text(text, encoding="utf-8")
+
+    def load(self, folder: Path) -> None:
+        stored = json.loads((folder / "weights.json").read_text(encoding="utf-8"))
+        self._mean, self._scale, self._weights = map(np.array, stored["learnt"])
+        self._knows_relations = stored["relations"]
+
+    def _features(self, pairs: Sequence[Pair]) -> Matrix:
+        """Return the log odds of the untrained estimate, and then the other features."""
+        evidence = self.context.evidence(pairs)
+        odds = logit(untrained_estimate(pairs, evidence).clip(0.01, 0.99))
+        return np.column_stack([odds, evidence_features(pairs, evidence)])
+
+    def _scaled(self, inputs: Matrix) -> Matrix:
+        return np.column_stack([(inputs - self._mean) / self._scale, np.ones(len(inputs))])
+
+    def _chances(self, pairs: Sequence[Pair]) -> Matrix:
+        if not pairs:
+            return np.empty((0, len(CLASSES)))
+        inputs = self._inputs(pairs)
+        return np.asarray(softmax(_prior(inputs) + self._scaled(inputs) @ self._weights, axis=1))
+
+
+def _prior(inputs: Matrix) -> Matrix:
+    """Share the untrained estimate out evenly among the relations of each label."""
+    yes, no = np.log(IS_PARAPHRASE.sum()), np.log((~IS_PARAPHRASE).sum())
+    return np.asarray(np.where(IS_PARAPHRASE, inputs[:, :1] - yes, -no))
+
+
+def _classes_of(pair: Pair) -> Sequence[bool]:
+    if pair.relation:
+        own = pair.relation.removeprefix("first_").removeprefix("second_")
+        return [name == own for name in CLASSES]
+    return [is_yes == pair.label for is_yes in IS_PARAPHRASE]
+
+
+def _directed(name: str, pair: Pair) -> str:
+    if name != "says_more":
+        return name
+    first_is_longer = (len(pair.sentence1), pair.sentence1) > (len(pair.sentence2), pair.sentence2)
+    return "first_says_more" if first_is_longer else "second_says_more"

@@ -1,0 +1,139 @@
+"""Which model pre-scores: taking over on merit, rolling back, and cancelled training."""
+
+import pytest
+
+from annotator.operations.base import Call
+from annotator.operations.models import train
+from annotator.operations.scoring import rollback
+from corpus.adjudication.second_look import doubted_pairs
+from corpus.errors import UserError
+from corpus.records import Pair
+from db.tables.pairs import imported_labels
+from model.active_settings import ActiveSettings
+from model.base import Context
+from model.selection.choose import choose_pairs
+from model.training.rollback import pre_scorers
+from model.training.run import fit_scorer
+from model.training.store import active_model, list_models
+from tests.builders import add_pairs
+from tests.model.corpora import add_read, catch_up, record_reading, varied_rows, with_overlap
+from tests.tables import write_tsv
+
+
+def add_labelled(workspace, size, split):
+    """The search accepts containment, which the annotators reject."""
+    add_read(workspace, size, 0.3, 0.9, "same", split=split, label=1)
+    add_read(workspace, size // 2, 0.3, 0.8, "same", split=split, label=0, lengths=0.5)
+    add_read(workspace, size // 2, 0.3, 0.05, "different", split=split, label=0)
+
+
+def test_the_default_model_learns_the_search_s_mistake_and_takes_over_on_enough_dev(workspace):
+    ActiveSettings(retrain_every=8).save(workspace)
+    add_read(workspace, 10, 0.3, 0.9, "same", label=1)
+    assert "at least 3" in catch_up(workspace)["retrain"].result["skipped"]
+    assert "retrain" not in catch_up(workspace)
+
+    add_labelled(workspace, 30, "train")
+    add_labelled(workspace, 6, "dev")
+    [mislabelled] = add_read(workspace, 1, 0.3, 0.99, "same", label=0)
+    result = catch_up(workspace)["retrain"].result
+    assert (result["took_over"], result["macro_f1"]) == (False, None)
+    assert [doubt.pair_id for doubt in doubted_pairs(workspace)] == [mislabelled]
+
+    unread = [add_read(workspace, 30, 0.3, lengths=lengths) for lengths in (1, 0.5)]
+    add_labelled(workspace, 4, "dev")
+    result = catch_up(workspace)["retrain"].result
+    assert (result["model"], result["took_over"], result["macro_f1"]) == ("evidence", True, 1)
+    assert result["untrained_macro_f1"] < 0.8
+    # Read after they were scored: the model's opinion must follow the readings.
+    record_reading(workspace, unread[0] | unread[1], 0.85, "same")
+    picks = choose_pairs(workspace, 20, seed=0)
+    hard = {pick.pair_id for pick in picks if pick.strategy == "hard-paraphrase"}
+    assert len(hard) > 3
+    assert hard <= unread[0]
+
+    add_labelled(workspace, 4, "train")
+    assert not catch_up(workspace)["retrain"].result["took_over"]
+    assert active_model(workspace).version == 2
+
+
+def test_a_model_that_beats_the_one_in_use_but_not_the_search_stays_out(sanh, workspace):
+    for split in ("train", "dev"):
+        add_read(workspace, 12, 0.3, 0.9, "same", split=split, label=1)
+        add_read(workspace, 12, 0.7, 0.05, "both_add", split=split, label=0)
+    sanh("score", "--model", "overlap")
+    result = sanh("retrain", "--json").json
+    assert result["macro_f1"] == result["untrained_macro_f1"] > result["previous_macro_f1"]
+    assert not result["took_over"]
+
+
+def test_relations_are_learnt_and_follow_the_order_of_the_sentences():
+    kinds = [(0.5, 1, 1, "same"), (0.5, 0.5, 0, "second_says_more"), (0.1, 1, 0, "different")]
+
+    def made(size, named=True):
+        return [
+            Pair(*with_overlap(wor, lengths=lengths), label, relation=relation if named else None)
+            for wor, lengths, label, relation in kinds * size
+        ]
+
+    scorer, new = fit_scorer("evidence", made(20) + made(5, False), context=Context()), made(1)
+    assert scorer.relations(new) == [pair.relation for pair in new]
+    assert scorer.relations([Pair(new[1].sentence2, new[1].sentence1)]) == ["first_says_more"]
+    assert fit_scorer("evidence", made(5, False)).relations(new) is None
+
+
+def test_evaluation_gives_accuracy_by_relation_and_is_kept_for_the_app(sanh, workspace):
+    kinds = [(18, 0.7, 1, "same"), (18, 0.1, 0, "different"), (6, 0.7, 0, "contradiction")]
+    for size, wor, label, relation in kinds:
+        own = imported_labels.c.pair_id.in_(add_read(workspace, size, wor, label=label))
+        with workspace.write() as connection:
+            connection.execute(imported_labels.update().where(own).values(relation=relation))
+    report = sanh("evaluate", "--model", "overlap", "--json").json
+    found = {name: (one["n"], one["accuracy"]) for name, one in report["relations"].items()}
+    assert found == {"same": (18, 1), "contradiction": (6, 0), "different": (18, 1)}
+    assert (workspace.home / "evaluations" / f"{report['evaluation']}.json").exists()
+    assert "contradiction" in sanh("evaluate", "--model", "overlap").stdout
+
+
+def test_a_poor_model_is_neither_recommended_nor_put_to_use_by_the_page(sanh, workspace, tmp_path):
+    easy = write_tsv(tmp_path / "easy.tsv", varied_rows(30))
+    assert "sanh score" in sanh("train", easy, "--model", "overlap").stdout
+    add_read(workspace, 8, 0.2, 0.9, "same", label=1)
+    add_read(workspace, 8, 0.8, 0.1, "contradiction", label=0)
+    advice = sanh("train", easy, "--model", "overlap").stdout
+    assert "should not pre-score" in advice
+    assert "sanh score" not in advice
+    train(Call.on(workspace), {"model": "overlap", "data": easy, "unless_poor": True})
+    assert active_model(workspace) is None
+
+
+@pytest.mark.both_databases
+def test_rolling_back_undoes_each_change_of_pre_scorer_in_turn(sanh, workspace):
+    add_pairs(workspace, varied_rows(20), split="train")
+    for _version in (1, 2):
+        sanh("train", "--model", "evidence")
+    for version in (1, 2, 1):
+        sanh("score", "--model", "evidence", "--version", version)
+    seen = {"change": max(pre_scorers(workspace))}
+    assert rollback(Call.on(workspace), seen).version == 2
+    with pytest.raises(UserError, match="nothing was rolled back"):
+        rollback(Call.on(workspace), seen)
+    assert sanh("rollback", "--json").json["version"] == active_model(workspace).version == 1
+    assert sanh("rollback", "--json").json["model"] == active_model(workspace).name == "overlap"
+    assert "nothing to roll back" in sanh("rollback", fails=True).stderr
+
+
+def test_training_that_is_cancelled_or_runs_again_leaves_no_extra_version(workspace):
+    rows = list(varied_rows(24))
+    add_pairs(workspace, [*rows[:20], *(row[:2] for row in rows[20:])], split="train")
+
+    def cancel(stage, done, total):
+        if stage == "Scoring candidates":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(Call.on(workspace, progress=cancel), {"model": "evidence"})
+    assert list_models(workspace) == []
+    for _attempt in (1, 2):
+        assert train(Call.on(workspace), {"model": "evidence"})["scored"] == 4
+    assert list_models(workspace) == [active_model(workspace)]
