@@ -32,7 +32,7 @@ def run_job(workspace: Workspace, job: Job) -> None:
         try:
             operation = job_operation(job.kind)
             starter = get_person(workspace, job.person_id) if job.person_id else None
-            call = Call.on(workspace, starter, progress=_reporter(workspace, job.id))
+            call = Call.on(workspace, starter, progress=_reporter(workspace, job.id), job=job)
             # Its starter was admitted when it was queued.
             result = to_jsonable_python(operation.run(call, operation.checked(job.params)))
             if following := job_kinds()[job.kind].then:

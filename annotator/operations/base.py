@@ -15,6 +15,7 @@ from corpus.language import _
 from corpus.records import Progress, no_progress
 from corpus.validation import first_problem
 from corpus.workspace import Workspace
+from corpus.workspace.jobs import Job
 from corpus.workspace.opening import open_home
 
 P = TypeVar("P", bound=BaseModel)
@@ -38,6 +39,8 @@ class Call:
     progress: Progress = no_progress
     # Set when someone who labels has asked to see labels anyway: the place to record.
     unblind_at: str | None = None
+    # The job that this call runs, with the progress that an interrupted attempt had made.
+    job: Job | None = None
 
     @classmethod
     def on(cls, workspace: Workspace, person: Person | None = None, **more: Any) -> Self:
