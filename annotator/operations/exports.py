@@ -1,11 +1,18 @@
 """Exports and releases."""
 
 from pathlib import Path
+from typing import Any
 
-from annotator.operations.base import AsJob, Call, operation
-from corpus.exports.writing import Exported, ExportOptions, prepare_download, write_export
+from pydantic import Field
+
+from annotator.operations.base import AsJob, Call, Params, operation
+from corpus.exports import downloads
+from corpus.exports.writing import Exported, ExportOptions, write_export
+from corpus.labelling.blindness import note_seen
 from corpus.language import N_
-from corpus.releases.freezing import Release, ReleaseOptions, make_release
+from corpus.releases import freezing, shelf
+from corpus.releases.facts import Models
+from corpus.releases.freezing import Release, ReleaseOptions
 
 
 class ExportParams(ExportOptions):
@@ -20,9 +27,25 @@ class ExportParams(ExportOptions):
 )
 def export(call: Call, params: ExportParams) -> Exported:
     """Write pairs, candidates, each annotator's labels, splits or folds."""
-    if params.out:
-        return write_export(call.workspace, params, params.out)
-    return prepare_download(call.workspace, params)
+    return write_export(call.workspace, params, params.out, call.person)
+
+
+class DownloadParams(Params):
+    download: str = Field(pattern=r"^[0-9a-f]{32}$")
+
+
+@operation(role="administrator", reveals_labels=True)
+def download_export(call: Call, params: DownloadParams) -> Path:
+    """Return the file that an export job prepared, and record whose labels it shows."""
+    path = downloads.find_download(call.workspace, params.download)
+    note_seen(call.workspace, call.caller.id, downloads.labelled_pairs_in(path))
+    return path
+
+
+@operation(role="administrator", reveals_labels=True)
+def release_concerns(call: Call, params: ReleaseOptions) -> list[str]:
+    """Say what a release would leave out, so that its maker can be asked first."""
+    return freezing.release_concerns(call.workspace, params)
 
 
 @operation(
@@ -32,4 +55,29 @@ def export(call: Call, params: ExportParams) -> Exported:
 )
 def release(call: Call, params: ReleaseOptions) -> Release:
     """Freeze a named version of the corpus, with its splits, checksums and dataset card."""
-    return make_release(call.workspace, params, progress=call.progress)
+    from model.evaluation.baselines import score_baselines
+    from model.funnel.settings import FunnelSettings
+    from model.neural.encoding import ENCODERS
+
+    search = FunnelSettings.load(call.workspace)
+    models = Models(score_baselines, search.encoder, search.entailment_model, ENCODERS)
+    return freezing.make_release(call.workspace, params, models, progress=call.progress)
+
+
+@operation(role="administrator", reveals_labels=True)
+def list_releases(call: Call, params: Params) -> list[dict[str, Any]]:
+    """Return the releases' manifests, the newest first."""
+    return shelf.list_releases(call.workspace)
+
+
+class NamedRelease(Params):
+    name: str
+
+
+@operation(role="administrator", reveals_labels=True)
+def download_release(call: Call, params: NamedRelease) -> Path:
+    """Pack a release as a zip in a folder of its own, and record whose labels it shows."""
+    release_folder = shelf.find_release(call.workspace, params.name)
+    note_seen(call.workspace, call.caller.id, shelf.labelled_pairs_of(release_folder))
+    with downloads.download_folder(call.workspace) as folder:
+        return downloads.zipped(release_folder, folder)

@@ -8,15 +8,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from annotator.web.visit import Visit
 from corpus.labelling.rounds import list_rounds
-from corpus.language import N_, _
-
-ORIGINS = {
-    "mined": N_("Mined"),
-    "imported": N_("Imported"),
-    "rule": N_("Made by rule"),
-    "written": N_("Written by a person"),
-    "generated": N_("Written by a model"),
-}
+from corpus.language import _
+from corpus.pairs.origins import ORIGIN_TITLES
 
 
 def ask_filters(visit: Visit) -> dict[str, Any]:
@@ -25,7 +18,7 @@ def ask_filters(visit: Visit) -> dict[str, Any]:
     low, high = third.slider(_("Word overlap"), 0.0, 1.0, (0.0, 1.0), step=0.05)
     return {
         "round": first.selectbox(_("Round"), names, index=None, placeholder=_("Any")),
-        "origin": choose(second, _("Origin"), ORIGINS),
+        "origin": choose(second, _("Origin"), ORIGIN_TITLES),
         "min_wor": low,
         "max_wor": high,
     }

@@ -1,18 +1,19 @@
-"""Which pairs an export takes."""
+"""Which pairs an export takes, and in what form."""
 
 from typing import Self
 
 from pydantic import BaseModel, Field, model_validator
-from sqlalchemy import ColumnElement, and_, select, union
+from sqlalchemy import ColumnElement, and_, or_, select, union
 
 from corpus.errors import UserError
 from corpus.labelling.rounds import find_round
 from corpus.language import _
 from corpus.pairs.final_labels import usable
-from corpus.records import Origin
+from corpus.records import TRAINING_ONLY, Origin
+from corpus.relations import Definition
 from corpus.workspace import Workspace
 from db.tables.labelling import round_items, votes
-from db.tables.pairs import pairs
+from db.tables.pairs import groups, pairs
 
 
 class Selection(BaseModel):
@@ -24,6 +25,8 @@ class Selection(BaseModel):
     segmented: bool = Field(
         default=False, description="Join the syllables of a word by underscores."
     )
+    definition: Definition = Field(default="standard", description="What counts as a paraphrase.")
+    paragraphs: bool = Field(default=False, description="Add each sentence's paragraph.")
     seed: int = Field(default=0, ge=0, lt=2**31)
 
     @model_validator(mode="after")
@@ -41,8 +44,13 @@ class Selection(BaseModel):
         return and_(*conditions)
 
 
+def is_exportable() -> ColumnElement[bool]:
+    """Filter out of dev and test the pairs that a machine made, which may only teach a model."""
+    return or_(pairs.c.origin.not_in(TRAINING_ONLY), groups.c.split == "train")
+
+
 def in_round(round_id: int) -> ColumnElement[bool]:
-    """Its gold pairs belong to the rounds that labelled them."""
+    """Filter a round's pairs, without its gold pairs, which other rounds labelled."""
     item = round_items.c
     queued = select(item.pair_id).where(item.round_id == round_id, item.answer.is_(None))
     return pairs.c.id.in_(

@@ -2,41 +2,38 @@
 
 import marshal
 from collections import Counter, defaultdict, namedtuple
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from tempfile import TemporaryFile
 from typing import IO, Any
 
 from corpus.compute.parallel import chunked
 from corpus.errors import UserError
-from corpus.exports.selection import Selection
-from corpus.exports.tables import LABELLED, labelled_table
 from corpus.formats.grid import Table
 from corpus.language import _
 from corpus.pairs.folds import Grouping, connect, fold_groups
 from corpus.text.spelling import sentence_key
-from corpus.workspace import Workspace
-
-Labelled = namedtuple("Labelled", LABELLED)  # type: ignore[misc]
 
 
 class Spool:
-    def __init__(self, file: IO[bytes], sizes: list[int]) -> None:
-        self._file, self._sizes = file, sizes
+    """Its rows are named tuples. They can be read many times, but only one pass at a time."""
+
+    def __init__(self, columns: Mapping[str, type], file: IO[bytes], sizes: list[int]) -> None:
+        self.columns, self._file, self._sizes = columns, file, sizes
+        self._row: Any = namedtuple("Labelled", columns)  # type: ignore[misc]
 
     def __iter__(self) -> Iterator[Any]:
-        """One pass at a time."""
         self._file.seek(0)
         for size in self._sizes:
-            yield from map(Labelled._make, marshal.loads(self._file.read(size)))
+            yield from map(self._row._make, marshal.loads(self._file.read(size)))
 
     def table(self, *splits: str, keep: Callable[[Any], bool] | None = None) -> Table:
-        return Table(LABELLED, filter(keep, (row for row in self if row.split in splits)))
+        return Table(self.columns, filter(keep, (row for row in self if row.split in splits)))
 
     def folds(
         self, *, folds: int, seed: int, grouping: Grouping
     ) -> tuple[Callable[[Any], int], list[str]]:
-        """The fold of a row outside the test groups, and any warnings."""
+        """Return a function that gives the fold of a row outside test, and any warnings."""
         finer: dict[int, int] = {}
         if grouping == "sentence":
             links = ((sentence_key(r.sentence1), sentence_key(r.sentence2)) for r in self)
@@ -55,10 +52,9 @@ class Spool:
 
 
 @contextmanager
-def spooled(workspace: Workspace, selection: Selection) -> Iterator[Spool]:
+def spooled(table: Table) -> Iterator[Spool]:
     with TemporaryFile() as file:
-        rows = map(tuple, labelled_table(workspace, selection).rows)
-        sizes = [file.write(marshal.dumps(chunk)) for chunk in chunked(rows, 5000)]
+        sizes = [file.write(marshal.dumps(chunk)) for chunk in chunked(table.rows, 5000)]
         if not sizes:
             raise UserError(
                 _(
@@ -66,4 +62,4 @@ def spooled(workspace: Workspace, selection: Selection) -> Iterator[Spool]:
                     "the filters."
                 )
             )
-        yield Spool(file, sizes)
+        yield Spool(table.columns, file, sizes)

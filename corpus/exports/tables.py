@@ -2,36 +2,44 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Select, case, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, Text, case, cast, func, literal, select
 
 from corpus.compute.parallel import chunked
-from corpus.exports.selection import Selection
+from corpus.exports.remarks import Remarks
+from corpus.exports.selection import Selection, is_exportable
 from corpus.formats.grid import Table, Value
 from corpus.pairs.final_labels import is_candidate, select_pairs, verdicts
 from corpus.pairs.scores import pre_score
-from corpus.records import TRAINING_ONLY
+from corpus.pairs.sources import sources_of
+from corpus.relations import RELATIONS, Definition, label_of
 from corpus.text.tagging import tag_sentences
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
-from db.tables.labelling import rounds, rulings, votes
-from db.tables.pairs import groups, pairs
+from db.tables.labelling import round_items, rounds, rulings, votes
+from db.tables.pairs import pairs
 
 Rows = Iterable[Sequence[Value]]
+Query = Select[*tuple[Any, ...]]
 
+# Programs rely on the order of these columns, so a new one goes at the end.
 _PAIR = {"id": int, "sentence1": str, "sentence2": str}
+_MAKING = {"parent": int, "kind": str, "author": str}
 LABELLED = _PAIR | {"label": int, "group": int, "label_source": str, "split": str, "origin": str}
 LABELLED |= {"wor": float, "guideline": int, "round": str}
-CANDIDATES = _PAIR | {"wor": float, "score": float}
+LABELLED |= {"relation": str, **_MAKING, "chosen_by": str, "tags": str}
+CANDIDATES = _PAIR | {"wor": float, "score": float, "origin": str, **_MAKING}
 VOTES = _PAIR | {"annotator": str, "label": int, "blind_label": int, "guideline": int, "round": str}
+VOTES |= {"relation": str, "blind_relation": str, "origin": str, **_MAKING, "chosen_by": str}
+VOTES |= {"tags": str}
 
 _ROWS_AT_ONCE = 5000
 
 
 def labelled_table(workspace: Workspace, selection: Selection) -> Table:
-    verdict = verdicts()
+    verdict = verdicts(definition=selection.definition)
     own_votes = votes.c.pair_id == pairs.c.id
     voted_under = select(func.max(votes.c.guideline_id)).where(own_votes).scalar_subquery()
     ruled_under = select(rulings.c.guideline_id).where(rulings.c.pair_id == pairs.c.id)
@@ -42,8 +50,8 @@ def labelled_table(workspace: Workspace, selection: Selection) -> Table:
     ).order_by(rounds.c.id.desc())
     state = verdict.c.state
     query = (
-        select_pairs(
-            verdict.c.label,
+        _select_pairs(
+            *verdict.c["label", "relation"],
             state.label("label_source"),
             case(
                 (state == "adjudicated", ruled_under.scalar_subquery()),
@@ -52,70 +60,123 @@ def labelled_table(workspace: Workspace, selection: Selection) -> Table:
             case((verdict.c.votes > 0, last_round.limit(1).scalar_subquery())).label("round"),
         )
         .join_from(pairs, verdict, verdict.c.pair_id == pairs.c.id)
-        .where(verdict.c.label.is_not(None), selection.condition(workspace))
-        # A pair made by rule may teach a model, but never tests one.
-        .where(or_(pairs.c.origin.not_in(TRAINING_ONLY), groups.c.split == "train"))
+        .where(verdict.c.label.is_not(None), selection.condition(workspace), is_exportable())
     )
-    return _table(workspace, LABELLED, query, selection, balance=selection.balance)
+
+    def rows(connection: Connection) -> Rows:
+        found = _stream(connection, query, LABELLED)
+        if selection.balance:
+            found = _balanced(found, _class_sizes(connection, query), selection.seed)
+        tags_of = Remarks(connection).tags_of_pair
+        return ((*row, tags_of(row[0])) for row in found)
+
+    return _table(workspace, LABELLED, rows, selection)
 
 
 def candidate_table(workspace: Workspace, selection: Selection) -> Table:
-    query = select_pairs(pre_score().label("score"))
+    query = _select_pairs(pre_score().label("score"))
     query = query.where(is_candidate(), selection.condition(workspace))
-    return _table(workspace, CANDIDATES, query, selection)
+    return _table(workspace, CANDIDATES, lambda conn: _stream(conn, query, CANDIDATES), selection)
 
 
-def vote_table(workspace: Workspace, selection: Selection) -> Table:
-    """Each annotator's labels. A pseudonym stays the same from export to export."""
+def vote_table(
+    workspace: Workspace,
+    selection: Selection,
+    *,
+    notes: bool = False,
+    among: ColumnElement[bool] | None = None,
+) -> Table:
+    """Return each annotator's labels, of the selected pairs or else of those `among`."""
+    vote, definition = votes.c, selection.definition
     query = (
-        select_pairs(
-            votes.c.person_id.label("annotator"),
-            *votes.c["label", "blind_label"],
-            votes.c.guideline_id.label("guideline"),
+        _select_pairs(
+            _pseudonym(vote.person_id).label("annotator"),
+            _defined(vote.label, vote.relation, definition).label("label"),
+            _defined(vote.blind_label, vote.blind_relation, definition).label("blind_label"),
+            *vote["relation", "blind_relation", "person_id"],
+            vote.guideline_id.label("guideline"),
             rounds.c.name.label("round"),
         )
-        .join_from(pairs, votes, votes.c.pair_id == pairs.c.id)
-        .join_from(votes, rounds, rounds.c.id == votes.c.round_id)
-        .where(visible(votes), selection.condition(workspace))
+        .join_from(pairs, votes, vote.pair_id == pairs.c.id)
+        .join_from(votes, rounds, rounds.c.id == vote.round_id)
+        .where(visible(votes), selection.condition(workspace) if among is None else among)
     )
-    rows = _table(workspace, VOTES, query, selection, then_by=votes.c.person_id).rows
-    return Table(VOTES, ((*row[:3], pseudonym(row[3]), *row[4:]) for row in rows))
+
+    def rows(connection: Connection) -> Rows:
+        remarks = Remarks(connection)
+        for *row, person_id in _stream(connection, query, [*VOTES, "person_id"], vote.person_id):
+            yield (*row, *remarks.of_vote(row[0], person_id)[: 1 + notes])
+
+    return _table(workspace, VOTES | ({"note": str} if notes else {}), rows, selection)
 
 
-def pseudonym(person_id: Value) -> str:
-    return f"A{person_id}"
+def _select_pairs(*more: Any) -> Query:
+    item = round_items.c
+    chosen_by = select(item.strategy).where(item.pair_id == pairs.c.id, item.answer.is_(None))
+    return select_pairs(
+        pairs.c.parent_id.label("parent"),
+        pairs.c.kind,
+        _pseudonym(pairs.c.author_id).label("author"),
+        chosen_by.order_by(item.id.desc()).limit(1).scalar_subquery().label("chosen_by"),
+        *more,
+    )
+
+
+def _pseudonym(person_id: ColumnElement[int]) -> ColumnElement[str]:
+    """A person has the same pseudonym in every export, as an annotator and as an author."""
+    return literal("A", Text) + cast(person_id, Text)
+
+
+def _defined(label: Any, relation: Any, definition: Definition) -> ColumnElement[Any]:
+    return case({one: label_of(one, definition) for one in RELATIONS}, value=relation, else_=label)
+
+
+def _stream(connection: Connection, query: Query, names: Iterable[str], *then_by: Any) -> Any:
+    """Run the query for those of the named columns that it has, in the order of the pairs' ids."""
+    known = query.selected_columns
+    query = query.with_only_columns(*(known[name] for name in names if name in known))
+    query = query.order_by(pairs.c.id, *then_by)
+    return connection.execute(query.execution_options(yield_per=_ROWS_AT_ONCE))
 
 
 def _table(
     workspace: Workspace,
     columns: dict[str, type],
-    query: Select[*tuple[Any, ...]],
+    read: Callable[[Connection], Rows],
     selection: Selection,
-    *,
-    balance: bool = False,
-    then_by: Any = None,
 ) -> Table:
-    query = query.with_only_columns(*(query.selected_columns[name] for name in columns))
-    ordered = query.order_by(pairs.c.id, *([] if then_by is None else [then_by]))
+    """Add what the selection asks for to the rows that `read` gives."""
+    says_definition = selection.definition != "standard" and "label" in columns
+    columns = columns | ({"definition": str} if says_definition else {})
+    columns |= {"paragraph1": str, "paragraph2": str} if selection.paragraphs else {}
 
     def rows() -> Iterator[Sequence[Value]]:
         with workspace.read() as connection:
-            found: Rows = connection.execute(ordered.execution_options(yield_per=_ROWS_AT_ONCE))
-            if balance:
-                found = _balanced(found, _class_sizes(connection, query), selection.seed)
+            found = read(connection)
+            if says_definition:
+                found = ((*row, selection.definition) for row in found)
+            if selection.paragraphs:
+                found = ((*row, *_paragraphs(connection, row[0])) for row in found)
             yield from _segmented(found) if selection.segmented else found
 
     return Table(columns, rows())
 
 
-def _class_sizes(connection: Connection, query: Select[*tuple[Any, ...]]) -> Counter[Any]:
+def _paragraphs(connection: Connection, pair_id: Any) -> list[str | None]:
+    return [
+        " ".join(filter(None, (source.before, source.sentence, source.after))) if source else None
+        for source in sources_of(connection, pair_id)
+    ]
+
+
+def _class_sizes(connection: Connection, query: Query) -> Counter[Any]:
     kinds = query.subquery().c["split", "label"]
     counted = connection.execute(select(*kinds, func.count()).group_by(*kinds))
     return Counter({(row.split, row.label): row[2] for row in counted})
 
 
 def _balanced(rows: Iterable[Any], left: Counter[Any], seed: int) -> Iterator[Sequence[Value]]:
-    """Knuth's selection sampling: a uniform sample of an exact size, in one pass."""
+    """Thin the larger class of each split in one pass, by Knuth's selection sampling."""
     wanted = {(split, label): min(left[split, 0], left[split, 1]) for split, label in left}
     chance = random.Random(seed)
     for row in rows:

@@ -5,17 +5,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
+from corpus.accounts.people import Person
 from corpus.errors import UserError
-from corpus.exports.downloads import download_folder, zipped
+from corpus.exports.cautions import SPLITS, class_sizes, definition_warnings, split_warnings
+from corpus.exports.downloads import download_folder, list_labelled_pairs, zipped
 from corpus.exports.selection import Selection
 from corpus.exports.spool import spooled
 from corpus.exports.tables import candidate_table, labelled_table, vote_table
 from corpus.formats.grid import Table, Value
 from corpus.formats.registry import FORMATS, Format, format_to_write
+from corpus.labelling.blindness import Disclosure
 from corpus.language import _
 from corpus.pairs.folds import Grouping
 from corpus.records import TRAINING_ONLY
@@ -24,8 +27,7 @@ from corpus.workspace.atomic import atomic_file, atomic_folder
 
 Content = Literal["pairs", "candidates", "labels", "folds", "splits"]
 FormatName = Annotated[str, Field(pattern=f"^({'|'.join(FORMATS)})$")]
-TABLES = {"pairs": labelled_table, "candidates": candidate_table, "labels": vote_table}
-SPLITS = ("train", "dev", "test")
+_FIXED_LAYOUTS = ("vnpara", "mrpc")
 
 
 class ExportOptions(BaseModel):
@@ -35,6 +37,18 @@ class ExportOptions(BaseModel):
     selection: Selection = Selection()
     folds: int = Field(default=5, ge=2, le=100)
     grouping: Grouping = "topic"
+    # Notes are free text, and may name people.
+    notes: bool = False
+
+    @model_validator(mode="after")
+    def _fitting(self) -> Self:
+        if self.notes and self.content != "labels":
+            raise UserError(_("Notes go only into the export of each annotator's labels."))
+        if self.content == "labels" and self.format in _FIXED_LAYOUTS:
+            raise UserError(_("That layout has no place for annotators. Choose another format."))
+        if self.selection.paragraphs and self.format in _FIXED_LAYOUTS:
+            raise UserError(_("That layout has no place for paragraphs. Choose another format."))
+        return self
 
     @property
     def chosen_format(self) -> Format:
@@ -51,31 +65,57 @@ class Exported:
     # The token and the file name of an export that waits to be downloaded.
     download: str | None = None
     name: str | None = None
+    # Pairs kept from someone who may still be given them to label.
+    left_out: int = 0
 
 
-def write_export(workspace: Workspace, options: ExportOptions, out: Path) -> Exported:
-    write = {"folds": _write_folds, "splits": _write_splits}.get(options.content, _write_one)
-    return write(workspace, options, out)
+def write_export(
+    workspace: Workspace, options: ExportOptions, out: Path | None, viewer: Person | None
+) -> Exported:
+    """Write to `out` or, without it, as one file in the workspace that is kept for a day."""
+    disclosure, selection = Disclosure(workspace, viewer), options.selection
+    if options.content == "candidates":
+        table = candidate_table(workspace, selection)
+    elif options.content == "labels":
+        table = vote_table(workspace, selection, notes=options.notes)
+    else:
+        table = labelled_table(workspace, selection)
+    if "label" in table.columns:
+        table = Table(table.columns, disclosure.rows(table.rows))
+    result = _write(workspace, options, table, out) if out else _offer(workspace, options, table)
+    if "label_source" in table.columns:
+        result.warnings += definition_warnings(workspace, selection)
+    result.warnings += disclosure.warnings()
+    return replace(result, left_out=disclosure.left_out)
 
 
-def prepare_download(workspace: Workspace, options: ExportOptions) -> Exported:
-    """Write the export as one file in the workspace, where it is kept for a day."""
+def _offer(workspace: Workspace, options: ExportOptions, table: Table) -> Exported:
     options = options.model_copy(update={"format": options.format or "tsv"})
-    suffix = options.chosen_format.suffix if options.content in TABLES else ""
+    suffix = "" if options.content in ("folds", "splits") else options.chosen_format.suffix
+    pair_ids: set[Any] = set()
+
+    def noted() -> Iterator[Sequence[Value]]:
+        for row in table.rows:
+            pair_ids.add(row[0])
+            yield row
+
     with download_folder(workspace) as folder:
         path = out = folder / f"{options.content}{suffix}"
-        exported = write_export(workspace, options, out)
+        rows = noted() if "label" in table.columns else table.rows
+        exported = _write(workspace, options, Table(table.columns, rows), out)
         if out.is_dir():
             path = zipped(out, folder)
             shutil.rmtree(out)
+        list_labelled_pairs(path, pair_ids)
     return replace(exported, path=str(path), download=folder.name, name=path.name)
 
 
-def _write_one(workspace: Workspace, options: ExportOptions, out: Path) -> Exported:
+def _write(workspace: Workspace, options: ExportOptions, table: Table, out: Path) -> Exported:
+    if options.content == "folds":
+        return _write_folds(options, table, out)
+    if options.content == "splits":
+        return _write_splits(workspace, options, table, out)
     chosen = format_to_write(out, options.format)
-    if options.content == "labels" and options.format in ("vnpara", "mrpc"):
-        raise UserError(_("That layout has no place for annotators. Choose another format."))
-    table = TABLES[options.content](workspace, options.selection)
     with atomic_file(out) if chosen.suffix else atomic_folder(out) as draft:
         result = Exported(str(out), write_table(chosen, draft, table))
     if not result.written:
@@ -83,8 +123,8 @@ def _write_one(workspace: Workspace, options: ExportOptions, out: Path) -> Expor
     return result
 
 
-def _write_folds(workspace: Workspace, options: ExportOptions, out: Path) -> Exported:
-    with spooled(workspace, options.selection) as spool:
+def _write_folds(options: ExportOptions, table: Table, out: Path) -> Exported:
+    with spooled(table) as spool:
         fold_of, warnings = spool.folds(
             folds=options.folds, seed=options.selection.seed, grouping=options.grouping
         )
@@ -103,26 +143,17 @@ def _write_folds(workspace: Workspace, options: ExportOptions, out: Path) -> Exp
         return Exported(str(out), sum(1 for _row in spool), files, warnings)
 
 
-def _write_splits(workspace: Workspace, options: ExportOptions, out: Path) -> Exported:
-    with spooled(workspace, options.selection) as spool:
+def _write_splits(
+    workspace: Workspace, options: ExportOptions, table: Table, out: Path
+) -> Exported:
+    with spooled(table) as spool:
         files = _write_parts(out, {one: spool.table(one) for one in SPLITS}, options.chosen_format)
-    sizes = dict(zip(SPLITS, files.values(), strict=True))
-    return Exported(str(out), sum(files.values()), files, split_warnings(sizes))
-
-
-def split_warnings(sizes: dict[str, int]) -> list[str]:
-    if min(sizes.values()) >= 0.02 * sum(sizes.values()):
-        return []
-    warning = _(
-        "The splits are lopsided (train {train}, dev {dev}, test {test}), because each group "
-        "stays in one split. Label pairs on more topics, or export folds with --grouping sentence.",
-        **sizes,
-    )
-    return [warning]
+        warnings = split_warnings(workspace, options.selection, class_sizes(spool))
+    return Exported(str(out), sum(files.values()), files, list(warnings.values()))
 
 
 def write_table(chosen: Format, path: Path, table: Table) -> int:
-    """Returns the number of rows."""
+    """Write the table in a format, and return the number of its rows."""
     written = 0
 
     def counted() -> Iterator[Sequence[Value]]:

@@ -1,29 +1,57 @@
 """The dataset card and its chart."""
 
 import re
+import tomllib
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
+from corpus.exports.cautions import FEWEST_OF_A_CLASS
 from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
-from corpus.reports.audit import BINS
+from corpus.relations import PARAPHRASES
+from corpus.releases.matching import LARGEST_GAP
+from corpus.reports.audit import BINS, Audit
+from corpus.reports.audit_report import report_tables, tell_tale_traces
 from corpus.text.spelling import display_text
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|$&#!~]")
+_BIBTEX = re.compile(r"[&%$#_]")
 
 
 def write_card(folder: Path, manifest: dict[str, Any]) -> None:
     templates = Environment(trim_blocks=True, undefined=StrictUndefined, keep_trailing_newline=True)
     templates.filters |= {
         "plain": lambda text: _MARKDOWN.sub(r"\\\g<0>", display_text(text)),
-        "figure": lambda value: "undefined" if value is None else f"{value:.3f}",
+        "bibtex": lambda text: _BIBTEX.sub(r"\\\g<0>", re.sub(r"[\\{}`]", "", text)),
+        "n": "{:,}".format,
+        "figure": "{:.3f}".format,
+        "percent": "{:.1%}".format,
+        "count": lambda number, noun: f"{number:,} {noun}{'' if number == 1 else 's'}",
+        "quoted": "“{}”".format,
+        "listed": _listed,
     }
-    template = templates.from_string(Path(__file__).with_name("card.md").read_text("utf-8"))
-    has_folds = (folder / "folds.tsv").exists()
-    card = template.render(manifest, low=LOW_OVERLAP, high=HIGH_OVERLAP, has_folds=has_folds)
-    (folder / "README.md").write_text(card, encoding="utf-8", newline="")
+    here, audit = Path(__file__).parent, Audit(**manifest["audit"])
+    card = templates.from_string((here / "card.md").read_text("utf-8")).render(
+        manifest,
+        words=tomllib.loads((here / "card.toml").read_text("utf-8")),
+        total=audit.n,
+        audit_tables=report_tables(audit),
+        traces=tell_tale_traces(audit),
+        paraphrase_relations=PARAPHRASES[manifest["selection"]["definition"]],
+        has_folds=(folder / "folds.tsv").exists(),
+        low=LOW_OVERLAP,
+        high=HIGH_OVERLAP,
+        largest_gap=LARGEST_GAP,
+        fewest=FEWEST_OF_A_CLASS,
+    )
+    (folder / "README.md").write_text(re.sub(r"\n{3,}", "\n\n", card), encoding="utf-8", newline="")
     _draw_overlap(folder / "overlap.png", manifest["histogram"])
+
+
+def _listed(items: Any) -> str:
+    *others, last = map(str, items)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _draw_overlap(path: Path, histogram: dict[str, list[int]]) -> None:

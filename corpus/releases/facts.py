@@ -1,78 +1,126 @@
-"""The figures that a release states about itself."""
+"""The figures that a release states about its pairs."""
 
-from collections import Counter, defaultdict
-from dataclasses import asdict
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from corpus.accounts.people import list_people
-from corpus.agreement.report import AgreementReport
+from corpus.exports.cautions import SPLITS, can_be_scored, class_sizes, split_warnings
+from corpus.exports.selection import Selection
 from corpus.exports.spool import Spool
-from corpus.exports.tables import pseudonym
-from corpus.exports.writing import SPLITS
-from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
-from corpus.releases.provenance import imported_corpora, source_table
-from corpus.reports.audit import histogram
-from corpus.reports.shortcuts import best_threshold
+from corpus.records import Pair
+from corpus.relations import RELATIONS
+from corpus.releases.matching import matched_by_overlap
+from corpus.releases.omissions import left_out
+from corpus.releases.provenance import models_used
+from corpus.reports.audit import audit_pairs
+from corpus.reports.shortcuts import auc
+from corpus.text.spelling import syllables
 from corpus.workspace import Workspace
+from corpus.workspace.drops import drop_totals
+
+MATCHED = "test_matched"
 
 
-def release_facts(workspace: Workspace, spool: Spool) -> dict[str, Any]:
-    ids = {row.id for row in spool}
-    wor = np.array([row.wor for row in spool])
-    yes = np.array([row.label == 1 for row in spool])
-    split = np.array([SPLITS.index(row.split) for row in spool])
-    outlets = defaultdict(set)
-    for pair_id, _side, outlet, *_place in source_table(workspace, ids).rows:
-        outlets[str(outlet)].add(pair_id)
+@dataclass(frozen=True)
+class Models:
+    """What a release needs from the package `model`, which this one may not import."""
+
+    # Given the training pairs and the test sets, it returns the figures by test set and baseline.
+    score_baselines: Callable[[Sequence[Pair], Mapping[str, Sequence[Pair]]], Mapping[str, Any]]
+    # The pretrained models of the search, and the full names of the encoders that have a short one.
+    encoder: str
+    entailment_model: str
+    full_names: Mapping[str, str]
+
+
+def corpus_facts(
+    workspace: Workspace, spool: Spool, selection: Selection, models: Models
+) -> dict[str, Any]:
+    pairs = [
+        Pair(r.sentence1, r.sentence2, r.label, str(r.group), r.split, r.id, r.origin)
+        for r in spool
+    ]
+    sizes, audit = class_sizes(pairs), audit_pairs(pairs)
+    matched = _matched_test(spool)
+    baselines = _baselines(pairs, {row.id for row in matched}, models)
+    relations = Counter(row.relation for row in spool)
     return {
         "sanh": version("sanh"),
         "splits": {
-            name: {"pairs": int(inside.sum()), "paraphrases": int(yes[inside].sum())}
-            for number, name in enumerate(SPLITS)
-            if (inside := split == number).any()
+            split: {"pairs": sizes[split, 0] + sizes[split, 1], "paraphrases": sizes[split, 1]}
+            for split in SPLITS
+            if sizes[split, 0] + sizes[split, 1]
         },
-        "origins": dict(Counter(row.origin for row in spool)),
-        "label_sources": dict(Counter(row.label_source for row in spool)),
+        "origins": _counted(spool, "origin"),
+        "label_sources": _counted(spool, "label_source"),
         "guidelines": sorted({row.guideline for row in spool if row.guideline}),
-        "outlets": {outlet: len(outlets[outlet]) for outlet in sorted(outlets)},
-        "imports": imported_corpora(workspace, ids),
-        "agreement": _agreement(workspace),
-        "hard_paraphrases": int((wor[yes] < LOW_OVERLAP).sum()),
-        "hard_negatives": int((wor[~yes] > HIGH_OVERLAP).sum()),
-        "histogram": {"paraphrases": histogram(wor[yes]), "others": histogram(wor[~yes])},
-        "baselines": _baselines(wor, yes, split == 0, split == 2),
+        "hard_paraphrases": audit.hard_paraphrases,
+        "hard_negatives": audit.hard_negatives,
+        "histogram": {key: audit.histogram[key] for key in ("paraphrases", "others")},
+        "baselines": baselines.get("test", {}),
+        "split_warnings": split_warnings(workspace, selection, sizes),
+        "matched_test": {
+            "pairs": len(matched),
+            "overlap_auc": auc([r.wor for r in matched], np.array([r.label == 1 for r in matched])),
+            "baselines": baselines.get(MATCHED, {}),
+        },
+        "relations": {name: relations[name] for name in RELATIONS if relations[name]},
+        "kinds": _cross(spool, "origin", "kind"),
+        "chosen_by": _cross(spool, "chosen_by", "split"),
+        "writers": len(_counted(spool, "author")),
+        "lengths": _lengths(pairs),
+        "audit": asdict(audit),
+        "left_out": left_out(workspace, selection, len(pairs)),
+        "dropped": drop_totals(workspace),
+        "models": _named(models_used(workspace, {row.id for row in spool}), models),
     }
 
 
-def _agreement(workspace: Workspace) -> dict[str, Any]:
-    """Of all the workspace's labels: without the pairs still in dispute it would be too high."""
-    report = AgreementReport(workspace)
-    alias = {person.name: pseudonym(person.id) for person in list_people(workspace)}
-    return {
-        "alpha": report.alpha(),
-        "overall": asdict(report.overall()),
-        "pairs": [
-            {"annotators": [alias[name] for name in two.annotators], **asdict(two.agreement)}
-            for two in report.between()
-        ],
-        "by_selection": {name: asdict(found) for name, found in report.by_selection().items()},
-    }
+def _counted(spool: Spool, column: str) -> dict[str, int]:
+    return dict(Counter(filter(None, (getattr(row, column) for row in spool))).most_common())
 
 
-def _baselines(wor: Any, yes: Any, train: Any, test: Any) -> dict[str, dict[str, float]]:
-    if not (train.any() and test.any()):
-        return {}
-    guesses = {
-        "majority": np.full(test.sum(), yes[train].mean() >= 0.5),
-        "overlap": wor[test] >= best_threshold(wor[train], yes[train]),
-    }
-    return {
-        name: {
-            "accuracy": float((guess == yes[test]).mean()),
-            "f1": float(2 * (guess & yes[test]).sum() / max(1, guess.sum() + yes[test].sum())),
-        }
-        for name, guess in guesses.items()
-    }
+def _cross(spool: Spool, outer: str, inner: str) -> dict[str, dict[str, int]]:
+    """Count the rows by two columns, without those that lack either."""
+    table: dict[str, dict[str, int]] = {}
+    cells = Counter((getattr(row, outer), getattr(row, inner)) for row in spool)
+    for (first, second), count in cells.most_common():
+        if first and second:
+            table.setdefault(first, {})[second] = count
+    return table
+
+
+def _lengths(pairs: Sequence[Pair]) -> dict[str, int]:
+    texts = {text for pair in pairs for text in (pair.sentence1, pair.sentence2)}
+    lengths = [len(syllables(text)) for text in texts]
+    low, median, high = np.quantile(lengths, [0.05, 0.5, 0.95], method="nearest").tolist()
+    return {"sentences": len(texts), "median": median, "low": low, "high": high}
+
+
+def _matched_test(spool: Spool) -> list[Any]:
+    ids = matched_by_overlap(spool.table("test").rows)
+    return [row for row in spool if row.id in ids]
+
+
+def _baselines(pairs: Sequence[Pair], matched: set[int], models: Models) -> Mapping[str, Any]:
+    """Score only the test sets that are large enough, and only if the training split is."""
+    train, test = ([pair for pair in pairs if pair.split == one] for one in ("train", "test"))
+    tests = {"test": test, MATCHED: [pair for pair in test if pair.id in matched]}
+    tests = {name: some for name, some in tests.items() if can_be_scored(class_sizes(some), "test")}
+    fit = tests and can_be_scored(class_sizes(train), "train")
+    return models.score_baselines(train, tests) if fit else {}
+
+
+def _named(used: dict[str, Any], models: Models) -> dict[str, Any]:
+    """Add the search's own models where it read any of the pairs, and give all their hub names."""
+    names = [*used["pretrained"]]
+    names += [models.encoder] if used["encoded"] else []
+    names += [models.entailment_model] if used["read"] else []
+    # A model may be a folder, whose path is nobody else's business.
+    full = {models.full_names.get(name.lower(), name) for name in names}
+    return used | {"pretrained": sorted(Path(n).name if Path(n).is_absolute() else n for n in full)}

@@ -1,52 +1,60 @@
-"""Making a release. It holds no time or path, so the same labels give the same bytes."""
+"""Making a release. It holds neither a path nor the hour of its making, so it can be made again."""
 
 import hashlib
 import json
-import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, Field
+from filelock import FileLock
+from pydantic import AfterValidator, BaseModel, Field, model_validator
+from sqlalchemy import true
 
-from corpus.errors import NotFound, UserError
+from corpus.errors import UserError
+from corpus.exports.cautions import SPLITS, class_sizes, split_warnings
 from corpus.exports.selection import Selection
 from corpus.exports.spool import Spool, spooled
-from corpus.exports.tables import LABELLED, vote_table
-from corpus.exports.writing import SPLITS, split_warnings, write_table
+from corpus.exports.tables import labelled_table, vote_table
+from corpus.exports.writing import write_table
 from corpus.formats.grid import Table
 from corpus.formats.registry import FORMATS
 from corpus.labelling.guidelines import list_guidelines
-from corpus.language import _
+from corpus.language import _, speaking
 from corpus.pairs.folds import Grouping
 from corpus.records import Progress, no_progress
+from corpus.releases.agreement import Vote, agreement_facts
 from corpus.releases.card import write_card
-from corpus.releases.facts import release_facts
-from corpus.releases.provenance import source_table, text_hash
+from corpus.releases.facts import Models, corpus_facts
+from corpus.releases.licences import licence_identifier
+from corpus.releases.matching import matched_by_overlap
+from corpus.releases.omissions import omission_warnings
+from corpus.releases.provenance import provenance_facts, source_table
+from corpus.releases.recovery import recovery_tables, text_hash
+from corpus.releases.shelf import check_name_is_free, checked_name, release_folder
+from corpus.text.spelling import display_text
 from corpus.workspace import Workspace
 from corpus.workspace.atomic import atomic_folder
 
 FORMAT_VERSION = 1
 FOLDS = 5
-_NAME = re.compile(r"[^\W_](?:[\w.-]{0,62}[^\W_])?")
-
-
-def _checked_name(name: str) -> str:
-    if not _NAME.fullmatch(name):
-        raise UserError(
-            _("Name the release with up to 64 letters, digits, dots and hyphens, such as v1.0.")
-        )
-    return name
 
 
 class ReleaseOptions(BaseModel):
-    name: Annotated[str, AfterValidator(_checked_name)]
+    name: Annotated[str, AfterValidator(checked_name)]
     # False gives hashes and the sources' addresses in place of the sentences.
     text: bool = True
-    licence: str = Field(default="other", pattern=r"^[a-z0-9][a-z0-9.-]{0,40}$")
+    licence: Annotated[str, AfterValidator(licence_identifier)] = "other"
     grouping: Grouping = "topic"
     selection: Selection = Selection()
+    # For the citation, separated by commas.
+    authors: Annotated[str, Field(max_length=1000), AfterValidator(display_text)] = ""
+
+    @model_validator(mode="after")
+    def _fitting(self) -> Self:
+        if self.selection.paragraphs and not self.text:
+            raise UserError(_("Paragraphs are news text, so a release without text has none."))
+        return self
 
 
 @dataclass(frozen=True)
@@ -57,69 +65,90 @@ class Release:
     warnings: list[str]
 
 
-def release_folder(workspace: Workspace, name: str) -> Path:
-    return workspace.home / "releases" / _checked_name(name)
-
-
-def list_releases(workspace: Workspace) -> list[dict[str, Any]]:
-    """Their manifests, the newest first."""
-    found = (workspace.home / "releases").glob("[!.]*/manifest.json")
-    newest_first = sorted(found, key=lambda path: -path.stat().st_mtime)
-    return [json.loads(path.read_text(encoding="utf-8")) for path in newest_first]
-
-
-def find_release(workspace: Workspace, name: str) -> Path:
-    if not (folder := release_folder(workspace, name)).is_dir():
-        raise NotFound(_("There is no release called {name}.", name=name))
-    return folder
-
-
-def check_name_is_free(workspace: Workspace, name: str) -> None:
-    # In any letter case, so that a workspace can move to Windows.
-    taken = release_folder(workspace, name).parent.glob("*")
-    if name.casefold() in (folder.name.casefold() for folder in taken):
-        raise UserError(
-            _("The release {name} exists, and never changes. Choose a new name.", name=name)
-        )
+def release_concerns(workspace: Workspace, options: ReleaseOptions) -> list[str]:
+    """Say which labelled pairs this release would leave out, without making it."""
+    check_name_is_free(workspace, options.name)
+    quick = options.selection.model_copy(update={"segmented": False, "paragraphs": False})
+    with spooled(labelled_table(workspace, quick)) as spool:
+        return omission_warnings(workspace, options.selection, sum(1 for _row in spool))
 
 
 def make_release(
-    workspace: Workspace, options: ReleaseOptions, *, progress: Progress = no_progress
+    workspace: Workspace,
+    options: ReleaseOptions,
+    models: Models,
+    *,
+    progress: Progress = no_progress,
 ) -> Release:
-    check_name_is_free(workspace, options.name)
     folder = release_folder(workspace, options.name)
     progress(_("Writing the release"), 0, 0)
-    with spooled(workspace, options.selection) as spool, atomic_folder(folder) as draft:
-        counted = Counter(row.split for row in spool)
-        sizes = {split: counted[split] for split in SPLITS}
-        _write_data(draft, spool, [split for split in SPLITS if sizes[split]], text=options.text)
-        warnings = split_warnings(sizes) + _write_folds(draft, spool, options)
-        ids = {row.id for row in spool}
-        _write_votes(workspace, draft / "labels.tsv", ids)
-        write_table(FORMATS["tsv"], draft / "sources.tsv", source_table(workspace, ids))
-        progress(_("Writing the dataset card"), 0, 0)
-        facts = release_facts(workspace, spool)
-        _write_guidelines(workspace, draft / "guideline", facts["guidelines"])
-        manifest = {"format": FORMAT_VERSION, **options.model_dump(mode="json"), **facts}
-        _write(draft / "manifest.json", json.dumps(manifest, ensure_ascii=False, indent=1))
-        write_card(draft, manifest)
-        _write_checksums(draft)
-    return Release(options.name, str(folder), sizes, warnings)
+    # One at a time, so that the second of two with one name finds the first.
+    with FileLock(workspace.home / "releases.lock"):
+        check_name_is_free(workspace, options.name)
+        table = labelled_table(workspace, options.selection)
+        with spooled(table) as spool, atomic_folder(folder) as draft:
+            sizes = class_sizes(spool)
+            warnings = omission_warnings(workspace, options.selection, sizes.total())
+            warnings += split_warnings(workspace, options.selection, sizes).values()
+            warnings += _write_folds(draft, spool, options)
+            manifest = _write_tables(workspace, draft, spool, options)
+            progress(_("Scoring the baselines"), 0, 0)
+            with speaking("en"):
+                manifest |= corpus_facts(workspace, spool, options.selection, models)
+                _write_guidelines(workspace, draft / "guideline", manifest["guidelines"])
+                _write(draft / "manifest.json", json.dumps(manifest, ensure_ascii=False, indent=1))
+                write_card(draft, manifest)
+            _write_checksums(draft)
+    if lost := manifest["unrecoverable"]:
+        warning = _(
+            "Pairs that readers cannot recover, because a sentence has no address: {count:,}. "
+            "unrecoverable.tsv lists them.",
+            count=lost,
+        )
+        warnings.append(warning)
+    splits: dict[str, int] = {split: sizes[split, 0] + sizes[split, 1] for split in SPLITS}
+    return Release(options.name, str(folder), splits, warnings)
 
 
-def _write_data(draft: Path, spool: Spool, splits: list[str], *, text: bool) -> None:
-    for folder, chosen in (("data", FORMATS["parquet"]), ("tsv", FORMATS["tsv"])):
-        (draft / folder).mkdir()
-        for split in splits:
-            table = spool.table(split)
-            path = draft / folder / f"{split}{chosen.suffix}"
-            write_table(chosen, path, table if text else _hashed(table))
+def _write_tables(
+    workspace: Workspace, draft: Path, spool: Spool, options: ReleaseOptions
+) -> dict[str, Any]:
+    """Write the pairs, their labels and their sources, and return the manifest of all that."""
+
+    def write(name: str, table: Table) -> int:
+        (draft / name).parent.mkdir(exist_ok=True)
+        shown = table if options.text or "sentence1" not in table.columns else _hashed(table)
+        return write_table(FORMATS[name.rpartition(".")[2]], draft / name, shown)
+
+    for split in {row.split for row in spool}:
+        write(f"data/{split}.parquet", spool.table(split))
+        write(f"tsv/{split}.tsv", spool.table(split))
+    if matched := matched_by_overlap(spool.table("test").rows):
+        for name in ("subsets/test_matched.parquet", "subsets/test_matched.tsv"):
+            write(name, spool.table("test", keep=lambda row: row.id in matched))
+    ids = {row.id for row in spool}
+    columns, votes = _votes(workspace, options.selection, ids)
+    write("labels.tsv", Table(columns, ([vote[name] for name in columns] for vote in votes)))
+    write("sources.tsv", source_table(workspace, ids))
+    sources = provenance_facts(workspace, ids, text=options.text)
+    outlets = Counter(sources["outlets"]).most_common()
+    write("outlets.tsv", Table({"outlet": str, "pairs": int}, outlets))
+    recovery = {"edited": 0, "unrecoverable": 0}
+    if not options.text:
+        edited, lost = recovery_tables(workspace, ids)
+        write("unrecoverable.tsv", lost)
+        recovery = {
+            "edited": write("edits.tsv", edited),
+            "unrecoverable": len({r[0] for r in lost.rows}),
+        }
+    header = {"format": FORMAT_VERSION, **options.model_dump(mode="json")}
+    return header | sources | recovery | {"agreement": agreement_facts(votes)}
 
 
 def _hashed(table: Table) -> Table:
     columns = {
         f"{name}_sha256" if name.startswith("sentence") else name: kind
-        for name, kind in LABELLED.items()
+        for name, kind in table.columns.items()
     }
     rows = ((r[0], text_hash(str(r[1])), text_hash(str(r[2])), *r[3:]) for r in table.rows)
     return Table(columns, rows)
@@ -137,11 +166,21 @@ def _write_folds(draft: Path, spool: Spool, options: ReleaseOptions) -> list[str
     return warnings
 
 
-def _write_votes(workspace: Workspace, path: Path, ids: set[int]) -> None:
-    table = vote_table(workspace, Selection())
+def _votes(
+    workspace: Workspace, selection: Selection, ids: set[int]
+) -> tuple[dict[str, type], list[Vote]]:
+    """Read the labels of the released pairs, and of every other pair that counts for kappa.
+
+    Without the pairs that are still disputed, kappa would come out too high.
+    """
+    table = vote_table(workspace, Selection(definition=selection.definition), among=true())
     columns = {n: kind for n, kind in table.columns.items() if not n.startswith("sentence")}
-    rows = ((r[0], *r[3:]) for r in table.rows if r[0] in ids)
-    write_table(FORMATS["tsv"], path, Table(columns, rows))
+    votes: list[Vote] = [
+        dict(zip(columns, (row[0], *row[3:]), strict=True), released=int(row[0] in ids))
+        for row in table.rows
+    ]
+    given = Counter(vote["id"] for vote in votes)
+    return columns | {"released": int}, [v for v in votes if v["released"] or given[v["id"]] > 1]
 
 
 def _write_guidelines(workspace: Workspace, folder: Path, used: list[int]) -> None:

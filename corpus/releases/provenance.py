@@ -1,10 +1,11 @@
-"""Where the pairs of a release come from: news articles, and imported corpora."""
+"""Where the pairs of a release come from: articles, imports, rounds and models."""
 
-import hashlib
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import datetime, timedelta, timezone
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Connection, func, select
 
 from corpus.compute.parallel import chunked
 from corpus.formats.grid import Table, Value
@@ -12,9 +13,11 @@ from corpus.imports.storing import IMPORT_STAGE
 from corpus.pairs.sources import PRESENT
 from corpus.workspace import Workspace
 from db.bulk import KEYS_PER_QUERY, select_in
-from db.tables.labelling import votes
-from db.tables.news import articles, occurrences
+from db.tables.labelling import round_items, rounds, votes
+from db.tables.models import models
+from db.tables.news import articles, occurrences, topics
 from db.tables.pairs import imported_labels, pairs
+from db.tables.readings import readings
 from db.tables.work import batches
 
 CITATIONS = {
@@ -23,15 +26,15 @@ CITATIONS = {
     "mrpc": "MRPC: William B. Dolan and Chris Brockett. Automatically Constructing a Corpus of "
     "Sentential Paraphrases. IWP 2005. Labelled by their annotators.",
 }
+# A corrected sentence stands where the published one does.
+_POSITION = func.coalesce(occurrences.c.corrects, occurrences.c.position).label("position")
 _COLUMNS = {"id": int, "sentence": int, "outlet": str, "url": str, "position": int}
-
-
-def text_hash(sentence: str) -> str:
-    return hashlib.sha256(sentence.encode()).hexdigest()
+_VIETNAM = timezone(timedelta(hours=7))
+_TOPICS_NAMED = 3
 
 
 def source_table(workspace: Workspace, pair_ids: Collection[int]) -> Table:
-    """Every article in which sentence 1 or 2 of a pair was seen, and its place there from 0."""
+    """List each article that has sentence 1 or 2 of a pair, and its place there, from 0."""
 
     def rows() -> Iterator[Sequence[Value]]:
         with workspace.read() as connection:
@@ -39,7 +42,7 @@ def source_table(workspace: Workspace, pair_ids: Collection[int]) -> Table:
                 found: list[tuple[Any, ...]] = []
                 for number, side in enumerate((pairs.c.sentence1_id, pairs.c.sentence2_id), 1):
                     query = (
-                        select(pairs.c.id, *articles.c["outlet", "url"], occurrences.c.position)
+                        select(pairs.c.id, *articles.c["outlet", "url"], _POSITION)
                         .join_from(pairs, occurrences, occurrences.c.sentence_id == side)
                         .join(articles)
                         .where(pairs.c.id.in_(some), PRESENT)
@@ -53,22 +56,112 @@ def source_table(workspace: Workspace, pair_ids: Collection[int]) -> Table:
     return Table(_COLUMNS, rows())
 
 
-def imported_corpora(workspace: Workspace, pair_ids: Collection[int]) -> list[dict[str, str]]:
-    """The files that brought any of these pairs or their labels, with their citations."""
+def provenance_facts(workspace: Workspace, ids: Collection[int], *, text: bool) -> dict[str, Any]:
+    """Without `text`, topics go unnamed, since their names are headlines."""
     with workspace.read() as connection:
-        used = {
-            row.batch_id
-            for column in (pairs.c.id, imported_labels.c.pair_id, votes.c.pair_id)
-            for row in select_in(
-                connection, select(column.table.c.batch_id).distinct(), column, pair_ids
-            )
+        made = _rows(connection, select(*pairs.c["origin", "wor", "topic_id"]), pairs.c.id, ids)
+        used = _batches_used(connection, ids)
+        labelling = _labelling(connection, ids)
+        latest = max((_day(batch.started_at) for batch in used), default="")
+        mined = [pair.wor for pair in made if pair.origin == "mined"]
+        return _news(connection, ids) | {
+            "topics": _topics(connection, [pair.topic_id for pair in made], named=text),
+            "lowest_mined_overlap": min(mined, default=None),
+            "imports": _distinct(
+                {"file": batch.source, "citation": _citation(batch.details)}
+                for batch in used
+                if batch.stage == IMPORT_STAGE
+            ),
+            "generators": _distinct(
+                {"model": batch.details["model"], "prompt": batch.details["prompt"]}
+                for batch in used
+                if batch.details.keys() >= {"model", "prompt"}
+            ),
+            "labelling": labelling,
+            "year": max(latest, labelling["last"] or "")[:4],
         }
-        imports = select(batches).where(batches.c.stage == IMPORT_STAGE).order_by(batches.c.id)
-        return [
-            {"file": row.source, "citation": _citation(row.details)}
-            for row in connection.execute(imports)
-            if row.id in used
-        ]
+
+
+def models_used(workspace: Workspace, ids: Collection[int]) -> dict[str, Any]:
+    """Say how many of the pairs the search had seen, and which scorers chose any of them."""
+    choosers = select(*models.c["name", "version", "settings"]).join_from(round_items, models)
+    with workspace.read() as connection:
+        seen = _rows(connection, select(readings.c.forward), readings.c.pair_id, ids)
+        scorers = _rows(connection, choosers, round_items.c.pair_id, ids)
+    versions = sorted({(one.name, one.version) for one in scorers})
+    named = {one.settings.get(key) for one in scorers for key in ("encoder", "entailment_model")}
+    return {
+        "encoded": len(seen),
+        "read": sum(reading.forward is not None for reading in seen),
+        "scorers": [f"{name} version {version}" for name, version in versions],
+        "pretrained": sorted(filter(None, named)),
+    }
+
+
+def _rows(connection: Connection, query: Any, column: Any, ids: Iterable[int]) -> list[Any]:
+    return list(select_in(connection, query, column, ids))
+
+
+def _news(connection: Connection, ids: Collection[int]) -> dict[str, Any]:
+    pairs_of, published = defaultdict(set), {}
+    for side in (pairs.c.sentence1_id, pairs.c.sentence2_id):
+        query = (
+            select(pairs.c.id, *articles.c["id", "outlet", "published_at"])
+            .join_from(pairs, occurrences, occurrences.c.sentence_id == side)
+            .join(articles)
+            .where(PRESENT)
+        )
+        for pair_id, article_id, outlet, moment in select_in(connection, query, pairs.c.id, ids):
+            pairs_of[outlet].add(pair_id)
+            published[article_id] = moment
+    dates = [moment for moment in published.values() if moment is not None]
+    return {
+        "outlets": {outlet: len(pairs_of[outlet]) for outlet in sorted(pairs_of)},
+        "articles": {"count": len(published), "dated": len(dates), **_span(dates)},
+    }
+
+
+def _topics(connection: Connection, topic_ids: list[int | None], *, named: bool) -> dict[str, Any]:
+    sizes = Counter(sorted(filter(None, topic_ids)))
+    leading = [topic for topic, _size in sizes.most_common(_TOPICS_NAMED if named else 0)]
+    titles = {row.id: row.title for row in _rows(connection, select(topics), topics.c.id, leading)}
+    return {
+        "count": len(sizes),
+        "largest": max(sizes.values(), default=0),
+        "titles": [titles[topic] for topic in leading if titles[topic]],
+    }
+
+
+def _labelling(connection: Connection, ids: Collection[int]) -> dict[str, Any]:
+    query = select(votes.c.pair_id, votes.c.at, rounds.c.hints).join_from(votes, rounds)
+    given = _rows(connection, query.where(rounds.c.kind == "regular"), votes.c.pair_id, ids)
+    hinted = {vote.pair_id for vote in given if vote.hints}
+    return {"with_hints": len(hinted), **_span([vote.at for vote in given])}
+
+
+def _span(moments: Sequence[float]) -> dict[str, str | None]:
+    ends = {"first": min, "last": max}
+    return {name: _day(end(moments)) if moments else None for name, end in ends.items()}
+
+
+def _day(moment: float) -> str:
+    return (datetime.fromtimestamp(0, _VIETNAM) + timedelta(seconds=moment)).date().isoformat()
+
+
+def _batches_used(connection: Connection, ids: Collection[int]) -> list[Any]:
+    """Return the batches that brought any of these pairs or their labels."""
+    used = {
+        row.batch_id
+        for column in (pairs.c.id, imported_labels.c.pair_id, votes.c.pair_id)
+        for row in select_in(connection, select(column.table.c.batch_id).distinct(), column, ids)
+    }
+    return [
+        row for row in connection.execute(select(batches).order_by(batches.c.id)) if row.id in used
+    ]
+
+
+def _distinct(entries: Iterable[dict[str, str]]) -> list[dict[str, str]]:
+    return list({tuple(entry.values()): entry for entry in entries}.values())
 
 
 def _citation(details: dict[str, Any]) -> str:

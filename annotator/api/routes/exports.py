@@ -8,19 +8,16 @@ from fastapi import APIRouter, Depends, Path
 from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
-from annotator.api.dependencies import Administrator, CurrentWorkspace, RevealsLabels, calling
+from annotator.api.dependencies import calling
 from annotator.operations import exports
 from annotator.operations.base import Call
 from corpus.errors import UserError
-from corpus.exports.downloads import download_folder, find_download, zipped
 from corpus.exports.selection import Selection
 from corpus.exports.writing import Content, FormatName
 from corpus.language import _
 from corpus.pairs.folds import Grouping
-from corpus.releases.freezing import find_release, list_releases
 
 router = APIRouter(tags=["exports"])
-_FILE: dict[str, Any] = {"response_class": FileResponse, "dependencies": [RevealsLabels]}
 
 
 @router.get("/export/{content}", response_class=FileResponse)
@@ -30,36 +27,41 @@ def export(
     selection: Annotated[Selection, Depends()],
     format: FormatName = "tsv",
     grouping: Grouping = "topic",
+    notes: bool = False,
 ) -> FileResponse:
-    """The file that `sanh export` writes, or a zip where that is a folder."""
+    """The file that `sanh export` writes, or a zip where that is a folder.
+
+    The header `Sanh-Left-Out` counts the pairs kept from you because you may still label them.
+    """
     if selection.segmented:
         raise UserError(_("Segmenting is slow. Ask for it by starting an export job."))
-    options = {"content": content, "format": format, "grouping": grouping, "selection": selection}
-    return _once(FilePath(exports.export(call, options).path))
+    options = {"content": content, "format": format, "grouping": grouping, "notes": notes}
+    exported = exports.export(call, options | {"selection": selection})
+    response = _once(FilePath(exported.path))
+    response.headers["Sanh-Left-Out"] = str(exported.left_out)
+    return response
 
 
-@router.get("/downloads/{download}", **_FILE)
+@router.get("/downloads/{download}", response_class=FileResponse)
 def download(
-    workspace: CurrentWorkspace,
-    person: Administrator,
+    call: Annotated[Call, calling(exports.download_export)],
     download: Annotated[str, Path(pattern=r"^[0-9a-f]{32}$")],
 ) -> FileResponse:
     """What an export job prepared, for a day."""
-    path = find_download(workspace, download)
+    path = exports.download_export(call, {"download": download})
     return FileResponse(path, filename=path.name)
 
 
-@router.get("/releases", dependencies=[RevealsLabels])
-def releases(workspace: CurrentWorkspace, person: Administrator) -> list[dict[str, Any]]:
+@router.get("/releases")
+def releases(call: Annotated[Call, calling(exports.list_releases)]) -> list[dict[str, Any]]:
     """Their manifests, the newest first."""
-    return list_releases(workspace)
+    return exports.list_releases(call)
 
 
-@router.get("/releases/{name}", **_FILE)
-def release(workspace: CurrentWorkspace, person: Administrator, name: str) -> FileResponse:
+@router.get("/releases/{name}", response_class=FileResponse)
+def release(call: Annotated[Call, calling(exports.download_release)], name: str) -> FileResponse:
     """A release as a zip."""
-    with download_folder(workspace) as folder:
-        return _once(zipped(find_release(workspace, name), folder))
+    return _once(exports.download_release(call, {"name": name}))
 
 
 def _once(path: FilePath) -> FileResponse:

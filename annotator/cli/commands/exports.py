@@ -9,6 +9,7 @@ from annotator.cli.console import warn
 from annotator.cli.root import Report, console_call, export_group, sanh, with_options
 from corpus.pairs.folds import GROUPINGS
 from corpus.records import Origin
+from corpus.relations import Definition
 
 _RATE = click.FloatRange(0, 1)
 _selection_options = with_options(
@@ -18,6 +19,13 @@ _selection_options = with_options(
     click.option("--max-wor", type=_RATE, default=1.0, help="The most word overlap."),
     click.option("--balance", is_flag=True, help="Thin the larger class of each split."),
     click.option("--segmented", is_flag=True, help="Join the syllables of a word by underscores."),
+    click.option(
+        "--definition",
+        type=click.Choice(get_args(Definition), case_sensitive=False),
+        default="standard",
+        help="What is a paraphrase. strict: only the same; lenient: also where one says more.",
+    ),
+    click.option("--paragraphs", is_flag=True, help="Add each sentence's paragraph."),
     click.option("--seed", type=int, default=0, help="Seeds the folds and the thinning."),
 )
 _export_options = with_options(
@@ -62,7 +70,11 @@ def _export_command(content: str, description: str, *more: Any) -> None:
 
 _export_command("pairs", "Write the pairs that have a final label.")
 _export_command("candidates", "Write the pairs without a final label, with overlap and score.")
-_export_command("labels", "Write each annotator's labels, under pseudonyms.")
+_export_command(
+    "labels",
+    "Write each annotator's labels, under pseudonyms.",
+    click.option("--notes", is_flag=True, help="Add their notes, which may name people."),
+)
 _export_command("splits", "Write train, dev and test into the folder OUT.")
 _export_command(
     "folds",
@@ -75,7 +87,10 @@ _export_command(
 @sanh.command()
 @click.argument("name")
 @click.option("--text/--no-text", default=True, help="Without, addresses and hashes stand for it.")
-@click.option("--licence", default="other", type=str.lower, help="Its Hugging Face identifier.")
+@click.option("--licence", default="other", help='Such as "CC BY 4.0". Hugging Face must list it.')
+@click.option(
+    "--authors", default="", metavar="NAMES", help="For the citation, with commas between."
+)
 @_grouping_option
 @_selection_options
 def release(**options: Any) -> Report:

@@ -4,12 +4,13 @@ import streamlit as st
 
 from annotator.operations.reports import pair_history, search_pairs
 from annotator.web.literal import literal, show_text
-from annotator.web.pair_filters import ORIGINS, ask_filters, choose
+from annotator.web.pair_filters import ask_filters, choose
 from annotator.web.room.words import ANSWERS, TAGS
 from annotator.web.times import shown_time
 from annotator.web.visit import Visit
 from corpus.labelling.blindness import SEEN_FOR_GOOD
 from corpus.language import N_, _
+from corpus.pairs.origins import ORIGIN_TITLES
 from corpus.reports.browsing import Event, Found, Search
 
 STATES = {
@@ -69,7 +70,7 @@ def _pair(visit: Visit, pair: Found) -> None:
         f"#{pair.id}",
         _(STATES[pair.state]),
         "" if pair.label is None else _(LABELS[pair.label]),
-        _(ORIGINS[pair.origin]),
+        _(ORIGIN_TITLES[pair.origin]),
         _("overlap {wor:.2f}, score {score:.2f}", wor=pair.wor, score=pair.score),
         _("Withheld: it would link two splits") if pair.withheld else pair.split,
     ]

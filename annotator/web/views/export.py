@@ -1,23 +1,23 @@
 """Exports and releases."""
 
+from collections.abc import Mapping
 from functools import partial
-from html import escape
 from typing import Any
-from urllib.parse import quote
 
 import streamlit as st
 
 from annotator.web.job_panel import job_panel, start
 from annotator.web.literal import literal
 from annotator.web.pair_filters import ask_filters
+from annotator.web.release_form import ask_for_release, download_link, show_releases, show_warnings
 from annotator.web.times import shown_time
 from annotator.web.views.models import GROUPINGS
 from annotator.web.visit import Visit, showing_errors
 from corpus.errors import NotFound
 from corpus.exports.downloads import find_download
 from corpus.formats.registry import FORMATS
+from corpus.labelling.blindness import SEEN_FOR_GOOD
 from corpus.language import N_, _
-from corpus.releases.freezing import check_name_is_free, list_releases
 
 CONTENTS = {
     "pairs": N_("Pairs with a final label"),
@@ -26,6 +26,11 @@ CONTENTS = {
     "labels": N_("Each annotator's labels, under pseudonyms"),
     "candidates": N_("Candidates, with their scores"),
 }
+DEFINITIONS = {
+    "standard": N_("Standard: the same, or nearly the same"),
+    "strict": N_("Strict: only the same"),
+    "lenient": N_("Lenient: also where one sentence says more"),
+}
 
 
 def show(visit: Visit) -> None:
@@ -33,10 +38,12 @@ def show(visit: Visit) -> None:
         selection = ask_filters(visit) | {
             "balance": st.checkbox(_("As many paraphrases as other pairs")),
             "segmented": st.checkbox(_("Words are joined_by_underscores")),
+            "paragraphs": st.checkbox(_("Add each sentence's paragraph")),
+            "definition": _choose(_("What counts as a paraphrase"), DEFINITIONS),
         }
-        titles = {key: _(title) for key, title in GROUPINGS.items()}
-        grouping = st.selectbox(_("Folds"), list(titles), format_func=titles.__getitem__)
+        grouping = _choose(_("Folds"), GROUPINGS)
     shared = {"selection": selection, "grouping": grouping}
+    st.caption(_(SEEN_FOR_GOOD))
     export, release = st.tabs([_("Export"), _("Releases")])
     with export, showing_errors():
         _export(visit, shared)
@@ -44,13 +51,18 @@ def show(visit: Visit) -> None:
         _release(visit, shared)
 
 
+def _choose(label: str, messages: Mapping[Any, str]) -> Any:
+    titles = {key: _(message) for key, message in messages.items()}
+    return st.selectbox(label, list(titles), format_func=titles.__getitem__)
+
+
 def _export(visit: Visit, shared: dict[str, Any]) -> None:
-    titles = {key: _(title) for key, title in CONTENTS.items()}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        content = st.selectbox(_("What"), list(titles), format_func=titles.__getitem__)
+        content = _choose(_("What"), CONTENTS)
         name = st.selectbox(_("Format"), list(FORMATS), format_func=lambda key: FORMATS[key].title)
+        notes = content == "labels" and st.checkbox(_("With their notes, which may name people"))
         if st.button(_("Prepare the file"), type="primary"):
-            start(visit, "export", shared | {"content": content, "format": name})
+            start(visit, "export", shared | {"content": content, "format": name, "notes": notes})
     st.caption(_("To open it in a spreadsheet, choose Excel. The other formats are for programs."))
     job_panel(visit, "export", partial(_show_export, visit))
 
@@ -61,10 +73,10 @@ def _show_export(visit: Visit, result: dict[str, Any]) -> None:
     except NotFound as gone:
         st.info(literal(gone))
         return
-    _warnings(result)
+    show_warnings(result)
     st.caption(literal(_("Prepared at {time}.", time=shown_time(made_at))))
     words = _("Download {name} ({written:,} rows)", **result)
-    _link(f"/api/v1/downloads/{result['download']}", words)
+    download_link(f"/api/v1/downloads/{result['download']}", words)
 
 
 def _release(visit: Visit, shared: dict[str, Any]) -> None:
@@ -74,23 +86,5 @@ def _release(visit: Visit, shared: dict[str, Any]) -> None:
             "guideline and a dataset card."
         )
     )
-    left, right = st.columns(2)
-    name = left.text_input(_("Name"), placeholder="v1.0").strip()
-    licence = right.text_input(_("Licence"), "other").strip().lower()
-    hashes = st.checkbox(_("Addresses and hashes in place of the news text"))
-    if st.button(_("Make the release"), type="primary", disabled=not name):
-        check_name_is_free(visit.workspace, name)
-        start(visit, "release", shared | {"name": name, "licence": licence, "text": not hashes})
-    job_panel(visit, "release", _warnings)
-    for manifest in list_releases(visit.workspace):
-        words = _("Download the release {name}", name=manifest["name"])
-        _link(f"/api/v1/releases/{quote(manifest['name'])}", words)
-
-
-def _warnings(result: dict[str, Any]) -> None:
-    for warning in result["warnings"]:
-        st.warning(literal(warning))
-
-
-def _link(address: str, words: str) -> None:
-    st.html(f'<a class="sanh-button" download href="{escape(address)}">{escape(words)}</a>')
+    ask_for_release(visit, shared)
+    show_releases(visit)

@@ -1,27 +1,25 @@
-import hashlib
-import os
 import re
-import subprocess
-import sys
 import tempfile
 import zipfile
-from itertools import pairwise
+from itertools import islice
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from corpus.exports.selection import Selection
+from corpus.exports.tables import candidate_table
 from corpus.exports.writing import write_table
 from corpus.formats.grid import Table
 from corpus.formats.reading import read_pairs
 from corpus.formats.registry import FORMATS
-from corpus.labelling.rounds import RoundOptions
+from corpus.labelling.queue import take_pairs
+from corpus.relations import RELATIONS, flipped
 from corpus.text.spelling import display_text
-from model.selection.filling import start_round
 from tests.builders import add_pairs, numbered_rows
-from tests.labelling import add_people, give_labels, pairs_of, round_on, rule, send, take
-from tests.tables import read_jsonl, read_tsv, sentences_in, write_jsonl, write_tsv
+from tests.labelling import add_people, give_labels, pairs_of, round_on, rule, send
+from tests.tables import read_tsv, sentences_in, write_tsv
 
 PIECES = [
     '"',
@@ -52,7 +50,6 @@ TEXT = (
     .map(display_text)
     .filter(bool)
 )
-LOAD = "import datasets, sys; print({k: len(v) for k, v in datasets.load_dataset(sys.argv[1]).items()})"
 
 
 @pytest.mark.parametrize("name", FORMATS)
@@ -170,71 +167,91 @@ def test_a_failed_export_leaves_the_old_file(sanh, workspace, tmp_path, monkeypa
     assert [path.read_text() for path in (tmp_path / "out").iterdir()] == ["old"]
 
 
-def label_mined_pairs(workspace, size):
-    team = add_people(workspace, "An", "Bình")
-    start_round(workspace, RoundOptions(size=size), seed=0)
-    for person in team:
-        while tickets := take(workspace, person, 50):
-            for ticket, pair in zip(tickets, pairs_of(workspace, tickets), strict=True):
-                send(workspace, person, ticket, pair % 2)
+def relate(workspace, person, relations, **more):
+    """Give {pair id: relation in the stored order}, whichever way round each pair is shown."""
+    stored = {row[0]: row[1] for row in candidate_table(workspace, Selection()).rows}
+    tasks = take_pairs(workspace, person.id, count=len(relations)).pairs
+    for task, pair in zip(tasks, pairs_of(workspace, [task.ticket for task in tasks]), strict=True):
+        shown = flipped(relations[pair], task.sentence1 != stored[pair])
+        send(workspace, person, task.ticket, shown, **more)
 
 
-@pytest.mark.parametrize("real", [False, True], ids=["demo", "vnpara"])
-def test_an_extended_corpus_is_released_and_loads_in_datasets(
-    sanh, workspace, tmp_path, request, real
-):
-    if real:
-        data = request.getfixturevalue("real_data")
-        source, articles = data / "vnpara", read_jsonl(data / "vims" / "articles.jsonl")[:100]
-        sanh("import", "articles", write_jsonl(tmp_path / "news.jsonl", articles))
-        sanh("mine")
-    else:
-        source = write_tsv(tmp_path / "in.tsv", numbered_rows(60, labelled=True))
-        sanh("demo")
-    sanh("import", "pairs", source, "--cite", "Nhóm tác giả, 2015")
-    label_mined_pairs(workspace, 40)
+@pytest.mark.both_databases
+def test_relations_tags_and_definitions_reach_the_exports(sanh, workspace, tmp_path):
+    def export(*arguments):
+        outcome = sanh("export", arguments[0], tmp_path / "out.tsv", *arguments[1:])
+        return read_tsv(tmp_path / "out.tsv"), outcome.stderr
 
-    release = sanh("release", "v1", "--json").json
-
-    folder = Path(release["path"])
-    offline = os.environ | {"HF_HOME": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "1"}
-    loaded = subprocess.check_output(
-        [sys.executable, "-P", "-c", LOAD, folder], env=offline, text=True
+    rows = list(numbered_rows(10, labelled=True))
+    ids = add_pairs(workspace, [row[:2] for row in rows[:8]], split="train")
+    add_pairs(workspace, rows[8:], split="train")
+    an, binh = add_people(workspace, "An", "Bình")
+    round_on(workspace, ids)
+    relate(
+        workspace,
+        an,
+        dict(zip(ids, [*RELATIONS, "same"], strict=True)),
+        tags=["number"],
+        note="hỏi cô Lan",
     )
-    assert list(map(int, re.findall(r"\d+", loaded))) == list(release["splits"].values())
-    train, dev, test = (read_tsv(folder / "tsv" / f"{split}.tsv") for split in release["splits"])
-    assert sentences_in(train).isdisjoint(sentences_in(dev) | sentences_in(test))
-    assert sentences_in(dev).isdisjoint(sentences_in(test))
-    assert set(train.origin) == {"mined", "imported"}
-    card = (folder / "README.md").read_text(encoding="utf-8")
-    assert "Nhóm tác giả, 2015" in card
-    assert "Bình" not in card + (folder / "labels.tsv").read_text(encoding="utf-8")
-    for line in (folder / "SHA256SUMS").read_text().splitlines():
-        assert hashlib.sha256((folder / line[66:]).read_bytes()).hexdigest() == line[:64]
+    relate(workspace, binh, dict(zip(ids, [*RELATIONS, "nearly_same"], strict=True)), tags=["name"])
+
+    pairs, warned = export("pairs")
+    assert list(pairs.relation) == [*RELATIONS, "", "", ""]
+    assert (list(pairs.label), warned) == ([1, 1, 0, 0, 0, 0, 0, 1, 1, 0], "")
+    assert list(pairs.tags) == ["name|number"] * 8 + [""] * 2
+    assert list(pairs.chosen_by) == ["random"] * 8 + [""] * 2
+    strict, warned = export("pairs", "--definition", "strict")
+    assert list(strict.label) == [1, 0, 0, 0, 0, 0, 0, 1, 0]
+    assert "to go by: 1." in warned
+    assert "under this definition: 1." in warned
+    lenient = export("pairs", "--definition", "lenient")[0]
+    assert list(lenient.label) == [1, 1, 1, 1, 0, 0, 0, 1, 1, 0]
+    assert set(lenient.definition) == {"lenient"}
+
+    labels = export("labels", "--definition", "strict")[0]
+    assert list(labels.relation[::2]) == [*RELATIONS, "same"]
+    assert list(labels.blind_label[-2:]) == [1, 0]
+    assert "note" not in labels.columns
+    assert list(export("labels", "--notes")[0].note[:2]) == ["hỏi cô Lan", ""]
 
 
-def test_releases_are_fixed_repeatable_and_keep_their_test_pairs(sanh, workspace, tmp_path):
-    rows = list(numbered_rows(120, labelled=True))
-    add_pairs(workspace, rows[:60])
-    first, same = (
-        Path(sanh("release", name, "--json").json["path"]) for name in ("v1", "v1-again")
-    )
-    assert "never changes" in sanh("release", "V1", fails=True).stderr
-    assert (first / "data/train.parquet").read_bytes() == (same / "data/train.parquet").read_bytes()
-    add_pairs(workspace, [*rows[60:], *((a[0], b[0], 0) for a, b in pairwise(rows))])
-    later = Path(sanh("release", "v2", "--json").json["path"])
-    assert set(read_tsv(first / "tsv/test.tsv").id) <= set(read_tsv(later / "tsv/test.tsv").id)
+def test_the_tags_of_a_changed_or_overruled_label_are_not_the_pairs(sanh, workspace, tmp_path):
+    changed, overruled = ids = add_pairs(workspace, numbered_rows(2))
+    an, binh = add_people(workspace, "An", "Bình")
+    round_on(workspace, ids)
+    tickets = give_labels(workspace, an, {changed: 0, overruled: 0}, tags=["number"])
+    send(workspace, an, tickets[changed], 1)
+    give_labels(workspace, binh, {changed: 1, overruled: 1})
+    rule(workspace, add_people(workspace, "Giang", role="adjudicator")[0], overruled, 1)
+    sanh("export", "pairs", tmp_path / "out.tsv")
+    assert list(read_tsv(tmp_path / "out.tsv").tags) == ["", ""]
 
 
-def test_a_release_without_text_holds_addresses_and_no_sentence(sanh, workspace, tmp_path):
+def test_paragraphs_are_added_on_request(sanh, workspace, tmp_path):
     sanh("demo")
-    label_mined_pairs(workspace, 30)
-    sanh("export", "pairs", tmp_path / "pairs.tsv")
-    folder = Path(sanh("release", "v1", "--no-text", "--json").json["path"])
-    everything = b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
-    assert b"https://bai-mau-a.example/tin-" in everything
-    assert [
-        text
-        for text in sentences_in(read_tsv(tmp_path / "pairs.tsv"))
-        if text.encode() in everything
-    ] == []
+    sanh("export", "candidates", tmp_path / "out.tsv", "--paragraphs")
+    rows = read_tsv(tmp_path / "out.tsv")
+    assert all(row.sentence2 in row.paragraph2 for row in rows.itertuples())
+    assert any(row.sentence1 != row.paragraph1 for row in rows.itertuples())
+
+
+@pytest.mark.parametrize(
+    ("labelled", "unlabelled", "options", "cause"),
+    [
+        ({"train": 30}, {}, [], "the whole corpus is small"),
+        ({"train": 300}, {"test": 40}, [], "The rounds drew too few"),
+        ({"train": 300}, {}, [], "no more pairs to label"),
+        ({"train": 40, "test": 40}, {}, ["--min-wor", 0.5], "only one class.*The filters"),
+    ],
+)
+def test_a_weak_split_is_reported_with_its_cause(
+    sanh, workspace, tmp_path, labelled, unlabelled, options, cause
+):
+    rows = numbered_rows(400, labelled=True)
+    for split, count in labelled.items():
+        add_pairs(workspace, islice(rows, count), split=split)
+    for split, count in unlabelled.items():
+        add_pairs(workspace, (row[:2] for row in islice(rows, count)), split=split)
+    warnings = sanh("export", "splits", tmp_path / "out", *options, "--json").json["warnings"]
+    assert re.search(f"The test split.*{cause}", warnings[-1])

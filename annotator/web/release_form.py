@@ -1,0 +1,59 @@
+"""Making and downloading releases, on the Export page and on the Overview."""
+
+from html import escape
+from typing import Any
+from urllib.parse import quote
+
+import streamlit as st
+
+from annotator.operations.exports import list_releases, release_concerns
+from annotator.web.job_panel import job_panel, start
+from annotator.web.literal import literal
+from annotator.web.visit import Visit
+from corpus.language import _
+from corpus.releases.shelf import next_name
+
+_ASKED = "release.asked"
+
+
+def ask_for_release(visit: Visit, shared: dict[str, Any]) -> None:
+    """Draw the form. A release that would leave pairs out needs a second press."""
+    first, second, third = st.columns(3)
+    name = first.text_input(_("Name"), next_name(visit.workspace)).strip()
+    options = shared | {
+        "name": name,
+        "licence": second.text_input(_("Licence"), placeholder="CC BY 4.0").strip() or "other",
+        "authors": third.text_input(_("Authors, for the citation"), max_chars=1000),
+        "text": not st.checkbox(_("Addresses and hashes in place of the news text")),
+    }
+    if st.button(_("Make the release"), type="primary", disabled=not name):
+        concerns = release_concerns(visit.call, options)
+        st.session_state[_ASKED] = options, concerns
+        if not concerns:
+            start(visit, "release", options)
+    asked, concerns = st.session_state.get(_ASKED, (None, []))
+    if concerns and asked == options:
+        show_warnings({"warnings": concerns})
+        with st.container(horizontal=True):
+            go_on, wait = st.button(_("Release it anyway")), st.button(_("Not yet"))
+        if go_on:
+            start(visit, "release", options)
+        if go_on or wait:
+            del st.session_state[_ASKED]
+            st.rerun()
+
+
+def show_releases(visit: Visit) -> None:
+    job_panel(visit, "release", show_warnings)
+    for manifest in list_releases(visit.call):
+        words = _("Download the release {name}", name=manifest["name"])
+        download_link(f"/api/v1/releases/{quote(manifest['name'])}", words)
+
+
+def show_warnings(result: dict[str, Any]) -> None:
+    for warning in result["warnings"]:
+        st.warning(literal(warning))
+
+
+def download_link(address: str, words: str) -> None:
+    st.html(f'<a class="sanh-button" download href="{escape(address)}">{escape(words)}</a>')

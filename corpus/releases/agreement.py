@@ -1,0 +1,54 @@
+"""A release's agreement, worked out from the very rows that it ships as `labels.tsv`."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from corpus.agreement.statistics import counts_by_item, krippendorffs_alpha, measure
+from corpus.labelling.round_items import LISTED
+from corpus.relations import RELATIONS
+
+Vote = dict[str, Any]
+TwoVotes = tuple[Vote, Vote]
+
+
+def agreement_facts(votes: Sequence[Vote]) -> dict[str, Any]:
+    """Measure the votes, which come in the order of their pairs and then of their annotators."""
+    by_pair = defaultdict(list)
+    for vote in votes:
+        by_pair[vote["id"]].append(vote)
+    twos = [two for same_pair in by_pair.values() for two in combinations(same_pair, 2)]
+    by_people, by_selection = defaultdict(list), defaultdict(list)
+    for first, second in twos:
+        by_people[first["annotator"], second["annotator"]].append((first, second))
+        by_selection[_kind_of_selection(first["chosen_by"])].append((first, second))
+    ids, labels = ([vote[name] for vote in votes] for name in ("id", "blind_label"))
+    related = [two for two in twos if all(vote["blind_relation"] for vote in two)]
+    return {
+        "alpha": krippendorffs_alpha(counts_by_item(ids, labels, 2)) if twos else None,
+        "overall": _measured(twos),
+        "pairs": [
+            {"annotators": list(who), **_measured(some)} for who, some in sorted(by_people.items())
+        ],
+        "by_selection": {kind: _measured(some) for kind, some in sorted(by_selection.items())},
+        "relations": _measured(related, "blind_relation", RELATIONS),
+        "annotators": len({vote["annotator"] for vote in votes}),
+    }
+
+
+def _kind_of_selection(chosen_by: str | None) -> str:
+    if chosen_by in (None, LISTED, "contrast", "written"):
+        return "other"
+    return "random" if chosen_by == "random" else "model"
+
+
+def _measured(
+    twos: Sequence[TwoVotes], column: str = "blind_label", classes: Sequence[Any] = (0, 1)
+) -> dict[str, Any]:
+    cells = Counter((first[column], second[column]) for first, second in twos)
+    table = np.array([[cells[row, other] for other in classes] for row in classes])
+    return asdict(measure(table, items=len({first["id"] for first, _second in twos})))
