@@ -28,6 +28,7 @@ from db.bulk import select_in
 from db.item_counts import count_votes
 from db.tables.labelling import assignments, round_items, rounds, rulings, votes
 from db.tables.pairs import pairs
+from db.tables.writing import prompts, writing_tasks
 
 # The strategy on record for a pair that no model or draw chose.
 LISTED = "listed"
@@ -37,11 +38,13 @@ _PAIRS_PER_WRITE = 400
 def spoken_for() -> CompoundSelect[int]:
     """Select the ids of the pairs that no new round should pick.
 
-    They are in an open round, or were skipped or flagged and so wait for the adjudicator.
+    They are in an open round, or were skipped or flagged and so wait for the adjudicator, or were
+    given to a writer to equalise, who could no longer label them blind.
     """
     return union_all(
         select(round_items.c.pair_id).join(rounds).where(is_open),
         select(assignments.c.pair_id).where(was_passed),
+        select(prompts.c.parent_id).join(writing_tasks).where(prompts.c.side.is_(None)),
     )
 
 

@@ -11,6 +11,7 @@ from db.tables import (
     people,
     readings,
     work,
+    writing,
 )
 from db.tables.base import metadata
 
@@ -26,4 +27,5 @@ __all__ = [
     "people",
     "readings",
     "work",
+    "writing",
 ]

@@ -19,10 +19,10 @@ from tests.serving import client_for
 ROLES = [None, "annotator", "adjudicator", "administrator"]
 LEAST_ROLE = {
     None: ["GET /health"],
-    "annotator": ["GET /me", "POST /queue", "GET /queue/{ticket}/sources", "POST /labels", "GET /labels", "GET /agreement/own"],
+    "annotator": ["GET /me", "POST /queue", "GET /queue/{ticket}/sources", "POST /labels", "GET /labels", "GET /agreement/own", "POST /writing/queue", "POST /writing", "GET /writing"],
     "adjudicator": [
         *("POST /cases", "GET /cases/{pair}/sources", "POST /rulings", "GET /agreement", "GET /status"),
-        *("GET /pairs", "GET /pairs/{pair}", "POST /score"),
+        *("GET /pairs", "GET /pairs/{pair}", "POST /score", "GET /writers"),
     ],
     "administrator": [
         *("POST /pairs", "GET /rounds", "POST /rounds", "POST /rounds/{round}/close"),
@@ -31,6 +31,7 @@ LEAST_ROLE = {
     ],
 }  # fmt: skip
 REVEALING = [
+    "GET /writers",
     *("POST /cases", "GET /agreement", "GET /status", "GET /pairs", "GET /pairs/{pair}", "POST /score"),
     *("GET /export/{content}", "GET /downloads/{download}", "GET /releases", "GET /releases/{name}"),
 ]  # fmt: skip
