@@ -1,12 +1,14 @@
 """Outlets copy a sentence with small changes. Such variants should count as one sentence."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Hashable
 
 from corpus.text.spelling import jaccard, syllables
 
 # From this word overlap on, two sentences of one topic are variants of each other.
 VARIANT_OVERLAP = 0.7
+# A sentence is compared with so many of its topic's latest families, which bounds the work.
+FAMILIES_COMPARED = 1000
 
 
 class Variants:
@@ -14,7 +16,9 @@ class Variants:
 
     def __init__(self) -> None:
         self._families: dict[str, int] = {}
-        self._founders: defaultdict[Hashable, list[tuple[int, set[str]]]] = defaultdict(list)
+        self._founders: defaultdict[Hashable, deque[tuple[int, set[str]]]] = defaultdict(
+            lambda: deque(maxlen=FAMILIES_COMPARED)
+        )
 
     def family(self, topic: Hashable, text: str) -> int:
         """Return a number that this sentence shares with its variants, and with no other."""

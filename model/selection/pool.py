@@ -16,7 +16,7 @@ Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 # The share of paraphrases among mined pairs of low, middle and high overlap, near-copies apart.
-PARAPHRASES_BY_BAND = np.array([0.02, 0.15, 0.3])
+PARAPHRASES_BY_BAND = np.array([0.02, 0.15, 0.2])
 # The search's weight beside a model's, before and after the entailment model has read a pair.
 GLANCED_WEIGHT, READ_WEIGHT = 0.5, 0.8
 

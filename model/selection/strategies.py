@@ -58,7 +58,9 @@ def _as_negative(pool: Pool) -> Floats:
     likely = np.minimum(1 - pool.probability, SURE_ENOUGH)
     # At low overlap, what the model calls a contradiction is mostly just another statement.
     contradicts = pool.contradicts & (pool.band != LOW)
-    return np.asarray(likely + 2 * np.minimum(pool.lengths, EQUAL_LENGTHS) + 0.6 * contradicts)
+    may_be_a_copy = ~pool.read & (pool.wor > HARDLY_REWORDED)
+    alike = np.minimum(pool.lengths, EQUAL_LENGTHS)
+    return np.asarray(likely + 2 * alike + 0.6 * contradicts - 0.25 * may_be_a_copy)
 
 
 def _refuted(pool: Pool, label: int) -> Flags:
