@@ -2,6 +2,7 @@
 
 import errno
 import ipaddress
+import re
 import socket
 from urllib.parse import urlsplit
 
@@ -14,8 +15,16 @@ from corpus.workspace.server_settings import ServerSettings
 DEFAULT_PORT = 8501
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 COOKIE = "sanh_login"
-_EVERY_INTERFACE = ("0.0.0.0", "::")
+EVERY_INTERFACE = ("0.0.0.0", "::")
 _LAST_SERVED = "address.txt"
+# Adapters of WSL, virtual machines, containers and VPNs, which other computers cannot reach.
+_VIRTUAL_NAME = re.compile(
+    r"vethernet|wsl|virtual|vmware|vpn|wireguard|tailscale|zerotier|hamachi|warp|bluetooth"
+    r"|^(docker|br-|bridge\d{3}|virbr|veth|vbox|vmnet|u?tun|tap|wg|zt|ppp)",
+    re.IGNORECASE,
+)
+# Windows calls many of them just "Ethernet 2", but their hardware address names their maker.
+_VIRTUAL_MAKERS = ("00155d", "005056", "0a0027", "00ff", "00059a", "025041", "00090f")
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -37,23 +46,26 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def listening_address(host: str, port: int) -> str:
-    if host in _EVERY_INTERFACE:
-        host = _name_on_the_network()
+    if host in EVERY_INTERFACE:
+        host = next(iter(network_addresses()), None) or socket.gethostname()
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def remember_address(workspace: Workspace, address: str) -> None:
-    """`sanh user invite` runs in another process, and has to know the port."""
+    """Store the address for `sanh user invite`, which runs in another process."""
     (workspace.home / _LAST_SERVED).write_text(address, encoding="utf-8")
 
 
-def public_address(workspace: Workspace) -> str:
+def known_address(workspace: Workspace) -> str | None:
+    """Return the address in the settings, else the one last served at, else None."""
     if configured := ServerSettings.load(workspace).url:
         return configured.rstrip("/")
     last = workspace.home / _LAST_SERVED
-    if last.exists():
-        return last.read_text(encoding="utf-8")
-    return listening_address("127.0.0.1", DEFAULT_PORT)
+    return last.read_text(encoding="utf-8") if last.exists() else None
+
+
+def public_address(workspace: Workspace) -> str:
+    return known_address(workspace) or listening_address("127.0.0.1", DEFAULT_PORT)
 
 
 def join_link(workspace: Workspace, token: str) -> str:
@@ -61,18 +73,23 @@ def join_link(workspace: Workspace, token: str) -> str:
 
 
 def allowed_hosts(workspace: Workspace, host: str) -> list[str]:
-    """The names to answer to. On a network it is any name, until the settings give one."""
+    """Return the names to answer to. On a network it is any, until the settings give one."""
     configured = urlsplit(ServerSettings.load(workspace).url).hostname
     if configured:
         return [configured, host, *LOOPBACK_NAMES]
     return list(LOOPBACK_NAMES) if host in LOOPBACK_NAMES else []
 
 
-def _name_on_the_network() -> str:
-    for interface in psutil.net_if_addrs().values():
-        for entry in interface:
+def network_addresses() -> list[str]:
+    """Return this computer's addresses, those of real network cards first."""
+    states, found = psutil.net_if_stats(), []
+    for name, entries in psutil.net_if_addrs().items():
+        hardware = "".join(one.address for one in entries if one.family == psutil.AF_LINK)
+        maker = re.sub("[:-]", "", hardware).lower()
+        virtual = bool(_VIRTUAL_NAME.search(name)) or not maker or maker.startswith(_VIRTUAL_MAKERS)
+        for entry in entries if name in states and states[name].isup else ():
             if entry.family == socket.AF_INET:
                 address = ipaddress.ip_address(entry.address)
                 if not (address.is_loopback or address.is_link_local):
-                    return entry.address
-    return socket.gethostname()
+                    found.append((virtual, entry.address))
+    return [address for _virtual, address in sorted(found, key=lambda one: one[0])]

@@ -6,6 +6,8 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from io import BufferedReader
+from pathlib import Path
 from threading import Thread
 
 import psutil
@@ -20,20 +22,31 @@ def start_child(module: str, workspace: Workspace, *arguments: object) -> subpro
     """Run one of our modules, with its output in the workspace's log."""
     # -P keeps a user's own model.py or db/ in the current folder from shadowing ours.
     command = [sys.executable, "-P", "-m", module, os.getpid(), workspace.home, *arguments]
-    with (workspace.home / LOG_FILE).open("ab") as log:
-        if log.tell() > MAX_LOG_BYTES:
-            log.truncate(0)
-        return subprocess.Popen(
-            list(map(str, command)),
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            env=os.environ | {"PYTHONUTF8": "1"},
-        )
+    child = subprocess.Popen(
+        list(map(str, command)),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        env=os.environ | {"PYTHONUTF8": "1"},
+    )
+    Thread(
+        target=_append_to_log, args=(child.stdout, workspace.home / LOG_FILE), daemon=True
+    ).start()
+    return child
+
+
+def _append_to_log(output: BufferedReader, path: Path) -> None:
+    """Copy a child's output. On Windows, children that were given the file overwrite each other."""
+    with output:
+        while written := output.read1():
+            with suppress(OSError), path.open("ab") as log:
+                if log.tell() > MAX_LOG_BYTES:
+                    log.truncate(0)
+                log.write(written)
 
 
 def become_child() -> list[str]:
-    """The first call in such a module. Returns the workspace's folder and the other arguments."""
+    """Tie this process to its parent, and return the workspace's folder and other arguments."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     Thread(target=_end_with, args=(int(sys.argv[1]),), daemon=True).start()
     return sys.argv[2:]

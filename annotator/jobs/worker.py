@@ -16,6 +16,7 @@ from corpus.language import speaking
 from corpus.workspace import Workspace
 from corpus.workspace.jobs import UNFINISHED, Job, claim_job, get_job, list_jobs, recover_job
 from corpus.workspace.opening import open_home
+from corpus.workspace.staging import clear_leftovers
 
 # A long crawl and a long funnel still leave a lane for short jobs.
 LANES = 3
@@ -62,6 +63,8 @@ def work(workspace: Workspace) -> None:
                     busy.add(job.kind)
         if time.monotonic() > next_due:
             start_due_jobs(workspace)
+            with _surviving("Clearing what killed work left"):
+                clear_leftovers(workspace.home)
             next_due = time.monotonic() + DUE_SECONDS
         time.sleep(POLL_SECONDS)
 

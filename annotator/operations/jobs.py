@@ -13,7 +13,7 @@ from corpus.errors import NotFound
 from corpus.labelling.blindness import may_see_labels
 from corpus.language import _
 from corpus.workspace import jobs as stored
-from corpus.workspace.jobs import Job
+from corpus.workspace.jobs import Job, State
 
 
 class OneJob(Params):
@@ -22,8 +22,9 @@ class OneJob(Params):
 
 class WhichJobs(Params):
     kinds: tuple[str, ...] = ()
+    states: tuple[State, ...] = ()
     before: int | None = None
-    limit: int
+    limit: int | None = None
 
 
 @cache
@@ -47,11 +48,15 @@ def no_such_job(kind: str, offered: Iterable[str]) -> NotFound:
     )
 
 
-def start_job(call: Call, kind: str, options: Options = None) -> Job:
+def start_job(
+    call: Call, kind: str, options: Options = None, *, unless_running: bool = False
+) -> Job:
     """Queue a job for the worker. It is refused now for whatever would refuse the operation."""
     params = job_operation(kind).admit(call, options).model_dump(mode="json")
     starter = call.person.id if call.person else None
-    return stored.create_job(call.workspace, kind, params, person_id=starter)
+    return stored.create_job(
+        call.workspace, kind, params, person_id=starter, unless_running=unless_running
+    )
 
 
 @operation(role="administrator", reveals_labels=False)
@@ -76,12 +81,19 @@ def cancel_job(call: Call, params: OneJob) -> Job:
 def retry_job(call: Call, params: OneJob) -> Job:
     """Queue a job again. It is refused for whatever would refuse a new one."""
     job = stored.get_job(call.workspace, params.job)
-    return start_job(call, job.kind, job.params)
+    return start_job(call, job.kind, job.params, unless_running=True)
 
 
 def may_retry(call: Call, job: Job) -> bool:
     """Say whether this person may run the job again, which can reveal a label by failing."""
     return not _reveals_labels(job) or _sees_labels(call)
+
+
+def later_try(call: Call, job: Job) -> Job | None:
+    """Return the latest job after this one that was asked to do the same."""
+    # A job that an earlier version stored lacks the options that have been added since.
+    later = stored.list_jobs(call.workspace, kinds=[job.kind], after=job.id)
+    return next((one for one in later if job.params.items() <= one.params.items()), None)
 
 
 def _as_seen_by(call: Call, jobs: Iterable[Job]) -> list[Job]:

@@ -14,8 +14,9 @@ from starlette.routing import Route
 from annotator.address import COOKIE
 from corpus.accounts import invitations, logins, tokens
 from corpus.accounts.passwords import SHORTEST
+from corpus.accounts.people import Person
 from corpus.errors import NotFound, UserError
-from corpus.language import LANGUAGES, _, current_language
+from corpus.language import LANGUAGES, _, current_language, speaking
 from corpus.workspace import Workspace
 
 _TEMPLATES = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
@@ -78,11 +79,19 @@ class LoginPages:
         return _page(request, status, title, button=title, fields=fields, error=error, hint=hint)
 
     def _join(self, request: Request, form: dict[str, str]) -> Response:
-        link, error = request.query_params.get("token", ""), ""
         try:
-            invited = invitations.invited_by(self.workspace, link)
+            invited = invitations.invited_by(self.workspace, request.query_params.get("token", ""))
         except NotFound as refusal:
             return _page(request, 404, _("Log in"), error=str(refusal))
+        # Someone who has logged in before has chosen a language, which the browser's must not undo.
+        keeps_language = invited and invited.has_password and "lang" not in request.query_params
+        with speaking(invited.language if invited and keeps_language else current_language()):
+            return self._choose_password(request, form, invited)
+
+    def _choose_password(
+        self, request: Request, form: dict[str, str], invited: Person | None
+    ) -> Response:
+        link, error = request.query_params["token"], ""
         name = invited.name if invited else form.get("name", "")
         if request.method == "POST":
             try:
@@ -100,6 +109,9 @@ class LoginPages:
             _Field("password", _("New password"), "new-password", type="password"),
             _Field("again", _("New password, again"), "new-password", type="password"),
         ]
+        hint = _("A password has at least {count} characters.", count=SHORTEST)
+        if invited and invited.has_password:
+            hint += " " + _("Your old password keeps working until you save a new one.")
         return _page(
             request,
             400 if error else 200,
@@ -107,7 +119,7 @@ class LoginPages:
             button=_("Save and log in"),
             fields=fields,
             error=error,
-            hint=_("A password has at least {count} characters.", count=SHORTEST),
+            hint=hint,
         )
 
     def _enter(self, request: Request, token: str) -> Response:

@@ -2,11 +2,13 @@
 
 import signal
 import socket
+import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
+from typing import Any
 
 import streamlit as st
 import uvicorn
@@ -59,8 +61,7 @@ def run_server(
 
     @asynccontextmanager
     async def greet(app: st.App) -> AsyncIterator[None]:
-        address.remember_address(workspace, address.listening_address(host, port))
-        first_page = _announce(workspace, announce)
+        first_page = _announce(workspace, host, port, announce)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[first_page], daemon=True).start()
         warm_up(workspace)
@@ -80,9 +81,9 @@ def run_server(
         log_level="warning",
         access_log=False,
         server_header=False,
-        timeout_keep_alive=75,
         timeout_graceful_shutdown=5,
         ws_per_message_deflate=False,
+        **loop_options(sys.platform),
     )
     # A service manager's stop then ends the worker too, as Ctrl+C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -90,10 +91,28 @@ def run_server(
         uvicorn.Server(config).run(sockets=[listener])
 
 
-def _announce(workspace: Workspace, announce: Callable[[str], None]) -> str:
+def loop_options(platform: str) -> dict[str, Any]:
+    """Return uvicorn's options for the event loop on this system."""
+    if platform == "win32":
+        # Windows' default loop closes the listening socket after one dropped connection (CPython
+        # issue 93821). This one watches 512 sockets at most, so idle ones are closed early.
+        return {"loop": "asyncio:SelectorEventLoop", "timeout_keep_alive": 5}
+    return {"timeout_keep_alive": 75}
+
+
+def _announce(workspace: Workspace, host: str, port: int, announce: Callable[[str], None]) -> str:
     """Say where the app is, and return the page to open first."""
+    before = address.public_address(workspace)
+    address.remember_address(workspace, address.listening_address(host, port))
     home = address.public_address(workspace)
     announce(f"Sánh is at {home} with the workspace {workspace.home}. Ctrl+C stops it.")
+    if host in address.EVERY_INTERFACE and (others := address.network_addresses()[1:]):
+        announce(
+            f"This computer also has the addresses {', '.join(others)}. If people cannot reach "
+            "Sánh, set `url` under [server] in settings.toml to the one that they can."
+        )
+    if home != before and invitations.has_unused_links(workspace):
+        announce(f"Links that were made earlier start with {before}. Replace that with {home}.")
     if not invitations.needs_administrator(workspace):
         return home
     link = address.join_link(workspace, invitations.first_administrator_link(workspace))

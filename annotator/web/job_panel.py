@@ -9,6 +9,7 @@ from annotator.operations.base import Options
 from annotator.operations.jobs import (
     cancel_job,
     job_kinds,
+    later_try,
     list_jobs,
     may_retry,
     retry_job,
@@ -18,28 +19,33 @@ from annotator.operations.jobs import (
 from annotator.web.literal import literal
 from annotator.web.visit import Visit, fragment
 from corpus.language import _
-from corpus.workspace.jobs import Job
+from corpus.workspace.jobs import UNFINISHED, Job
 
 ShowResult = Callable[[dict[str, Any]], object]
 
 
 def start(visit: Visit, kind: str, params: Options = None) -> Job:
-    """Call it above the `job_panel` that will show the job."""
-    return start_job(visit.call, kind, params)
+    """Start a job, unless the same one is under way. Call it above its `job_panel`."""
+    return start_job(visit.call, kind, params, unless_running=True)
+
+
+def job_title(job: Job) -> str:
+    return _(job_kinds()[job.kind].title)
 
 
 def job_panel(
     visit: Visit, kind: str, show_result: ShowResult | None = None, *, retry: bool = True
 ) -> None:
-    """The latest job of a kind. The page runs again when the job ends."""
-    for job in list_jobs(visit.call, {"kinds": [kind], "limit": 1}):
+    """Show the jobs of a kind that are under way, or else the latest. Their end reruns the page."""
+    unfinished = list_jobs(visit.call, {"kinds": [kind], "states": UNFINISHED})
+    for job in unfinished[::-1] or list_jobs(visit.call, {"kinds": [kind], "limit": 1}):
         show_job(visit, job, show_result, retry=retry)
 
 
 def show_job(
     visit: Visit, job: Job, show_result: ShowResult | None = None, *, retry: bool = True
 ) -> None:
-    title = _(job_kinds()[job.kind].title)
+    title = job_title(job)
     if not job.finished:
         _watch(visit, job.id, title)
     elif job.state == "done" and show_result:
@@ -51,8 +57,14 @@ def show_job(
             st.error(literal(f"{title}: {job.error}"))
         else:
             st.info(literal(_("{job}: cancelled.", job=title)))
-        allowed = retry and may_retry(visit.call, job)
-        if allowed and st.button(_("Retry"), key=f"retry-job-{job.id}"):
+        if later := later_try(visit.call, job):
+            worked = later.state == "done"
+            st.caption(_("It was run again, and worked.") if worked else _("It was started again."))
+        elif (
+            retry
+            and may_retry(visit.call, job)
+            and st.button(_("Retry"), key=f"retry-job-{job.id}")
+        ):
             retry_job(visit.call, {"job": job.id})
             st.rerun()
 
@@ -63,6 +75,7 @@ def _watch(visit: Visit, job_id: int, title: str) -> None:
     if job.finished:
         st.rerun()
     stage = _("Waiting for its turn") if job.state == "waiting" else job.stage or _("Starting")
+    stage = _("Stopping") if job.cancel_requested else stage
     count = f" ({job.done}/{job.total})" if job.total else f" ({job.done})" if job.done else ""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         share = min(job.done / job.total, 1.0) if job.total else 0.0

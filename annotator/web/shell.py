@@ -13,6 +13,7 @@ from streamlit.navigation.page import Page
 from annotator.web.gate import passes_gate
 from annotator.web.literal import literal
 from annotator.web.navigation import LINK_TARGETS, PAGES, SECTIONS, Entry, switch_to
+from annotator.web.shown_once import enter_page
 from annotator.web.visit import Visit, login_token, showing_errors
 from corpus.accounts.people import ROLES, Person, require_role
 from corpus.accounts.tokens import token_holder
@@ -21,6 +22,7 @@ from corpus.workspace import Workspace
 
 _ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
 _STYLE = Path(__file__).with_name("shell.css")
+_SCRIPT = Path(__file__).with_name("second_press.js").read_text(encoding="utf-8")
 _FAULT = N_("This page failed. Reload it; the server's log has the details.")
 
 
@@ -71,6 +73,7 @@ def _menu(workspace: Workspace, person: Person) -> Page:
 
 def _draw_page(visit: Visit, entry: Entry) -> None:
     st.set_page_config(page_title=f"{_(entry.title)} · Sánh")
+    enter_page(entry.name)
     st.title(_(entry.title), anchor=False)
     with showing_errors():
         require_role(visit.person, entry.role)
@@ -83,6 +86,8 @@ def _draw_account(person: Person) -> None:
     st.sidebar.html(
         '<form method="post" action="/logout">'
         f'<button class="sanh-button">{escape(_("Log out"))}</button></form>'
+        f"<script>{_SCRIPT}</script>",
+        unsafe_allow_javascript=True,
     )
 
 

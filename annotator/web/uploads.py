@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 
+import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from corpus.errors import UserError
@@ -19,14 +20,24 @@ _NAME_CHARACTERS = 80  # at up to three bytes each, within every file system's l
 
 def keep_upload(workspace: Workspace, upload: UploadedFile) -> Path:
     """Save `upload` under its own name for a job to read. It is removed after two days."""
-    path = scratch_folder(workspace.home / "uploads", kept_days=2) / _file_name(upload.name)
-    path.write_bytes(upload.getbuffer())
-    return path
+    return keep_uploads(workspace, [upload])
 
 
 def keep_uploads(workspace: Workspace, uploads: Sequence[UploadedFile]) -> Path:
-    """The one file, or a folder that holds them all."""
-    first = keep_upload(workspace, uploads[0])
+    """Return the one file, or a folder that holds them all.
+
+    The same uploads keep the same path, by which a second press is known to ask for the same job.
+    """
+    kept: dict[tuple[str, ...], Path] = st.session_state.setdefault("uploads.kept", {})
+    key = tuple(upload.file_id for upload in uploads)
+    if key not in kept or not kept[key].exists():
+        kept[key] = _save(workspace, uploads)
+    return kept[key]
+
+
+def _save(workspace: Workspace, uploads: Sequence[UploadedFile]) -> Path:
+    first = scratch_folder(workspace.home / "uploads", kept_days=2) / _file_name(uploads[0].name)
+    first.write_bytes(uploads[0].getbuffer())
     if len(uploads) == 1:
         return first
     folder = first.parent / f"{first.stem}+{len(uploads) - 1}"
@@ -42,8 +53,8 @@ def keep_uploads(workspace: Workspace, uploads: Sequence[UploadedFile]) -> Path:
 
 @contextmanager
 def saved_upload(workspace: Workspace, upload: UploadedFile) -> Iterator[Path]:
-    """`upload` as a file that lasts as long as the `with` block."""
-    path = keep_upload(workspace, upload)
+    """Yield `upload` as a file that lasts as long as the `with` block."""
+    path = _save(workspace, [upload])
     try:
         yield path
     finally:

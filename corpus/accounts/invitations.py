@@ -2,7 +2,7 @@
 
 import time
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, delete, func, select, update
 
 from corpus.accounts.passwords import hash_password
 from corpus.accounts.people import (
@@ -56,6 +56,13 @@ def reset_link(workspace: Workspace, person: Person) -> str:
     """The old password keeps working until the link is used."""
     require_active(person)
     return _new_link(workspace, person.id)
+
+
+def has_unused_links(workspace: Workspace) -> bool:
+    """Say whether anyone holds an invitation or a password link that is still good."""
+    good = (tokens.c.kind == "link", tokens.c.expires_at > time.time())
+    with workspace.read() as conn:
+        return bool(conn.scalar(select(func.count(tokens.c.person_id)).where(*good)))
 
 
 def invited_by(workspace: Workspace, link: str) -> Person | None:

@@ -43,13 +43,22 @@ class Job:
 
 
 def create_job(
-    workspace: Workspace, kind: str, params: Mapping[str, Any], *, person_id: int | None = None
+    workspace: Workspace,
+    kind: str,
+    params: Mapping[str, Any],
+    *,
+    person_id: int | None = None,
+    unless_running: bool = False,
 ) -> Job:
-    """Return a new waiting job, or the one that already waits to do just this."""
+    """Return a new waiting job, or the one that already waits to do just this.
+
+    One that is already running may have missed the latest data, so it serves only if asked.
+    """
     with workspace.write() as connection:
-        rows = connection.execute(select(jobs).where(jobs.c.state == "waiting"))
-        waiting = [Job(*row) for row in rows]
-        for job in waiting:
+        rows = connection.execute(select(jobs).where(jobs.c.state.in_(UNFINISHED)))
+        unfinished = [job for job in (Job(*row) for row in rows) if not job.cancel_requested]
+        waiting = [job for job in unfinished if job.state == "waiting"]
+        for job in unfinished if unless_running else waiting:
             if (job.kind, job.params) == (kind, params):
                 return job
         if len(waiting) >= MAX_WAITING:
@@ -81,10 +90,11 @@ def list_jobs(
     kinds: Collection[str] = (),
     states: Collection[State] = (),
     before: int | None = None,
+    after: int = 0,
     limit: int | None = None,
 ) -> list[Job]:
     """Return the jobs of these kinds and states, the newest first."""
-    query = select(jobs).order_by(jobs.c.id.desc()).limit(limit)
+    query = select(jobs).where(jobs.c.id > after).order_by(jobs.c.id.desc()).limit(limit)
     if kinds:
         query = query.where(jobs.c.kind.in_(kinds))
     if states:

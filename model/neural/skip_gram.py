@@ -11,6 +11,8 @@ from torch.nn.functional import embedding, embedding_bag, logsigmoid
 # The defaults of the original word2vec program.
 WINDOW, NEGATIVES, EPOCHS, COMMON_SHARE = 5, 5, 5, 1e-3
 BATCH, LEARNING_RATE = 1024, 0.1
+# A batch shares its random tokens, each at a lower weight, which is several times as fast.
+SHARED_NEGATIVES = 128
 
 
 def whole(token: str) -> list[str]:
@@ -39,13 +41,14 @@ def train_skip_gram(
     inner = torch.tensor(start, dtype=torch.float32, requires_grad=True)
     outer = torch.zeros(len(counts), width, requires_grad=True)
     optimiser = torch.optim.Adagrad([inner, outer], LEARNING_RATE, initial_accumulator_value=0.1)
-    signs = torch.tensor([1.0] + [-1.0] * NEGATIVES)
     with torch.sparse.check_sparse_tensor_invariants(enable=False):  # type: ignore[no-untyped-call]
-        for centres, targets in _examples(sentences, counts, rng):
+        for centres, neighbours, negatives in _examples(sentences, counts, rng):
             vectors = embedding_bag(pieces[centres], inner, padding_idx=0, sparse=True)
-            scores = (embedding(targets, outer, sparse=True) * vectors[:, None]).sum(dim=2)
+            near = (vectors * embedding(neighbours, outer, sparse=True)).sum(dim=1)
+            far = vectors @ embedding(negatives, outer, sparse=True).T
+            fit = logsigmoid(near).sum() + logsigmoid(-far).sum() * NEGATIVES / SHARED_NEGATIVES
             optimiser.zero_grad()
-            torch.autograd.backward(-logsigmoid(scores * signs).sum())
+            torch.autograd.backward(-fit)
             optimiser.step()
     return list(counts), embedding_bag(pieces, inner.detach(), padding_idx=0).numpy()
 
@@ -60,8 +63,8 @@ def _numbered_pieces(pieces: list[list[str]]) -> torch.Tensor:
 
 def _examples(
     sentences: Sequence[Sequence[str]], counts: dict[str, int], rng: np.random.Generator
-) -> Iterator[tuple[torch.Tensor, torch.Tensor]]:
-    """Yield batches of tokens, each with a neighbour and then some random tokens."""
+) -> Iterator[list[torch.Tensor]]:
+    """Yield batches of tokens, a neighbour of each, and some random tokens."""
     numbers = {token: number for number, token in enumerate(counts)}
     tokens = np.array([numbers[token] for sentence in sentences for token in sentence])
     sentence_of = np.repeat(np.arange(len(sentences)), list(map(len, sentences)))
@@ -79,6 +82,5 @@ def _examples(
             near += [both, both[:, ::-1]]
         examples = rng.permutation(np.concatenate(near))
         for first in range(0, len(examples), BATCH):
-            some = examples[first : first + BATCH]
-            others = np.searchsorted(noise, rng.uniform(0, noise[-1], (len(some), NEGATIVES)))
-            yield torch.tensor(some[:, 0]), torch.tensor(np.column_stack([some[:, 1], others]))
+            negatives = np.searchsorted(noise, rng.uniform(0, noise[-1], SHARED_NEGATIVES))
+            yield [torch.tensor(one) for one in (*examples[first : first + BATCH].T, negatives)]

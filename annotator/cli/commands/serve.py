@@ -1,6 +1,7 @@
 import click
 
-from annotator.cli.root import open_workspace, sanh
+from annotator.cli.console import warn
+from annotator.cli.root import console_call, sanh
 
 
 @sanh.command()
@@ -19,7 +20,12 @@ def serve(host: str, port: int, no_browser: bool) -> None:
     from annotator.address import listen
 
     with listen(host, port) as listener:
-        workspace = open_workspace(create=True)
+        from annotator.operations.settings import check_settings
+
+        call = console_call()
+        workspace = call.created_workspace()
+        for warning in check_settings(call):
+            warn(warning)
         from annotator.server.run import run_server
 
         run_server(workspace, listener, host=host, open_browser=not no_browser, announce=click.echo)

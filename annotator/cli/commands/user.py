@@ -74,13 +74,24 @@ def _state(person: "Person") -> str:
 
 
 def _link_report(made: "Link") -> Report:
+    from annotator.address import DEFAULT_PORT, known_address
     from corpus.accounts.invitations import LINK_DAYS
 
     person, link = made.person, made.address
     if made.warning:
         warn(made.warning)
-    return Report(
-        {"name": person.name, "role": person.role, "link": link},
+    assumed = known_address(console_call().workspace) is None
+    lines = [
         f"Send this link to {person.name} ({person.role}). It works once, for {LINK_DAYS} days, "
-        f"while `sanh serve` runs:\n{link}",
-    )
+        "while `sanh serve` runs."
+    ]
+    if person.has_password:
+        lines.append("Their old password keeps working until the link is used.")
+    if assumed:
+        lines.append(
+            "Sánh has not been served from this workspace yet, so the link assumes port "
+            f"{DEFAULT_PORT} on this computer. If `sanh serve` prints another address, put that at "
+            "the start of the link."
+        )
+    data = {"name": person.name, "role": person.role, "link": link, "address_assumed": assumed}
+    return Report(data, "\n".join([*lines, link]))

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from annotator.web.literal import literal
+from annotator.web.shown_once import shown_once
 from annotator.web.times import shown_time
 from annotator.web.visit import Visit, login_token, showing_errors
 from corpus.accounts import tokens
@@ -56,15 +57,18 @@ def _api_tokens(visit: Visit) -> None:
     workspace, person = visit.workspace, visit.person
     st.subheader(_("API tokens"), anchor=False)
     st.caption(_("A token lets a script or notebook act as you. Labelling needs none."))
+    made = shown_once("token")
     with st.form("token", clear_on_submit=True), showing_errors():
         name = st.text_input(_("A name for the token"), max_chars=LONGEST_NAME)
         if st.form_submit_button(_("Create a token")):
-            secret = tokens.create_api_token(workspace, person.id, name=name)
-            st.success(_("Copy it now. It will not be shown again."))
-            st.code(secret, language=None, wrap_lines=True)
+            made["secret"] = tokens.create_api_token(workspace, person.id, name=name)
+    if made:
+        st.success(_("Copy it now. It will not be shown again."))
+        st.code(made["secret"], language=None, wrap_lines=True)
     for token in tokens.api_tokens(workspace, person.id):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(literal(f"{token.name} · {shown_time(token.created_at)}"), width="stretch")
             if st.button(_("Revoke"), key=f"revoke-{token.id}"):
                 tokens.revoke_api_token(workspace, person.id, token.id)
+                made.clear()
                 st.rerun()

@@ -3,9 +3,14 @@
 import streamlit as st
 
 from annotator.operations.jobs import list_jobs
-from annotator.web.job_panel import show_job
+from annotator.web.job_panel import job_title, show_job
+from annotator.web.job_summary import outcome, worked_on
+from annotator.web.literal import literal
+from annotator.web.times import shown_time
 from annotator.web.visit import Visit
+from corpus.accounts.people import list_people
 from corpus.language import _
+from corpus.workspace.jobs import UNFINISHED, Job
 
 SHOWN = 20
 
@@ -17,8 +22,28 @@ def show(visit: Visit) -> None:
             "A job that is interrupted starts again by itself."
         )
     )
-    latest = list_jobs(visit.call, {"limit": SHOWN})
+    limit = st.session_state.setdefault("jobs.shown", SHOWN)
+    latest = list_jobs(visit.call, {"limit": limit + 1})
     if not latest:
         st.info(_("No job has run yet."))
-    for job in latest:
-        show_job(visit, job)
+    # A long job stays at the top, however many short ones come after it.
+    unfinished = list_jobs(visit.call, {"states": UNFINISHED})
+    names = {person.id: person.name for person in list_people(visit.workspace)}
+    for job in {job.id: job for job in [*unfinished, *latest[:limit]]}.values():
+        starter = names[job.person_id] if job.person_id else _("Started by itself")
+        _show(visit, job, starter)
+    if len(latest) > limit and st.button(_("Show older jobs"), key="again-older-jobs"):
+        st.session_state["jobs.shown"] += SHOWN
+        st.rerun()
+
+
+def _show(visit: Visit, job: Job, starter: str) -> None:
+    with st.container(border=True, gap="xsmall", key=f"job-{job.id}"):
+        when = " – ".join(dict.fromkeys(shown_time(t) for t in (job.created_at, job.ended_at) if t))
+        st.markdown(f"**{literal(job_title(job))}** :gray[{literal(f'· {starter} · {when}')}]")
+        if subject := worked_on(job):
+            st.caption(literal(subject))
+        if job.state == "done":
+            st.markdown(f":green[:material/check:] {literal(outcome(job) or _('Done.'))}")
+        else:
+            show_job(visit, job)

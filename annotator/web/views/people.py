@@ -7,6 +7,7 @@ import streamlit as st
 from annotator.address import LOOPBACK_NAMES
 from annotator.operations.people import Link, change_account, invite_person, reset_password
 from annotator.web.literal import literal
+from annotator.web.shown_once import shown_once
 from annotator.web.times import shown_time
 from annotator.web.visit import Visit, showing_errors
 from corpus.accounts import invitations, people
@@ -48,13 +49,18 @@ def _state(person: Person) -> str:
 
 def _invite(visit: Visit) -> None:
     st.subheader(_("Invite someone"), anchor=False)
+    links = shown_once("invitations")
     with st.form("invite", clear_on_submit=True), showing_errors():
         with st.container(horizontal=True, vertical_alignment="bottom"):
             name = st.text_input(_("Name"), max_chars=people.LONGEST_NAME)
             role = st.selectbox(_("Role"), list(ROLES), format_func=_role_name)
             asked = st.form_submit_button(_("Create an invitation"), type="primary")
         if asked:
-            _show_link(invite_person(visit.call, {"name": name, "role": role}))
+            made = invite_person(visit.call, {"name": name, "role": role})
+            links[made.person.id] = made
+            shown_once("resets").pop(made.person.id, None)
+    for made in reversed(links.values()):
+        _show_link(made)
 
 
 def _show_link(made: Link) -> None:
@@ -65,14 +71,16 @@ def _show_link(made: Link) -> None:
         days=invitations.LINK_DAYS,
     )
     st.success(literal(message))
+    if person.has_password:
+        st.caption(_("Their old password keeps working until the link is used."))
     if made.warning:
         st.warning(literal(made.warning))
     st.code(link, language=None, wrap_lines=True)
     if urlsplit(link).hostname in LOOPBACK_NAMES:
         st.caption(
             _(
-                "It opens on this computer only. For others on your network, start Sánh with "
-                "`sanh serve --host 0.0.0.0`."
+                "It opens on this computer only. The manual's page “Serving a lab” says how to let "
+                "others on your network in."
             )
         )
 
@@ -89,7 +97,8 @@ def _manage(visit: Visit, everyone: list[Person]) -> None:
     )
     if chosen is None:
         return
-    person = by_id[chosen]
+    person, links = by_id[chosen], shown_once("resets")
+    invitations_shown = shown_once("invitations")
     with st.container(border=True), showing_errors():
         with st.container(horizontal=True, vertical_alignment="bottom"):
             role = st.selectbox(
@@ -110,7 +119,11 @@ def _manage(visit: Visit, everyone: list[Person]) -> None:
             change_account(visit.call, {"name": person.name, "active": not person.active})
             st.rerun()
         if reset:
-            _show_link(reset_password(visit.call, {"name": person.name}))
+            links[person.id] = reset_password(visit.call, {"name": person.name})
+            if invitations_shown.pop(person.id, None):  # the new link has made that one void
+                st.rerun()
+        if person.id in links:
+            _show_link(links[person.id])
 
 
 def _full_views(visit: Visit) -> None:

@@ -1,0 +1,72 @@
+"""A job's options and result in a line each, for the list of jobs."""
+
+from collections.abc import Mapping
+from pathlib import PureWindowsPath
+from typing import Any
+
+from corpus.language import N_, _
+from corpus.workspace.jobs import Job
+
+LONGEST_LIST = 3
+_FILES = ("path", "paths", "data", "out")
+# The options and results that are worth telling, by the names under which jobs store them.
+_TITLES = {
+    **dict.fromkeys((*_FILES, "backup"), N_("File")),
+    "name": N_("Name"),
+    "model": N_("Model"),
+    "version": N_("Version"),
+    "content": N_("Content"),
+    "format": N_("Format"),
+    "targets": N_("Addresses"),
+    "urls": N_("Addresses"),
+    "keywords": N_("Keywords"),
+    "outlet": N_("Outlet"),
+    "article": N_("Article"),
+    "minutes": N_("Minutes"),
+    "articles": N_("Articles"),
+    "topics": N_("Topics"),
+    "pairs": N_("Pairs"),
+    "new_pairs": N_("New pairs"),
+    "labels": N_("Labels"),
+    "stored": N_("Stored"),
+    "dropped": N_("Dropped"),
+    "withheld": N_("Withheld"),
+    "scored": N_("Scored"),
+    "written": N_("Written"),
+    "added": N_("Added"),
+    "splits": N_("Pairs"),
+    "accuracy": N_("Accuracy"),
+    "ok": N_("All rules hold"),
+}
+
+
+def worked_on(job: Job) -> str:
+    return _line(job.params)
+
+
+def outcome(job: Job) -> str:
+    told = {name for name, value in job.params.items() if value and name not in _FILES}
+    return _line({name: v for name, v in (job.result or {}).items() if name not in told})
+
+
+def _line(values: Mapping[str, Any]) -> str:
+    shown = {
+        _(title): _shown(name, values[name])
+        for name, title in _TITLES.items()
+        if values.get(name) not in (None, "", [], {})
+    }
+    return " · ".join(f"{title}: {value}" for title, value in shown.items())
+
+
+def _shown(name: str, value: Any) -> str:
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    if isinstance(value, dict):  # counts, by reason or by split
+        value = sum(count for count in value.values() if isinstance(count, int))
+    if isinstance(value, list):
+        some = [_shown(name, one) for one in value[:LONGEST_LIST]]
+        return ", ".join(some) + (", …" if len(value) > LONGEST_LIST else "")
+    if isinstance(value, int | float):
+        return f"{value:,}" if isinstance(value, int) else f"{value:.3g}"
+    # Windows' rules split on both kinds of slash.
+    return PureWindowsPath(value).name if name in _FILES else str(value)
