@@ -29,7 +29,7 @@ class TooFewLabels(UserError):
 
 @dataclass(frozen=True)
 class Dataset:
-    """`reserved` pairs are never trained on. `folds` are (train, test), if the data brought any."""
+    """Pairs to learn from, `reserved` ones only to test on, and any folds that came with them."""
 
     pairs: list[Pair]
     reserved: list[Pair] = field(default_factory=list)
@@ -42,7 +42,7 @@ def workspace_dataset(workspace: Workspace) -> Dataset:
 
 
 def count_labels(workspace: Workspace) -> Counter[int]:
-    """How many pairs of each class the workspace has to train on."""
+    """Count the pairs of each class that the workspace has to train on."""
     verdict = verdicts()
     query = (
         select(verdict.c.label, func.count())
@@ -56,7 +56,10 @@ def count_labels(workspace: Workspace) -> Counter[int]:
 
 
 def file_dataset(path: Path, *, every_row: bool = False) -> Dataset:
-    """With `every_row`, rows marked as test count like others. Held-out folds never do."""
+    """Read a file's labelled pairs. Rows marked as test are reserved, unless `every_row`.
+
+    Beside a folder's own folds they are always reserved.
+    """
     read = read_pairs(path)
     pairs, warnings = _labelled(read.pairs), list(read.warnings)
     if not pairs:
@@ -91,7 +94,7 @@ def check_trainable(pairs: Sequence[Pair]) -> None:
 
 
 def data_hash(pairs: Sequence[Pair]) -> str:
-    """The same for the same labelled pairs, in any order and either way round."""
+    """Hash labelled pairs, so that neither their order nor their direction matters."""
     rows = sorted(b"".join(sorted(sentence_keys(p))) + str(p.label).encode() for p in pairs)
     return hashlib.sha256(b"".join(rows)).hexdigest()
 

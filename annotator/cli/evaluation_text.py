@@ -57,18 +57,6 @@ def evaluation_text(report: Mapping[str, Any]) -> str:
     return "\n\n".join(parts)
 
 
-def figures_text(metrics: Mapping[str, Any]) -> list[str]:
-    """Return a line for each way in which a stored model was measured."""
-    ways = {"cross_validation": "cross-validated", "test": "reserved test", "dev": "dev"}
-    ways["workspace"] = "of this workspace's"
-    return [
-        f"Accuracy {metrics[key]['accuracy']:.1%} and F1 {metrics[key]['f1']:.1%} on "
-        f"{metrics[key]['n']:,} {way} pairs."
-        for key, way in ways.items()
-        if key in metrics
-    ]
-
-
 def _cells(figures: Mapping[str, Any]) -> list[str]:
     return [_with_interval(figures[metric], figures["intervals"][metric]) for metric in _METRICS]
 

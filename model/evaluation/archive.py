@@ -1,4 +1,4 @@
-"""Evaluations that were run from the app, kept so that the Models page can show them again."""
+"""Evaluations, kept so that the page Train and score can show them again."""
 
 import json
 import time
@@ -15,7 +15,7 @@ MAX_ERRORS_KEPT = 1000
 
 
 def keep_evaluation(workspace: Workspace, report: Mapping[str, Any], *, source: str | None) -> str:
-    """`source` is the file's name, or None for the workspace. Returns the evaluation's name."""
+    """Store a report, and return its name. `source` is a file's name, or None for the workspace."""
     errors = report["errors"][:MAX_ERRORS_KEPT]
     if source is None:
         # Their text stays in the database alone, where a takedown can remove it.
@@ -28,7 +28,7 @@ def keep_evaluation(workspace: Workspace, report: Mapping[str, Any], *, source: 
 
 
 def list_evaluations(workspace: Workspace) -> dict[str, tuple[float, str]]:
-    """The time and the model of each evaluation by its name, the newest first."""
+    """Return each evaluation's time and model by its name, the newest first."""
     names = sorted(
         (p.stem for p in (workspace.home / "evaluations").glob("[0-9]*-*.json")), reverse=True
     )

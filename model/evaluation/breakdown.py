@@ -45,7 +45,7 @@ class Bin:
 
 @dataclass(frozen=True)
 class Calibration:
-    """`error` is the mean gap between a bin's score and its share of paraphrases."""
+    """How true the scores are. `error` is the mean gap between a bin's score and its labels."""
 
     brier: float
     error: float

@@ -16,7 +16,7 @@ from model.scorers import entry_of, make_scorer
 
 @dataclass(frozen=True)
 class Plan:
-    """`grouping` is "given" where the data brought its own folds."""
+    """The folds of an evaluation. `grouping` is "given" where the data brought its own."""
 
     folds: list[Fold]
     grouping: str
@@ -29,7 +29,7 @@ class Plan:
 
 @dataclass(frozen=True)
 class Predictions:
-    """`scores` follow the plan's `tested`."""
+    """A model's out-of-fold scores, in the order of the plan's `tested`."""
 
     scores: Scores
     settings: dict[str, object]
@@ -79,7 +79,7 @@ def cross_validate(
 
 
 def majority_scores(plan: Plan) -> Scores:
-    """Always the commoner class of the fold's training pairs."""
+    """Predict for every pair the commoner class of its fold's training pairs."""
     return np.concatenate(
         [
             np.full(len(test), labels_of(train).sum() / max(len(train), 1))

@@ -36,7 +36,7 @@ class McNemar:
 
 
 def outcomes(labels: ArrayLike, scores: ArrayLike) -> NDArray[np.int64]:
-    """0 for a true negative, 1 a false positive, 2 a false negative, 3 a true positive."""
+    """Code true negatives as 0, false positives 1, false negatives 2 and true positives 3."""
     return 2 * np.asarray(labels, np.int64) + (np.asarray(scores) >= THRESHOLD)
 
 
@@ -55,7 +55,7 @@ def measure(labels: ArrayLike, scores: ArrayLike) -> Metrics:
 def intervals(
     labels: ArrayLike, scores: ArrayLike, groups: Sequence[int], *, seed: int = 0
 ) -> dict[str, tuple[float, float]]:
-    """95% intervals by resampling whole groups, since pairs of one group stand or fall together.
+    """Find 95% intervals by resampling whole groups, whose pairs stand or fall together.
 
     Resampling claims certainty where a sample has no errors, so no interval is narrower than
     Wilson's.
@@ -81,7 +81,7 @@ def mcnemar(labels: ArrayLike, scores: ArrayLike, other_scores: ArrayLike) -> Mc
 
 
 def _rates(counts: NDArray[np.int64], share: Any) -> NDArray[np.float64]:
-    """`METRICS` from the four counts. F1 is 2J / (1 + J), where J is a plain proportion."""
+    """Compute `METRICS` from the four counts. F1 is 2J / (1 + J), with J a plain proportion."""
     tn, fp, fn, tp = counts
     yes, no = share(tp, tp + fp + fn), share(tn, tn + fp + fn)
     f1, f1_of_no = 2 * yes / (1 + yes), 2 * no / (1 + no)

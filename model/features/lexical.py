@@ -19,7 +19,7 @@ _PAIRS_PER_CHUNK = 20_000
 def string_features(
     pairs: Sequence[Pair], *, views: Sequence[View] = ALL_VIEWS, progress: Progress = no_progress
 ) -> Floats:
-    """A row for each pair, view after view; the same for (A, B) as for (B, A)."""
+    """Return a row for each pair, view after view, the same for (A, B) as for (B, A)."""
     tagged = tag_sentences(sentences_of(pairs), progress=progress)
     rows = [np.empty((0, len(views) * len(MEASURES)))]
     chunks = chunked(tagged, 2 * _PAIRS_PER_CHUNK)
@@ -30,7 +30,7 @@ def string_features(
 
 
 def tagged_features(tagged: Sequence[Tagged], *, views: Sequence[View] = ALL_VIEWS) -> Floats:
-    """The features of the first sentence with the second, the third with the fourth, and so on."""
+    """Compare the first sentence with the second, the third with the fourth, and so on."""
     # Sorted, so that the lower index puts a pair in one order whichever way round it came.
     position = {sentence: index for index, sentence in enumerate(sorted(set(tagged)))}
     left, right = np.sort(np.array([position[sentence] for sentence in tagged]).reshape(-1, 2)).T

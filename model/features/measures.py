@@ -30,7 +30,7 @@ Floats = NDArray[np.float64]
 
 
 def measure_pairs(sequences: Sequence[Sequence[str]], left: Indices, right: Indices) -> Floats:
-    """A row of `MEASURES` for each pair `sequences[left[i]]`, `sequences[right[i]]` of tokens.
+    """Compute `MEASURES` for each two token lists `sequences[left[i]]`, `sequences[right[i]]`.
 
     What depends on one sequence is worked out once, however many pairs it is in. Where a sequence
     is empty the similarities are 0, and the distances are the size of the other.

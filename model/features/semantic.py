@@ -10,7 +10,7 @@ WIDTH = 100
 
 
 def information_content(frequencies: Mapping[str, int]) -> Callable[[str], float]:
-    """I(w) = 1 - log(n + 1) / log(N + 1): near 0 for the commonest words, 1 for unseen ones."""
+    """Return I(w) = 1 - log(n + 1) / log(N + 1), which is 1 for unseen words, less for common."""
     scale = math.log(max(sum(frequencies.values()), 1) + 1)
     known = {word: 1 - math.log(count + 1) / scale for word, count in frequencies.items()}
     return lambda word: known.get(word, 1.0)
@@ -23,7 +23,7 @@ def semantic_vectors(
     relatedness: Callable[[str, str], float],
     information: Callable[[str], float],
 ) -> NDArray[np.float32]:
-    """A row for each sentence, with a column for each distinct word of the pair, in order.
+    """Return a row for each sentence, with a column for each distinct word of the pair, in order.
 
     A cell is the relatedness of the column's word to the sentence's closest word, weighted by
     the information content of both.

@@ -15,7 +15,7 @@ _CLASSES_KEPT = {"content": "NVA", "nouns": "N", "verbs": "V", "adjectives": "A"
 
 
 def without_punctuation(tagged: Tagged) -> Tagged:
-    """The words in one spelling and case, with their syllables joined: giáo_viên."""
+    """Return the words in one spelling and case, with their syllables joined: giáo_viên."""
     kept = [
         (word, tag)
         for word, tag in zip(map(word_form, tagged.words), tagged.tags, strict=True)
@@ -30,7 +30,7 @@ def word_form(word: str) -> str:
 
 
 def view_of(sentence: Tagged, view: View) -> Sequence[str]:
-    """The tokens of one view of a sentence that `without_punctuation` has cleaned."""
+    """Return the tokens of one view of a sentence that `without_punctuation` has cleaned."""
     if view == "words":
         return sentence.words
     if view == "syllables":

@@ -98,7 +98,7 @@ class Experiments:
             yield Table("dinh-table-7", "Dinh and Thanh, Table VII", list(rows))
 
     def bands(self) -> tuple[str, list[Band]]:
-        """The method that Figures 4 to 7 show, and its results by overlap of segmented words."""
+        """Return the method of Figures 4 to 7, and its results by overlap of segmented words."""
         title, scores = self.full_method or ("SVM of Bach et al.", self._scores("svm", _BEST_VIEWS))
         pairs = self.plan.tested
         words = [set(without_punctuation(s).words) for s in tag_sentences(sentences_of(pairs))]

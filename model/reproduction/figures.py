@@ -9,7 +9,7 @@ from model.evaluation.breakdown import Band
 
 
 def draw_figures(bands: Sequence[Band], folder: Path, *, method: str) -> dict[str, str]:
-    """Returns the title of each file that it wrote."""
+    """Draw Figures 4 to 7, and return the title of each file."""
 
     def percent(rates: Sequence[float | None]) -> list[float | None]:
         return [None if rate is None else 100 * rate for rate in rates]

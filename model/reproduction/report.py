@@ -43,7 +43,7 @@ def reproduce(
     options: Mapping[str, object],
     context: Context,
 ) -> dict[str, Any]:
-    """`options` are settings of `siamese`. Writes report.md, a TSV for each table, and PNGs."""
+    """Write report.md, a TSV for each table, and PNGs. `options` are settings of `siamese`."""
     if options:
         make_scorer("siamese", options)
     for train, _test in plan.folds:

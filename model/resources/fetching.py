@@ -26,7 +26,7 @@ Files = dict[str, bytes]
 
 @dataclass
 class Fetched:
-    """`absent`: not in the folder given. `problems`: found or tried, but not usable, and why."""
+    """The resources that were added, that the given folder lacks, and that failed, with why."""
 
     added: list[str] = field(default_factory=list)
     absent: list[str] = field(default_factory=list)
@@ -143,7 +143,7 @@ def _download(resource: Resource, progress: Progress) -> Iterator[tuple[str, byt
 
 
 def _unpack(name: str, content: bytes, resource: Resource) -> Iterator[tuple[str, bytes]]:
-    """The wanted files by their bare names, so that an archive cannot choose where they land."""
+    """Return the wanted files by bare names, so that an archive cannot choose where they land."""
 
     def wanted(member: str) -> bool:
         return bool(re.fullmatch(resource.files, PurePosixPath(member).name))

@@ -83,7 +83,7 @@ def resources_folder(home: Path) -> Path:
 
 
 def find(resources: Path | None, name: str) -> Path | None:
-    """The resource's folder, which appears only once it is complete and checked."""
+    """Return the resource's folder, which appears only once it is complete and checked."""
     return resources / name if resources and (resources / name).is_dir() else None
 
 

@@ -57,7 +57,7 @@ class FeatureScorer(Scorer[ViewOptionsT]):
 
     @abstractmethod
     def classifier(self, labels: Labels) -> Any:
-        """An unfitted classifier that can learn from this many labels."""
+        """Make an unfitted classifier that can learn from this many labels."""
 
     def prepare(self, pairs: Sequence[Pair]) -> None:
         self._features.keep(pairs)

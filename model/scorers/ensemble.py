@@ -89,6 +89,6 @@ class Ensemble(Scorer[EnsembleOptions]):
 
 
 def _of_both_classes(chosen: Sequence[int], labels: NDArray[np.int64]) -> list[int]:
-    """A small sample may miss a rare class."""
+    """Add a pair of any class that a small sample has missed."""
     missing = {0, 1} - set(labels[list(chosen)].tolist())
     return [*chosen, *(int(np.argmax(labels == label)) for label in missing)]

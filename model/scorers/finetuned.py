@@ -94,7 +94,7 @@ class Finetuned(Scorer[FinetunedOptions]):
         self._network.load_state_dict(stored, strict=False)
 
     def _start(self) -> dict[str, Any]:
-        """A copy of the pretrained network that shares the weights which stay as they are."""
+        """Copy the pretrained network, sharing its fixed weights, and return the trainable ones."""
         self._tokenizer, shared, columns = load_entailment_model(self.options.entailment_model)
         self._entailment = columns[ENTAILMENT]
         names = self._trainable(shared)
@@ -118,7 +118,7 @@ class Finetuned(Scorer[FinetunedOptions]):
         }
 
     def _log_odds(self, logits: torch.Tensor) -> torch.Tensor:
-        """Of entailment in the weaker direction, from logits shaped (pairs, 2, 3)."""
+        """Return the weaker direction's log odds of entailment, from logits (pairs, 2, 3)."""
         others = [column for column in range(3) if column != self._entailment]
         return (logits[..., self._entailment] - logits[..., others].logsumexp(-1)).amin(dim=1)
 

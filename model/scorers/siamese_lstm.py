@@ -28,7 +28,7 @@ _MAX_WORDS = 200
 
 
 class LstmOptions(TrainingOptions):
-    """`vectors` is a word2vec file. Without one, vectors are trained on the training pairs."""
+    """The LSTM's settings. Without `vectors`, a word2vec file, it trains word vectors itself."""
 
     vectors: Path | None = None
 
@@ -77,7 +77,7 @@ class SiameseLstm(Scorer[LstmOptions]):
             self._vectors = read_word_vectors(self.options.vectors)
 
     def _words(self, pairs: Sequence[Pair]) -> list[tuple[str, ...]]:
-        """A sentence without words gets one all the same, since an LSTM needs a step."""
+        """Return each sentence's words, and at least one, since an LSTM needs a step."""
         tagged = tag_sentences(sentences_of(pairs), progress=self.context.progress)
         return [without_punctuation(sentence).words[:_MAX_WORDS] or ("_",) for sentence in tagged]
 

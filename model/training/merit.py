@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from corpus.language import _
+from corpus.language import N_, _
 from corpus.records import Pair
 from corpus.workspace import Workspace
 from model.base import Scores, labels_of
@@ -14,6 +14,12 @@ from model.training.context import stored_evidence
 
 # With a lower F1, a model is wrong about paraphrases more often than it is right.
 LOWEST_F1 = 0.5
+MEASURED_ON = {
+    "workspace": N_("this workspace's labels"),
+    "cross_validation": N_("cross-validation"),
+    "test": N_("reserved test pairs"),
+    "dev": N_("dev pairs"),
+}
 # Test pairs choose no model, so they are not among these. The most telling comes first.
 _WAYS_TO_JUDGE = ("workspace", "cross_validation", "dev")
 
@@ -24,6 +30,19 @@ def figures(workspace: Workspace, pairs: Sequence[Pair], scores: Scores) -> dict
     untrained = measure(labels, untrained_estimate(pairs, stored_evidence(workspace, pairs)))
     counts = {"n": len(pairs), "paraphrases": int(labels.sum())}
     return counts | asdict(measure(labels, scores)) | {"untrained_macro_f1": untrained.macro_f1}
+
+
+def describe_figures(metrics: Mapping[str, Any]) -> list[str]:
+    """Return a line for each way in which a stored model was measured."""
+    return [
+        _(
+            "Accuracy {accuracy:.1%} and F1 {f1:.1%} on {n} pairs ({way}).",
+            way=_(way),
+            **metrics[key],
+        )
+        for key, way in MEASURED_ON.items()
+        if key in metrics
+    ]
 
 
 def objection(metrics: Mapping[str, Any]) -> str | None:

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from annotator.cli.console import table, warn
-from annotator.cli.evaluation_text import evaluation_text, figures_text
+from annotator.cli.evaluation_text import evaluation_text
 from annotator.cli.root import Report, console_call, sanh
 from corpus.pairs.folds import GROUPINGS
 from model.scorers import SCORERS
@@ -77,6 +77,7 @@ def train(**options: Any) -> Report:
     are measured on and never trained on.
     """
     from annotator.operations import models
+    from model.training.merit import describe_figures
 
     trained = models.train(console_call(), options | {"prescore": False})
     model, metrics = trained["model"], trained["metrics"]
@@ -84,7 +85,7 @@ def train(**options: Any) -> Report:
     advice = f"To pre-score the candidates with it, run: sanh score --model {model}"
     lines = [
         f"Trained {model} version {trained['version']} on {metrics['pairs']:,} pairs.",
-        *figures_text(metrics),
+        *describe_figures(metrics),
         trained["objection"] or advice,
     ]
     return Report(trained, "\n".join(lines))
@@ -122,6 +123,7 @@ def score(file: Path | None, **choice: Any) -> Report:
 def models() -> Report:
     """List the stored models, the newest first."""
     from annotator.operations.models import models as list_models
+    from model.training.merit import describe_figures
 
     stored = list_models(console_call())
     rows = [
@@ -130,7 +132,7 @@ def models() -> Report:
             each["version"],
             each["metrics"].get("pairs", "-"),
             "yes" if each["pre_scores"] else "",
-            next(iter(figures_text(each["metrics"])), ""),
+            next(iter(describe_figures(each["metrics"])), ""),
         )
         for each in stored
     ]

@@ -18,7 +18,7 @@ from corpus.language import N_, _
 from model.datasets import FEWEST_OF_A_CLASS, count_labels
 from model.resources.folder import RESOURCES, find, resources_folder
 from model.scorers import SCORERS
-from model.training.merit import objection
+from model.training.merit import MEASURED_ON, describe_figures, objection
 from model.training.store import StoredModel, active_model, list_models
 
 SOURCES = {
@@ -30,12 +30,6 @@ GROUPINGS = {
     "topic": N_("No topic or sentence in two folds"),
     "sentence": N_("No sentence in two folds"),
     "random": N_("Random, as in the papers"),
-}
-MEASURED_ON = {
-    "workspace": N_("this workspace's labels"),
-    "cross_validation": N_("cross-validation"),
-    "test": N_("reserved test pairs"),
-    "dev": N_("dev pairs"),
 }
 
 
@@ -127,15 +121,7 @@ def _label_counts(visit: Visit) -> None:
 
 def _show_trained(result: dict[str, Any]) -> None:
     lines = [_("Trained {model} version {version}.", **result)]
-    for key, way in MEASURED_ON.items():
-        if figures := result["metrics"].get(key):
-            lines.append(
-                _(
-                    "Accuracy {accuracy:.1%} and F1 {f1:.1%} on {n} pairs ({way}).",
-                    way=_(way),
-                    **figures,
-                )
-            )
+    lines += describe_figures(result["metrics"])
     if "scored" in result:
         lines.append(_("Candidates scored: {count}.", count=result["scored"]))
     st.success(literal("\n".join(lines)))
