@@ -1,11 +1,18 @@
 """Reading the labels: agreement, the state of the corpus, and its pairs one by one."""
 
-from annotator.operations.base import Call, Params, operation
+from annotator.operations.base import AsJob, Call, Params, operation
 from corpus.agreement.report import AgreementReport
 from corpus.labelling.rounds import find_round
-from corpus.reports import browsing
-from corpus.reports.browsing import Found, History, Search
+from corpus.language import N_
+from corpus.pairs.text_search import index_sentences, sentences_to_index
+from corpus.reports import browsing, history
+from corpus.reports.browsing import Results, Search
+from corpus.reports.history import History
 from corpus.reports.status import Status, corpus_status
+from corpus.workspace import Workspace
+
+# Reading through fewer sentences takes a search no time that anyone would notice.
+WORTH_INDEXING = 20_000
 
 
 class OfRound(Params):
@@ -29,10 +36,11 @@ class SearchPage(Params):
     search: Search
     limit: int
     after: int = 0
+    count_to: int = 0
 
 
 @operation(role="adjudicator", reveals_labels=True)
-def search_pairs(call: Call, params: SearchPage) -> tuple[list[Found], int | None]:
+def search_pairs(call: Call, params: SearchPage) -> Results:
     """Return a page of pairs with their final labels, and where the next page starts."""
     return browsing.search_pairs(call.workspace, call.caller.id, **dict(params))
 
@@ -44,4 +52,18 @@ class OfPair(Params):
 @operation(role="adjudicator", reveals_labels=True)
 def pair_history(call: Call, params: OfPair) -> History:
     """Return every label event of a pair, and where its sentences were published."""
-    return browsing.pair_history(call.workspace, call.caller.id, params.pair)
+    return history.pair_history(call.workspace, call.caller.id, params.pair)
+
+
+def _index_due(workspace: Workspace) -> Params | None:
+    return Params() if sentences_to_index(workspace) >= WORTH_INDEXING else None
+
+
+@operation(
+    role="administrator",
+    reveals_labels=False,
+    job=AsJob(N_("Index the sentences for Browse"), due=_index_due),
+)
+def index_text(call: Call, params: Params) -> dict[str, int]:
+    """Add the sentences that were stored since the last time to the text index."""
+    return {"indexed": index_sentences(call.workspace, call.progress)}

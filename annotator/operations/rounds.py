@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import Field
 
 from annotator.operations.base import AsJob, Call, Params, operation
+from annotator.operations.following import round_warnings
 from corpus.accounts.people import find_person
 from corpus.errors import UserError
 from corpus.labelling import rounds
@@ -66,7 +67,10 @@ def open_round(call: Call, params: OpenRoundParams) -> OpenedRound:
     opened = _open(call, params)
     by_strategy = opened.strategy in STRATEGIES and opened.strategy != "random"
     warning = by_strategy and search_warning(call.workspace)
-    return OpenedRound(**asdict(opened), warnings=[warning] if warning else [])
+    warnings = [warning] if warning else []
+    return OpenedRound(
+        **asdict(opened), warnings=warnings + round_warnings(call.workspace, opened.id)
+    )
 
 
 def _open(call: Call, params: OpenRoundParams) -> Round:

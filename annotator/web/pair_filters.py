@@ -12,12 +12,13 @@ from corpus.language import _
 from corpus.pairs.origins import ORIGIN_TITLES
 
 
-def ask_filters(visit: Visit) -> dict[str, Any]:
+def ask_filters(visit: Visit, *, round_name: str | None = None) -> dict[str, Any]:
     first, second, third = st.columns(3)
     names = [one.name for one in list_rounds(visit.workspace)]
+    preset = names.index(round_name) if round_name in names else None
     low, high = third.slider(_("Word overlap"), 0.0, 1.0, (0.0, 1.0), step=0.05)
     return {
-        "round": first.selectbox(_("Round"), names, index=None, placeholder=_("Any")),
+        "round": first.selectbox(_("Round"), names, index=preset, placeholder=_("Any")),
         "origin": choose(second, _("Origin"), ORIGIN_TITLES),
         "min_wor": low,
         "max_wor": high,
@@ -25,7 +26,7 @@ def ask_filters(visit: Visit) -> dict[str, Any]:
 
 
 def choose(place: DeltaGenerator, label: str, messages: Mapping[Any, str]) -> Any:
-    """One of the keys, or None for any."""
+    """Ask for one of the keys, or None for any."""
     titles = {key: _(message) for key, message in messages.items()}
     return place.selectbox(
         label, list(titles), index=None, format_func=titles.__getitem__, placeholder=_("Any")

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus.accounts.people import list_people
+from corpus.accounts.people import Person, list_people
+from corpus.agreement.labellers import Labeller, list_labellers
+from corpus.agreement.relations import RelationAgreement, relation_agreement
 from corpus.agreement.statistics import Agreement, counts_by_item, krippendorffs_alpha, measure
 from corpus.agreement.vote_pairs import SELECTIONS, VotePairs, blind_votes, pair_votes
-from corpus.labelling.gold import gold_accuracy
+from corpus.labelling.blindness import Disclosure
 from corpus.labelling.rounds import list_rounds
 from corpus.pairs.bands import BAND_NAMES
 from corpus.workspace import Workspace
@@ -25,16 +27,6 @@ _VIETNAM = 7 * 3600
 class Between:
     annotators: tuple[str, str]
     agreement: Agreement
-
-
-@dataclass(frozen=True)
-class Labeller:
-    name: str
-    labels: int
-    yes_rate: float | None
-    median_seconds: float | None
-    gold_right: int
-    gold_asked: int
 
 
 class AgreementReport:
@@ -102,19 +94,16 @@ class AgreementReport:
         }
 
     def labellers(self) -> list[Labeller]:
-        gold = gold_accuracy(self._workspace, self._round_id)
-        person = self._votes["person_id"].astype(np.int64)
-        found = []
-        for person_id in sorted({*np.flatnonzero(np.bincount(person)).tolist(), *gold}):
-            own = self._votes.take(np.flatnonzero(person == person_id))
-            seconds = own["seconds"][~np.isnan(own["seconds"])]
-            yes_rate = float(own["label"].mean()) if len(own) else None
-            pace = float(np.median(seconds)) if len(seconds) else None
-            right, asked = gold.get(person_id, (0, 0))
-            found.append(Labeller(self._names[person_id], len(own), yes_rate, pace, right, asked))
-        return found
+        return list_labellers(self._workspace, self._votes, self._round_id)
 
-    def as_json(self) -> dict[str, Any]:
+    def relations(self) -> RelationAgreement:
+        return relation_agreement(self._votes)
+
+    def as_json(self, viewer: Person | None = None) -> dict[str, Any]:
+        """Return every figure. The confusions name only pairs that `viewer` may be shown."""
+        relations, shown = asdict(self.relations()), Disclosure(self._workspace, viewer)
+        for confusion in relations["confusions"]:
+            confusion["pairs"] = [id_ for (id_,) in shown.rows(zip(confusion["pairs"]))]
         breakdowns = (self.by_round, self.by_guideline, self.by_selection, self.by_overlap)
         return {
             "pairs": [
@@ -128,6 +117,7 @@ class AgreementReport:
                 for by in (*breakdowns, self.by_day)
             },
             "people": [asdict(labeller) for labeller in self.labellers()],
+            "relations": relations,
         }
 
     def _by(self, keys: NDArray[np.int64]) -> dict[int, Agreement]:

@@ -10,6 +10,8 @@ from sqlalchemy import Select, and_, case, func, select
 
 from corpus.labelling.round_items import LISTED
 from corpus.pairs.bands import overlap_band
+from corpus.records import LABELS
+from corpus.relations import RELATIONS
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
 from corpus.workspace.incremental import IncrementalQuery, Rows
@@ -17,6 +19,7 @@ from db.tables.labelling import label_events, round_items, votes
 from db.tables.pairs import pairs
 
 SELECTIONS = ("random", "model", "other")
+_NUMBERS = {name: number for number, name in enumerate(RELATIONS)}
 
 
 def _votes(pair_ids: list[int] | None) -> Select[*tuple[Any, ...]]:
@@ -25,6 +28,8 @@ def _votes(pair_ids: list[int] | None) -> Select[*tuple[Any, ...]]:
         # The sum keeps SQLite on the index of pairs: a person has thousands of events.
         event.pair_id == vote.pair_id,
         event.person_id + 0 == vote.person_id,
+        event.counts_as == "vote",
+        event.action.in_(LABELS),
     )
     selection = case(
         (item.strategy == "random", 0), (item.strategy.not_in([LISTED, "contrast"]), 1), else_=2
@@ -33,6 +38,7 @@ def _votes(pair_ids: list[int] | None) -> Select[*tuple[Any, ...]]:
         select(
             *vote["pair_id", "person_id", "round_id", "at"],
             vote.blind_label.label("label"),
+            case(_NUMBERS, value=vote.blind_relation).label("relation"),
             func.coalesce(vote.guideline_id, 0).label("guideline"),
             overlap_band().label("band"),
             selection.label("selection"),

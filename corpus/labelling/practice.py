@@ -15,14 +15,18 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, exists, insert, select, update
 
-from corpus.labelling.members import count_answer, is_open
+from corpus.labelling.members import count_answer, is_open, rounds_of
 from corpus.labelling.tasks import Feedback, Task
-from corpus.language import current_language
+from corpus.language import N_, current_language
 from corpus.records import LABELS, answer_of
 from corpus.relations import RELATIONS, Relation, label_of
 from corpus.text.differences import differences
+from corpus.workspace import Workspace
 from db.tables.labelling import label_events, practice_answers, practice_pairs, round_items, rounds
 
+ABOUT_SHIPPED_SET = N_(
+    "A model wrote and labelled the pairs of Sánh's practice set. They never enter the corpus."
+)
 _SHIPPED = Path(__file__).with_name("guideline") / "practice.tsv"
 _given, _pair = practice_answers.c, practice_pairs.c
 _OWN = (
@@ -89,8 +93,10 @@ def answer_shipped(
     return Feedback(answer_of(label_of(task.relation)), explanation, task.relation)
 
 
-def uses_shipped_set(connection: Connection, round_id: int) -> bool:
-    return bool(connection.scalar(select(exists().where(_pair.round_id == round_id))))
+def practises_on_shipped_set(workspace: Workspace, person_id: int) -> bool:
+    with workspace.read() as connection:
+        own = [row.id for row in rounds_of(connection, person_id)]
+        return bool(connection.scalar(select(exists().where(_pair.round_id.in_(own)))))
 
 
 def practice_scores(

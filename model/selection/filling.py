@@ -26,7 +26,6 @@ from model.selection.choose import choose_pairs
 from model.selection.strategies import DEFAULT_STRATEGY, WRITTEN, find_strategy
 
 DEFAULT_SIZE = 500
-PRACTICE_SIZE = 20
 # A round is filled so many pairs at a time, so that later ones are chosen by better scores.
 SMALLEST_BATCH = 200
 PAIRS_PER_MEMBER = 100
@@ -39,8 +38,7 @@ SEARCH_GROWTH, FEWEST_NEW_READINGS = 1.25, 20
 def start_round(workspace: Workspace, options: RoundOptions, *, seed: int | None = None) -> Round:
     """Open a round on its first batch: unfinished pairs, written ones, then the strategy's."""
     if options.practice:
-        size = options.size or PRACTICE_SIZE
-        return open_round(workspace, options=options.model_copy(update={"size": size}))
+        return open_round(workspace, options=options)
     size, strategy = options.size or DEFAULT_SIZE, options.strategy or DEFAULT_STRATEGY
     find_strategy(strategy)
     picks, read = unfinished_pairs(workspace)[:size], _pairs_read(workspace)

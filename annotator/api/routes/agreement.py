@@ -16,7 +16,7 @@ ReadersCall = Annotated[Call, calling(reports.agreement)]
 @router.get("/agreement")
 def agreement(call: ReadersCall, round: str | None = None) -> dict[str, Any]:
     """The same as `sanh agreement --json`."""
-    return reports.agreement(call, {"round": round}).as_json()
+    return reports.agreement(call, {"round": round}).as_json(call.person)
 
 
 @router.get("/status")

@@ -1,3 +1,4 @@
+import time
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -5,7 +6,7 @@ from typing import Any
 import click
 
 from annotator.cli.console import table, warn
-from annotator.cli.root import Report, console_call, open_workspace, sanh
+from annotator.cli.root import Report, console_call, sanh
 
 
 @sanh.group("round")
@@ -15,7 +16,11 @@ def round_group() -> None:
 
 @round_group.command("open")
 @click.argument("name", default="")
-@click.option("--size", type=int, help="How many pairs (default 500, or 20 for practice).")
+@click.option(
+    "--size",
+    type=int,
+    help="How many pairs (default 500; for practice 20, or the whole shipped set).",
+)
 @click.option(
     "--strategy",
     type=str.lower,
@@ -29,7 +34,15 @@ def round_group() -> None:
 @click.option("--hints", is_flag=True, help="Show the model's score. This biases the labels.")
 @click.option("--highlight/--no-highlight", default=True, help="Mark the differing words.")
 @click.option("--gold", "gold_share", default=0.0, help="The share of pairs with a known answer.")
-@click.option("--practice", is_flag=True, help="Settled pairs with feedback, outside kappa.")
+@click.option("--practice", is_flag=True, help="Pairs with feedback, outside kappa.")
+@click.option(
+    "--practice-set",
+    type=click.Choice(["shipped", "settled"], case_sensitive=False),
+    help="Default: the workspace's settled pairs, or the shipped set if it has none.",
+)
+@click.option(
+    "--relations/--no-relations", default=True, help="Ask for a relation, or for yes or no."
+)
 @click.option("--seed", type=click.IntRange(0), help="Makes the choice of pairs repeatable.")
 def open_round(**options: Any) -> Report:
     """Open a round. While the app runs, it is filled as people work through it."""
@@ -53,19 +66,34 @@ def close_round(name: str | None) -> Report:
 
 @round_group.command("list")
 def list_rounds() -> Report:
-    """List the rounds with their progress."""
-    from corpus.labelling import rounds
+    """List the rounds with their progress and likely end, and the scores of practice."""
+    from annotator.operations.following import follow_rounds
 
-    found = rounds.list_rounds(open_workspace())
-    rows = [(r.name, r.kind, "open" if r.is_open else "closed", r.done, r.size) for r in found]
-    text = table(("round", "kind", "state", "done", "size"), rows)
+    found, rows, scores = follow_rounds(console_call()), [], []
+    for one in found:
+        end = one.pace and one.pace.likely_end
+        pace = (
+            (f"{one.pace.labels_per_day:,.0f}", time.strftime("%Y-%m-%d", time.localtime(end)))
+            if one.pace and end
+            else "--"
+        )
+        rows.append(
+            (one.name, one.kind, "open" if one.is_open else "closed", one.done, one.size, *pace)
+        )
+        scores += [
+            (one.name, name, f"{s.right}/{s.asked}", f"{s.relations_right}/{s.relations_asked}")
+            for name, s in one.scores.items()
+        ]
+    text = table(("round", "kind", "state", "done", "size", "labels a day", "likely end"), rows)
+    if scores:
+        text += "\n\n" + table(("practice", "name", "yes or no right", "relation right"), scores)
     return Report({"rounds": [asdict(one) for one in found]}, text)
 
 
 @sanh.command()
 @click.option("--round", "name", metavar="NAME", help="Only this round's labels.")
 def agreement(name: str | None) -> Report:
-    """Show Cohen's kappa for each two annotators, and Krippendorff's alpha for all."""
+    """Show Cohen's kappa for each two annotators, alpha for all, and both on relations."""
     from annotator.operations import reports
 
     report = reports.agreement(console_call(), {"round": name})
@@ -76,6 +104,12 @@ def agreement(name: str | None) -> Report:
         for two in data["pairs"]
     ]
     lines = [table(("annotators", "n", *columns), rows), f"alpha: {_figure(data['alpha'])}"]
+    if (relations := data["relations"])["n"]:
+        kappa, alpha = _figure(relations["kappa"]), _figure(relations["alpha"])
+        lines.append(f"relations: n {relations['n']}, kappa {kappa}, alpha {alpha}")
+        for one in relations["confusions"]:
+            examples = ", ".join(f"#{pair}" for pair in one["pairs"][:5])
+            lines.append(f"  {' or '.join(one['relations'])}: {one['count']}, such as {examples}")
     why = {two.agreement.why_undefined() for two in report.between() if two.agreement.undefined}
     return Report(data, "\n".join([*lines, *why]) if rows else report.overall().why_undefined())
 

@@ -4,14 +4,17 @@ import streamlit as st
 
 from annotator.operations.reports import pair_history, search_pairs
 from annotator.web.literal import literal, show_text
+from annotator.web.navigation import page_link
 from annotator.web.pair_filters import ask_filters, choose
 from annotator.web.room.words import ANSWERS, TAGS
 from annotator.web.times import shown_time
 from annotator.web.visit import Visit
-from corpus.labelling.blindness import SEEN_FOR_GOOD
+from corpus.labelling.blindness import SEEN_FOR_GOOD, is_blind
 from corpus.language import N_, _
 from corpus.pairs.origins import ORIGIN_TITLES
-from corpus.reports.browsing import Event, Found, Search
+from corpus.relations import TITLES
+from corpus.reports.browsing import Found, Search
+from corpus.reports.history import Effect, Event
 
 STATES = {
     "unlabelled": N_("No label yet"),
@@ -22,45 +25,80 @@ STATES = {
     "imported": N_("Imported"),
     "discarded": N_("Discarded"),
 }
-COUNTS_AS = {
+EFFECTS: dict[Effect, str] = {
     "vote": N_("Label"),
+    "revision": N_("Changed after feedback, outside kappa"),
     "ruling": N_("Decision"),
     "practice": N_("Practice"),
     "gold": N_("Gold pair"),
     "surplus": N_("Surplus"),
     "imported": N_("Imported"),
+    "none": N_("Not a label"),
 }
 LABELS = {1: ANSWERS["yes"], 0: ANSWERS["no"]}
 PAGE_SIZE = 20
+MOST_COUNTED = 10_000
 
 
 def show(visit: Visit) -> None:
     st.caption(_(SEEN_FOR_GOOD))
-    text, state, label = st.columns([2, 1, 1])
-    search = Search(
-        text=text.text_input(_("Search, with or without diacritics"), max_chars=500),
-        state=choose(state, _("State"), STATES),
-        label=choose(label, _("Final label"), LABELS),
-        **ask_filters(visit),
-    )
+    search = _ask(visit)
     # Where each page so far began. Another search starts from the first.
     starts: list[int] = st.session_state.setdefault(f"pages-{search}", [0])
-    found, more = search_pairs(
-        visit.call, {"search": search, "limit": PAGE_SIZE, "after": starts[-1]}
-    )
-    if not found:
+    page = {"limit": PAGE_SIZE, "after": starts[-1], "count_to": MOST_COUNTED}
+    results = search_pairs(visit.call, {"search": search, **page})
+    more, count = results.next, results.count + PAGE_SIZE * (len(starts) - 1)
+    if not results.pairs:
         st.info(_("No pair matches."))
-    for pair in found:
+    elif results.count < MOST_COUNTED:
+        st.caption(_("Pairs found: {count:,}", count=count))
+    else:
+        st.caption(_("Pairs found: {count:,} or more", count=MOST_COUNTED))
+    if is_blind(visit.workspace, visit.person):
+        st.caption(_("Pairs that you may still be given to label are left out."))
+    for pair in results.pairs:
         with st.container(border=True, gap="xsmall"):
             _pair(visit, pair)
     with st.container(horizontal=True):
         st.button(
             _("Previous page"),
+            key="again-previous",
             disabled=len(starts) == 1,
             on_click=starts.remove,
             args=(starts[-1],),
         )
-        st.button(_("Next page"), disabled=more is None, on_click=starts.append, args=(more,))
+        st.button(
+            _("Next page"),
+            key="again-next",
+            disabled=more is None,
+            on_click=starts.append,
+            args=(more,),
+        )
+
+
+def _ask(visit: Visit) -> Search:
+    text, state, label, relation = st.columns([3, 2, 2, 2])
+    wanted = {
+        "text": text.text_input(
+            _("Search, with or without diacritics"),
+            max_chars=500,
+            placeholder=_("Words, or a number such as #106"),
+        ),
+        "state": choose(state, _("State"), STATES),
+        "label": choose(label, _("Final label"), LABELS),
+        "relation": choose(relation, _("Final relation"), TITLES),
+        **ask_filters(visit, round_name=st.query_params.get("round")),
+    }
+    # The Dashboard leads here from a confusion of two relations.
+    linked = {name: st.query_params.get(name) for name in ("one_said", "another_said")}
+    with st.container(horizontal=True):
+        wanted["flagged"] = st.checkbox(_("Only pairs flagged as broken"))
+        if titles := [_(title) for key, title in TITLES.items() if key in linked.values()]:
+            confused = st.checkbox(
+                _("Only where annotators chose: {relations}", relations=" / ".join(titles)), True
+            )
+            wanted |= {name: key for name, key in linked.items() if confused and key in TITLES}
+    return Search(**wanted)
 
 
 def _pair(visit: Visit, pair: Found) -> None:
@@ -70,6 +108,8 @@ def _pair(visit: Visit, pair: Found) -> None:
         f"#{pair.id}",
         _(STATES[pair.state]),
         "" if pair.label is None else _(LABELS[pair.label]),
+        pair.relation and _(TITLES[pair.relation]),
+        _("Flags: {count}", count=pair.flags) if pair.flags else "",
         _(ORIGIN_TITLES[pair.origin]),
         _("overlap {wor:.2f}, score {score:.2f}", wor=pair.wor, score=pair.score),
         _("Withheld: it would link two splits") if pair.withheld else pair.split,
@@ -77,6 +117,8 @@ def _pair(visit: Visit, pair: Found) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(literal(" · ".join(filter(None, facts))))
         opened = st.toggle(_("History"), key=f"history-{pair.id}")
+        if not pair.withheld:
+            page_link("adjudicate", _("Decide this pair"), pair=str(pair.id))
     if not opened:
         return
     history = pair_history(visit.call, {"pair": pair.id})
@@ -91,11 +133,17 @@ def _pair(visit: Visit, pair: Found) -> None:
 
 def _event(event: Event) -> dict[str, str]:
     remarks = [*(_(TAGS[tag]) for tag in event.tags or ()), event.note or ""]
+    discarded = (event.counts_as, event.action) == ("ruling", "broken")
+    answer = (
+        TITLES[event.relation]
+        if event.relation
+        else ANSWERS["discard" if discarded else event.action]
+    )
     row = {
         _("Time"): shown_time(event.at),
         _("Name"): event.person,
-        _("Answer"): _(ANSWERS[event.action]),
-        _("Counts as"): _(COUNTS_AS[event.counts_as]),
+        _("Answer"): _(answer),
+        _("Counts as"): _(EFFECTS[event.effect]),
         _("Round"): event.round or "",
         _("Guideline"): event.guideline or "",
         _("Note"): "; ".join(filter(None, remarks)),

@@ -1,13 +1,22 @@
 """Progress and agreement, live."""
 
-from collections.abc import Mapping
+import time
 
-import altair as alt
 import streamlit as st
 
+from annotator.operations.following import follow_rounds
+from annotator.operations.reports import agreement
+from annotator.web.agreement_details import (
+    figure,
+    interval,
+    show_breakdown,
+    show_people,
+    show_relations,
+    show_table,
+)
 from annotator.web.literal import literal
 from annotator.web.navigation import page_link
-from annotator.web.views.rounds import round_progress
+from annotator.web.round_state import show_progress, show_scores
 from annotator.web.visit import Visit, fragment
 from corpus.agreement.report import AgreementReport
 from corpus.agreement.statistics import Agreement
@@ -16,11 +25,15 @@ from corpus.language import _
 from corpus.pairs.bands import band_titles
 from corpus.reports.tally import tally
 
-MOST_COUPLES = 28  # every two of eight people
+MOST_COMPARED = 28  # every two of eight people
 
 
 def show(visit: Visit) -> None:
-    names = {one.id: one.name for one in list_rounds(visit.workspace) if not one.practice}
+    names = {
+        one.id: one.name
+        for one in list_rounds(visit.workspace)
+        if not (one.practice or one.writing)
+    }
     round_id = st.selectbox(
         _("Round"),
         list(names),
@@ -30,9 +43,10 @@ def show(visit: Visit) -> None:
         label_visibility="collapsed",
         width=320,
     )
+    round_name = names[round_id] if round_id else None
     _live(visit, round_id)
-    _couples(visit, round_id)
-    _details(visit, round_id)
+    _slower_figures(visit, round_name)
+    _details(visit, round_name)
 
 
 @fragment(run_every=1.0)
@@ -42,20 +56,21 @@ def _live(visit: Visit, round_id: int | None) -> None:
     overall = report.overall()
     kappa, table, corpus = st.columns(3, border=True)
     with kappa, st.container(key="kappa", gap="xsmall"):
-        st.metric(_("Cohen's kappa"), _figure(overall.kappa))
+        st.metric(_("Cohen's kappa"), figure(overall.kappa))
         if overall.kappa is None:
             st.caption(overall.why_undefined())
         else:
-            interval = _interval(overall)
-            st.markdown(_("95% interval {interval}, n = {n:,}", interval=interval, n=overall.n))
+            st.markdown(
+                _("95% interval {interval}, n = {n:,}", interval=interval(overall), n=overall.n)
+            )
             st.caption(
                 _(
                     "Raw agreement {raw:.0%}, prevalence {yes:.0%}, Gwet's AC1 {ac1}, "
                     "Krippendorff's alpha {alpha}.",
                     raw=overall.raw_agreement,
                     yes=overall.prevalence,
-                    ac1=_figure(overall.ac1),
-                    alpha=_figure(report.alpha()),
+                    ac1=figure(overall.ac1),
+                    alpha=figure(report.alpha()),
                 )
             )
     with table, st.container(key="two-by-two"):
@@ -64,32 +79,48 @@ def _live(visit: Visit, round_id: int | None) -> None:
     with corpus:
         st.metric(_("Final labels in the corpus"), f"{counts.labelled:,}")
         st.caption(_("{count:,} of them are paraphrases.", count=counts.paraphrases))
-        page_link("adjudicate", _("Disagreements to settle: {count:,}", count=counts.disputed))
-    for one in list_rounds(workspace, only=round_id, open_only=round_id is None):
-        if not one.practice:
-            round_progress(one)
+        _to_settle(visit, round_id)
+    for one in follow_rounds(visit.call, {"only": round_id, "open_only": round_id is None}):
+        if one.kind == "regular":
+            show_progress(one)
+
+
+def _to_settle(visit: Visit, round_id: int | None) -> None:
+    # Counting reads every label, so a large corpus is counted less often than once a second.
+    key, began = f"to-settle-{round_id}", time.monotonic()
+    due, counts = st.session_state.get(key, (0, None))
+    if began >= due:
+        counts = [tally(visit.workspace).disputed, 0]
+        st.session_state[key] = (began + 20 * (time.monotonic() - began), counts)
+    unsettled, relations = counts
+    page_link("adjudicate", _("Pairs to settle: {count:,}", count=unsettled))
+    if relations:
+        st.caption(_("Less urgent, as only the relation differs: {count:,}", count=relations))
 
 
 @fragment(run_every=10)
-def _couples(visit: Visit, round_id: int | None) -> None:
-    couples = AgreementReport(visit.workspace, round_id).between(most=MOST_COUPLES)
-    if len(couples) > 1:
+def _slower_figures(visit: Visit, round_name: str | None) -> None:
+    report = agreement(visit.call, {"round": round_name})
+    if (relations := report.relations()).n:
+        show_relations(relations, round_name)
+    compared = report.between(most=MOST_COMPARED)
+    if len(compared) > 1:
         st.subheader(_("Each two annotators"), anchor=False)
         st.caption(
             _(
                 "The kappa above adds up the tables of all. Listed are up to {count} couples, "
                 "those who share the most pairs; `sanh agreement` lists every one.",
-                count=MOST_COUPLES,
+                count=MOST_COMPARED,
             )
         )
-        _table(_("Annotators"), [(" – ".join(two.annotators), two.agreement) for two in couples])
+        show_table(
+            _("Annotators"), [(" – ".join(two.annotators), two.agreement) for two in compared]
+        )
 
 
 @fragment(run_every=30)
-def _details(visit: Visit, round_id: int | None) -> None:
-    report = AgreementReport(visit.workspace, round_id)
-    if not report.labels:
-        return
+def _details(visit: Visit, round_name: str | None) -> None:
+    report = agreement(visit.call, {"round": round_name})
     views = {
         "people": _("People"),
         "time": _("Over time"),
@@ -102,19 +133,23 @@ def _details(visit: Visit, round_id: int | None) -> None:
         _("Details"), list(views), default="people", required=True, format_func=views.__getitem__
     )
     if view == "people":
-        _people(report)
+        show_people(report.labellers())
+        for one in follow_rounds(visit.call, {"open_only": True}):
+            show_scores(one)
     elif view == "time":
-        _breakdown(_("Day"), report.by_day())
+        show_breakdown(_("Day"), report.by_day())
     elif view == "overlap":
-        _breakdown(_("Word overlap"), report.by_overlap(), band_titles())
+        show_breakdown(_("Word overlap"), report.by_overlap(), band_titles())
     elif view == "round":
-        _breakdown(_("Round"), report.by_round())
+        show_breakdown(_("Round"), report.by_round())
     elif view == "guideline":
-        _breakdown(_("Guideline"), report.by_guideline())
+        show_breakdown(_("Guideline"), report.by_guideline())
     else:
         st.caption(_("Models choose hard pairs. Compare corpora by the random ones."))
         titles = {"random": _("Drawn at random"), "model": _("Chosen by a model")}
-        _breakdown(_("Pairs"), report.by_selection(), titles | {"other": _("Listed or imported")})
+        show_breakdown(
+            _("Pairs"), report.by_selection(), titles | {"other": _("Listed or imported")}
+        )
 
 
 def _two_by_two(found: Agreement, first: str, second: str) -> None:
@@ -127,70 +162,3 @@ def _two_by_two(found: Agreement, first: str, second: str) -> None:
         ],
         hide_index=True,
     )
-
-
-def _people(report: AgreementReport) -> None:
-    st.table(
-        [
-            {
-                _("Name"): literal(one.name),
-                _("Labels"): one.labels,
-                _("Says paraphrase"): _percent(one.yes_rate),
-                _("Median seconds a pair"): _figure(one.median_seconds, digits=1),
-                _("Gold pairs right"): f"{one.gold_right}/{one.gold_asked}"
-                if one.gold_asked
-                else "–",
-            }
-            for one in report.labellers()
-        ],
-        hide_index=True,
-    )
-
-
-def _breakdown(
-    heading: str, found: Mapping[str, Agreement], titles: Mapping[str, str] | None = None
-) -> None:
-    rows = [((titles or {}).get(key, key), agreement) for key, agreement in found.items()]
-    if not rows:
-        st.caption(_("No pair has been labelled by two people yet."))
-        return
-    points = [
-        {"name": name, "kappa": one.kappa, "low": one.low, "high": one.high}
-        for name, one in rows
-        if one.kappa is not None
-    ]
-    across = alt.X("name:N", title=heading, sort=None, axis=alt.Axis(labelAngle=0))
-    chart = alt.Chart(alt.InlineData(points)).encode(x=across)
-    bars = chart.mark_rule().encode(y=alt.Y("low:Q", title="Kappa"), y2="high:Q")
-    st.altair_chart(bars + chart.mark_circle(size=90, opacity=1).encode(y="kappa:Q"), height=260)
-    _table(heading, rows)
-
-
-def _table(heading: str, rows: list[tuple[str, Agreement]]) -> None:
-    st.table(
-        [
-            {
-                heading: literal(name),
-                "n": one.n,
-                "Kappa": one.why_undefined() if one.kappa is None else _figure(one.kappa),
-                _("95% interval"): _interval(one),
-                _("Raw agreement"): _percent(one.raw_agreement),
-                _("Prevalence"): _percent(one.prevalence),
-                "AC1": _figure(one.ac1),
-            }
-            for name, one in rows
-        ],
-        hide_index=True,
-    )
-
-
-def _interval(found: Agreement) -> str:
-    return "–" if found.kappa is None else f"[{_figure(found.low)}, {_figure(found.high)}]"
-
-
-def _figure(value: float | None, *, digits: int = 3) -> str:
-    return "–" if value is None else f"{value:.{digits}f}"
-
-
-def _percent(rate: float | None) -> str:
-    return "–" if rate is None else f"{rate:.0%}"

@@ -2,12 +2,14 @@ import random
 from itertools import product
 
 import pytest
-from sklearn.metrics import cohen_kappa_score
+from nltk.metrics.agreement import AnnotationTask
+from sklearn.metrics import cohen_kappa_score, confusion_matrix
 
 from corpus.agreement.coarse import STEP_PAIRS, coarsen
 from corpus.agreement.report import AgreementReport
+from corpus.relations import RELATIONS
 from tests.builders import add_pairs, numbered_rows
-from tests.labelling import add_people, give_labels, round_on, send
+from tests.labelling import add_people, give_labels, round_on, rule, send
 
 
 def test_each_two_annotators_are_compared_on_the_pairs_that_both_labelled(sanh, tmp_path):
@@ -104,3 +106,42 @@ def test_two_people_are_named_only_while_they_are_the_only_two(workspace):
             give_labels(workspace, person, {pair: 1})
             named.append(AgreementReport(workspace).only_two())
     assert named == [None, ("An", "Bình"), ("An", "Bình"), None]
+
+
+def test_agreement_on_relations_matches_other_libraries(sanh, workspace):
+    rng = random.Random(2)
+    undirected = [name for name in RELATIONS if "says_more" not in name]
+    ids = add_pairs(workspace, numbered_rows(41))
+    round_on(workspace, ids)
+    first = rng.choices(undirected, k=40)
+    second = [name if rng.random() < 0.6 else rng.choice(undirected) for name in first]
+    for person, given in zip(add_people(workspace, "An", "Bình"), (first, second), strict=True):
+        give_labels(workspace, person, dict(zip(ids, [*given, 1], strict=True)))
+
+    report = sanh("agreement", "--json").json
+
+    relations = report["relations"]
+    assert (report["overall"]["n"], relations["n"]) == (41, 40)
+    assert relations["kappa"] == pytest.approx(cohen_kappa_score(first, second))
+    task = AnnotationTask(
+        [(who, *one) for who in (0, 1) for one in enumerate((first, second)[who])]
+    )
+    assert relations["alpha"] == pytest.approx(task.alpha())
+    assert relations["table"] == confusion_matrix(first, second, labels=RELATIONS).tolist()
+    top = relations["confusions"][0]
+    assert top["count"] == len(top["pairs"]) > 1
+    assert all({first[p - 1], second[p - 1]} == set(top["relations"]) for p in top["pairs"])
+    assert f"#{top['pairs'][0]}" in sanh("agreement").stdout
+
+
+@pytest.mark.both_databases
+def test_everyone_has_a_row_and_adjudicating_leaves_their_pace_alone(workspace):
+    an, _binh = add_people(workspace, "An", "Bình")
+    ids = add_pairs(workspace, numbered_rows(3))
+    round_on(workspace, ids)
+    give_labels(workspace, an, dict(zip(ids, [1, "skip", "broken"], strict=True)), seconds=4)
+    rule(workspace, an, ids[0], 1, seconds=300)
+    busy, idle = AgreementReport(workspace).labellers()
+    assert (busy.labels, busy.skips, busy.flags, busy.median_seconds) == (1, 1, 1, 4)
+    assert busy.last_active > 0
+    assert (idle.name, idle.labels, idle.last_active) == ("Bình", 0, None)

@@ -1,0 +1,54 @@
+"""Where a round stands: its progress and pace, or the scores of its practice."""
+
+import streamlit as st
+
+from annotator.operations.following import FollowedRound
+from annotator.web.literal import literal
+from annotator.web.times import shown_time
+from corpus.labelling.progress import Pace
+from corpus.language import _
+
+
+def show_progress(one: FollowedRound) -> None:
+    words = _(
+        "{name}: {done:,} of {size:,} pairs have all their labels or a decision",
+        name=one.name,
+        done=one.done,
+        size=one.size,
+    )
+    st.progress(min(1.0, one.done / max(one.size, 1)), literal(words))
+    if one.done >= one.size:
+        st.caption(_("This round is finished."))
+    elif one.pace:
+        st.caption(literal(_pace(one.pace)))
+
+
+def _pace(pace: Pace) -> str:
+    if not pace.labels_left:
+        return _("Only pairs for the adjudicator are left.")
+    if pace.likely_end is None:
+        return _(
+            "Labels still needed: {left:,}. None was given in the last week.", left=pace.labels_left
+        )
+    return _(
+        "Labels still needed: {left:,}. At {pace:,.0f} a day, the round will end around {date}.",
+        left=pace.labels_left,
+        pace=max(1, pace.labels_per_day),
+        date=shown_time(pace.likely_end).partition(" ")[0],
+    )
+
+
+def show_scores(one: FollowedRound) -> None:
+    rows = [
+        {
+            literal(one.name): literal(name),
+            _("Answered"): f"{score.asked}/{one.size}",
+            _("Yes or no right"): f"{score.right}/{score.asked}",
+            _("Relation right"): f"{score.relations_right}/{score.relations_asked}"
+            if score.relations_asked
+            else "–",
+        }
+        for name, score in one.scores.items()
+    ]
+    if rows:
+        st.table(rows, hide_index=True)
