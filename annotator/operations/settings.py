@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from annotator.operations.base import Call, Params, operation
 from corpus.errors import UserError
+from corpus.forecast.target import Target
 from corpus.language import _
 from corpus.workspace.backup_contents import is_backup
 from corpus.workspace.backups import BackupSettings, list_backups
@@ -32,6 +33,7 @@ def all_sections() -> list[type[Section]]:
         MiningSettings,
         FunnelSettings,
         ActiveSettings,
+        Target,
     ]
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, Select, exists, select
 
 from corpus.pairs.sources import PRESENT
+from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
 from crawler.mining.usable import ArticleSentence
 from db.bulk import select_in
@@ -31,6 +32,11 @@ class Collection:
 def select_unmined(*columns: Any) -> Select[*tuple[Any, ...]]:
     mined = exists().where(article_topics.c.article_id == articles.c.id, visible(article_topics))
     return select(*columns).select_from(articles).where(PRESENT, ~mined)
+
+
+def has_unmined_articles(workspace: Workspace) -> bool:
+    with workspace.read() as connection:
+        return connection.scalar(select_unmined(articles.c.id).limit(1)) is not None
 
 
 def mined_articles(connection: Connection) -> Collection:
