@@ -13,7 +13,7 @@ from corpus.exports.selection import Selection, is_exportable
 from corpus.formats.grid import Table, Value
 from corpus.pairs.final_labels import is_candidate, select_pairs, verdicts
 from corpus.pairs.scores import pre_score
-from corpus.pairs.sources import sources_of
+from corpus.pairs.sources import context_of
 from corpus.relations import RELATIONS, Definition, label_of
 from corpus.text.tagging import tag_sentences
 from corpus.workspace import Workspace
@@ -165,7 +165,7 @@ def _table(
 def _paragraphs(connection: Connection, pair_id: Any) -> list[str | None]:
     return [
         " ".join(filter(None, (source.before, source.sentence, source.after))) if source else None
-        for source in sources_of(connection, pair_id)
+        for source in context_of(connection, pair_id)
     ]
 
 

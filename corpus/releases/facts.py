@@ -19,6 +19,7 @@ from corpus.releases.omissions import left_out
 from corpus.releases.provenance import models_used
 from corpus.reports.audit import audit_pairs
 from corpus.reports.shortcuts import auc
+from corpus.reports.tally import tally
 from corpus.text.spelling import syllables
 from corpus.workspace import Workspace
 from corpus.workspace.drops import drop_totals
@@ -76,6 +77,7 @@ def corpus_facts(
         "lengths": _lengths(pairs),
         "audit": asdict(audit),
         "left_out": left_out(workspace, selection, len(pairs)),
+        "final_labels": tally(workspace).labelled,
         "dropped": drop_totals(workspace),
         "models": _named(models_used(workspace, {row.id for row in spool}), models),
     }
