@@ -8,6 +8,7 @@ from pydantic import Field
 from annotator.operations.base import Call, Params, operation
 from annotator.operations.outbox import Sent, SentAnswer
 from corpus.adjudication import cases, rulings
+from corpus.adjudication.piles import Pile
 from corpus.labelling.labels import Receipt
 from corpus.pairs.sources import Source
 from model.entailment.explanation import explain_pair
@@ -16,9 +17,13 @@ PairId = Annotated[int, Field(ge=1, lt=2**31)]
 
 
 class CaseRequest(Sent):
-    pile: cases.Pile = "unsettled"
+    pile: Pile = "unsettled"
+    pair: PairId | None = Field(default=None, description="Take this one pair, and no pile.")
     count: int = Field(default=10, ge=0, le=50, description="How many cases, beside `have`.")
     have: list[PairId] = Field(default=[], max_length=1000, description="Pairs not to send again.")
+    release: list[PairId] = Field(
+        default=[], max_length=10_000, description="Pairs to leave to others, and not to send."
+    )
 
 
 class OneCase(Params):

@@ -7,16 +7,20 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, Row, delete, insert, select
 
-from corpus.labelling.guidelines import current_version
+from corpus.adjudication import leases
+from corpus.labelling.guidelines import version_for
 from corpus.labelling.labels import Receipt, earlier_operation, reused_id
-from corpus.language import _
+from corpus.language import N_, _
 from corpus.records import LABELS
+from corpus.relations import Relation
 from corpus.text.spelling import display_text
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
 from db.item_counts import recount_pairs
 from db.tables.labelling import label_events, rulings
 from db.tables.pairs import pairs
+
+UNDECIDED = "none"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +32,22 @@ class Decision:
     answer: Literal["yes", "no", "discard", "undo"]
     note: str = ""
     seconds: float | None = None
+    relation: Relation | None = None
+    # The guideline's version on the screen.
+    guideline: int | None = None
+    # The `decision_name` of the ruling that the person saw, or `UNDECIDED`.
+    replaces: str | None = None
+
+
+def decision_name(action: str, relation: Relation | None) -> str:
+    """Name a decision in one word: its relation, or else yes, no or discard."""
+    return relation or ("discard" if action == "broken" else action)
 
 
 def record_rulings(
     workspace: Workspace, person_id: int, decisions: Sequence[Decision]
 ) -> list[Receipt]:
+    """Apply the decisions in order. Each is committed before its receipt is returned."""
     receipts = []
     for decision in decisions:
         with workspace.write() as connection:
@@ -44,29 +59,77 @@ def _record(connection: Connection, person_id: int, decision: Decision) -> Recei
     if earlier := earlier_operation(connection, person_id, decision.op_id):
         same = earlier.pair_id == decision.pair
         return Receipt(decision.op_id, "saved") if same else reused_id(decision.op_id)
-    if not connection.scalar(select(pairs.c.id).where(pairs.c.id == decision.pair, visible(pairs))):
-        detail = _("A decision was not saved: there is no pair {number}.", number=decision.pair)
-        return Receipt(decision.op_id, "refused", detail)
+    if refusal := _refusal(connection, person_id, decision):
+        return Receipt(decision.op_id, "refused", _(refusal, number=decision.pair))
     connection.execute(
         insert(label_events).values(
             operation_id=decision.op_id,
             person_id=person_id,
             pair_id=decision.pair,
             action="broken" if decision.answer == "discard" else decision.answer,
+            relation=decision.relation,
             counts_as="ruling",
             note=display_text(decision.note) or None,
             at=time.time(),
             seconds=decision.seconds,
-            guideline_id=current_version(connection),
+            guideline_id=version_for(connection, decision.guideline),
         )
     )
-    connection.execute(delete(rulings).where(rulings.c.pair_id == decision.pair))
-    if event := standing_ruling(connection, decision.pair):
-        kept = ("pair_id", "person_id", "guideline_id", "at")
+    event = refresh_ruling(connection, decision.pair)
+    recount_pairs(connection, [decision.pair])
+    if decision.answer != "undo":
+        leases.note_decided(connection, person_id, decision.pair, _name(event))
+    elif not event:
+        leases.lease(connection, person_id, {decision.pair: UNDECIDED})  # it is on screen again
+    return Receipt(decision.op_id, "saved")
+
+
+def refresh_ruling(connection: Connection, pair_id: int) -> Row[Any] | None:
+    """Make the pair's row in `rulings` say what its events come to, and return that event."""
+    connection.execute(delete(rulings).where(rulings.c.pair_id == pair_id))
+    if event := standing_ruling(connection, pair_id):
+        kept = ("pair_id", "person_id", "relation", "guideline_id", "at")
         ruling = {name: getattr(event, name) for name in kept}
         connection.execute(insert(rulings).values(label=LABELS.get(event.action), **ruling))
-    recount_pairs(connection, [decision.pair])
-    return Receipt(decision.op_id, "saved")
+    return event
+
+
+def _refusal(connection: Connection, person_id: int, decision: Decision) -> str | None:
+    """Return the message that says why this decision may not be stored, if it may not."""
+    found = select(pairs.c.author_id).where(pairs.c.id == decision.pair, visible(pairs))
+    pair = connection.execute(found).first()
+    if pair is None:
+        return N_("A decision was not saved: there is no pair {number}.")
+    if pair.author_id == person_id:
+        return N_("You wrote pair #{number}, so another adjudicator must decide it.")
+    if not _saw_the_ruling(connection, person_id, decision):
+        return N_(
+            "Your answer on pair #{number} was not saved, because its decision changed after you "
+            "saw it."
+        )
+    return None
+
+
+def _name(event: Row[Any] | None) -> str:
+    return decision_name(event.action, event.relation) if event else UNDECIDED
+
+
+def _saw_the_ruling(connection: Connection, person_id: int, decision: Decision) -> bool:
+    """Say whether storing this decision would overturn only what the person has seen.
+
+    A program need not send `replaces`. It is then taken to have seen its own decisions, and the
+    case as it was handed out. If it never took the case, it decides regardless.
+    """
+    ruling = standing_ruling(connection, decision.pair)
+    if ruling is None:
+        return True
+    seen = decision.replaces
+    if seen is None and decision.answer != "undo" and ruling.person_id != person_id:
+        seen = leases.decision_seen(connection, person_id, decision.pair)
+    return seen is None or _name(ruling) in (
+        seen,
+        decision_name(decision.answer, decision.relation),
+    )
 
 
 def standing_ruling(connection: Connection, pair_id: int) -> Row[Any] | None:

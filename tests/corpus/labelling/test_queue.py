@@ -7,7 +7,8 @@ import pytest
 from sqlalchemy import delete, select, update
 from sqlalchemy.exc import DBAPIError
 
-from corpus.adjudication.cases import take_cases, waiting_pairs
+from corpus.adjudication.cases import take_cases
+from corpus.adjudication.piles import waiting_pairs
 from corpus.agreement.report import AgreementReport
 from corpus.errors import UserError
 from corpus.formats.grid import ReadOptions

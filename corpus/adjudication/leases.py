@@ -1,0 +1,61 @@
+"""Keeping two adjudicators off the same pair, and remembering which decision each one saw."""
+
+import time
+from collections.abc import Collection, Iterable, Mapping
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from corpus.compute.parallel import chunked
+from corpus.workspace.batches import ROWS_PER_WRITE
+from db.tables.adjudication import case_leases
+from db.tables.people import people
+
+LEASE_SECONDS = 10 * 60
+_lease = case_leases.c
+
+
+def leased_pairs(connection: Connection, person_id: int) -> tuple[set[int], set[int]]:
+    """Return the pairs that this person holds, and those that other active people hold."""
+    running = select(_lease.pair_id, _lease.person_id).join(people)
+    rows = connection.execute(running.where(_lease.expires_at > time.time(), people.c.active)).all()
+    own = {pair_id for pair_id, holder in rows if holder == person_id}
+    return own, {pair_id for pair_id, holder in rows} - own
+
+
+def lease(connection: Connection, person_id: int, decisions: Mapping[int, str]) -> None:
+    """Lease these pairs, each with the decision that the person is shown."""
+    if not decisions:
+        return
+    own = _lease.person_id == person_id
+    connection.execute(delete(case_leases).where(own, _lease.pair_id.in_(decisions)))
+    terms = {"person_id": person_id, "expires_at": time.time() + LEASE_SECONDS}
+    rows = [{"pair_id": pair_id, "decision_seen": seen} for pair_id, seen in decisions.items()]
+    connection.execute(insert(case_leases).values(terms), rows)
+
+
+def renew(connection: Connection, person_id: int, pair_ids: Collection[int]) -> None:
+    _update(connection, person_id, pair_ids, expires_at=time.time() + LEASE_SECONDS)
+
+
+def release(connection: Connection, person_id: int, pair_ids: Collection[int]) -> None:
+    _update(connection, person_id, pair_ids, expires_at=0)
+
+
+def note_decided(connection: Connection, person_id: int, pair_id: int, decision: str) -> None:
+    """End the lease on a pair that the person has decided, and so knows the decision of."""
+    _update(connection, person_id, [pair_id], expires_at=0, decision_seen=decision)
+
+
+def decision_seen(connection: Connection, person_id: int, pair_id: int) -> str | None:
+    """Return the decision that the person last saw, or None if the pair was never their case."""
+    seen = select(_lease.decision_seen).filter_by(person_id=person_id, pair_id=pair_id)
+    name: str | None = connection.scalar(seen)
+    return name
+
+
+def _update(
+    connection: Connection, person_id: int, pair_ids: Iterable[int], **values: float | str
+) -> None:
+    own = update(case_leases).where(_lease.person_id == person_id).values(values)
+    for chunk in chunked(pair_ids, ROWS_PER_WRITE):
+        connection.execute(own.where(_lease.pair_id.in_(chunk)))

@@ -1,0 +1,139 @@
+"""Which pairs wait for an adjudicator, in which pile, and why."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from sqlalchemy import ColumnElement, Connection, Select, and_, exists, func, or_, select
+
+from corpus.adjudication.second_look import doubted_pairs
+from corpus.labelling.blindness import still_to_label
+from corpus.labelling.members import is_open, present_members
+from corpus.labelling.slots import has_free_slot, is_leased, is_new_to, was_passed
+from corpus.pairs.final_labels import usable, verdicts
+from corpus.workspace import Workspace
+from db.item_counts import MOST_SKIPS
+from db.tables.labelling import assignments, round_items, round_members, rounds, rulings, sightings
+from db.tables.pairs import pairs
+from db.tables.people import people
+
+Pile = Literal["unsettled", "relations", "doubted", "decided"]
+Reason = Literal[
+    "disputed", "flagged", "skipped", "stranded", "relations", "doubted", "decided", "chosen"
+]
+_item = round_items.c
+
+
+def waiting_pairs(workspace: Workspace, person_id: int, pile: Pile) -> dict[int, Reason]:
+    """Return a pile in working order, without the pairs that this person wrote or must label."""
+    found = _pile(workspace, pile)
+    held = select(assignments.c.pair_id).where(assignments.c.person_id == person_id, is_leased)
+    written = select(pairs.c.id).where(pairs.c.author_id == person_id)
+    with workspace.read() as connection:
+        for pair_id in connection.scalars(held.union_all(written)):
+            found.pop(pair_id, None)
+    return found
+
+
+def chosen_pair(workspace: Workspace, person_id: int, pair_id: int) -> dict[int, Reason]:
+    """Return a pile of this one pair, or an empty one if the person may not be shown it."""
+    with workspace.read() as connection:
+        theirs = still_to_label(connection, person_id).where(_item.pair_id == pair_id)
+        found = select(pairs.c.id).where(pairs.c.id == pair_id, usable(), ~exists(theirs))
+        found = found.where(pairs.c.author_id.is_distinct_from(person_id))
+        return dict.fromkeys(connection.scalars(found), "chosen")
+
+
+def count_waiting(workspace: Workspace, pile: Pile, round_id: int | None = None) -> int:
+    """Count the pairs in a pile, or those of them that belong to one round."""
+    found = _pile(workspace, pile)
+    if round_id is None or not found:
+        return len(found)
+    in_round = select(_item.pair_id).where(_item.round_id == round_id, _item.answer.is_(None))
+    with workspace.read() as connection:
+        return len(found.keys() & connection.scalars(in_round))
+
+
+def _pile(workspace: Workspace, pile: Pile) -> dict[int, Reason]:
+    if pile == "doubted":
+        return {doubt.pair_id: "doubted" for doubt in doubted_pairs(workspace)}
+    verdict = verdicts().c
+    with workspace.read() as connection:
+        if pile == "decided":
+            decided = select(pairs.c.id).join(rulings).where(usable()).order_by(rulings.c.at.desc())
+            return dict.fromkeys(connection.scalars(decided), "decided")
+        if pile == "relations":
+            differing = _finished(connection, verdict.pair_id, verdict.relations_differ)
+            return dict.fromkeys(differing, "relations")
+        disputed = _finished(connection, verdict.pair_id, verdict.state == "disputed")
+        found: dict[int, Reason] = dict.fromkeys(disputed, "disputed")
+        nobody_left = _nobody_left(connection)
+        found |= dict.fromkeys(_stranded(connection, nobody_left), "stranded")
+        return found | _passed_over(connection, nobody_left)
+
+
+def _finished(
+    connection: Connection, pair_id: ColumnElement[int], condition: ColumnElement[bool]
+) -> Iterable[int]:
+    """Return the pairs that meet a condition on their verdict, and await no further label."""
+    leased = exists().where(assignments.c.item_id == _item.id, is_leased)
+    of_pair = select(_item.id).join(rounds).where(_item.pair_id == pairs.c.id)
+    of_pair = of_pair.where(_item.answer.is_(None))
+    still_out = exists(of_pair.where(is_open, or_(_item.free > 0, leased)))
+    # Pairs of one kind of round stay together, so that the keys seldom change.
+    order = (exists(of_pair.where(rounds.c.relations)), pairs.c.id)
+    query = select(pairs.c.id).where(pair_id == pairs.c.id, condition, usable(), ~still_out)
+    return connection.scalars(query.order_by(*order))
+
+
+def _nobody_left(connection: Connection) -> list[ColumnElement[bool]]:
+    """Return, for each open round, a filter for its items that no present member can be given."""
+    filters = []
+    for round_id in connection.scalars(select(rounds.c.id).where(is_open)).all():
+        present = people.c.id.in_(present_members(connection, round_id))
+        someone_left = select(people.c.id).where(present, is_new_to(people.c.id))
+        nobody = ~exists(someone_left.correlate(round_items))
+        filters.append(and_(_item.round_id == round_id, _item.free > 0, nobody))
+    return filters
+
+
+def _undecided(query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
+    decided = exists().where(rulings.c.pair_id == _item.pair_id)
+    joined = query.join(rounds, rounds.c.id == _item.round_id)
+    joined = joined.join(pairs, pairs.c.id == _item.pair_id)
+    undecided = joined.where(_item.answer.is_(None), usable(), ~decided)
+    return undecided.order_by(rounds.c.relations, _item.pair_id)
+
+
+def _stranded(connection: Connection, nobody_left: list[ColumnElement[bool]]) -> Iterable[int]:
+    """Return the pairs that lack a label which a member cannot give, having seen the others."""
+    if not nobody_left:
+        return []
+    seen_by_a_member = exists().where(
+        sightings.c.pair_id == _item.pair_id,
+        sightings.c.person_id == round_members.c.person_id,
+        round_members.c.round_id == _item.round_id,
+    )
+    lacking = select(_item.pair_id).where(has_free_slot, _item.labels > 0, seen_by_a_member)
+    return connection.scalars(_undecided(lacking).where(or_(*nobody_left)))
+
+
+def _passed_over(
+    connection: Connection, nobody_left: list[ColumnElement[bool]]
+) -> dict[int, Reason]:
+    """Return the flagged pairs, and the skipped ones that the queue can no longer complete."""
+    passes = (
+        select(
+            assignments.c.item_id,
+            func.count().filter(assignments.c.answer == "broken").label("flags"),
+            func.count().label("passes"),
+        )
+        .where(was_passed)
+        .group_by(assignments.c.item_id)
+        .subquery()
+    )
+    passed = select(_item.pair_id, passes.c.flags)
+    passed = passed.join_from(passes, round_items, _item.id == passes.c.item_id)
+    given_up = or_(~is_open, passes.c.passes >= MOST_SKIPS, *nobody_left)
+    stuck = or_(passes.c.flags > 0, and_(_item.labels < _item.needed, given_up))
+    rows = connection.execute(_undecided(passed).where(stuck))
+    return {pair_id: "flagged" if flags else "skipped" for pair_id, flags in rows}
