@@ -3,7 +3,7 @@ import os
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.pages import launch_chromium, settle
+from tests.browser.pages import launch_browser, settle
 from tests.serving import Server
 
 TIMEOUT_MS = 60_000
@@ -29,9 +29,9 @@ SLOW_SOCKET = """window.WebSocket = class extends WebSocket {
 @pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
-        chromium = launch_chromium(playwright)
-        yield chromium
-        chromium.close()
+        launched = launch_browser(playwright)
+        yield launched
+        launched.close()
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ Find a widget by its role. Streamlit keeps a replaced widget in the page, hidden
 ends, so its label or text then matches twice, and Playwright fails at once on two matches.
 """
 
+import os
 import shutil
 
 from tests.serving import PATIENCE
@@ -17,6 +18,13 @@ def launch_chromium(playwright):
     """The system's Chromium if there is one, else the one that Playwright installed."""
     found = (shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome"))
     return playwright.chromium.launch(executable_path=next(filter(None, found), None))
+
+
+def launch_browser(playwright):
+    """Chromium, or the Firefox whose program SANH_TEST_FIREFOX names, driven by WebDriver BiDi."""
+    if firefox := os.environ.get("SANH_TEST_FIREFOX"):
+        return playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+    return launch_chromium(playwright)
 
 
 def settle(page):

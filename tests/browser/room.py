@@ -6,7 +6,10 @@ from sqlalchemy import select
 from db.tables.labelling import label_events
 from db.tables.people import people
 
-KEYS = {1: "1", 0: "2"}
+KEYS = {
+    **{1: "1", 0: "2", "same": "1", "nearly_same": "`", "first_says_more": "5"},
+    **{"second_says_more": "6", "both_add": "7", "contradiction": "8", "different": "2"},
+}
 
 
 def part(page, name):
@@ -19,13 +22,44 @@ def shown(page):
     return tuple(part(page, f"sentence{side}").text_content() for side in (1, 2))
 
 
-def label(page, decide, count):
+def is_chromium(page):
+    return page.context.browser.browser_type.name == "chromium"
+
+
+def press(page, key, *, composed=False):
+    """Press a digit or "`". An input method that is composing takes away the key's name."""
+    if not composed:
+        return page.keyboard.press(key)
+    event = {"key": "Process", "code": "Backquote" if key == "`" else f"Digit{key}"}
+    if not is_chromium(page):
+        return page.evaluate("event => dispatchEvent(new KeyboardEvent('keydown', event))", event)
+    session = page.context.new_cdp_session(page)
+    for kind in ("rawKeyDown", "keyUp"):
+        session.send("Input.dispatchKeyEvent", event | {"type": kind, "windowsVirtualKeyCode": 229})
+    return session.detach()
+
+
+def compose(page, *stages):
+    """Type a word as an input method does, with an Enter that only ends the composition."""
+    if not is_chromium(page):
+        return page.keyboard.type(stages[-1])
+    session = page.context.new_cdp_session(page)
+    for text in stages:
+        caret = {"selectionStart": len(text), "selectionEnd": len(text)}
+        session.send("Input.imeSetComposition", {"text": text, **caret})
+    enter = {"type": "rawKeyDown", "key": "Process", "code": "Enter", "windowsVirtualKeyCode": 229}
+    session.send("Input.dispatchKeyEvent", enter)
+    session.send("Input.insertText", {"text": stages[-1]})
+    return session.detach()
+
+
+def label(page, decide, count, *, composed=False):
     """Answer `count` pairs as `decide(first, second)` says. Returns the answers by sentences."""
     given = {}
     for _ in range(count):
         sentences = shown(page)
         given[frozenset(sentences)] = answer = decide(*sentences)
-        page.keyboard.press(KEYS[answer])
+        press(page, KEYS[answer], composed=composed)
     assert len(given) == count
     return given
 

@@ -5,28 +5,37 @@ import re
 
 import pytest
 from playwright.sync_api import expect
+from sqlalchemy import select
 
 from corpus.accounts import tokens
-from corpus.labelling.rounds import RoundOptions, open_round
-from corpus.pairs.final_labels import labelled_pairs
-from tests.browser.pages import settle
-from tests.browser.room import part, shown, stored_answers, wait_until_saved
+from corpus.accounts.people import lasting_identity
+from corpus.labelling.guidelines import publish_guideline
+from corpus.labelling.rounds import close_round
+from db.tables.labelling import label_events
+from tests.browser.room import (
+    compose,
+    part,
+    press,
+    shown,
+    stored_answers,
+    wait_until_saved,
+)
 from tests.builders import add_pairs, numbered_rows
-from tests.labelling import add_people, give_labels, round_on
+from tests.labelling import add_people, round_on
 
 # Notes which pair was on the screen at each press, before the screen's own listener runs.
 WITNESS = """window.witnessed = [];
 addEventListener("keydown", (event) => {
   const hosts = [...document.querySelectorAll("*")].filter((node) => node.shadowRoot);
   const pair = hosts.map((host) => host.shadowRoot.querySelector("[data-painted]")).find(Boolean);
-  if (pair && !event.repeat) witnessed.push([pair.textContent, event.key]);
+  if (pair && !event.repeat) witnessed.push([pair.textContent, event.code.at(-1)]);
 }, true);"""
 
 
 @pytest.fixture
 def team(workspace):
     people = add_people(workspace, "An", "Bình")
-    round_on(workspace, add_pairs(workspace, numbered_rows(260)))
+    round_on(workspace, add_pairs(workspace, numbered_rows(260)), relations=False)
     return people
 
 
@@ -52,7 +61,7 @@ def watch(page):
 def burst(page, count):
     rng = random.Random(count)
     for _ in range(count):
-        page.keyboard.press(rng.choice("12"))
+        press(page, rng.choice("12"), composed=rng.random() < 0.3)
         page.wait_for_timeout(rng.uniform(50, 100))
 
 
@@ -81,6 +90,13 @@ def test_a_server_killed_mid_burst_loses_nothing(workspace, team, server, open_a
     server.kill()
     burst(page, 5)
     expect(part(page, "status")).to_have_attribute("data-state", "kept")
+    # Streamlit has noticed too, and would by now have put its own dialog over the screen.
+    for _ in range(3):
+        page.wait_for_event("requestfailed", lambda request: "_stcore/health" in request.url)
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(page.get_by_test_id("stConnectionStatus")).to_be_hidden()
+    expect(page.locator("button[data-value=yes]")).to_be_enabled()
+    burst(page, 2)
     server.start()
     wait_until_saved(page)
     shown(page)
@@ -160,28 +176,31 @@ def test_unsent_labels_wait_for_their_owner_through_another_persons_login(
 
 
 def test_tags_notes_undo_history_and_an_input_method_at_phone_width(workspace, team, open_as):
-    page = open_as(
-        team[0], viewport={"width": 380, "height": 800}, color_scheme="dark", language="vi"
-    )
+    page = open_as(team[0], viewport={"width": 380, "height": 800}, language="vi")
     first = shown(page)
     assert part(page, "pair").bounding_box()["width"] <= 380
     page.keyboard.press("7")
     page.keyboard.press("9")
-    page.keyboard.type("khác 1 số")
+    compose(page, "kha", "khac", "khác")
+    page.keyboard.type(" 1 số")
     page.keyboard.press("Enter")
-    # While Telex composes, the key has no name.
-    page.evaluate("dispatchEvent(new KeyboardEvent('keydown', {key: 'Process', code: 'Digit2'}))")
+    press(page, "2", composed=True)
     assert shown(page) != first
     page.keyboard.press("0")
     assert shown(page) == first
     expect(part(page, "note")).to_have_value("khác 1 số")
     page.keyboard.press("ArrowLeft")
     wait_until_saved(page)
+    second = shown(page)
+    part(page, "note").fill("chưa chắc")
+    page.keyboard.press("Enter")
     page.keyboard.press(",")
     page.locator("button.entry").click()
     assert shown(page) == first
     expect(page.locator("button[data-value=number]")).to_have_attribute("aria-pressed", "true")
     page.keyboard.press("3")
+    assert shown(page) == second
+    expect(part(page, "note")).to_have_value("chưa chắc")
     page.keyboard.press("?")
     expect(part(page, "guideline")).to_contain_text("câu")
     wait_until_saved(page)
@@ -190,25 +209,47 @@ def test_tags_notes_undo_history_and_an_input_method_at_phone_width(workspace, t
     ]
 
 
-def test_practice_feedback_and_adjudication_by_keyboard(workspace, open_as):
-    an, binh = add_people(workspace, "An", "Bình")
-    rows = list(numbered_rows(3, labelled=True))
-    add_pairs(workspace, rows[:1])
-    [disputed] = add_pairs(workspace, [rows[1][:2]])
-    round_on(workspace, [disputed])
-    give_labels(workspace, an, {disputed: 1}, note="giống mà")
-    give_labels(workspace, binh, {disputed: 0}, tags=["number"])
-    open_round(workspace, options=RoundOptions(practice=True, size=1))
+def test_no_stray_key_answers_and_no_stale_screen_overwrites(workspace, team, open_as):
+    an = team[0]
+    page, phone = open_as(an), open_as(an)
+    first = shown(page)
+    assert shown(phone) == first
+    for opener in "?,":
+        for key in (opener, "1", "ArrowRight", "4", "Escape"):
+            page.keyboard.press(key)
+    page.evaluate("document.body.appendChild(document.createElement('dialog')).show()")
+    page.keyboard.press("1")
+    page.evaluate("document.querySelector('dialog').remove()")
+    page.keyboard.press("Shift+ArrowRight")
+    for key, code in [("ArrowLeft", "Numpad4"), ("ArrowDown", "Numpad2"), ("@", "Digit2")]:
+        stray = {"key": key, "code": code, "shiftKey": key == "@"}
+        page.evaluate("event => dispatchEvent(new KeyboardEvent('keydown', event))", stray)
+    assert shown(page) == first
 
-    page = open_as(an)
-    answer(page, "2")
-    expect(part(page, "verdict")).to_have_text("The settled answer is: Paraphrase.")
-
-    page = open_as(add_people(workspace, "Giang", role="adjudicator")[0], "/adjudicate")
-    settle(page)
-    shown(page)
-    expect(part(page, "opinions")).to_contain_text(re.compile("An.*giống mà.*Bình.*Another number"))
-    page.keyboard.press("2")
-    expect(part(page, "empty")).to_have_text("Nothing is waiting for a decision.")
+    # The guideline changes before the first device's answer arrives.
+    page.route("**/api/v1/*", lambda route: route.abort())
+    expected = answer(page)
+    publish_guideline(workspace, {"vi": "Mới", "en": ""}, note="mới", author=an, based_on=1)
+    page.unroute_all(behavior="ignoreErrors")
     wait_until_saved(page)
-    assert [pair.label for pair in labelled_pairs(workspace)] == [1, 0]
+    answer(phone, "2")
+    expect(part(phone, "notice")).to_contain_text("already answered this pair on another device")
+    expect(part(phone, "undo")).to_be_disabled()
+    assert stored_answers(workspace) == expected
+    with workspace.read() as connection:
+        assert connection.scalars(select(label_events.c.guideline_id)).all() == [1]
+
+    # An answer that the released screen left behind has none of the later fields.
+    ticket = part(page, "pair").get_attribute("data-painted")
+    expected.append(("An", pair_id(shown(page)[0]), "no"))
+    old = {"ticket": ticket, "seconds": 2, "answer": "no", "tags": [], "note": "", "op_id": "ab"}
+    key = f"sanh:outbox:{lasting_identity(workspace, an.id)}:/labels:001700000000000:ab"
+    page.evaluate("([key, old]) => localStorage.setItem(key, JSON.stringify(old))", [key, old])
+    page.reload()
+    shown(page)
+    wait_until_saved(page)
+    assert stored_answers(workspace) == expected
+
+    close_round(workspace, 1)
+    expect(part(page, "work")).to_be_hidden()
+    expect(part(page, "notice")).to_contain_text("has closed")

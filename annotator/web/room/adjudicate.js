@@ -1,65 +1,94 @@
 // The adjudicator's screen.
 
-import { Screen, mounting } from "./screen.js";
+import { answerOf, badge, nameOf } from "./answers.js";
+import { call } from "./api.js";
+import { mounting } from "./desk.js";
+import { Screen } from "./screen.js";
 import { element } from "./text.js";
 
 class AdjudicationScreen extends Screen {
   waiting = 0;
+  /** How many of those are leased to other adjudicators. */
+  elsewhere = 0;
   /** Pairs put off for now. They come back when the page is opened again. */
   #postponed = new Set();
-  /** Deciding a decided pair leaves it in its pile, so the server must be told to pass it. */
-  #decidedAgain = new Set();
+  /** Pairs that stay in their pile although they were decided here, and so must be passed over. */
+  #decided = new Set();
 
   constructor(root, data) {
-    super(root, data, { queue: "/cases", answers: "/rulings", idField: "pair" });
+    // Few are held ahead, because nobody else is given them meanwhile.
+    super(root, data, { queue: "/cases", answers: "/rulings", idField: "pair", hold: 5 });
+    this.pile = data.pair ? "chosen" : data.pile;
   }
 
   request() {
-    return { ...super.request(), pile: this.data.pile };
+    const { pile, pair } = this.data;
+    const release = [...this.#postponed, ...this.#decided].slice(-10000);
+    return { ...super.request(), pile, pair, release };
   }
 
-  unsent() {
-    return [...super.unsent(), ...this.#postponed, ...this.#decidedAgain];
+  /** Hand back the cases, so that a colleague need not wait for their leases to run out. */
+  leave() {
+    const release = this.supply.pairs.map(({ pair }) => pair);
+    const request = { ...this.request(), count: 0, release };
+    if (release.length) call("/cases", request, { keepalive: true }).catch(() => null);
   }
 
-  answer(answer, button) {
-    const pair = this.painted;
+  answer(value, button) {
+    const pair = this.answerable;
     if (!pair) return;
-    const note = this.note;
-    if (answer === "later") this.#postponed.add(pair.pair);
-    else if (!this.store(pair, { answer, note })) return;
-    else if (this.data.pile === "decided") this.#decidedAgain.add(pair.pair);
+    const given = { ...answerOf(button), note: this.draft.note };
+    if (value === "later") {
+      this.#postponed.add(pair.pair);
+      this.trail.push({ pair, given });
+    } else if (!this.give(pair, given, button, { replaces: pair.decision })) return;
+    else if (this.pile === "decided" || this.pile === "chosen") this.#decided.add(pair.pair);
     else this.waiting -= 1;
-    this.flash(button);
-    this.trail.push({ pair, answer, note });
-    this.supply.remove(pair.pair);
-    this.render();
-    this.supply.topUp();
+    this.moveOn(pair);
   }
 
   undo() {
     const last = this.trail.at(-1);
     if (!last) return;
-    if (last.answer === "later") this.#postponed.delete(last.pair.pair);
-    else if (!this.store(last.pair, { answer: "undo" })) return;
-    else if (!this.#decidedAgain.delete(last.pair.pair)) this.waiting += 1;
+    const { pair, given } = last;
+    if (given.answer === "later") this.#postponed.delete(pair.pair);
+    else if (!this.store(pair, { answer: "undo", replaces: nameOf(given) })) return;
+    else if (!this.#decided.delete(pair.pair)) this.waiting += 1;
     this.trail.pop();
-    this.supply.putBack({ ...last.pair, note: last.note });
-    this.render();
+    this.supply.putBack(pair);
+    this.resume();
   }
 
   supplied(reply) {
-    if (reply && !this.outbox.size) this.waiting = reply.waiting;
+    if (reply && !this.outbox.size) ({ waiting: this.waiting, elsewhere: this.elsewhere } = reply);
+    const { shown } = this;
+    if (shown && reply?.gone.includes(shown.pair) && this.supply.drop(shown.pair)) {
+      this.interrupt(this.say("taken", { number: shown.pair }));
+    }
     super.supplied(reply);
+  }
+
+  refused(receipt, pair) {
+    const link = element("a", "", this.say("openPair", { number: pair }));
+    link.href = `${location.pathname}?pair=${pair}`;
+    super.refused(receipt);
+    this.part("noticeText").append(" ", link);
+    this.#decided.delete(pair);
   }
 
   showStatus() {
     super.showStatus();
-    this.part("count").textContent = this.say("waiting", { count: Math.max(0, this.waiting) });
+    const count = new Intl.NumberFormat(this.data.language).format(Math.max(0, this.waiting));
+    this.part("count").hidden = this.pile === "chosen";
+    this.part("count").textContent = this.say(this.pile === "decided" ? "decided" : "waiting", { count });
+    this.part("number").textContent = this.shown ? this.say("pairNumber", { number: this.shown.pair }) : "";
   }
 
   nothingLeft() {
-    return this.#postponed.size ? this.say("onlyPostponed") : this.say(`no_${this.data.pile}`);
+    if (this.elsewhere) return this.say("withOthers", { count: this.elsewhere });
+    if (this.#postponed.size) return this.say("onlyPostponed");
+    const done = this.pile === "chosen" && this.#decided.size;
+    return this.say(done ? "chosenDone" : `no_${this.pile}`, { number: this.data.pair });
   }
 
   draw(pair) {
@@ -67,17 +96,22 @@ class AdjudicationScreen extends Screen {
     this.part("opinions").replaceChildren(...pair.opinions.map((opinion) => this.#opinion(opinion)));
     this.part("findings").replaceChildren(...pair.findings.map((text) => element("li", "", text)));
     this.part("findings").hidden = !pair.findings.length;
+    this.markGiven(pair.decision);
   }
 
-  #opinion({ annotator, answer, tags, note, is_ruling }) {
+  #opinion(opinion) {
+    const { annotator, answer, tags, note, is_ruling } = opinion;
+    const discarded = is_ruling && answer === "broken";
     return element(
       "div",
       "opinion",
       element("strong", "", annotator ?? this.say("imported")),
       is_ruling ? element("span", "quiet", this.say("ruled")) : "",
-      element("span", `badge ${answer}`, this.say(answer)),
+      badge(this, discarded ? { answer: "discard" } : opinion),
       ...tags.map((tag) => element("span", "badge", this.say(tag))),
       element("p", "", note),
+      // The relation above is turned to fit this screen, but a note's "upper" and "lower" are not.
+      note && opinion.swapped ? element("p", "quiet", this.say("sawSwapped")) : "",
     );
   }
 }

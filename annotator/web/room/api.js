@@ -15,8 +15,8 @@ export class Failure extends Error {
   }
 }
 
-export async function call(path, body) {
-  const request = { signal: AbortSignal.timeout(PATIENCE_MS), cache: "no-store" };
+export async function call(path, body, options = {}) {
+  const request = { signal: AbortSignal.timeout(PATIENCE_MS), cache: "no-store", ...options };
   if (body) {
     request.method = "POST";
     request.headers = { "Content-Type": "application/json" };

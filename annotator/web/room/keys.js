@@ -4,8 +4,10 @@
 // sends to do so. While an input method composes, `key` is "Process" and only `code` tells.
 
 const BY_CODE = {
-  ArrowLeft: "1",
-  ArrowRight: "2",
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  Backquote: "~",
+  NumpadAdd: "~",
   Comma: ",",
   Period: ".",
   Slash: "?",
@@ -13,14 +15,22 @@ const BY_CODE = {
   NumpadEnter: "Enter",
   Escape: "Escape",
 };
+const UNNAMED = ["Process", "Unidentified"];
 
 /** The shortcut as the screen prints it, or null. */
-export function shortcut(event) {
-  if (event.altKey) return null;
-  if (event.ctrlKey || event.metaKey) return event.code === "KeyZ" && !event.shiftKey ? "0" : null;
-  const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code);
+export function shortcut({ key, code, altKey, ctrlKey, metaKey, shiftKey }) {
+  if (altKey) return null;
+  if (ctrlKey || metaKey) return code === "KeyZ" && !shiftKey ? "0" : null;
+  // Some layouts have this key elsewhere.
+  if (key === "`" || key === "~") return "~";
   // Keys that a program types, such as UniKey or an on-screen keyboard, have no code.
-  return digit?.[1] ?? BY_CODE[event.code] ?? (event.code ? null : event.key);
+  if (!code) return key;
+  const [, row, digit] = /^(Digit|Numpad)(\d)$/.exec(code) ?? [];
+  // With NumLock off the keypad moves the cursor, and nobody can tell which was meant.
+  if (row === "Numpad" && key !== digit && !UNNAMED.includes(key)) return null;
+  const name = digit ?? BY_CODE[code] ?? null;
+  // Shift selects text, so it counts only where the shortcut is typed with it.
+  return !shiftKey || key === digit || name === "?" || name === "~" ? name : null;
 }
 
 export function isTyping(event) {

@@ -1,66 +1,68 @@
 // The annotator's screen.
 
+import { answerOf, nameOf } from "./answers.js";
 import { call } from "./api.js";
-import { Screen, mounting } from "./screen.js";
-import { element } from "./text.js";
+import { mounting } from "./desk.js";
+import { History } from "./history.js";
+import { Screen } from "./screen.js";
+
+const QUIET_MS = 10000;
 
 class LabelScreen extends Screen {
   /** A pair from the history that is shown again, in front of the queue. */
   revising = null;
-  /** A practice pair that stays on screen for its feedback: {pair, op_id, answer}. */
+  /** A practice pair that stays on screen for its feedback: {pair, op_id, given}. */
   lesson = null;
+  /** The person's open rounds. */
   progress = null;
-  #receipts = 0;
-  #receiptsWhenAsked = 0;
-  #historyNext = null;
+  #history = new History(this);
+  #updates = 0;
+  #updatesWhenAsked = 0;
+  #watch = 0;
 
   constructor(root, data) {
-    super(root, data, { queue: "/queue", answers: "/labels", idField: "ticket" });
+    super(root, data, { queue: "/queue", answers: "/labels", idField: "ticket", hold: 12 });
   }
 
   get current() {
     return this.lesson?.pair ?? this.revising ?? super.current;
   }
 
-  get tagButtons() {
-    return [...this.root.querySelectorAll('[data-do="toggleTag"]')];
-  }
-
-  answer(answer, button) {
-    const pair = this.painted;
+  answer(_, button) {
+    const pair = this.answerable;
     if (!pair || this.lesson) return;
-    const chosen = this.tagButtons.filter((tag) => tag.ariaPressed === "true");
-    const given = { answer, tags: chosen.map((tag) => tag.dataset.value), note: this.note };
-    const op_id = this.store(pair, given);
+    const given = { ...answerOf(button), ...this.draft };
+    const op_id = this.give(pair, given, button, { replaces: nameOf(pair) });
     if (!op_id) return;
-    this.flash(button);
-    this.trail.push({ pair, ...given });
     this.revising = null;
-    this.supply.remove(pair.ticket);
-    if (pair.practice && (answer === "yes" || answer === "no")) {
-      this.lesson = { pair, op_id, answer };
+    if (pair.practice && (given.answer === "yes" || given.answer === "no")) {
+      this.trail = []; // once the feedback has been seen, there is nothing to undo
+      this.lesson = { pair, op_id, given };
       this.#teach(null);
     }
-    this.render();
-    this.supply.topUp();
+    this.moveOn(pair);
   }
 
   undo() {
     const last = this.trail.at(-1);
     if (!last) return;
-    const { pair, tags, note } = last;
+    const { pair, given } = last;
     // A pair from the history came with an answer, and undoing its revision restores that.
-    const restored = { answer: pair.answer, tags: pair.tags, note: pair.note };
-    if (!this.store(pair, pair.answer ? restored : { answer: "undo" })) return;
+    const { answer, relation, tags, note } = pair;
+    const restored = answer ? { answer, relation, tags, note } : { answer: "undo" };
+    if (!this.store(pair, { ...restored, replaces: nameOf(given) })) return;
     this.trail.pop();
     this.lesson = null;
-    this.revising = pair.answer ? { ...pair } : null;
-    if (!pair.answer) this.supply.putBack({ ...pair, tags, note });
-    this.render();
+    this.revising = answer ? { ...pair } : null;
+    if (!answer) this.supply.putBack(pair);
+    this.resume();
   }
 
-  toggleTag(_, button) {
-    button.ariaPressed = String(button.ariaPressed !== "true");
+  revise(pair) {
+    this.lesson = null;
+    this.revising = pair;
+    this.togglePanel(null);
+    this.resume();
   }
 
   /** Leave the feedback or the revision, and go on with the queue. */
@@ -70,20 +72,14 @@ class LabelScreen extends Screen {
   }
 
   draw(pair) {
-    for (const tag of this.tagButtons) {
-      tag.ariaPressed = String(pair.tags?.includes(tag.dataset.value) ?? false);
-    }
-    for (const button of this.root.querySelectorAll('[data-do="answer"]')) {
-      button.classList.toggle("given", button.dataset.value === pair.answer);
-    }
     const percent = Math.round(100 * pair.hint);
     this.part("hint").textContent = pair.hint == null ? "" : this.say("hint", { percent });
-    this.part("round").textContent = pair.round;
-    this.part("practice").hidden = !pair.practice;
+    this.part("question").textContent = this.say(pair.asks_relation ? "whichRelation" : "question");
     this.part("revising").hidden = !pair.answer;
     if (pair.answer) {
-      this.part("revisingText").textContent = this.say("revising", { answer: this.say(pair.answer) });
+      this.part("revisingText").textContent = this.say("revising", { answer: this.say(nameOf(pair)) });
     }
+    this.markGiven(nameOf(pair));
   }
 
   render() {
@@ -97,49 +93,87 @@ class LabelScreen extends Screen {
   }
 
   #teach(feedback) {
-    const verdict = !feedback ? "checking" : feedback.answer === this.lesson.answer ? "right" : "wrong";
+    const { given } = this.lesson;
+    let verdict = "checking";
+    if (feedback) {
+      const sameRelation = !given.relation || !feedback.relation || given.relation === feedback.relation;
+      verdict = feedback.answer !== given.answer ? "wrong" : sameRelation ? "right" : "partly";
+    }
+    const answer = feedback && this.say(nameOf(feedback));
     this.part("lesson").dataset.verdict = verdict;
-    this.part("verdict").textContent = this.say(verdict, {
-      answer: feedback && this.say(feedback.answer),
-    });
+    this.part("verdict").textContent = this.say(verdict, { answer });
+    this.part("yours").textContent = this.say("yours", { answer: this.say(nameOf(given)) });
     this.part("explanation").textContent = feedback?.note ?? "";
   }
 
   // What the server says
 
   request() {
-    this.#receiptsWhenAsked = this.#receipts;
+    this.#updatesWhenAsked = this.#updates;
     return super.request();
   }
 
   supplied(reply) {
     // Progress that came with a receipt in the meantime may be the newer.
-    if (reply && (!this.progress || this.#receipts === this.#receiptsWhenAsked)) {
-      this.progress = reply.progress;
-    }
-    if (reply && reply.guideline > this.data.guidelineVersion) {
-      this.notify(this.say("guidelineChanged"));
-      this.rerun();
+    if (reply && (!this.progress || this.#updates === this.#updatesWhenAsked)) {
+      this.#learn(reply.progress);
     }
     super.supplied(reply);
   }
 
-  received(reply) {
-    this.#receipts += 1;
-    this.progress = reply.progress;
+  received(reply, answers) {
+    this.#updates += 1;
     const receipt = reply.receipts.find(({ op_id }) => op_id === this.lesson?.op_id);
     if (receipt?.feedback) this.#teach(receipt.feedback);
-    if (!this.part("panel").hidden && !this.part("history").hidden) this.#loadHistory();
-    super.received(reply);
+    if (answers.length && this.panel === "history") this.#history.load();
+    this.#learn(reply.progress);
+    super.received(reply, answers);
+  }
+
+  /** Take in the open rounds, and put away the pairs of any that has closed. */
+  #learn(progress) {
+    const open = new Set(progress.map(({ name }) => name));
+    const ended = new Set(this.progress?.map(({ name }) => name).filter((name) => !open.has(name)));
+    this.progress = progress;
+    this.#watchRounds();
+    if (!ended.size) return;
+    const isOver = (pair) => ended.has(pair?.round);
+    this.supply.pairs = this.supply.pairs.filter((pair) => !isOver(pair));
+    this.trail = this.trail.filter(({ pair }) => !isOver(pair));
+    if (isOver(this.revising)) this.revising = null;
+    if (isOver(this.lesson?.pair)) this.lesson = null;
+    if (isOver(this.shown)) this.interrupt(this.say("roundClosed", { name: this.shown.round }));
+    this.render();
+    this.supply.topUp();
+  }
+
+  /** An idle screen must not renew its leases, so it asks for the rounds by sending no answer. */
+  #watchRounds() {
+    clearTimeout(this.#watch);
+    if (this.closed) return;
+    this.#watch = setTimeout(async () => {
+      const [idle, updates] = [this.shown && !document.hidden, this.#updates];
+      const nothing = { person: this.data.person, answers: [] };
+      const reply = idle && (await call("/labels", nothing).catch(() => null));
+      if (reply && updates === this.#updates) this.received(reply, []);
+      else this.#watchRounds();
+    }, QUIET_MS);
   }
 
   showStatus() {
     super.showStatus();
     const rounds = this.progress ?? [];
     const round = rounds.find(({ name }) => name === this.shown?.round) ?? rounds.at(-1);
-    this.part("progress").hidden = !round;
-    if (!round) return;
     const format = new Intl.NumberFormat(this.data.language).format;
+    this.part("progress").hidden = !round;
+    this.part("practice").hidden = !this.shown?.practice;
+    // The score stays in view after the last practice pair, for as long as that round is open.
+    const score = round?.score ?? rounds.findLast((one) => one.score?.asked)?.score;
+    this.part("score").hidden = !score?.asked;
+    if (score) {
+      this.part("score").textContent = this.say(score.relations_asked ? "scores" : "score", score);
+    }
+    if (!round) return;
     const share = Math.max(round.share, round.labelled);
     this.part("round").textContent = round.name;
     this.part("count").textContent = this.say("progress", {
@@ -149,43 +183,13 @@ class LabelScreen extends Screen {
     Object.assign(this.part("bar"), { max: share || 1, value: round.labelled });
   }
 
-  // History
-
   toggleHistory() {
     this.togglePanel("history");
-    if (!this.part("panel").hidden) this.#loadHistory();
+    if (this.panel) this.#history.load();
   }
 
   olderHistory() {
-    this.#loadHistory(this.#historyNext);
-  }
-
-  async #loadHistory(after = null) {
-    const list = this.part("entries");
-    const page = await call(`/labels?limit=30${after ? `&after=${after}` : ""}`).catch(() => null);
-    if (!page) return list.replaceChildren(element("p", "quiet", this.say("unreachable")));
-    if (!after) list.replaceChildren();
-    list.append(...page.items.map((pair) => this.#entry(pair)));
-    if (!list.children.length) list.append(element("p", "quiet", this.say("noHistory")));
-    this.#historyNext = page.next;
-    this.part("older").hidden = !page.next;
-  }
-
-  #entry(pair) {
-    const entry = element(
-      "button",
-      "entry",
-      element("span", `badge ${pair.answer}`, this.say(pair.answer)),
-      element("span", "", pair.sentence1),
-      element("span", "", pair.sentence2),
-    );
-    entry.addEventListener("click", () => {
-      this.lesson = null;
-      this.revising = pair;
-      this.togglePanel(null);
-      this.render();
-    });
-    return entry;
+    this.#history.load({ older: true });
   }
 }
 

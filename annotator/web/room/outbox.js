@@ -21,6 +21,7 @@ export class Outbox {
   listener = null;
   #sending = false;
   #retry = 0;
+  #unheard = [];
 
   constructor(prefix, person, route) {
     Object.assign(this, { prefix, person, route });
@@ -34,6 +35,12 @@ export class Outbox {
       // A private window forgets its storage on closing.
       if (this.failure?.status === 0 && this.size) event.preventDefault();
     });
+  }
+
+  /** Make `screen` the listener, and tell it of the replies that came while there was none. */
+  attach(screen) {
+    this.listener = screen;
+    for (const reply of this.#unheard.splice(0)) screen.received(...reply);
   }
 
   #keys() {
@@ -73,7 +80,8 @@ export class Outbox {
         const reply = await call(this.route, { person: this.person, answers });
         for (const [key] of batch) localStorage.removeItem(key);
         this.failure = null;
-        this.listener?.received(reply);
+        if (this.listener) this.listener.received(reply, answers);
+        else this.#unheard.push([reply, answers]);
       }
       this.failure = null;
     } catch (failure) {

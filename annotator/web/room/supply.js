@@ -2,8 +2,6 @@
 
 import { call } from "./api.js";
 
-const HOLD = 12;
-const REFILL_AT = 8;
 const POLL_MS = 3000;
 
 export class Supply {
@@ -17,8 +15,8 @@ export class Supply {
   #poll = 0;
 
   /** `screen.request()` adds to what is asked, and `screen.supplied(reply)` hears the outcome. */
-  constructor(route, idField, screen) {
-    Object.assign(this, { route, idField, screen });
+  constructor(route, idField, screen, hold = 12) {
+    Object.assign(this, { route, idField, screen, hold });
   }
 
   /** Never show this pair again, unless it is put back. */
@@ -26,6 +24,13 @@ export class Supply {
     this.#answered.add(id);
     this.#returned.delete(id);
     this.pairs = this.pairs.filter((pair) => pair[this.idField] !== id);
+  }
+
+  /** Give up a pair that the server calls gone, unless an undo has brought it back. */
+  drop(id) {
+    if (this.#returned.has(id)) return false;
+    this.pairs = this.pairs.filter((pair) => pair[this.idField] !== id);
+    return true;
   }
 
   allowAgain(id) {
@@ -41,7 +46,7 @@ export class Supply {
   }
 
   topUp() {
-    if (this.pairs.length <= REFILL_AT) this.refresh();
+    if (this.pairs.length <= (2 * this.hold) / 3) this.refresh();
   }
 
   /** Ask for more, renew the leases, and drop the pairs that are no longer ours. */
@@ -50,7 +55,7 @@ export class Supply {
     this.#asking = true;
     clearTimeout(this.#poll);
     const held = this.pairs.map((pair) => pair[this.idField]);
-    const count = Math.max(0, HOLD - held.length);
+    const count = Math.max(0, this.hold - held.length);
     const have = [...new Set([...held, ...this.screen.unsent()])].slice(0, 1000);
     let reply = null;
     try {

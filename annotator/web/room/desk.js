@@ -1,0 +1,186 @@
+// What every screen has: a supply of tasks, an outbox for the answers, and a line of status.
+//
+// A subclass has `render()` and `nothingLeft()`, and may have `leave()`. Its markup needs the parts
+// status, locked, lockedWhy, lockedLink, notice and noticeText.
+
+import { Outbox } from "./outbox.js";
+import { Supply } from "./supply.js";
+import { fill } from "./text.js";
+
+const OWNER = "sanh:owner";
+
+export class Desk {
+  closed = false;
+  /** When the task on screen was painted, or the tab last came back into view. */
+  readingSince = 0;
+  #listeners = new AbortController();
+  /** For `addEventListener`, so that the listener goes when the screen does. */
+  options = { signal: this.#listeners.signal };
+
+  constructor(root, data, { queue, answers, idField, hold }) {
+    Object.assign(this, { root, data, idField });
+    this.outbox = Outbox.of(data.owner, data.person, answers);
+    this.supply = new Supply(queue, idField, this, hold);
+  }
+
+  start() {
+    const { options } = this;
+    addEventListener("pagehide", () => this.leave?.(), options);
+    addEventListener("focus", () => this.supply.refresh(), options);
+    addEventListener("online", () => this.supply.refresh(), options);
+    addEventListener("storage", ({ key }) => key === OWNER && this.supply.refresh(), options);
+    document.addEventListener("visibilitychange", () => this.#returned(), options);
+    this.outbox.attach(this);
+    for (const [, answer] of this.outbox.waiting()) this.#account(answer);
+    this.outbox.send();
+    this.supply.refresh();
+    this.render();
+  }
+
+  close() {
+    if (!this.closed) this.leave?.();
+    this.closed = true;
+    this.#listeners.abort();
+    if (this.outbox.listener === this) this.outbox.listener = null;
+  }
+
+  update(data) {
+    this.data = data;
+    for (const node of this.root.querySelectorAll("[data-text]")) {
+      node.textContent = this.say(node.dataset.text);
+    }
+  }
+
+  part(name) {
+    return this.root.querySelector(`[data-part="${name}"]`);
+  }
+
+  say(name, values = {}) {
+    return fill(this.data.text[name], values);
+  }
+
+  #returned() {
+    if (document.hidden) return;
+    this.readingSince = performance.now();
+    this.supply.refresh();
+  }
+
+  /** Put an answer in the outbox. Returns its operation id, or null if it is not safely there. */
+  store(pair, answer) {
+    // Someone else has logged in on this browser, and may be the one who is pressing.
+    if (this.lockedOut || localStorage.getItem(OWNER) !== this.data.owner) {
+      this.supply.refresh();
+      return null;
+    }
+    const guideline = this.data.guidelineVersion;
+    const seconds = Math.round(performance.now() - this.readingSince) / 1000;
+    try {
+      return this.outbox.add({ [this.idField]: pair[this.idField], seconds, guideline, ...answer });
+    } catch {
+      this.notify(this.say("noStorage"));
+      return null;
+    }
+  }
+
+  unsent() {
+    return this.outbox.waiting().map(([, answer]) => answer[this.idField]);
+  }
+
+  #account(answer) {
+    if (answer.answer === "undo") this.supply.allowAgain(answer[this.idField]);
+    else this.supply.remove(answer[this.idField]);
+  }
+
+  answeredElsewhere(answer) {
+    this.#account(answer);
+    this.render();
+    this.supply.topUp();
+  }
+
+  request() {
+    return { person: this.data.person };
+  }
+
+  supplied(reply) {
+    if (reply) localStorage.setItem(OWNER, this.data.owner);
+    if (reply && this.outbox.failure) this.outbox.send();
+    if (reply?.guideline > this.data.guidelineVersion) {
+      this.notify(this.say("guidelineChanged"));
+      this.rerun();
+    }
+    this.render();
+  }
+
+  received({ receipts }, answers) {
+    receipts.forEach((receipt, place) => {
+      if (receipt.status !== "saved") this.refused(receipt, answers[place][this.idField]);
+    });
+    this.render();
+  }
+
+  refused(receipt) {
+    this.notify(receipt.detail);
+  }
+
+  // Drawing
+
+  get lockedOut() {
+    return [this.supply.failure, this.outbox.failure].find((failure) => failure?.lockedOut);
+  }
+
+  get current() {
+    return this.supply.pairs[0] ?? null;
+  }
+
+  whyEmpty() {
+    if (this.supply.failure) return this.supply.failure.message || this.say("unreachable");
+    return this.supply.drained ? this.nothingLeft() : this.say("loading");
+  }
+
+  showStatus() {
+    const count = this.outbox.size;
+    const failure = this.lockedOut ?? this.outbox.failure;
+    const state = !count ? "saved" : failure ? "kept" : "saving";
+    const status = this.part("status");
+    status.dataset.state = state;
+    status.textContent = this.say(state, { count });
+    const banner = this.part("locked");
+    const wasLocked = !banner.hidden;
+    banner.hidden = !this.lockedOut;
+    if (this.lockedOut) {
+      const expired = failure.status === 401;
+      // A refusal of labels to someone whose full view has lapsed is worded for programs.
+      const gated = !expired && this.data.gated && failure === this.supply.failure;
+      if (gated && !wasLocked) this.rerun(); // the page then shows the gate
+      const why = expired ? "expired" : gated && "noLongerOpen";
+      this.part("lockedWhy").textContent = why ? this.say(why) : failure.message;
+      const link = this.part("lockedLink");
+      link.textContent = this.say(expired ? "logIn" : "reload");
+      link.href = expired ? `/login?next=${location.pathname}` : location.href;
+    }
+    if (wasLocked === banner.hidden) this.render();
+  }
+
+  notify(message) {
+    this.part("noticeText").textContent = message;
+    this.part("notice").hidden = false;
+  }
+
+  dismiss() {
+    this.part("notice").hidden = true;
+  }
+}
+
+/** The component's entry point. Streamlit runs it again whenever the data or the theme changes. */
+export function mounting(ScreenType) {
+  return ({ parentElement, data, setTriggerValue }) => {
+    const root = parentElement.querySelector(".room");
+    const isNew = !root.screen;
+    root.screen ??= new ScreenType(root, data);
+    root.screen.rerun = () => setTriggerValue("stale", Date.now());
+    root.screen.update(data);
+    if (isNew) root.screen.start();
+    // Streamlit may call this while the component is still on the page.
+    return () => setTimeout(() => root.isConnected || root.screen.close());
+  };
+}
