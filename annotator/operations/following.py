@@ -13,6 +13,7 @@ from corpus.labelling.progress import Pace, pace_of
 from corpus.labelling.rounds import Round
 from corpus.language import _
 from corpus.workspace import Workspace
+from corpus.writing.rounds import too_few_people
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,11 @@ def _scores(workspace: Workspace, one: Round) -> dict[str, Score]:
 def round_warnings(workspace: Workspace, round_id: int) -> list[str]:
     """Say what keeps an open round's members from getting the pairs that it has for them."""
     members = list(labels_by_member(workspace, round_id))
-    return gold_warnings(workspace, round_id) + sighting_warnings(workspace, round_id, members)
+    return [
+        *gold_warnings(workspace, round_id),
+        *sighting_warnings(workspace, round_id, members),
+        *too_few_people(workspace, rounds.get_round(workspace, round_id)),
+    ]
 
 
 def sighting_warnings(workspace: Workspace, round_id: int, names: list[str]) -> list[str]:

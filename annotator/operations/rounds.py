@@ -15,8 +15,10 @@ from corpus.errors import UserError
 from corpus.labelling import rounds
 from corpus.labelling.rounds import Round, RoundOptions, RoundSettings
 from corpus.language import N_, _
+from corpus.records import WritingKind
 from corpus.workspace import Workspace
 from corpus.workspace.jobs import list_jobs
+from corpus.writing.rounds import open_writing_round
 from model.funnel.findings import searched
 from model.selection.filling import (
     has_news_for_rounds,
@@ -35,6 +37,7 @@ NEWS_SECONDS = 15
 
 class NewRound(RoundSettings):
     people: list[str] | None = Field(None, max_length=1000, description="Default: all annotators.")
+    write: WritingKind | None = Field(None, description="Makes it a round of writing this task.")
 
 
 class OpenRoundParams(NewRound):
@@ -63,7 +66,7 @@ def search_warning(workspace: Workspace) -> str | None:
 
 @operation(role="administrator", reveals_labels=False)
 def open_round(call: Call, params: OpenRoundParams) -> OpenedRound:
-    """Open a round on the pairs that a strategy chooses, or that a file lists."""
+    """Open a round of writing, or of labelling the pairs that a strategy or a file names."""
     opened = _open(call, params)
     by_strategy = opened.strategy in STRATEGIES and opened.strategy != "random"
     warning = by_strategy and search_warning(call.workspace)
@@ -79,10 +82,24 @@ def _open(call: Call, params: OpenRoundParams) -> Round:
     members = [find_person(call.workspace, name).id for name in params.people or ()] or None
     settings = params.model_dump(include=set(RoundSettings.model_fields))
     options = RoundOptions(members=members, **settings)
+    if params.write:
+        return _open_for_writing(call, params.write, params, options)
     rounds.check_options(options)
     if params.pairs:
         return start_listed_round(call.workspace, options, params.pairs)
     return start_round(call.workspace, options, seed=params.seed)
+
+
+def _open_for_writing(
+    call: Call, kind: WritingKind, params: OpenRoundParams, options: RoundOptions
+) -> Round:
+    if params.pairs or params.strategy or params.practice or params.gold_share or params.hints:
+        raise UserError(
+            _("A writing round takes no strategy, list of pairs, practice, gold pairs or hints.")
+        )
+    # One person can write alone. Those who label come in a round of their own.
+    rounds.check_options(options.model_copy(update={"members": None}))
+    return open_writing_round(call.workspace, kind, options, seed=params.seed)
 
 
 class CloseRoundParams(Params):

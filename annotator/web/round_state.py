@@ -6,19 +6,28 @@ from annotator.operations.following import FollowedRound
 from annotator.web.literal import literal
 from annotator.web.times import shown_time
 from corpus.labelling.progress import Pace
-from corpus.language import _
+from corpus.language import N_, _
 
 
 def show_progress(one: FollowedRound) -> None:
-    words = _(
-        "{name}: {done:,} of {size:,} pairs have all their labels or a decision",
-        name=one.name,
-        done=one.done,
-        size=one.size,
+    message = (
+        N_("{name}: {done:,} of {size:,} pairs are written")
+        if one.writing
+        else N_("{name}: {done:,} of {size:,} pairs have all their labels or a decision")
     )
+    words = _(message, name=one.name, done=one.done, size=one.size)
     st.progress(min(1.0, one.done / max(one.size, 1)), literal(words))
     if one.done >= one.size:
         st.caption(_("This round is finished."))
+    elif one.pace and one.writing:
+        if end := one.pace.likely_end:
+            pace, date = max(1, one.pace.labels_per_day), shown_time(end).partition(" ")[0]
+            words = _(
+                "At {pace:,.0f} pairs a day, the round will end around {date}.",
+                pace=pace,
+                date=date,
+            )
+            st.caption(literal(words))
     elif one.pace:
         st.caption(literal(_pace(one.pace)))
 

@@ -19,7 +19,7 @@ def show_writers(visit: Visit) -> None:
         {
             _("Name"): record.name,
             _("Task"): _(KINDS[record.kind].title),
-            _("Written"): record.written,
+            _("Pairs written"): record.written,
             _("Skipped"): record.skipped,
             _("Seconds a pair"): record.seconds and round(record.seconds),
             _("With a final label"): record.labelled,

@@ -1,17 +1,18 @@
 import time
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from annotator.cli.console import table, warn
 from annotator.cli.root import Report, console_call, sanh
+from corpus.records import WritingKind
 
 
 @sanh.group("round")
 def round_group() -> None:
-    """Open, list and close rounds of labelling."""
+    """Open, list and close rounds of labelling and of writing."""
 
 
 @round_group.command("open")
@@ -19,7 +20,7 @@ def round_group() -> None:
 @click.option(
     "--size",
     type=int,
-    help="How many pairs (default 500; for practice 20, or the whole shipped set).",
+    help="How many pairs (default 500; writing 100; practice 20, or the whole shipped set).",
 )
 @click.option(
     "--strategy",
@@ -42,6 +43,11 @@ def round_group() -> None:
 )
 @click.option(
     "--relations/--no-relations", default=True, help="Ask for a relation, or for yes or no."
+)
+@click.option(
+    "--write",
+    type=click.Choice(get_args(WritingKind), case_sensitive=False),
+    help="Open a round in which people write pairs, for others to label.",
 )
 @click.option("--seed", type=click.IntRange(0), help="Makes the choice of pairs repeatable.")
 def open_round(**options: Any) -> Report:

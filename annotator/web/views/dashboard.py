@@ -18,6 +18,7 @@ from annotator.web.literal import literal
 from annotator.web.navigation import page_link
 from annotator.web.round_state import show_progress, show_scores
 from annotator.web.visit import Visit, fragment
+from annotator.web.writers import show_writers
 from corpus.agreement.report import AgreementReport
 from corpus.agreement.statistics import Agreement
 from corpus.labelling.rounds import list_rounds
@@ -47,6 +48,7 @@ def show(visit: Visit) -> None:
     _live(visit, round_id)
     _slower_figures(visit, round_name)
     _details(visit, round_name)
+    show_writers(visit)
 
 
 @fragment(run_every=1.0)

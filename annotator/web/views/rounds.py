@@ -1,7 +1,7 @@
 """Opening, following and closing rounds."""
 
 from contextlib import nullcontext
-from typing import Any
+from typing import Any, cast
 
 import streamlit as st
 
@@ -24,12 +24,15 @@ from corpus.labelling import rounds
 from corpus.labelling.members import labels_by_member
 from corpus.labelling.practice import ABOUT_SHIPPED_SET, shipped_pairs
 from corpus.language import _
+from corpus.records import WritingKind
+from corpus.writing.kinds import KINDS
+from corpus.writing.rounds import DEFAULT_WRITING_SIZE, LARGEST_WRITING_ROUND
 from model.selection.filling import DEFAULT_SIZE
 from model.selection.strategies import STRATEGIES, strategy_title
 
 
 def show(visit: Visit) -> None:
-    st.caption(_("A round says which pairs are labelled, how many times, and by whom."))
+    st.caption(_("A round says which pairs are labelled or written, and by whom."))
     names = [person.name for person in list_people(visit.workspace) if person.active]
     newest_first = follow_rounds(visit.call)[::-1]
     any_open = any(one.is_open for one in newest_first)
@@ -37,7 +40,14 @@ def show(visit: Visit) -> None:
         st.warning(literal(warning))
         page_link("funnel", _("Find hard pairs"))
     with st.expander(_("Open a round"), expanded=not any_open), showing_errors():
-        _new_round(visit, names)
+        tasks = {"label": _("Label pairs")} | {key: _(kind.title) for key, kind in KINDS.items()}
+        task = st.radio(
+            _("What people do"), list(tasks), format_func=tasks.__getitem__, horizontal=True
+        )
+        if task in KINDS:
+            _new_writing_round(visit, task, names)
+        else:
+            _new_round(visit, names)
     for one in newest_first:
         if one.is_open:
             with st.container(border=True), showing_errors():
@@ -57,6 +67,26 @@ def show(visit: Visit) -> None:
         )
         for one in closed:
             show_scores(one)
+
+
+def _new_writing_round(visit: Visit, kind: Any, names: list[str]) -> None:
+    st.caption(
+        _("Writers are asked: “{task}” Others then label it.", task=_(KINDS[kind].instruction))
+    )
+    left, right = st.columns(2)
+    options = {
+        "write": kind,
+        "name": left.text_input(
+            _("Name"), max_chars=rounds.LONGEST_NAME, placeholder=_("Optional")
+        ),
+        "people": right.multiselect(_("Who writes"), names, placeholder=_("All annotators")),
+        "size": left.number_input(
+            _("How many pairs"), 1, LARGEST_WRITING_ROUND, DEFAULT_WRITING_SIZE
+        ),
+    }
+    if st.button(_("Open the round"), type="primary"):
+        open_round(visit.call, options)
+        st.rerun()
 
 
 def _new_round(visit: Visit, names: list[str]) -> None:
@@ -111,14 +141,7 @@ def _open_round(visit: Visit, one: FollowedRound, names: list[str]) -> None:
         st.caption(_("Practice on {count} pairs.", count=one.size))
         show_scores(one)
     else:
-        st.caption(
-            _(
-                "{strategy}. Labels for each pair: {labels}. Opened {time}.",
-                strategy=strategy_title(one.strategy or "listed"),
-                labels=one.labels_per_pair,
-                time=shown_time(one.opened_at),
-            )
-        )
+        st.caption(_about(one))
         show_progress(one)
         given = labels_by_member(workspace, one.id).items()
         st.markdown(" · ".join(f"{literal(name)}: **{count:,}**" for name, count in given))
@@ -139,3 +162,16 @@ def _open_round(visit: Visit, one: FollowedRound, names: list[str]) -> None:
             if st.button(_("Close it"), key=f"close-{one.id}", type="primary"):
                 close_round(visit.call, {"round": one.id})
                 st.rerun()
+
+
+def _about(one: FollowedRound) -> str:
+    opened = shown_time(one.opened_at)
+    if one.writing:
+        task = _(KINDS[cast(WritingKind, one.strategy)].title)
+        return _("Writing: {task}. Opened {time}.", task=task, time=opened)
+    return _(
+        "{strategy}. Labels for each pair: {labels}. Opened {time}.",
+        strategy=strategy_title(one.strategy or "listed"),
+        labels=one.labels_per_pair,
+        time=opened,
+    )

@@ -5,6 +5,7 @@ import pytest
 from sqlalchemy import update
 
 from corpus.errors import UserError
+from corpus.labelling.progress import Pace, pace_of
 from corpus.labelling.rounds import close_round, get_round
 from corpus.labelling.tasks import own_sources
 from corpus.pairs.final_labels import select_pairs
@@ -55,6 +56,7 @@ def test_a_written_pair_stays_with_its_parent_and_only_others_label_it(workspace
         "test",
     )
     assert get_round(workspace, opened.id).done == 1
+    assert pace_of(workspace, get_round(workspace, opened.id)) == Pace(0, 1, None)
 
     round_on(workspace, [pair.id, parent])
     assert take(workspace, an, 5) == []  # An wrote the one, and was told that the other says more
