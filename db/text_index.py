@@ -52,7 +52,7 @@ def not_indexed(connection: Connection) -> int:
     if connection.dialect.name != "sqlite":
         return 0
     highest = select(func.coalesce(func.max(sentences.c.id), 0)).scalar_subquery()
-    return connection.scalars(select(highest - _LAST)).one()
+    return int(connection.scalars(select(highest - _LAST)).one())
 
 
 def extend_index(connection: Connection, count: int) -> int:

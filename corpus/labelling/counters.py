@@ -25,8 +25,8 @@ def wrong_counters(connection: Connection) -> Iterator[str]:
         votes.c.label.is_not(None),
     )
     in_round = select(func.count()).join_from(assignments, round_items)
-    labelled = in_round.where(item.round_id == member.round_id, given.person_id == member.person_id)
-    labelled = labelled.where(given.answer.in_(LABELS)).scalar_subquery()
+    own = in_round.where(item.round_id == member.round_id, given.person_id == member.person_id)
+    labelled = own.where(given.answer.in_(LABELS)).scalar_subquery()
     holds = (
         select(item.round_id, *given["item_id", "person_id"])
         .join_from(assignments, round_items)

@@ -37,7 +37,7 @@ def draw_known_pairs(
         .where(verdict.pair_id == pairs.c.id, verdict.label.is_not(None), usable())
         .where(pairs.c.sentence1_id != pairs.c.sentence2_id, NotAmong(pairs.c.id, in_use))
     )
-    known = list(connection.execute(query))
+    known: list[Any] = list(connection.execute(query))
     random.shuffle(known)
     drawn: set[Row[Any]] = set()
     for person_id in new_to:

@@ -92,7 +92,8 @@ def every_annotator(connection: Connection) -> list[int]:
 
 def equal_share(round_: Row[Any], team: int) -> int:
     """Return how many of a round's pairs each person labels if `team` people do equal parts."""
-    return math.ceil(round_.size * min(1, round_.labels_per_pair / max(1, team)))
+    part: float = min(1, round_.labels_per_pair / max(1, team))
+    return math.ceil(int(round_.size) * part)
 
 
 def count_answer(connection: Connection, round_id: int, person_id: int, change: int) -> None:

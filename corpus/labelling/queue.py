@@ -131,8 +131,8 @@ def take_pairs(
             release(connection, connection.execute(_EXPIRED, {"now": time.time()}))
             shipped, more_practice = _practice(connection, person_id)
             held = held_rows(connection, person_id)
-            ahead = [row for row in held if row.kind == "practice"] if more_practice else held
-            unseen = sum(row.ticket not in have for row in (*shipped, *ahead))
+            ahead = [row.ticket for row in held if row.kind == "practice" or not more_practice]
+            unseen = len({*ahead, *(task.ticket for task in shipped)}.difference(have))
             wanted = lacking = max(0, min(count - unseen, MOST_HELD - len(ahead)))
             if not workspace.database.writers.waiting:
                 wanted = _lease_until_awaited(workspace, connection, person_id, until, wanted)

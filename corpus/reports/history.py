@@ -93,7 +93,7 @@ def _given(connection: Connection, pair_id: int) -> Iterator[Event]:
         ruled = ruled or row.counts_as == "ruling"
 
 
-def _effect(event: Row[Any], *, ruled: bool) -> Effect:
+def _effect(event: Row[*tuple[Any, ...]], *, ruled: bool) -> Effect:
     if event.action == "undo" or not (event.action in LABELS or event.counts_as == "ruling"):
         return "none"
     # A vote keeps the time of its blind label, except where an import has corrected it.

@@ -19,6 +19,7 @@ from annotator.web.navigation import page_link
 from annotator.web.round_state import show_progress, show_scores
 from annotator.web.visit import Visit, fragment
 from annotator.web.writers import show_writers
+from corpus.adjudication.piles import Pile, count_waiting
 from corpus.agreement.report import AgreementReport
 from corpus.agreement.statistics import Agreement
 from corpus.labelling.rounds import list_rounds
@@ -92,7 +93,8 @@ def _to_settle(visit: Visit, round_id: int | None) -> None:
     key, began = f"to-settle-{round_id}", time.monotonic()
     due, counts = st.session_state.get(key, (0, None))
     if began >= due:
-        counts = [tally(visit.workspace).disputed, 0]
+        piles: tuple[Pile, ...] = ("unsettled", "relations")
+        counts = [count_waiting(visit.workspace, pile, round_id) for pile in piles]
         st.session_state[key] = (began + 20 * (time.monotonic() - began), counts)
     unsettled, relations = counts
     page_link("adjudicate", _("Pairs to settle: {count:,}", count=unsettled))
