@@ -29,6 +29,7 @@ REFUSED = "refused"
 
 # What a source or a filter made of it.
 NO_LINKS = "no_links"
+LEADS_HOME = "leads_home"
 OUTSIDE_DATES = "outside_dates"
 UNDATED = "undated"
 NO_KEYWORD = "no_keyword"
@@ -58,6 +59,7 @@ LABELS = {
     RATE_LIMITED: N_("asked to slow down"),
     REFUSED: N_("request refused"),
     NO_LINKS: N_("no articles listed"),
+    LEADS_HOME: N_("a sitemap that leads to the home page"),
     OUTSIDE_DATES: N_("outside the dates"),
     UNDATED: N_("no date"),
     NO_KEYWORD: N_("without the keywords"),
@@ -87,6 +89,7 @@ _NEXT_STEPS = {
     TIMED_OUT: _TRY_LATER,
     SERVER_ERROR: _TRY_LATER,
     RATE_LIMITED: _TRY_LATER,
+    LEADS_HOME: N_("The outlet has withdrawn it. Repeat the crawl to collect from its feeds."),
     NO_TEXT: N_("If it is an article, add its outlet with a selector for the body."),
 } | dict.fromkeys(FILTERED, N_("Widen the filters to keep it."))
 
@@ -96,5 +99,5 @@ def label(reason: str) -> str:
 
 
 def explained(reason: str) -> str:
-    """The reason and the next step, in the reader's language."""
+    """Return the reason and the next step, in the reader's language."""
     return f"{label(reason)}. {_(_NEXT_STEPS.get(reason, _CHECK_ADDRESS))}"

@@ -3,8 +3,9 @@
 import time
 from dataclasses import asdict, replace
 from datetime import date
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
@@ -15,12 +16,15 @@ from corpus.workspace import Workspace
 from corpus.workspace.jobs import list_jobs
 from crawler.articles import store
 from crawler.articles.article import article_sentences
+from crawler.articles.columns import Field as ArticleField
 from crawler.crawl.filters import Filters
-from crawler.crawl.health import Health, outlet_health
 from crawler.discover.targets import addresses_in, named_hosts
 from crawler.outlets.addresses import typed_url
-from crawler.outlets.settings import CrawlSettings, known_outlets
+from crawler.outlets.settings import CrawlSettings, change_settings, known_outlets
 from crawler.text.dates import iso_time
+
+if TYPE_CHECKING:
+    from crawler.articles.files import ArticleFile
 
 
 class FilterParams(Params):
@@ -42,16 +46,34 @@ class CrawlParams(FilterParams):
     delay: float | None = Field(default=None, exclude=True)
 
 
+# What a repeated crawl keeps of the first, each under `repeat_…` in the settings.
+_REPEATED = ("targets", "keywords", "limit", "since", "until", "archive")
+_CRAWLS_LOOKED_AT = 50
+
+
 def _crawl_due(workspace: Workspace) -> CrawlParams | None:
+    """Return the repeated crawl, unless its targets were crawled within its interval."""
     settings = CrawlSettings.load(workspace)
     if not settings.repeat_minutes:
         return None
-    params = CrawlParams(targets=settings.repeat_targets, keywords=settings.repeat_keywords)
-    wanted, since = params.model_dump(mode="json"), time.time() - 60 * settings.repeat_minutes
-    for job in list_jobs(workspace, kinds=["crawl"], limit=5):
-        if job.params == wanted and (job.ended_at or job.created_at) > since:
+    since = time.time() - 60 * settings.repeat_minutes
+    for job in list_jobs(workspace, kinds=["crawl"], limit=_CRAWLS_LOOKED_AT):
+        crawled, wanted = set(job.params.get("targets", ())), set(settings.repeat_targets)
+        covers = crawled >= wanted if wanted else not crawled
+        if covers and (not job.finished or (job.ended_at or 0) > since):
             return None
-    return params
+    return CrawlParams(**{name: getattr(settings, f"repeat_{name}") for name in _REPEATED})
+
+
+class RepeatParams(CrawlParams):
+    minutes: int = Field(ge=0)
+
+
+@operation(role="administrator", reveals_labels=False)
+def repeat_crawl(call: Call, params: RepeatParams) -> None:
+    """Have this crawl start again every so many minutes. With 0 minutes, stop repeating."""
+    kept = {f"repeat_{name}": getattr(params, name) for name in _REPEATED}
+    change_settings(call.workspace, repeat_minutes=params.minutes, **kept)
 
 
 @operation(
@@ -99,14 +121,6 @@ def extract(call: Call, params: ExtractParams) -> dict[str, Any]:
     return {"title": article.title, "published": published, "sentences": sentences}
 
 
-@operation(role="administrator", reveals_labels=False)
-def outlets(call: Call, params: Params) -> list[Health]:
-    """List the known outlets and every other host met, with how each has been answering."""
-    if workspace := call.existing_workspace():
-        return outlet_health(workspace)
-    return [Health(host, one.name) for host, one in known_outlets(Workspace.at(call.home)).items()]
-
-
 @operation(role="administrator", reveals_labels=False, job=AsJob(N_("Load the demo")))
 def demo(call: Call, params: Params) -> dict[str, Any]:
     """Import and mine a few invented articles."""
@@ -118,6 +132,19 @@ def demo(call: Call, params: Params) -> dict[str, Any]:
 class ImportArticlesParams(Params):
     paths: list[Path] = Field(min_length=1)
     encoding: str | None = None
+    # The columns that the lead has named for `text`, `url` and so on. "" leaves a field unread.
+    columns: dict[ArticleField, str] = Field(default_factory=dict)
+
+    def read(self) -> list["ArticleFile"]:
+        from crawler.articles.files import read_articles
+
+        return [read_articles(p, encoding=self.encoding, chosen=self.columns) for p in self.paths]
+
+
+@operation(role="administrator", reveals_labels=False)
+def article_columns(call: Call, params: ImportArticlesParams) -> dict[str, ArticleField | None]:
+    """Return what an import would read each column as, or None. Stores nothing."""
+    return _uses(params.read())
 
 
 @operation(
@@ -125,14 +152,17 @@ class ImportArticlesParams(Params):
 )
 def import_articles(call: Call, params: ImportArticlesParams) -> dict[str, Any]:
     """Import the articles in some files, all of them or none."""
-    from crawler.articles.files import read_articles
-
-    files = [read_articles(path, encoding=params.encoding) for path in params.paths]
-    items = [item for file in files for item in file.items]
+    files, outlets = params.read(), known_outlets(Workspace.at(call.home))
+    items, warnings = zip(*(file.articles(outlets) for file in files), strict=True)
     result = store.import_articles(
-        call.created_workspace(), items, source=params.paths[0].name, progress=call.progress
+        call.created_workspace(), chain(*items), source=files[0].name, progress=call.progress
     )
-    return asdict(result) | {"warnings": [warning for file in files for warning in file.warnings]}
+    return asdict(result) | {"warnings": list(chain(*warnings)), "columns": _uses(files)}
+
+
+def _uses(files: list["ArticleFile"]) -> dict[str, ArticleField | None]:
+    uses = [use for file in files for use in file.uses().items()]
+    return dict(uses) | {column: field for column, field in uses if field}
 
 
 class ImportPagesParams(FilterParams):

@@ -16,7 +16,7 @@ from corpus.workspace import Workspace
 from corpus.workspace.batches import batch
 from crawler.articles.store import KEY_BYTES, address_key
 from crawler.outlets.addresses import typed_url
-from crawler.outlets.catalogue import credited_outlet, outlet_named
+from crawler.outlets.catalogue import Outlet, addresses_since_moving, credited_outlet, outlet_named
 from crawler.outlets.settings import known_outlets
 from db.tables.news import (
     article_prints,
@@ -53,7 +53,7 @@ def take_down(workspace: Workspace, article: str, *, progress: Progress = no_pro
     with batch(workspace, _STAGE, progress=progress), workspace.write() as connection:
         if connection.dialect.name == "sqlite":
             connection.exec_driver_sql("PRAGMA secure_delete=ON")
-        ids = _erase_articles(connection, article)
+        ids = _erase_articles(connection, article, known_outlets(workspace))
         withheld, erased = review_pairs(connection), erase_sentences(connection)
         own = select(occurrences.c.sentence_id).where(occurrences.c.article_id.in_(ids))
         kept = select(func.count()).where(sentences.c.id.in_(own), sentences.c.text != "")
@@ -62,20 +62,23 @@ def take_down(workspace: Workspace, article: str, *, progress: Progress = no_pro
     return result
 
 
-def _erase_articles(connection: Connection, article: str) -> list[int]:
+def _erase_articles(connection: Connection, article: str, outlets: dict[str, Outlet]) -> list[int]:
     """Erase the article with its retracted twins, whose keys begin with its own."""
-    key = address_key(typed_url(article) or "")
+    url = typed_url(article) or ""
+    keys = [address_key(one) for one in addresses_since_moving(url, outlets)]
     if article.isdecimal() and len(article) < 10:
-        key = connection.scalar(select(articles.c.key).where(articles.c.id == int(article)))
-    key = (key or b"")[:KEY_BYTES]
-    twins = select(articles.c.id).where(articles.c.key.between(key, key + b"\xff" * 4))
-    ids = list(connection.scalars(twins.order_by(articles.c.key))) if key else []
+        keys = [connection.scalar(select(articles.c.key).where(articles.c.id == int(article)))]
+    ids: list[int] = []
+    for key in (key[:KEY_BYTES] for key in keys if key):
+        twins = select(articles.c.id).where(articles.c.key.between(key, key + b"\xff" * 4))
+        if found := connection.scalars(twins.order_by(articles.c.key)).all():
+            # Under its plain key it keeps the address from being stored again.
+            connection.execute(update(articles).where(articles.c.id == found[0]).values(key=key))
+            ids += found
     if not ids:
         raise NotFound(_("There is no article {name}. Check it on the Topics page.", name=article))
     blank = {"taken_down_at": time.time(), "title": "", "text": ""}
     connection.execute(update(articles).where(articles.c.id.in_(ids)).values(blank))
-    # Under its plain key it keeps the address from being stored again.
-    connection.execute(update(articles).where(articles.c.id == ids[0]).values(key=key))
     connection.execute(delete(article_prints).where(article_prints.c.article_id.in_(ids)))
     its_topics = select(article_topics.c.topic_id).where(article_topics.c.article_id.in_(ids))
     connection.execute(update(topics).where(topics.c.id.in_(its_topics)).values(title=""))

@@ -31,7 +31,7 @@ class Filters:
         return f"{self.since} {self.until} {sorted(self.keywords)}"
 
     def rules_out(self, *, published: float | None, changed: float | None = None) -> bool:
-        """Whether the dates in a feed or sitemap already show that a page is not wanted."""
+        """Say whether the dates in a feed or sitemap already show that a page is not wanted."""
         if published is not None:
             day = local_time(published).date()
             return not (self.since or date.min) <= day <= (self.until or date.max)

@@ -14,7 +14,8 @@ from corpus.workspace import Workspace
 from corpus.workspace.batches import short_write
 from crawler import reasons
 from crawler.discover.listings import Link
-from crawler.outlets.addresses import outlet_of, url_key
+from crawler.outlets.addresses import url_key
+from crawler.outlets.catalogue import Outlet, credited_outlet
 from db.bulk import select_in
 from db.tables.crawl import addresses
 
@@ -35,10 +36,10 @@ class Address:
     depth: int
     is_source: bool
     published_at: float | None
-    changed_at: float | None
-    reason: str | None
-    etag: str | None
-    last_modified: str | None
+    changed_at: float | None = None
+    reason: str | None = None
+    etag: str | None = None
+    last_modified: str | None = None
 
 
 _ADDRESS = select(*(addresses.c[name] for name in Address.__slots__))
@@ -51,8 +52,15 @@ def key_of(url: str) -> bytes:
 class Frontier:
     """The part of the table that one crawl works on: what was reached from its starting points."""
 
-    def __init__(self, workspace: Workspace, starts: Sequence[str], *, filters: str) -> None:
-        self._workspace, self._filters = workspace, filters
+    def __init__(
+        self,
+        workspace: Workspace,
+        starts: Sequence[str],
+        outlets: dict[str, Outlet],
+        *,
+        filters: str,
+    ) -> None:
+        self._workspace, self._outlets, self._filters = workspace, outlets, filters
         self._began = time.time()
         self.already_stored = 0
         self._set_aside_other_crawls({key_of(url) for url in starts})
@@ -61,6 +69,10 @@ class Frontier:
             rows = connection.execute(counts.group_by(addresses.c.outlet))
             # How many addresses wait, by outlet.
             self.waiting = Counter({outlet: count for outlet, count in rows})
+            # Until when each outlet that ever asked for a long pause is left alone.
+            paused = select(addresses.c.outlet, addresses.c.paused_until.label("until"))
+            paused = paused.where(addresses.c.paused_until > 0).order_by("until")
+            self.pauses = {outlet: until for outlet, until in connection.execute(paused)}
         self.add([Link(url, is_source=True) for url in starts], found_in=None)
 
     def add(self, links: Iterable[Link], *, found_in: Address | None) -> None:
@@ -73,12 +85,14 @@ class Frontier:
                 known = {row.key: row for row in rows}
             new, revived, former_starts = [], [], set()
             for key, link in reversed(by_key.items()):
+                outlet = link.outlet or credited_outlet(link.url, self._outlets)
                 if key not in known:
-                    new.append({"key": key, **_waiting(key, link, found_in)})
-                    self.waiting[outlet_of(link.url)] += 1
+                    new.append({"key": key, **_waiting(key, link, outlet, found_in)})
+                    self.waiting[outlet] += 1
                 elif self._wants_visit(known[key], link, named=found_in is None):
-                    revived.append({"row": known[key].id, **_waiting(key, link, found_in)})
-                    self.waiting[known[key].outlet] += known[key].state != "waiting"
+                    revived.append({"row": known[key].id, **_waiting(key, link, outlet, found_in)})
+                    self.waiting[known[key].outlet] -= known[key].state == "waiting"
+                    self.waiting[outlet] += 1
                     former_starts |= {known[key].start} - {found_in.start if found_in else key}
                 elif found_in is None:
                     self.already_stored += 1
@@ -96,13 +110,17 @@ class Frontier:
                     revive = update(addresses).where(addresses.c.id == bindparam("row"))
                     connection.execute(revive, revived)
 
-    def paused_outlets(self) -> set[str]:
-        query = select(addresses.c.outlet).where(addresses.c.paused_until > time.time())
-        with self._workspace.read() as connection:
-            return set(connection.scalars(query))
+    def pause(self, address: Address, until: float) -> None:
+        """Have every crawl leave the address's outlet alone until then."""
+        with short_write(self._workspace) as connection:
+            change = update(addresses).where(addresses.c.id == address.id)
+            connection.execute(change.values(paused_until=until))
 
     def next_for(self, outlet: str, count: int) -> list[Address]:
         query = _ADDRESS.where(addresses.c.state == "waiting", addresses.c.outlet == outlet)
+        if outlet in self.pauses:
+            # It may allow one request a crawl, which its feed must not take every time.
+            query = query.order_by(addresses.c.is_source)
         with self._workspace.read() as connection:
             rows = connection.execute(query.order_by(addresses.c.turn).limit(count))
             return [Address(*row) for row in rows]
@@ -110,6 +128,7 @@ class Frontier:
     def settle(
         self, connection: Connection, address: Address, state: str, **details: object
     ) -> None:
+        """Record what became of an address."""
         now = time.time()
         self.waiting[address.outlet] -= 1
         values: dict[str, object] = {
@@ -164,11 +183,11 @@ class Frontier:
                     connection.execute(change.values(state=state))
 
 
-def _waiting(key: bytes, link: Link, found_in: Address | None) -> dict[str, object]:
+def _waiting(key: bytes, link: Link, outlet: str, found_in: Address | None) -> dict[str, object]:
     era = 0 if found_in is None else 2 if link.is_source else 1
     return {
         "url": link.url,
-        "outlet": outlet_of(link.url),
+        "outlet": outlet,
         "start": found_in.start if found_in else key,
         "depth": found_in.depth + 1 if found_in else 0,
         "is_source": link.is_source,

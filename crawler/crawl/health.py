@@ -23,7 +23,7 @@ class Health:
 
 
 def outlet_health(workspace: Workspace) -> list[Health]:
-    """Every known outlet, then every other host that a crawl has met."""
+    """Return every known outlet, then every other host that a crawl has met."""
     found = {host: Health(host, outlet.name) for host, outlet in known_outlets(workspace).items()}
     groups = addresses.c["outlet", "state", "reason"]
     latest = func.max(addresses.c.succeeded_at), func.max(addresses.c.visited_at)

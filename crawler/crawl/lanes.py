@@ -12,8 +12,9 @@ from crawler import reasons
 from crawler.crawl.frontier import Address
 from crawler.discover.listings import MAX_SITEMAP_BYTES
 from crawler.extract.page import MAX_PAGE_BYTES
-from crawler.fetch.fetcher import Fetcher, Stopped
+from crawler.fetch.fetcher import Fetcher, LongPause, Stopped
 from crawler.fetch.transport import FetchFailed, Response
+from crawler.outlets.addresses import outlet_of
 
 MAX_LANES = 24
 # A run ends at the first of these, which bounds the memory and the work that a kill can lose.
@@ -27,6 +28,8 @@ MAX_TROUBLES_IN_A_ROW = 5
 class Download:
     address: Address
     result: Response | FetchFailed
+    # Set when the outlet wants a long pause after this request.
+    paused_until: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +53,7 @@ class Lanes:
         Thread(target=self._work, args=(outlet, run), daemon=True).start()
 
     def collect(self, *, seconds: float) -> list[Download]:
-        """What has arrived within `seconds`, or by the time that a lane falls idle."""
+        """Return what has arrived within `seconds`, or by the time that a lane falls idle."""
         deadline = time.monotonic() + seconds
         downloads = []
         with suppress(Empty):
@@ -88,12 +91,15 @@ class Lanes:
                 result = failure
                 if failure.reason in reasons.OUTLET_TROUBLE:
                     self._troubles[outlet] += 1
-                if failure.paused_until or self._troubles[outlet] >= MAX_TROUBLES_IN_A_ROW:
+                if (
+                    isinstance(failure, LongPause)
+                    or self._troubles[outlet] >= MAX_TROUBLES_IN_A_ROW
+                ):
                     self.given_up[outlet] = failure.reason
-            self._arrivals.put(Download(address, result))
+            self._arrivals.put(Download(address, result, self._fetcher.paused_until(address.url)))
             if outlet in self.given_up or size > RUN_BYTES or time.monotonic() > deadline:
                 break
-        self._fetcher.hang_up(outlet)
+        self._fetcher.hang_up(outlet_of(run[0].url))
 
     def _fetch(self, address: Address) -> Response:
         if address.url.endswith("/robots.txt"):

@@ -1,5 +1,7 @@
 """A crawl: download what waits, read it, store articles, and queue the links that were found."""
 
+import time
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -26,6 +28,8 @@ from crawler.outlets.settings import CrawlSettings
 
 STAGE = "crawl"
 MAX_PROBLEMS = 50
+# An index may list thousands of daily sitemaps that all lead to the home page.
+MAX_WITHDRAWN = 10
 
 Outcome = Prepared | Listing | str
 
@@ -55,15 +59,12 @@ def crawl(
     settings = CrawlSettings.load(workspace)
     outlets = outlets_by_host(settings.outlets)
     starts = starting_points(targets, outlets, archive=archive)
-    fetcher = Fetcher(
-        delay=settings.delay if delay is None else delay,
-        timeout=settings.timeout,
-        trusted={*trusted, *settings.allowed_hosts},
-        contact=settings.contact,
-    )
+    if delay is not None:
+        settings = settings.model_copy(update={"delay": delay})
+    fetcher = Fetcher(settings, trusted=trusted)
     # Two crawls at once would ask an outlet twice as often as it allows.
     with taking_turns(workspace, STAGE, _("Waiting for another crawl"), progress):
-        frontier = Frontier(workspace, starts, filters=filters.signature)
+        frontier = Frontier(workspace, starts, outlets, filters=filters.signature)
         try:
             crawling = _Crawl(workspace, frontier, Lanes(fetcher), outlets, filters)
             return crawling.run(limit, progress)
@@ -79,10 +80,13 @@ class _Crawl:
     outlets: dict[str, Outlet]
     filters: Filters
     result: Crawled = field(default_factory=Crawled)
+    # For each outlet, how many of its sitemaps in a row have led to its home page.
+    withdrawn: Counter[str] = field(default_factory=Counter)
 
     def run(self, limit: int | None, progress: Progress) -> Crawled:
         result, lanes = self.result, self.lanes
-        lanes.given_up |= dict.fromkeys(self.frontier.paused_outlets(), reasons.RATE_LIMITED)
+        paused = (outlet for outlet, until in self.frontier.pauses.items() if until > time.time())
+        lanes.given_up |= dict.fromkeys(paused, reasons.RATE_LIMITED)
         if self.frontier.already_stored:
             result.dropped[reasons.ALREADY_STORED] = self.frontier.already_stored
         while limit is None or result.stored < limit:
@@ -115,6 +119,10 @@ class _Crawl:
                     published=address.published_at, changed=address.changed_at
                 ):
                     self._drop(address, reasons.OUTSIDE_DATES)
+                elif (
+                    address.is_source and address.depth and self.withdrawn[outlet] >= MAX_WITHDRAWN
+                ):
+                    self._drop(address, reasons.LEADS_HOME)
                 else:
                     run.append(address)
             if run:
@@ -125,8 +133,10 @@ class _Crawl:
         pages = []
         for download in downloads:
             address, result = download.address, download.result
+            if download.paused_until:
+                self.frontier.pause(address, download.paused_until)
             if isinstance(result, FetchFailed):
-                self._drop(address, result.reason, paused_until=result.paused_until)
+                self._drop(address, result.reason)
             else:
                 pages.append((address, result))
         read = partial(_read_all, outlets=self.outlets, filters=self.filters)
@@ -151,6 +161,7 @@ class _Crawl:
             self._drop(address, reason)
 
     def _follow(self, address: Address, response: Response, listing: Listing) -> None:
+        self.withdrawn[address.outlet] = 0
         self.frontier.add(listing.links, found_in=address)
         validators = {
             column: response.headers.get(header) if listing.cacheable else None
@@ -160,15 +171,16 @@ class _Crawl:
             changes = {} if response.status == 304 else validators
             self.frontier.settle(connection, address, "listed", **changes)
 
-    def _drop(self, address: Address, reason: str, *, paused_until: float | None = None) -> None:
+    def _drop(self, address: Address, reason: str) -> None:
         with short_write(self.workspace) as connection:
-            self.frontier.settle(
-                connection, address, "dropped", reason=reason, paused_until=paused_until
-            )
+            self.frontier.settle(connection, address, "dropped", reason=reason)
             # The funnel counts pages, not attempts.
             if reason != address.reason:
                 record_drops(connection, STAGE, address.outlet, {reason: 1})
         self.result.dropped[reason] = self.result.dropped.get(reason, 0) + 1
+        if reason == reasons.LEADS_HOME:
+            self.withdrawn[address.outlet] += 1
+            self.result.problems[address.outlet] = reason
         if address.depth == 0 and len(self.result.problems) < MAX_PROBLEMS:
             self.result.problems[address.url] = reason
 

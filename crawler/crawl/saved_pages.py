@@ -53,7 +53,7 @@ def import_pages(
 
 
 def page_files(paths: Iterable[Path]) -> list[Path]:
-    """The files themselves, and the pages and archives in the folders."""
+    """Return the files themselves, and the pages and archives in the folders."""
     files = []
     for path in paths:
         if path.suffix.lower() in ARTICLE_SUFFIXES and path.is_file():

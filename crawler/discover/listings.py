@@ -1,5 +1,6 @@
 """Feeds (RSS and Atom), sitemaps, their indexes, and plain lists of addresses."""
 
+import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from crawler.text.dates import parse_date
 # The most that the sitemap protocol allows.
 MAX_SITEMAP_BYTES = 52_428_800
 
+_WIDE_ENCODING = re.compile(rb"(<\?xml[^>]*=\s*.)(?:utf-?(?:16|32)|unicode)[\w-]*", re.IGNORECASE)
 _ROOT = re.compile(rb"<(?:\w+:)?(rss|feed|rdf|urlset|sitemapindex|html|body)[\s>]", re.IGNORECASE)
 
 
@@ -26,10 +28,19 @@ class Link:
     published: float | None = None
     changed: float | None = None
     is_source: bool = False
+    # Set where the address does not show whose page it is.
+    outlet: str | None = None
+
+
+def readable_xml(content: bytes) -> bytes:
+    """Return XML that a parser can read. Some outlets declare UTF-16 and send UTF-8."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        content = content.decode("utf-16", errors="replace").encode()
+    return _WIDE_ENCODING.sub(rb"\1utf-8", content[:200], count=1) + content[200:]
 
 
 def kind_of(content: bytes) -> str:
-    """Feed, sitemap, list or page, by the content: servers' content types are often wrong."""
+    """Tell a feed, sitemap, list or page by its content, since content types are often wrong."""
     root = _ROOT.search(content, 0, 4096)
     name = root[1].lower() if root else b""
     if name in (b"rss", b"feed", b"rdf"):

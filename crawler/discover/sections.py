@@ -27,7 +27,7 @@ def looks_like_article(url: str) -> bool:
 
 
 def article_links(soup: BeautifulSoup, url: str) -> list[str]:
-    """Links within the outlet that have an article's address or a headline's text, each once."""
+    """Return the outlet's links that have an article's address or a headline's text."""
     site = outlet_of(url)
     base_tag = soup.find("base", href=True)
     base = (clean_url(str(base_tag["href"]), base=url) if base_tag else None) or url

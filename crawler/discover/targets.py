@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from corpus.errors import UserError
 from corpus.language import _
-from crawler.outlets.addresses import origin_of, outlet_of, typed_url
-from crawler.outlets.catalogue import Outlet, outlet_named
+from crawler.outlets.addresses import origin_of, typed_url
+from crawler.outlets.catalogue import Outlet, credited_outlet, outlet_named
 
 MAX_TARGETS = 200_000
 
@@ -25,24 +25,27 @@ def starting_points(
     starts: list[str] = []
     for target in list(targets) or outlets:
         url = typed_url(target)
-        named = None if url else outlet_named(target, outlets)
-        if named:
-            starts += _of_outlet(named, archive)
-        elif url is None:
-            raise UserError(
-                _(
-                    "“{text}” is neither a known outlet nor a web address. Name an outlet such as "
-                    "vnexpress.net (`sanh outlets` lists them), or give an address with https://",
-                    text=target[:100],
-                )
-            )
-        elif url != f"{origin_of(url)}/":
+        if url and url != f"{origin_of(url)}/":
             starts.append(url)
-        elif outlet_of(url) in outlets:
-            starts += _of_outlet(outlets[outlet_of(url)], archive)
         else:
-            starts += _of_outlet(Outlet(site=url), archive=True)
+            outlet = outlet_for(target, outlets)
+            starts += addresses_of(outlet, archive=archive or outlet.host not in outlets)
     return list(dict.fromkeys(starts))
+
+
+def outlet_for(target: str, outlets: dict[str, Outlet]) -> Outlet:
+    """Return the known outlet with this name or address, or a bare entry for an unknown site."""
+    if url := typed_url(target):
+        return outlets.get(credited_outlet(url, outlets)) or Outlet(site=url)
+    if named := outlet_named(target, outlets):
+        return named
+    raise UserError(
+        _(
+            "“{text}” is neither a known outlet nor a web address. Name an outlet such as "
+            "vnexpress.net (`sanh outlets` lists them), or give an address with https://",
+            text=target[:100],
+        )
+    )
 
 
 def named_hosts(targets: Iterable[str], outlets: dict[str, Outlet]) -> set[str]:
@@ -67,9 +70,14 @@ def addresses_in(content: bytes) -> list[str]:
     return found
 
 
-def _of_outlet(outlet: Outlet, archive: bool) -> list[str]:
+def addresses_of(outlet: Outlet, *, archive: bool = False) -> list[str]:
+    """Return the outlet's feeds, sitemaps and sections."""
     # The home page keeps an outlet working after its feed has moved.
-    paths = [*outlet.feeds, *outlet.sitemaps, *(outlet.sections or [outlet.site])]
+    paths = [
+        *outlet.feeds,
+        *outlet.sitemaps,
+        *(outlet.sections or [outlet.moved_to or outlet.site]),
+    ]
     return outlet.addresses(paths + ["/robots.txt"] * archive)
 
 

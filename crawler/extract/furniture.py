@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection
 from enum import Enum, auto
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from crawler.extract.layout import Block, Box, Layout
-from crawler.text.paragraphs import ends_like_a_sentence, is_caption
+from crawler.text.paragraphs import ends_like_a_sentence, is_caption, is_masthead, runs_on
 
 
 class Role(Enum):
@@ -34,15 +34,19 @@ _ALIGNED = re.compile(r"(?:text-align:\s*|^|text-)(center|right)\b")
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 MAX_CAPTION_LENGTH = 350
 MAX_TEASER_LENGTH = 700
+MAX_FOOT_LINES = 8
 
 
 def assign_roles(layout: Layout, *, anchors: Collection[Block], dropped: set[int]) -> list[Role]:
-    """The role of each block. No box around one of the `anchors` is taken for furniture.
+    """Return the role of each block. No box around one of the `anchors` is taken for furniture.
 
     `dropped` holds the ids of tags that the outlet's definition rules out.
     """
     blocks = layout.blocks
     roles = [_own_role(block) for block in blocks]
+    for block, following in reversed(list(pairwise(blocks))):
+        if roles[block.index] is Role.OTHER and roles[following.index] is Role.PROSE:
+            roles[block.index] = Role.PROSE if is_cut(block, following) else Role.OTHER
     protected = {box for block in anchors for box in block.box.lineage()}
     length = list(accumulate((len(block.text) for block in blocks), initial=0))
 
@@ -57,6 +61,8 @@ def assign_roles(layout: Layout, *, anchors: Collection[Block], dropped: set[int
             recast(box, Role.OTHER)
         elif length[box.end] - length[box.start] <= MAX_TEASER_LENGTH and _is_teaser(box, layout):
             recast(box, Role.LINK)
+        elif box.end - box.start <= MAX_FOOT_LINES and _is_foot(blocks[box.start : box.end]):
+            recast(box, Role.OTHER)
     prose = list(
         accumulate((len(b.text) * (roles[b.index] is Role.PROSE) for b in blocks), initial=0)
     )
@@ -73,6 +79,17 @@ def assign_roles(layout: Layout, *, anchors: Collection[Block], dropped: set[int
 
 def is_heading(block: Block) -> bool:
     return block.box.tag.name in _HEADINGS
+
+
+def is_cut(block: Block, following: Block) -> bool:
+    """Say whether a line or paragraph break has cut one sentence into these two blocks."""
+    together = block.box is following.box or block.box.parent is following.box.parent
+    return together and not is_heading(block) and runs_on(block.text, following.text)
+
+
+def _is_foot(blocks: list[Block]) -> bool:
+    """Recognise a box in which at least half of the lines are the outlet's word about itself."""
+    return 2 * sum(is_masthead(block.text) for block in blocks) >= len(blocks)
 
 
 def _own_role(block: Block) -> Role:
@@ -106,7 +123,7 @@ def _alignment(box: Box) -> str:
 
 
 def _is_teaser(box: Box, layout: Layout) -> bool:
-    """A linked headline with a line or two about the other story."""
+    """Recognise a linked headline with a line or two about the other story."""
     blocks = layout.blocks[box.start : box.end]
     sentences = [b for b in blocks if b.linked <= 0.75 and len(b.text) > 50]
     headlines = [b for b in blocks if b.linked > 0.75 and len(b.text) >= 15]

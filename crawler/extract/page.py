@@ -19,7 +19,7 @@ from crawler.extract.metadata import Metadata, read_metadata
 from crawler.extract.story import Story, find_story
 from crawler.fetch.challenges import is_challenge
 from crawler.outlets.addresses import clean_url, outlet_of
-from crawler.outlets.catalogue import Outlet, selectors_for
+from crawler.outlets.catalogue import Outlet, credited_outlet, selectors_for
 from crawler.text.dates import local_time, parse_date, start_of_day
 from crawler.text.paragraphs import clean_paragraphs
 
@@ -48,7 +48,7 @@ _SITE_NAME = re.compile(r"\s+\|.*|\s+[-–]\s+(?:Báo |Tạp chí |VnExpress|\S+
 
 
 def chunks_of_pages(pages: Iterable[Page], *, size: Callable[[Page], int]) -> Iterator[list[Page]]:
-    """Chunks that take a second or two to extract."""
+    """Yield chunks that take a second or two to extract."""
     chunk: list[Page] = []
     work = 0
     for page in pages:
@@ -73,13 +73,15 @@ def charset_in(content_type: str) -> str | None:
 
 def parse_html(content: bytes, *, charset: str | None = None) -> BeautifulSoup:
     with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
-        return BeautifulSoup(content, "lxml", from_encoding=charset)
+        # A page whose tags can be read as ASCII is not UTF-16, whatever it declares.
+        wrong = ["utf-16"] if b"\0" not in content[:100] else []
+        return BeautifulSoup(content, "lxml", from_encoding=charset, exclude_encodings=wrong)
 
 
 def extract_article(
     content: bytes, *, url: str | None, outlets: dict[str, Outlet], charset: str | None = None
 ) -> Article | str:
-    """The page's article, or the reason why it has none."""
+    """Return the page's article, or the reason why it has none."""
     if is_too_large(content):
         return reasons.TOO_LARGE
     if is_challenge(content):
@@ -108,12 +110,12 @@ def article_in(
         url=url,
         title=_SITE_NAME.sub("", story.title) if story.title == metadata.title else story.title,
         published=_published(metadata.published, story.dateline),
-        outlet=outlet_of(url) if url else None,
+        outlet=credited_outlet(url, outlets) if url else None,
     )
 
 
 def _own_address(fetched: str | None, declared: str) -> str | None:
-    """The canonical address, where it is believable: some sites name their home page in all."""
+    """Prefer the canonical address if it is believable. Some sites name their home page in all."""
     address = clean_url(fetched or "")
     canonical = clean_url(declared, base=address or "") if declared else None
     if address is None or canonical is None:
@@ -123,7 +125,7 @@ def _own_address(fetched: str | None, declared: str) -> str | None:
 
 
 def _is_vietnamese(text: str) -> bool:
-    """About one character in eight is a letter that no other language has."""
+    """Judge by the letters that no other language has, normally one character in eight."""
     return len(_VIETNAMESE_LETTER.findall(text)) >= 0.04 * len(text)
 
 

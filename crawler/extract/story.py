@@ -8,11 +8,11 @@ from itertools import accumulate
 from bs4 import BeautifulSoup
 
 from corpus.text.spelling import fold
-from crawler.extract.furniture import Role, assign_roles, is_heading
+from crawler.extract.furniture import Role, assign_roles, is_cut, is_heading
 from crawler.extract.layout import Block, Box, Layout, lay_out
 from crawler.extract.metadata import Metadata
 from crawler.outlets.catalogue import Selectors
-from crawler.text.paragraphs import ends_like_a_sentence, without_credit, without_signature
+from crawler.text.paragraphs import rejoined, without_credit, without_signature
 
 _BODY_NAME = re.compile(
     r"\b(?:(?:article|art|detail|post|entry|news|cms|singular) (?:body|content|text)"
@@ -60,6 +60,8 @@ def find_story(soup: BeautifulSoup, metadata: Metadata, selectors: Selectors) ->
     opening = layout.blocks[start : body[0].index + 1] if body else layout.blocks[start:][:15]
     lead = [block for block in chosen_lead if _could_lead(block)][:1]
     lead = lead or _lead(opening, roles, metadata, after_headline=headline is not None)
+    while lead and (rest := layout.blocks[lead[-1].index + 1 :][:1]) and is_cut(lead[-1], rest[0]):
+        lead += rest
     title = headline.text if headline else metadata.title
     texts = [
         without_credit(block.text) if roles[block.index] is Role.CAPTION else block.text
@@ -69,8 +71,8 @@ def find_story(soup: BeautifulSoup, metadata: Metadata, selectors: Selectors) ->
     near_headline = layout.blocks[max(0, start - 6) : start - 1][::-1] if headline else []
     return Story(
         title,
-        [block.text for block in lead],
-        _rejoined(texts),
+        rejoined(block.text for block in lead),
+        rejoined(texts),
         [block.text for block in opening[:12] + near_headline if len(block.text) < 80],
     )
 
@@ -101,7 +103,7 @@ def _selected(soup: BeautifulSoup, layout: Layout, selector: str) -> list[Block]
 
 
 def _densest(layout: Layout, roles: list[Role], start: int, wanted: set[Role]) -> list[Block]:
-    """The wanted blocks of the box that has most of them, closest by, with the fewest links."""
+    """Return the wanted blocks of the box that holds most of them with the fewest links."""
     blocks = layout.blocks
 
     def running_length(*counted: Role) -> list[int]:
@@ -156,18 +158,6 @@ def _lead(
 
 def _could_lead(block: Block) -> bool:
     return len(block.text) >= 30 and block.linked < 0.9
-
-
-def _rejoined(texts: list[str]) -> list[str]:
-    """Mend sentences that a stray line break has cut in two."""
-    joined: list[str] = []
-    for text in texts:
-        open_ended = joined and not ends_like_a_sentence(joined[-1]) and joined[-1][-1:] not in ":;"
-        if open_ended and text[:1].islower() and text[1:2] not in ").":
-            joined[-1] += f" {text}"
-        else:
-            joined.append(text)
-    return joined
 
 
 def _length(blocks: list[Block]) -> int:

@@ -12,6 +12,7 @@ from crawler import reasons
 from crawler.fetch.challenges import is_challenge
 from crawler.fetch.transport import ROBOT_NAME, FetchFailed, Response, Transport, user_agent
 from crawler.outlets.addresses import clean_url, origin_of, outlet_of
+from crawler.outlets.settings import CrawlSettings
 from crawler.text.dates import parse_date
 
 MAX_REDIRECTS = 5
@@ -19,6 +20,8 @@ ATTEMPTS = 3
 FIRST_BACKOFF_SECONDS = 1.0
 # An outlet that asks for a longer wait is left for a later crawl.
 MAX_WAIT_SECONDS = 120
+# A longer Crawl-delay is waited out too, for this long in all. The rest waits for a later crawl.
+PATIENCE_SECONDS = 1800
 MAX_PAUSE_SECONDS = 7 * 86400
 # RFC 9309: parse at least 500 KiB, and keep it for at most a day.
 ROBOTS_BYTES = 512 * 1024
@@ -31,6 +34,10 @@ class Stopped(Exception):
     """The crawl ended while this request waited for its turn."""
 
 
+class LongPause(FetchFailed):
+    """The outlet asks for a longer pause than this crawl will wait."""
+
+
 @dataclass
 class _Pace:
     """Shared by an outlet's www, mobile, http and https servers."""
@@ -39,7 +46,12 @@ class _Pace:
     turn: Lock = field(default_factory=Lock)
     last_answer: float = float("-inf")
     backoff: float = 0
+    # The time spent on pauses longer than MAX_WAIT_SECONDS.
+    waited: float = 0
     transports: set[Transport] = field(default_factory=set)
+
+    def wait(self) -> float:
+        return max(0, self.last_answer + max(self.delay, self.backoff) - time.monotonic())
 
 
 class _Robots:
@@ -60,12 +72,16 @@ class Fetcher:
     """Safe to call from many threads. `trusted` hosts (or host:port) may have private addresses."""
 
     def __init__(
-        self, *, delay: float, timeout: float, trusted: Collection[str] = (), contact: str = ""
+        self,
+        settings: CrawlSettings,
+        *,
+        trusted: Collection[str],
+        patience: float = PATIENCE_SECONDS,
     ) -> None:
-        self._delay, self._timeout = delay, timeout
-        self._trusted = {host.lower() for host in trusted}
+        self._delay, self._timeout, self._patience = settings.delay, settings.timeout, patience
+        self._trusted = {host.lower() for host in (*trusted, *settings.allowed_hosts)}
         self._headers = {
-            "User-Agent": user_agent(contact),
+            "User-Agent": user_agent(settings.contact),
             "Accept": "text/html, application/xml, */*;q=0.5",
             "Accept-Encoding": "gzip, deflate",
             "Accept-Language": "vi",
@@ -75,18 +91,24 @@ class Fetcher:
         self._stopped = Event()
 
     def fetch(self, url: str, *, limit: int, headers: Mapping[str, str] | None = None) -> Response:
-        """A response with status 200 or 304, or `FetchFailed` with the reason."""
+        """Return a response with status 200 or 304, or raise `FetchFailed` with the reason."""
         response = self._follow(url, limit, headers or {}, before_each=self._obey_robots)
         if reason := _refusal(response):
             raise FetchFailed(reason)
         return response
 
     def robots_file(self, url: str) -> Response:
-        """The server's robots.txt as it was read; empty if there is none."""
+        """Return the server's robots.txt as it was read, empty if there is none."""
         return Response(url, 200, {}, self._robots(url).content, too_large=False)
 
+    def paused_until(self, url: str) -> float | None:
+        """Return when the outlet may be asked again, if it wants a long pause."""
+        pace = self._pace(url)
+        wait = pace.wait()
+        return time.time() + min(wait, MAX_PAUSE_SECONDS) if self._is_long(wait) else None
+
     def hang_up(self, outlet: str) -> None:
-        """So that a crawl of thousands of hosts keeps few sockets open."""
+        """Close its connections, so that a crawl of thousands of hosts keeps few open."""
         if pace := self._paces.get(outlet):
             with pace.turn:
                 for transport in list(pace.transports):
@@ -137,12 +159,16 @@ class Fetcher:
         return response
 
     def _wait_for(self, pace: _Pace) -> None:
-        wait = max(0, pace.last_answer + max(pace.delay, pace.backoff) - time.monotonic())
-        if wait > max(MAX_WAIT_SECONDS, self._delay):
-            until = time.time() + min(wait, MAX_PAUSE_SECONDS)
-            raise FetchFailed(reasons.RATE_LIMITED, paused_until=until)
+        wait = pace.wait()
+        if self._is_long(wait):
+            pace.waited += wait
+            if pace.waited > self._patience or pace.backoff > pace.delay:
+                raise LongPause(reasons.RATE_LIMITED)
         if self._stopped.wait(wait):
             raise Stopped
+
+    def _is_long(self, wait: float) -> bool:
+        return wait > max(MAX_WAIT_SECONDS, self._delay)
 
     def _obey_robots(self, url: str) -> None:
         if not self._robots(url).rules.can_fetch(url, ROBOT_NAME):
@@ -153,15 +179,22 @@ class Fetcher:
         with server.reading_robots:
             if server.robots is None or time.time() - server.robots_read_at > ROBOTS_SECONDS:
                 server.robots, server.robots_read_at = self._read_robots(url), time.time()
+                if isinstance(server.robots, _Robots):
+                    self._slow_down(self._pace(url), server.robots.rules.crawl_delay(ROBOT_NAME))
             robots = server.robots
         if isinstance(robots, FetchFailed):
-            raise FetchFailed(robots.reason, paused_until=robots.paused_until)
-        pace = self._pace(url)
-        pace.delay = max(pace.delay, robots.rules.crawl_delay(ROBOT_NAME) or 0)
+            raise type(robots)(robots.reason)
         return robots
 
+    def _slow_down(self, pace: _Pace, crawl_delay: float | None) -> None:
+        if crawl_delay and crawl_delay > pace.delay:
+            if self._is_long(crawl_delay):
+                # It counts from the first page on, or a short crawl could never fetch one.
+                pace.last_answer -= crawl_delay - pace.delay
+            pace.delay = crawl_delay
+
     def _read_robots(self, url: str) -> _Robots | FetchFailed:
-        """A missing file allows everything, and one that cannot be reached allows nothing."""
+        """Read robots.txt. A missing one allows everything, and an unreachable one nothing."""
         try:
             response = self._follow(
                 f"{origin_of(url)}/robots.txt", ROBOTS_BYTES, {}, before_each=lambda url: None

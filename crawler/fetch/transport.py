@@ -23,10 +23,9 @@ _NEVER_TEXT = ("image/", "video/", "audio/", "font/", "application/pdf", "applic
 
 
 class FetchFailed(Exception):
-    def __init__(self, reason: str, *, paused_until: float | None = None) -> None:
+    def __init__(self, reason: str) -> None:
         super().__init__(reason)
         self.reason = reason
-        self.paused_until = paused_until
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +45,7 @@ def user_agent(contact: str) -> str:
 
 
 def gunzipped(content: bytes, limit: int) -> bytes:
-    """Sitemaps come as .gz files, and some outlets compress without saying so."""
+    """Unpack gzip. Sitemaps come as .gz files, and some outlets compress without saying so."""
     if not content.startswith(_GZIP):
         return content
     return zlib.decompressobj(wbits=31).decompress(content, limit + 1)

@@ -12,5 +12,6 @@ DEMO_FILE = Path(__file__).with_name("demo.jsonl")
 
 
 def load_demo(workspace: Workspace, *, progress: Progress = no_progress) -> Mined:
-    import_articles(workspace, read_articles(DEMO_FILE).items, source="demo", progress=progress)
+    articles, _warnings = read_articles(DEMO_FILE).articles({})
+    import_articles(workspace, articles, source="demo", progress=progress)
     return mine(workspace, progress=progress)

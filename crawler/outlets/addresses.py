@@ -1,6 +1,7 @@
 """Web addresses: one article has one key, however it was linked to."""
 
 import re
+from functools import lru_cache
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urljoin, urlsplit, urlunsplit
 
 MAX_URL_LENGTH = 2000
@@ -56,6 +57,7 @@ def outlet_of(url: str) -> str:
     return _VARIANT_HOST.sub("", urlsplit(clean_url(url) or "").netloc)
 
 
+@lru_cache(maxsize=64)  # each address is compared with those of the moved outlets
 def url_key(url: str) -> str | None:
     """Return a key that an article's http, https, mobile, AMP and tracked addresses share."""
     cleaned = clean_url(url)

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from pydantic_core import PydanticCustomError
 
 from corpus.language import _
 from corpus.text.spelling import without_diacritics
-from crawler.outlets.addresses import clean_url, is_under, outlet_of, typed_url
+from crawler.outlets.addresses import clean_url, is_under, outlet_of, typed_url, url_key
 
 
 class Selectors(NamedTuple):
@@ -38,6 +38,8 @@ class Outlet(BaseModel):
     drop: str = Field(default="", max_length=500)
     # Where its articles are now, if it has moved to a part of another site.
     moved_to: str = ""
+    # The host of a shipped outlet whose address this entry changes.
+    replaces: str = ""
 
     @property
     def host(self) -> str:
@@ -97,9 +99,11 @@ def shipped_outlets() -> tuple[Outlet, ...]:
     return tuple(Outlet(**entry) for entry in tomllib.loads(text)["outlets"])
 
 
-def outlets_by_host(own: Iterable[Outlet] = ()) -> dict[str, Outlet]:
+def outlets_by_host(own: Sequence[Outlet] = ()) -> dict[str, Outlet]:
     """Return the outlets. A workspace's own entry replaces the shipped one for the same host."""
-    return {outlet.host: outlet for outlet in (*shipped_outlets(), *own)}
+    replaced = {outlet.replaces for outlet in own}
+    shipped = (outlet for outlet in shipped_outlets() if outlet.host not in replaced)
+    return {outlet.host: outlet for outlet in (*shipped, *own)}
 
 
 def outlet_named(name: str, outlets: dict[str, Outlet]) -> Outlet | None:
@@ -117,6 +121,16 @@ def credited_outlet(url: str, outlets: dict[str, Outlet]) -> str:
     """Return the host under which a page is credited: its own, or that of a moved outlet."""
     moved = (host for host, one in outlets.items() if one.moved_to and is_under(url, one.moved_to))
     return next(moved, outlet_of(url))
+
+
+def addresses_since_moving(url: str, outlets: dict[str, Outlet]) -> list[str]:
+    """Return a page's address before and after its outlet moved, given either."""
+    outlet = outlets.get(credited_outlet(url, outlets))
+    if outlet is None or not outlet.moved_to:
+        return [url]
+    home = outlet.moved_to if is_under(url, outlet.moved_to) else outlet.site
+    page = (url_key(url) or "").removeprefix(url_key(home) or "")
+    return [outlet.site.rstrip("/") + page, outlet.moved_to.rstrip("/") + page]
 
 
 def selectors_for(url: str | None, outlets: dict[str, Outlet]) -> Selectors:

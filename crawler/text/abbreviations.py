@@ -127,7 +127,7 @@ def is_vietnamese_syllable(word: str) -> bool:
 
 
 def is_abbreviation(token: str) -> bool:
-    """Whether a full stop straight after `token` may be part of it."""
+    """Say whether a full stop straight after `token` may be part of it."""
     last = token.rpartition(".")[2]
     return (
         last in _TITLES
@@ -138,7 +138,7 @@ def is_abbreviation(token: str) -> bool:
 
 
 def ends_sentence(before: str, token: str, after: str) -> bool:
-    """Whether the stop in `before token. after` ends a sentence, `token` being an abbreviation."""
+    """Say whether the stop after the abbreviation `token` also ends a sentence."""
     following = _NEXT_WORDS.match(after)
     if following is None:
         return after[0] in '"“‘'
@@ -147,7 +147,7 @@ def ends_sentence(before: str, token: str, after: str) -> bool:
     previous = words[-1] if (words := _WORD.findall(before)) and before[-1] == " " else ""
     if before.endswith((", ", "; ", ": ")):
         previous = ""
-    opens = _opens_sentence(first, second)
+    opens = opens_sentence(first, second)
 
     if last in _TITLES or token in ("Th.S", "Th.s"):
         return opens
@@ -178,7 +178,8 @@ def ends_sentence(before: str, token: str, after: str) -> bool:
     return not (token.count(".") < 2 and fold(first) in _GIVEN_NAMES and not second[:1].isupper())
 
 
-def _opens_sentence(first: str, second: str) -> bool:
+def opens_sentence(first: str, second: str = "") -> bool:
+    """Say whether these capitalised words begin a sentence rather than a name."""
     if second[:1].isupper():
         return fold(first) in _LEADS_A_NAME and fold(f"{first} {second}") not in _NAMES_LIKE_OPENERS
     return fold(first) in _OPENERS

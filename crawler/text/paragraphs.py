@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from corpus.text.spelling import display_text, sentence_key
+from corpus.text.spelling import display_text, fold, sentence_key
+from crawler.text.abbreviations import opens_sentence
+from crawler.text.sentences import split_sentences
 
 _DASH = r"\s*[-–—]+\s*"
 # "(Dân trí) - ", "[VOV2] - ", "VOV.VN - ", "Kinhtedothi - ". A name before a dash ("Ông An - giám
@@ -37,19 +39,34 @@ _CLICK_HERE = re.compile(
     r"|\b(?:xem|bấm|nhấn|click|chi tiết) )\b(?:tại|vào) đây\W*$",
     re.IGNORECASE,
 )
+# What an outlet prints about itself at the foot of every page.
+_MASTHEAD = re.compile(
+    r"^(?:(?:phó |quyền )?tổng (?:biên tập|thư ký tòa soạn)|cơ quan chủ quản|tr[uụ] sở(?: chính)?"
+    r"|(?:địa chỉ )?tòa soạn|chịu trách nhiệm[\w ]{0,30}|liên hệ quảng cáo|đường dây nóng) ?:"
+    r"|^(?:số )?giấy phép.{0,70}(?:gp[- ]+(?:btttt|bvhtt|ttđt|stttt|c?bc\b)|bộ (?:thông tin|tt))"
+    r"|^(?:[®©] ?)?(?:(?:nghiêm )?cấm sao chép|không được sao chép|(?:\w+ ){0,4}ghi rõ nguồn)"
+    r"|giữ bản quyền nội dung|all rights reserved"
+)
+# A line that ends so cannot be whole, whatever follows it.
+_OPEN_END = re.compile(
+    r"(?:,|\b(?:của|và|là|tại|ở|với|cho|từ|do|bởi|rằng|các|những|ông|bà|tỉnh|huyện|quận|phường))$"
+)
 _SOURCE_NOTE = re.compile(
     r"\s*\((?:theo|nguồn|tổng hợp|dịch|t/h|th\b|ttxvn|vietnam\+)[^()]{0,60}\)\W*$", re.IGNORECASE
 )
 _END_MARK = re.compile(r"\s*\.?\s*/\.$")
 _SENTENCE_END = re.compile(r"[.!?…][\"”’'»)\]]*$")
 MAX_CAPTION_LENGTH = 400
+_LONGEST_CAPTION_OF_TWO = 250
 MAX_BYLINE_WORDS = 9
 
 
 def clean_paragraphs(paragraphs: Iterable[str]) -> list[str]:
     """Drop captions, credits, bylines, pointers to other stories, signatures and repeats."""
     kept: dict[bytes, str] = {}
-    for paragraph in map(display_text, paragraphs):
+    written = [display_text(paragraph) for paragraph in paragraphs]
+    # An article's only paragraph is its story, even if it ends like a caption.
+    for paragraph in written if len(written) > 1 else map(without_credit, written):
         if len(kept) < 2:
             paragraph = without_signature(paragraph)
         paragraph = _without_sign_off(paragraph)
@@ -68,8 +85,37 @@ def ends_like_a_sentence(paragraph: str) -> bool:
     return bool(_SENTENCE_END.search(paragraph[-8:]))
 
 
+def runs_on(before: str, after: str) -> bool:
+    """Say whether a line break between these two lines has cut a sentence in two."""
+    if ends_like_a_sentence(before) or before[-1:] in ":;" or after[1:2] in (")", "."):
+        return False
+    if after[:1].islower():
+        return True
+    is_open = after[:1].isalnum() and _OPEN_END.search(before[-10:])
+    return bool(is_open) and not opens_sentence(after[:20].split()[0].rstrip(","))
+
+
+def rejoined(lines: Iterable[str]) -> list[str]:
+    """Mend the sentences that a stray line break has cut in two."""
+    paragraphs: list[list[str]] = []
+    for line in lines:
+        if paragraphs and runs_on(paragraphs[-1][-1], line):
+            paragraphs[-1].append(line)
+        else:
+            paragraphs.append([line])
+    return [" ".join(paragraph) for paragraph in paragraphs]
+
+
 def is_caption(paragraph: str) -> bool:
-    return len(paragraph) <= MAX_CAPTION_LENGTH and bool(_ENDS_IN_CREDIT.search(paragraph))
+    """Say whether this is a picture's caption: a sentence, or two short ones, and a credit."""
+    if len(paragraph) > MAX_CAPTION_LENGTH or not _ENDS_IN_CREDIT.search(paragraph):
+        return False
+    most = 2 if len(paragraph) <= _LONGEST_CAPTION_OF_TWO else 1
+    return len(split_sentences(without_credit(paragraph))) <= most
+
+
+def is_masthead(paragraph: str) -> bool:
+    return len(paragraph) <= MAX_CAPTION_LENGTH and bool(_MASTHEAD.search(fold(paragraph)))
 
 
 def without_credit(caption: str) -> str:
@@ -81,7 +127,7 @@ def without_credit(caption: str) -> str:
 
 
 def _without_sign_off(paragraph: str) -> str:
-    if len(paragraph) > MAX_CAPTION_LENGTH:
+    if not is_caption(paragraph):
         paragraph = without_credit(paragraph)
     note = _SOURCE_NOTE.search(paragraph, max(0, len(paragraph) - 90))
     if note and ends_like_a_sentence(paragraph[: note.start()]):
@@ -93,11 +139,11 @@ def _without_sign_off(paragraph: str) -> str:
 def _is_furniture(paragraph: str) -> bool:
     if is_caption(paragraph) or _POINTER.match(paragraph) or _is_byline(paragraph):
         return True
-    return len(paragraph) <= 200 and bool(_CLICK_HERE.search(paragraph))
+    return is_masthead(paragraph) or (len(paragraph) <= 200 and bool(_CLICK_HERE.search(paragraph)))
 
 
 def _is_byline(paragraph: str) -> bool:
-    """Names and sources alone, such as "Minh An (theo AFP)" or "Theo Lan Chi/VOV"."""
+    """Recognise names and sources alone, such as "Minh An (theo AFP)" or "Theo Lan Chi/VOV"."""
     if len(paragraph) > 100:
         return False
     words = re.findall(r"[^\W\d_]+", _SOURCE_NOTE.sub("", paragraph))

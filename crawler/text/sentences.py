@@ -19,11 +19,12 @@ _KEPT_WHOLE = re.compile(
     r"|(?i:phim|trình|khúc|hát|bài|sách|cuốn|đề|vở|phẩm|album|MV|show|tên|thi|thơ) "
     r"""(?:“[^“”.]{1,60}”|"[^".]{1,60}")"""
 )
+_DOMAIN_ENDINGS = ("vn", "com", "net", "org")
 _CONTEXT = 60
 
 
 def split_sentences(paragraph: str) -> list[str]:
-    """The sentences in display form. A long quotation is split like any other text."""
+    """Return the sentences in display form. A long quotation is split like any other text."""
     text = display_text(paragraph)
     # Starts and ends in turn: a position after an odd number of them lies inside a span.
     whole = [edge for span in _KEPT_WHOLE.finditer(text) for edge in span.span()]
@@ -51,7 +52,8 @@ def _is_boundary(text: str, start: int, stop: re.Match[str]) -> bool:
     marks, closers = stop["marks"], stop["closers"]
     token = found[0] if (found := _TOKEN.search(before[before.rfind(" ") + 1 :])) else ""
     if not stop["space"]:
-        return _lacks_only_a_space(token, after) and not closers.endswith(('"', "'"))
+        is_open = closers.endswith(('"', "'")) or _ITEM_NUMBER.search(before)
+        return not is_open and _lacks_only_a_space(token, before, after)
     if after[0] in "-–—" and (closers or before.endswith(('"', "”"))):
         return False  # “Vì sao?” - Bộ trưởng hỏi.
     if marks != ".":
@@ -64,15 +66,16 @@ def _is_boundary(text: str, start: int, stop: re.Match[str]) -> bool:
     return True
 
 
-def _lacks_only_a_space(token: str, after: str) -> bool:
-    """As in "không quá nặng.Bản thân", but not in "tp.Huế", "Man.Utd" or "vnexpress.Net"."""
-    first = re.match(r"[^\W\d_]+(?= )", after)
-    return (
-        first is not None
-        and first[0].istitle()
-        and len(first[0]) > 1
-        and len(token) > 1
-        and not is_abbreviation(token)
-        and is_vietnamese_syllable(token)
-        and is_vietnamese_syllable(first[0])
-    )
+def _lacks_only_a_space(token: str, before: str, after: str) -> bool:
+    """Accept "không quá nặng.Bản thân" and "năm 2025.Chủ", but not "tp.Huế" or "Man.Utd"."""
+    first = re.match(r"[^\W\d_]{2,}(?=[ ,])", after)
+    if first is None or is_abbreviation(token) or first[0].lower() in _DOMAIN_ENDINGS:
+        return False
+    if token.islower() and len(token) > 1 and is_vietnamese_syllable(token):
+        return first[0][0].isupper()
+    if not (first[0].istitle() and is_vietnamese_syllable(first[0])):
+        return False
+    if not token:
+        return before.endswith(('"', "”", ")", "%"))
+    is_word = len(token) > (1 if is_vietnamese_syllable(token) else 3) and not token.isupper()
+    return is_word or token[-1].isdigit()

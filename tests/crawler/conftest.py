@@ -1,9 +1,25 @@
 import pytest
 
 from crawler.mining.demo import DEMO_FILE
+from tests.news_site import Site
 from tests.tables import read_jsonl, read_tsv, write_jsonl
 
 DEMO = read_jsonl(DEMO_FILE)
+ARTICLES = [
+    article | {"published": f"2026-03-{1 + n // 3:02}T08:00:00+07:00"}
+    for n, article in enumerate(DEMO)
+]
+
+
+@pytest.fixture
+def site():
+    with Site(ARTICLES[:6]) as running:
+        yield running
+
+
+@pytest.fixture
+def crawl(sanh):
+    return lambda *arguments: sanh("crawl", "--json", "--delay", 0, *arguments).json
 
 
 @pytest.fixture

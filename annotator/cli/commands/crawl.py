@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +24,20 @@ _filter_options = with_options(
         multiple=True,
         help="Keep only articles with this word or phrase. Repeat it for alternatives.",
     ),
+)
+_COLUMNS = {
+    "text": "the article's text",
+    "summary": "its lead",
+    "title": "its title",
+    "url": "its address",
+    "published": "its date",
+    "outlet": "its outlet",
+}
+_column_options = with_options(
+    *(
+        click.option(f"--{field}", metavar="COLUMN", help=f"The column of {holds} ('' for none).")
+        for field, holds in _COLUMNS.items()
+    )
 )
 
 
@@ -85,44 +98,30 @@ def import_saved_pages(**options: Any) -> Report:
 @import_group.command("articles")
 @click.argument("path", metavar="FILE", type=click.Path(path_type=Path))
 @click.option("--encoding", help="The encoding of text that is not UTF-8, such as cp1258.")
-def import_article_file(path: Path, **options: Any) -> Report:
+@_column_options
+def import_article_file(path: Path, encoding: str | None, **columns: str | None) -> Report:
     """Import articles. One that is already stored is left out.
 
     FILE is JSON Lines with `text`, and optionally `url`, `title`, `summary` and `published`. It may
     also be a JSON array, a table (CSV, TSV, xlsx, Parquet) with those columns, or a folder with one
-    .txt file for each article.
+    .txt file for each article. It prints what each column was read as; the options change that.
     """
     from annotator.operations import news
+    from crawler.articles.columns import UnclearColumn
 
-    result = news.import_articles(console_call(), options | {"paths": [path]})
+    chosen = {field: column for field, column in columns.items() if column is not None}
+    try:
+        result = news.import_articles(
+            console_call(), {"paths": [path], "encoding": encoding, "columns": chosen}
+        )
+    except UnclearColumn as error:
+        raise UnclearColumn(f"{error} Name it with --text COLUMN.") from None
     for warning in result["warnings"]:
         warn(warning)
-    return _stored_report(result)
+    uses = ([column, field or "(not read)"] for column, field in result["columns"].items())
+    return _stored_report(result, f"\n\n{table(['column', 'read as'], uses)}\n")
 
 
 def _stored_report(result: dict[str, Any], remark: str = "") -> Report:
     text = stored_and_dropped(result["stored"], "articles", result["dropped"]) + remark
     return Report(result, text + ("\nNext: sanh mine" if result["stored"] else ""))
-
-
-@sanh.command()
-def outlets() -> Report:
-    """List the outlets, with each one's last success and its failures by reason."""
-    from annotator.operations import news
-    from crawler.text.dates import iso_time
-
-    entries: list[dict[str, Any]] = [
-        asdict(one)
-        | {"last_success": iso_time(one.last_success), "last_visit": iso_time(one.last_visit)}
-        for one in news.outlets(console_call())
-    ]
-    rows = (
-        [
-            *(entry[key] for key in ("host", "name", "stored", "waiting")),
-            entry["last_success"] or "never",
-            ", ".join(f"{count} {reason}" for reason, count in entry["failures"].items()),
-        ]
-        for entry in entries
-    )
-    header = ["outlet", "name", "crawled", "waiting", "last success", "failures"]
-    return Report({"outlets": entries}, table(header, rows))

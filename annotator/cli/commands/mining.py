@@ -5,6 +5,10 @@ import click
 
 from annotator.cli.root import Report, console_call, export_group, sanh
 
+_NEXT_STEP = (
+    "Next: sanh funnel, which searches the candidates for hard pairs before you open a round."
+)
+
 
 @sanh.command()
 def mine() -> Report:
@@ -45,4 +49,5 @@ def _mining_report(mined: dict[str, Any]) -> Report:
             "events. {copied_articles:,} articles copy another."
         )
     totals = "The workspace has {topics:,} topics and {candidates:,} candidates."
-    return Report(mined, f"{outcome}\n{totals}".format(**mined))
+    lines = [outcome, totals, _NEXT_STEP if mined["candidates"] else ""]
+    return Report(mined, "\n".join(filter(None, lines)).format(**mined))

@@ -1,22 +1,24 @@
 """Crawling, and importing articles."""
 
-from pathlib import PurePath
 from typing import Any
 
 import streamlit as st
 
+from annotator.operations import news
+from annotator.operations.jobs import list_jobs
+from annotator.web.article_upload import upload_articles
 from annotator.web.drops import show_drops
-from annotator.web.job_panel import job_panel, start
+from annotator.web.job_panel import job_panel, show_job, start
 from annotator.web.literal import literal
 from annotator.web.navigation import page_link
 from annotator.web.outlets import show_outlets
-from annotator.web.uploads import keep_upload
 from annotator.web.visit import Visit, showing_errors
 from corpus.errors import UserError
 from corpus.language import _
-from crawler.articles.files import ARTICLE_SUFFIXES
-from crawler.outlets.settings import CrawlSettings, change_settings, known_outlets
+from crawler.outlets.settings import CrawlSettings, known_outlets
 from crawler.reasons import explained
+
+_MINING_JOBS_SEARCHED = 30
 
 
 def show(visit: Visit) -> None:
@@ -27,7 +29,7 @@ def show(visit: Visit) -> None:
         job_panel(visit, "crawl", _show_stored)
     with files:
         with showing_errors():
-            _import(visit)
+            upload_articles(visit)
         job_panel(visit, "import_articles", _show_stored)
         job_panel(visit, "import_pages", _show_stored)
     with outlets, showing_errors():
@@ -36,7 +38,7 @@ def show(visit: Visit) -> None:
     st.caption(_("New articles are mined by themselves after a crawl or an import here."))
     if st.button(_("Mine now")):
         start(visit, "mine")
-    job_panel(visit, "mine", _show_mined)
+    _mining_panel(visit)
 
 
 def _crawl(visit: Visit) -> None:
@@ -64,38 +66,23 @@ def _crawl(visit: Visit) -> None:
         if not targets:
             raise UserError(_("Choose an outlet, or give an address."))
         keywords = [word.strip() for word in words.split(",") if word.strip()]
-        wish = {"targets": targets, "keywords": keywords, "limit": limit, "archive": archive}
-        start(visit, "crawl", wish | {"since": since, "until": until})
+        options: dict[str, object] = {
+            "targets": targets,
+            "keywords": keywords,
+            "limit": limit,
+            "archive": archive,
+        }
+        options |= {"since": since, "until": until}
+        start(visit, "crawl", options)
         if repeat:
-            change_settings(
-                workspace, repeat_minutes=60, repeat_targets=targets, repeat_keywords=keywords
-            )
+            news.repeat_crawl(visit.call, options | {"minutes": 60})
             st.rerun()
     if settings.repeat_minutes:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(_("A crawl repeats every {count} minutes.", count=settings.repeat_minutes))
             if st.button(_("Stop repeating")):
-                change_settings(workspace, repeat_minutes=0)
+                news.repeat_crawl(visit.call, {"minutes": 0})
                 st.rerun()
-
-
-def _import(visit: Visit) -> None:
-    st.caption(
-        _(
-            "JSON Lines or a table with `text`, and optionally `url`, `title`, `summary` and "
-            "`published`; text files; saved pages; WARC archives."
-        )
-    )
-    uploads = st.file_uploader(_("Files"), accept_multiple_files=True)
-    if st.button(_("Import and mine"), type="primary", disabled=not uploads):
-        paths: dict[str, list[PurePath]] = {"import_articles": [], "import_pages": []}
-        for upload in uploads:
-            path = keep_upload(visit.workspace, upload)
-            is_table = path.suffix.lower() in ARTICLE_SUFFIXES
-            paths["import_articles" if is_table else "import_pages"].append(path)
-        for kind, some in paths.items():
-            if some:
-                start(visit, kind, {"paths": some})
 
 
 def _show_stored(result: dict[str, Any]) -> None:
@@ -106,6 +93,19 @@ def _show_stored(result: dict[str, Any]) -> None:
     for warning in result.get("warnings", ()):
         st.warning(literal(warning))
     show_drops(result["dropped"])
+    if unread := [column for column, field in result.get("columns", {}).items() if not field]:
+        st.caption(literal(_("Columns that were not read: {names}", names=", ".join(unread))))
+
+
+def _mining_panel(visit: Visit) -> None:
+    """Show the latest mining job, and after empty ones the last that found articles."""
+    jobs = list_jobs(visit.call, {"kinds": ["mine"], "limit": _MINING_JOBS_SEARCHED})
+    telling = [job for job in jobs if job.state != "done" or (job.result or {}).get("new_articles")]
+    if jobs and telling[:1] != jobs[:1]:
+        st.caption(_("The latest run found no new article."))
+        telling = [job for job in telling if job.state == "done"]
+    for job in telling[:1]:
+        show_job(visit, job, _show_mined)
 
 
 def _show_mined(result: dict[str, Any]) -> None:
@@ -113,6 +113,7 @@ def _show_mined(result: dict[str, Any]) -> None:
     st.success(
         _("New candidates: {new_candidates:,}. The workspace has {topics:,} topics.", **result)
     )
+    st.caption(_("Next, search the candidates for hard pairs, and then open a round."))
     with st.container(horizontal=True):
+        page_link("funnel")
         page_link("topics")
-        page_link("rounds")

@@ -1,6 +1,5 @@
 import gzip
 import io
-import json
 import time
 from itertools import pairwise
 
@@ -15,26 +14,11 @@ from corpus.reports.status import corpus_status
 from crawler.fetch.guard import is_public
 from crawler.mining.demo import DEMO_FILE
 from crawler.outlets.settings import change_settings
+from tests.crawler.conftest import ARTICLES
 from tests.jobs import run_waiting_jobs
 from tests.news_site import Reply, Site, allow_loopback, article_page, news_sites
 from tests.processes import start_sanh
 from tests.waiting import wait_until
-
-ARTICLES = [
-    json.loads(line) | {"published": f"2026-03-{1 + n // 3:02}T08:00:00+07:00"}
-    for n, line in enumerate(DEMO_FILE.read_bytes().splitlines())
-]
-
-
-@pytest.fixture
-def site():
-    with Site(ARTICLES[:6]) as running:
-        yield running
-
-
-@pytest.fixture
-def crawl(sanh):
-    return lambda *arguments: sanh("crawl", "--json", "--delay", 0, *arguments).json
 
 
 @pytest.mark.parametrize(

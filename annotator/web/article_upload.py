@@ -1,0 +1,76 @@
+"""Uploading articles, with a look at what each column will be read as."""
+
+from pathlib import Path
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from annotator.operations import news
+from annotator.web.job_panel import start
+from annotator.web.literal import literal
+from annotator.web.uploads import keep_upload
+from annotator.web.visit import Visit
+from corpus.errors import UserError
+from corpus.language import _
+from crawler.articles.columns import FIELDS, Field
+from crawler.articles.files import ARTICLE_SUFFIXES
+
+
+def upload_articles(visit: Visit) -> None:
+    st.caption(
+        _(
+            "JSON Lines or a table with `text`, and optionally `url`, `title`, `summary` and "
+            "`published`; text files; saved pages; WARC archives."
+        )
+    )
+    uploads = st.file_uploader(_("Files"), accept_multiple_files=True)
+    paths = [_kept(visit, upload) for upload in uploads]
+    tables = [path for path in paths if path.suffix.lower() in ARTICLE_SUFFIXES]
+    pages = [path for path in paths if path not in tables]
+    columns = _ask_columns(visit, tables) if tables else {}
+    if st.button(_("Import and mine"), type="primary", disabled=not paths or columns is None):
+        if tables:
+            start(visit, "import_articles", {"paths": tables, "columns": columns})
+        if pages:
+            start(visit, "import_pages", {"paths": pages})
+
+
+def _kept(visit: Visit, upload: UploadedFile) -> Path:
+    key = f"articles-upload-{upload.file_id}"
+    if key not in st.session_state:
+        st.session_state[key] = keep_upload(visit.workspace, upload)
+    return Path(st.session_state[key])
+
+
+def _ask_columns(visit: Visit, paths: list[Path]) -> dict[Field, str] | None:
+    """Return the fields that the lead reads from other columns, or None while there is no text."""
+    key = f"articles-columns-{hash(tuple(paths))}"
+    if key not in st.session_state:
+        try:
+            st.session_state[key] = news.article_columns(visit.call, {"paths": paths})
+        except UserError as error:
+            st.error(literal(error))
+            return None
+    uses: dict[str, Field | None] = st.session_state[key]
+    changed: dict[Field, str] = {}
+    read: dict[Field, list[str]] = {}
+    names = {"": _("(none)")} | {column: column for column in uses}
+    places = st.columns(3) * 2
+    for place, (field, title) in zip(places, FIELDS.items(), strict=True):
+        found = [column for column, use in uses.items() if use == field]
+        column = place.selectbox(
+            _(title),
+            list(names),
+            index=list(uses).index(found[0]) + 1 if found else 0,
+            format_func=names.__getitem__,
+            key=f"{key}-{field}",
+        )
+        read[field] = found
+        if column != (found[0] if found else ""):
+            changed[field], read[field] = column, [column] if column else []
+    if unread := [column for column in uses if not any(column in some for some in read.values())]:
+        st.caption(literal(_("Columns that will not be read: {names}", names=", ".join(unread))))
+    if not read["text"]:
+        st.warning(_("Choose the column that holds the articles' text."))
+        return None
+    return changed

@@ -1,0 +1,113 @@
+"""Which column of a user's file holds which part of an article."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from corpus.errors import UserError
+from corpus.formats.values import plain_name
+from corpus.language import N_, _
+
+Field = Literal["text", "summary", "title", "url", "published", "outlet"]
+# A record's text under each column's name.
+Cells = Mapping[str, str]
+
+FIELDS: dict[Field, str] = {
+    "text": N_("The article's text"),
+    "summary": N_("Its lead"),
+    "title": N_("Its title"),
+    "url": N_("Its address"),
+    "published": N_("Its date"),
+    "outlet": N_("Its outlet"),
+}
+# The names that scrapers and people give each field, the most telling first.
+_NAMES: dict[Field, str] = {
+    "text": "text content body maintext articlebody fulltext noidung paragraphs sentences "
+    "article document baiviet vanban",
+    "summary": "summary sapo lead description abstract tomtat mota",
+    "title": "title headline tieude",
+    "url": "url link href duongdan lienket diachi",
+    "published": "published publishedat publisheddate publishdate datepublished datepublish "
+    "pubdate publishtime publishedtime date datetime ngaydang ngay thoigian timestamp time",
+    "outlet": "outlet source publisher domain hostname nguon bao",
+}
+_PART_OF_A_TEXT = re.compile("text|content|body|noidung|markdown|html")
+_PART_OF_AN_ADDRESS = re.compile("url|link|source|nguon|canonical")
+_OF_SOMETHING_ELSE = re.compile("image|img|thumb|photo|video|author|comment|caption|tag|categor")
+_PAGE_ADDRESS = re.compile(r"\s*https?://[^/\s]+/\S")
+# Less than this is a type or a count, as under `content_type`.
+_SHORTEST_TEXT = 40
+
+
+class UnclearColumn(UserError):
+    """The user must say which column to read."""
+
+
+def names_a_text(column: str, chosen: Mapping[Field, str]) -> bool:
+    """Say whether a cell may be the header of the articles' text."""
+    name = plain_name(column[:80])
+    if named := chosen.get("text"):
+        return name == plain_name(named)
+    return name in _NAMES["text"].split() or (len(name) < 25 and bool(_PART_OF_A_TEXT.search(name)))
+
+
+def match_columns(
+    columns: Sequence[str], records: Sequence[Cells], chosen: Mapping[Field, str]
+) -> dict[Field, list[str]]:
+    """Return the columns that each field is read from. A record uses the first that it fills.
+
+    `chosen` names a column by its name or its number, or none by "". The rest is worked out.
+    """
+    matched = {field: _find(name, columns) if name else [] for field, name in chosen.items()}
+    free = [c for c in columns if not any(c in used for used in matched.values())]
+    for field in (field for field in _NAMES if field not in chosen):
+        matched[field] = _named(field, free)
+        if not any(record.get(c, "").strip() for c in matched[field] for record in records):
+            matched[field] = _likely(field, free, records) or matched[field]
+        free = [column for column in free if column not in matched[field]]
+    return matched
+
+
+def _find(name: str, columns: Sequence[str]) -> list[str]:
+    found = [c for c in columns if c == name] or [
+        c for n, c in enumerate(columns, 1) if plain_name(name) in (plain_name(c), str(n))
+    ]
+    if not found:
+        raise UserError(
+            _("There is no column “{name}”. The file has: {all}.", name=name, all=listed(columns))
+        )
+    return found[:1]
+
+
+def _named(field: Field, columns: Sequence[str]) -> list[str]:
+    """Match by name. A nested field such as `meta.url` counts only if no plain one matches."""
+    names = _NAMES[field].split()
+    plain = [c for name in names for c in columns if plain_name(c) == name]
+    own = [c for c in columns if not _OF_SOMETHING_ELSE.search(plain_name(c))]
+    return plain or [c for name in names for c in own if plain_name(c.rpartition(".")[2]) == name]
+
+
+def _likely(field: Field, columns: Sequence[str], records: Sequence[Cells]) -> list[str]:
+    """Match by a part of the name and by the contents, but only if one column alone fits."""
+
+    def called(part: re.Pattern[str]) -> list[str]:
+        names = ((column, plain_name(column)) for column in columns)
+        return [c for c, name in names if part.search(name) and not _OF_SOMETHING_ELSE.search(name)]
+
+    def values(column: str) -> list[str]:
+        return [record[column] for record in records if record.get(column)] or [""]
+
+    fitting = []
+    if field == "text":
+        fitting = [c for c in called(_PART_OF_A_TEXT) if max(map(len, values(c))) >= _SHORTEST_TEXT]
+    elif field == "url":
+        fitting = [c for c in called(_PART_OF_AN_ADDRESS) if _are_mostly_addresses(values(c))]
+    return fitting if len(fitting) == 1 else []
+
+
+def _are_mostly_addresses(values: Sequence[str]) -> bool:
+    return 2 * sum(bool(_PAGE_ADDRESS.match(value)) for value in values) > len(values)
+
+
+def listed(columns: Sequence[str]) -> str:
+    return ", ".join(column[:40] for column in columns[:30]) or "-"
