@@ -8,6 +8,7 @@ import streamlit as st
 from annotator.web.literal import literal
 from annotator.web.times import shown_time
 from annotator.web.visit import Visit
+from corpus.labelling.blindness import SEEN_FOR_GOOD, Disclosure
 from corpus.language import N_, _
 from corpus.relations import TITLES, Relation
 from model.evaluation.archive import list_evaluations, read_evaluation
@@ -53,7 +54,7 @@ def show_evaluations(visit: Visit) -> None:
         _calibration(report["calibration"])
     if relations := report.get("relations"):
         _relations(relations)
-    _errors(report)
+    _errors(visit, report)
 
 
 def _comparison(report: dict[str, Any]) -> None:
@@ -159,7 +160,7 @@ def _pairs_tooltip(field: str) -> alt.Tooltip:
     return alt.Tooltip(f"{field}:Q", title=_("Pairs"))
 
 
-def _errors(report: dict[str, Any]) -> None:
+def _errors(visit: Visit, report: dict[str, Any]) -> None:
     counts = report["confusion"]
     st.subheader(_("Errors"), anchor=False)
     kinds = {
@@ -179,7 +180,12 @@ def _errors(report: dict[str, Any]) -> None:
         "score": st.column_config.NumberColumn(_("Score"), format="%.2f"),
         "wor": st.column_config.NumberColumn(_("Word overlap"), format="%.2f"),
     }
-    if errors := [error for error in report["errors"] if error["label"] == label]:
+    errors = [error for error in report["errors"] if error["label"] == label]
+    if report["source"] is None:  # these are the workspace's pairs, with their final labels
+        st.caption(_(SEEN_FOR_GOOD))
+        shown = Disclosure(visit.workspace, visit.person).rows((e["id"], e) for e in errors)
+        errors = [error for _id, error in shown]
+    if errors:
         st.caption(_("The most confident first. Some may be wrong labels."))
         st.dataframe(
             errors,
