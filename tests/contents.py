@@ -6,7 +6,7 @@ from corpus.workspace.batches import visible
 from db.tables import metadata
 
 # What merely running a command leaves behind.
-TRACES = ("batches", "drops", "jobs")
+TRACES = ("batches", "drops", "jobs", "import_claims")
 
 
 def contents(workspace, *, without=()):

@@ -1,4 +1,4 @@
-"""Importing pairs and labels."""
+"""Importing pairs and labels, and taking any import back."""
 
 import math
 from pathlib import Path
@@ -7,13 +7,18 @@ from typing import Annotated
 from pydantic import Field
 
 from annotator.operations.base import AsJob, Call, Params, operation
-from corpus.formats.grid import ReadOptions, grid_of_records
+from corpus.errors import UserError
+from corpus.formats.grid import Grid, ReadOptions
 from corpus.formats.limits import MAX_SENTENCE_CHARACTERS
+from corpus.formats.options import in_app_words
+from corpus.formats.tools.records import grid_of_records
+from corpus.imports import history, undoing
 from corpus.imports.changes import Imported, dry_run
 from corpus.imports.incoming import read_import
-from corpus.imports.storing import store_import
+from corpus.imports.storing import REQUEST, store_import
 from corpus.language import N_
 from corpus.records import Label
+from corpus.relations import Relation, Tag
 
 # How long a request waits for another import to end.
 PATIENCE_SECONDS = 20
@@ -24,7 +29,11 @@ class NewPair(Params):
     sentence1: Text
     sentence2: Text
     label: Label | None = None
-    group: str | None = Field(None, max_length=200, description="Pairs to keep in one split.")
+    group: str | None = Field(
+        default=None, max_length=200, description="Pairs to keep in one split, in any request."
+    )
+    relation: Relation | None = Field(default=None, description="In this order of the sentences.")
+    tags: list[Tag] = Field(default_factory=list, max_length=20)
 
 
 class ImportPairsParams(Params):
@@ -35,22 +44,67 @@ class ImportPairsParams(Params):
     as_votes: bool = False
     citation: str = ""
     dry_run: bool = False
+    replace: bool = False
 
 
 def _has_labels(params: ImportPairsParams) -> bool:
     """Say whether the report can tell which labels conflict with the workspace's."""
-    return bool(params.path) or any(pair.label is not None for pair in params.pairs)
+    return bool(params.path) or any(p.label is not None or p.relation for p in params.pairs)
 
 
 @operation(role="administrator", reveals_labels=_has_labels, job=AsJob(N_("Import pairs")))
 def import_pairs(call: Call, params: ImportPairsParams) -> Imported:
     """Store all of the pairs and labels or none, or only report what would be stored."""
-    records = list(enumerate(map(dict, params.pairs), 1))
-    source = params.path or grid_of_records("API", records, unit="record")
+    try:
+        result = _import(call, params)
+    except UserError as error:
+        if call.person is None:
+            raise
+        raise type(error)(in_app_words(str(error))) from error
+    if call.person:
+        result.warnings = list(map(in_app_words, result.warnings))
+    return result
+
+
+def _import(call: Call, params: ImportPairsParams) -> Imported:
+    source = params.path or _as_table(params.pairs)
     incoming = read_import(source, params.options, as_votes=params.as_votes, progress=call.progress)
     if params.dry_run:
-        return dry_run(call.existing_workspace(), incoming)
-    workspace, patience = call.created_workspace(), math.inf if params.path else PATIENCE_SECONDS
+        return dry_run(call.existing_workspace(), incoming, replaces=params.replace)
     return store_import(
-        workspace, incoming, citation=params.citation, progress=call.progress, patience=patience
+        call.created_workspace(),
+        incoming,
+        citation=params.citation,
+        replaces=params.replace,
+        progress=call.progress,
+        patience=math.inf if params.path else PATIENCE_SECONDS,
     )
+
+
+def _as_table(pairs: tuple[NewPair, ...]) -> Grid:
+    return grid_of_records(
+        REQUEST, lambda: ((number, dict(pair)) for number, pair in enumerate(pairs, 1)), "record"
+    )
+
+
+@operation(role="administrator", reveals_labels=False)
+def list_imports(call: Call, params: Params) -> list[history.PastImport]:
+    """Return the imports of pairs, labels and articles, and the demo, the latest first."""
+    return history.list_imports(call.workspace)
+
+
+class UndoImportParams(Params):
+    id: int = Field(ge=1, le=2**31 - 1)
+    dry_run: bool = False
+
+
+@operation(
+    role="administrator",
+    reveals_labels=False,
+    job=AsJob(N_("Undo an import"), api_fields={"id", "dry_run"}),
+)
+def undo_import(call: Call, params: UndoImportParams) -> undoing.Undone:
+    """Take back what only this import brought, or only report what that is."""
+    if params.dry_run:
+        return undoing.preview_undo(call.workspace, params.id)
+    return undoing.undo_import(call.workspace, params.id, call.progress)

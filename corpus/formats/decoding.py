@@ -1,42 +1,76 @@
-"""A user's text file as text."""
+"""A user's text file as text: whole, or a line at a time."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from functools import partial
+from io import TextIOWrapper
 from pathlib import Path
 
 from corpus.errors import UserError
-from corpus.formats.limits import check_size
+from corpus.formats.limits import MAX_RECORD_CHARACTERS, check_size, record_too_long
 from corpus.language import _
 
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_BLOCK_BYTES = 1 << 20
 
 
-def read_text(path: Path, encoding: str | None = None) -> str:
-    """UTF-8, or what the byte-order mark or `encoding` says. Every line ends in a line feed."""
+@contextmanager
+def opened_text(path: Path, encoding: str | None = None) -> Iterator[TextIOWrapper]:
+    """Open it as UTF-8, or as its byte-order mark or `encoding` says. Lines end in a line feed."""
     from bs4.dammit import EncodingDetector
 
     check_size(path)
-    data, marked = EncodingDetector.strip_byte_order_mark(path.read_bytes())
-    encoding = marked or encoding or "utf-8"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        raise UserError(
-            _(
-                "{file}, line {line}: this is not {encoding} text. Save the file as UTF-8 (in "
-                "Excel: CSV UTF-8, or xlsx), or name its encoding, as in --encoding cp1258.",
-                file=path.name,
-                line=data.count(b"\n", 0, error.start) + 1,
-                encoding=encoding.upper(),
-            )
-        ) from error
-    except (LookupError, UnicodeError) as error:
-        raise UserError(
-            _("There is no encoding called {name}. Try utf-16 or cp1258.", name=encoding)
-        ) from error
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    with path.open("rb") as file:
+        start = file.read(4)
+        rest, marked = EncodingDetector.strip_byte_order_mark(start)
+        encoding = marked or encoding or "utf-8"
+        file.seek(len(start) - len(rest))
+        try:
+            text = TextIOWrapper(file, encoding)
+        except LookupError as error:
+            raise UserError(
+                _("There is no encoding called {name}. Try utf-16 or cp1258.", name=encoding)
+            ) from error
+        try:
+            yield text
+        except UnicodeError as error:
+            # The decoder was given the last bytes read, and says where in those it stopped.
+            unread = len(getattr(error, "object", b"")) - getattr(error, "start", 0)
+            length = file.tell() - unread
+            file.seek(0)
+            sizes = (min(_BLOCK_BYTES, length - at) for at in range(0, length, _BLOCK_BYTES))
+            raise UserError(
+                _(
+                    "{file}, line {line}: this is not {encoding} text. Save the file as UTF-8 (in "
+                    "Excel: CSV UTF-8, or xlsx), or name its encoding, such as cp1258, with "
+                    "--encoding.",
+                    file=path.name,
+                    line=1 + sum(file.read(size).count(b"\n") for size in sizes),
+                    encoding=encoding.upper(),
+                )
+            ) from error
 
 
-def lines_of(text: str) -> Iterator[str]:
-    """Lines with their ends. Unlike `splitlines`, it leaves U+2028 and its kin inside a line."""
-    return (match[0] for match in _LINE.finditer(text))
+def read_text(path: Path, encoding: str | None = None) -> str:
+    with opened_text(path, encoding) as file:
+        return file.read()
+
+
+def lines_in(path: Path, encoding: str | None = None) -> Generator[str, None, None]:
+    """Yield the lines with their ends. U+2028 and its kin stay inside a line."""
+    with opened_text(path, encoding) as file:
+        for number, line in enumerate(iter(partial(file.readline, MAX_RECORD_CHARACTERS), ""), 1):
+            if len(line) == MAX_RECORD_CHARACTERS:
+                raise record_too_long(path.name, number)
+            yield line
+
+
+def count_lines(path: Path, starting: bytes = b"") -> int:
+    """Count the lines without decoding them, so that too many are refused quickly."""
+    check_size(path)
+    feeds, returns, last = 0, 0, b""
+    with path.open("rb") as file:
+        for block in iter(partial(file.read, _BLOCK_BYTES), b""):
+            feeds += block.count(b"\n" + starting)
+            returns += 0 if feeds else block.count(b"\r" + starting)
+            last = block
+    return (feeds or returns) + (not last.rstrip(b"\0").endswith((b"\n", b"\r")))

@@ -1,27 +1,37 @@
-"""What every reader gives, and what a user may say about a file."""
+"""What every reader gives and every writer takes, and what a user may say about a file."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
-from corpus.formats.limits import check_shape
 from corpus.language import _
+from corpus.relations import Definition
 
 Cells = list[str]
+Rows = Generator[tuple[int, Cells], None, None]
+Unit = Literal["line", "row", "record"]
 Value = str | int | float | None
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    """A column is given by its name or its number, from 1. What is left out is worked out."""
+    """What is left out is worked out. A column is given by its name or its number, from 1.
+
+    An empty name says that the table has no such column.
+    """
 
     sentence1: str | None = None
     sentence2: str | None = None
     label: str | None = None
+    final: str | None = None
+    relation: str | None = None
+    tags: str | None = None
     group: str | None = None
+    split: str | None = None
     annotator: str | None = None
     annotator_name: str | None = None
     annotator_columns: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
     header: bool | None = None
     sheet: str | None = None
     encoding: str | None = None
@@ -29,6 +39,8 @@ class ReadOptions:
     no: tuple[str, ...] = ()
     unlabelled: tuple[str, ...] = ()
     underscores: bool = False
+    # The definition that the labels follow, where relations stand beside them.
+    definition: Definition = "standard"
 
 
 @dataclass(frozen=True)
@@ -37,22 +49,32 @@ class Grid:
 
     name: str
     rows: Iterator[tuple[int, Cells]]
-    unit: Literal["line", "row", "record"] = "line"
+    unit: Unit = "line"
     # Set by formats that name their columns apart from the rows.
     header: Cells | None = None
     # A sheet's title or a file's stem, which may name a split or an annotator.
     title: str = ""
+    # How many rows there are at most, known before they are read.
+    size: int = 0
     # The key of a published corpus that this layout belongs to.
     layout: str | None = None
+    # What parts the cells of a text file whose fields are quoted.
+    separator: str | None = None
+    # In a labelling tool's export, the columns that hold the choices which people made.
+    questions: tuple[int, ...] = ()
     # doccano exports a file for each annotator, or one called "all".
     is_one_persons: bool = False
 
     def place(self, number: int) -> str:
-        if self.unit == "row":
-            return _("{file}, row {number}", file=self.name, number=number)
-        if self.unit == "record":
-            return _("{file}, record {number}", file=self.name, number=number)
-        return _("{file}, line {number}", file=self.name, number=number)
+        return place_in(self.name, self.unit, number)
+
+
+def place_in(file: str, unit: Unit, number: int) -> str:
+    if unit == "row":
+        return _("{file}, row {number}", file=file, number=number)
+    if unit == "record":
+        return _("{file}, record {number}", file=file, number=number)
+    return _("{file}, line {number}", file=file, number=number)
 
 
 @dataclass(frozen=True)
@@ -63,6 +85,18 @@ class Table:
     rows: Iterable[Sequence[Value]]
 
 
+class ListCell(str):
+    """A cell that holds a list. As text, it is the items with commas between them."""
+
+    items: Cells
+
+    @classmethod
+    def of(cls, items: Cells) -> Self:
+        cell = cls(", ".join(filter(None, items)))
+        cell.items = items
+        return cell
+
+
 def cell_text(value: object) -> str:
     if isinstance(value, str):
         return value
@@ -71,18 +105,9 @@ def cell_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     if isinstance(value, list):
-        return ", ".join(map(cell_text, value))
-    return str(value)
+        return ListCell.of([str(i) if isinstance(i, list) else cell_text(i) for i in value])
+    return value.decode(errors="surrogateescape") if isinstance(value, bytes) else str(value)
 
 
-def grid_of_records(
-    name: str,
-    records: Sequence[tuple[int, Mapping[str, object]]],
-    *,
-    unit: Literal["line", "record"],
-    title: str = "",
-) -> Grid:
-    header = list({key: None for _number, record in records for key in record})
-    check_shape(name, rows=len(records), columns=len(header))
-    rows = ((number, [cell_text(r.get(key)) for key in header]) for number, r in records)
-    return Grid(name, rows, unit, header, title)
+def is_filled(cells: Cells) -> bool:
+    return any(map(str.strip, cells))

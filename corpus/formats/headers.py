@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from corpus.formats.values import plain_name
+from corpus.text.spelling import without_diacritics
 
 # How far down the header may be.
 TITLE_ROWS = 30
@@ -23,22 +24,42 @@ _SENTENCE_NAMES = [
 ]
 # In order of preference, where a table has several.
 _ROLE_NAMES = {
-    "label": "finallabel nhancuoi nhancuoicung label labels nhan goldlabel gold quality "
-    "isparaphrase paraphrase dongnghia isduplicate final gannhan ketqua class choice",
+    "label": "label labels nhan goldlabel gold quality isparaphrase paraphrase dongnghia "
+    "isduplicate gannhan ketqua class choice",
+    "final": "finallabel nhancuoi nhancuoicung adjudicatedlabel nhanchot nhanthongnhat",
+    "relation": "relation quanhe",
+    "tags": "tags",
     "annotator": "annotator annotatorname annotatorid nguoigannhan nguoigan nguoidanhgia rater "
     "coder labeler labeller user username worker workerid completedby",
-    "group": "group groupid nhom",
+    # Not "Nhóm", which is as often the team that did the work.
+    "group": "group groupid",
     "split": "split",
     "origin": "origin",
+    "definition": "definition",
+    "score": "score diem similarity sim",
 }
 # Columns that may hold only 0 and 1 without being anybody's labels.
 _NEVER_LABELS = re.compile(
-    r"|(pair|task|annotation|sentence|[12])?id|idx|index|unnamed\d*|stt|tt|no|so|ma|row|line|fold|wor|overlap|.*score|prob.*"
-    r"|pred.*|similarity|guideline|labelsource|round|leadtime|agreement|agreed?|match|khop"
-    r"|dongthuan|checked|done|reviewed|dakiemtra|daxong|hint|seconds"
+    r"|(pair|task|annotation|sentence|[12])?id|idx|index|unnamed\d*|stt|tt|no|so|ma|row|line|fold"
+    r"|wor|overlap|.*score|diem|similarity|sim|guideline|labelsource|round|leadtime|agreement"
+    r"|match|khop|checked|done|reviewed|dakiemtra|daxong|hint|seconds|blindlabel|parent|nhom|dot"
+    r"|group|batch|topic|cluster|version"
 )
+# A model's opinion is nobody's label.
+_OF_A_MODEL = re.compile(
+    r"\b(pred|predict\w*|prob|proba\w*|suggest\w*|pre ?label\w*|auto|model|machine|llm|bert|phobert"
+    r"|(chat)?gpt\w*|gemini|claude|goi y|du doan|mo hinh|tu dong|nhan may)\b"
+)
+# The final label, if it follows the annotators; in other sheets it says whether they agree.
+_SETTLED = re.compile(
+    r"final.*|settled|consensus|majority|agreed?|adjudicat.*|decision|resolved|thongnhat|dongthuan"
+    r"|chot|ketluan|quyetdinh|phanxu|cuoicung|ketquacuoi(cung)?"
+)
+_LABEL_WORD = re.compile(r"\b(label\w*|nhan|gold|answer|human|ket qua|paraphrase|dong nghia)\d*\b")
 _ANNOTATOR_PREFIX = re.compile(r"(annotator|ann|rater|coder|nguoi|label|nhan).+")
-_REMARK = re.compile(r"\s*[(\[（].*[)\]）]\s*$")
+_REMARK = re.compile(
+    r"^(?:fields|meta|metadata|input|inputs|paraphrases|pairs)\.|\s*[(\[（].*[)\]）]\s*$"
+)
 
 
 def sentence_columns(cells: Sequence[str]) -> tuple[int, int] | None:
@@ -54,14 +75,29 @@ def names_a_sentence(name: str) -> bool:
 
 
 def columns_named(role: str, cells: Sequence[str]) -> list[int]:
-    """The columns that have the best name for `role`: one, unless that name repeats."""
+    """Return the columns that have the best name for `role`: one, unless that name repeats."""
     names = _names(cells)
+    if role == "label":  # but not "Nhãn (máy gợi ý)"
+        names = [n if may_hold_labels(cell) else "" for n, cell in zip(names, cells, strict=True)]
     best = next((name for name in _ROLE_NAMES[role].split() if name in names), None)
     return [index for index, name in enumerate(names) if name == best]
 
 
 def may_hold_labels(name: str) -> bool:
-    return not _NEVER_LABELS.fullmatch(plain_name(name))
+    return not (_NEVER_LABELS.fullmatch(plain_name(name)) or _OF_A_MODEL.search(_words(name)))
+
+
+def may_be_settled(name: str) -> bool:
+    return bool(_SETTLED.fullmatch(plain_name(name)))
+
+
+def mentions_labels(name: str) -> bool:
+    return bool(_LABEL_WORD.search(_words(name))) or may_be_settled(name)
+
+
+def names_a_flag(name: str) -> bool:
+    """Say whether the name is like `is_hard` or `has_number`."""
+    return _words(name).startswith(("is ", "has ")) and not mentions_labels(name)
 
 
 def names_an_annotator(name: str) -> bool:
@@ -69,10 +105,15 @@ def names_an_annotator(name: str) -> bool:
 
 
 def annotator_name(column: str) -> str:
-    """`label_An`, `Nhãn của An` and `Nhãn (An)` all give `An`."""
+    """Return the person in a column's name: `An` for `label_An`, `Nhãn của An` or `Nhãn (An)`."""
     prefixed = re.fullmatch(r"(?:label|nhãn|nhan)(?: của| by)?[\s_:(-]+(\D.*?)\)?", column, re.I)
     return prefixed[1] if prefixed else column
 
 
 def _names(cells: Sequence[str]) -> list[str]:
+    """Return the plain names, without a remark in brackets or the path to a nested field."""
     return [plain_name(_REMARK.sub("", cell)) if len(cell) < 80 else "" for cell in cells]
+
+
+def _words(name: str) -> str:
+    return re.sub(r"[\W_]+", " ", without_diacritics(name)).strip()

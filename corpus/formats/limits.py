@@ -12,6 +12,8 @@ MAX_ROWS = 2_000_000
 MAX_COLUMNS = 1_000
 MAX_WORKBOOK_CELLS = 20_000_000
 MAX_SENTENCE_CHARACTERS = 5_000
+# A line of a table, or a record in JSON. It may be a whole article.
+MAX_RECORD_CHARACTERS = 5_000_000
 
 
 def check_size(path: Path) -> None:
@@ -40,10 +42,22 @@ def check_shape(file: str, *, rows: int = 0, columns: int = 0) -> None:
     if rows > MAX_ROWS or columns > MAX_COLUMNS:
         raise UserError(
             _(
-                "{file} passes the limit of {rows} rows and {columns} columns. Split it, or "
-                "delete the columns that are not needed.",
+                "{file} passes the limit of {rows:,} rows and {columns:,} columns. Split it, or "
+                "delete the empty lines and the columns that are not needed.",
                 file=file,
                 rows=MAX_ROWS,
                 columns=MAX_COLUMNS,
             )
         )
+
+
+def record_too_long(file: str, line: int) -> UserError:
+    return UserError(
+        _(
+            "{file}, line {line}: this is longer than the limit of {limit:,} characters for one "
+            "row. Check that it is the right file, and that each row has its own line.",
+            file=file,
+            line=line,
+            limit=MAX_RECORD_CHARACTERS,
+        )
+    )

@@ -2,21 +2,25 @@
 
 import re
 from collections.abc import Generator, Iterator
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from itertools import chain, dropwhile, islice, starmap
 from pathlib import Path
 
 from corpus.errors import UserError
-from corpus.formats.grid import Cells, Grid, ReadOptions
+from corpus.formats.grid import Cells, Grid, ReadOptions, is_filled
+from corpus.formats.headers import TITLE_ROWS
 from corpus.formats.limits import check_shape
-from corpus.formats.mapping.columns import SAMPLE_ROWS, Columns, find_columns
-from corpus.formats.mapping.rows import NOT_A_PAIR, Notes, Row, RowReader
-from corpus.formats.sources import Source, fold_parts, sources_at
+from corpus.formats.mapping.columns import Columns, find_columns
+from corpus.formats.mapping.label_columns import LabelColumns
+from corpus.formats.mapping.notes import NOT_A_PAIR, ColumnUse, Notes
+from corpus.formats.mapping.rows import Row, RowReader, one_for_each_item
+from corpus.formats.sources import Source, fold_parts, sources_at, unpacked
 from corpus.language import _
 from corpus.records import Pair
 
-SHOWN_ROWS = 8
+# How many rows are looked at to tell what the columns hold.
+SAMPLE_ROWS = 500
 _JOINED_WORD = re.compile(r"[^\W\d_]_[^\W\d_]")
 
 
@@ -24,6 +28,24 @@ _JOINED_WORD = re.compile(r"[^\W\d_]_[^\W\d_]")
 class PairFile:
     pairs: list[Pair]
     warnings: list[str]
+
+
+@dataclass(frozen=True)
+class MappedTable:
+    source: Source
+    columns: Columns
+    # The first rows below the header, and all of them with their numbers.
+    sample: list[Cells]
+    rows: Iterator[tuple[int, Cells]]
+
+    def reader(self, options: ReadOptions, notes: Notes, *, votes: bool = False) -> RowReader:
+        """Return the reader of its rows, and note how its columns are used."""
+        columns, uses = self.columns, self.columns.uses()
+        found = (ColumnUse(name, uses.get(place)) for place, name in enumerate(columns.names))
+        notes.columns = list(dict.fromkeys([*notes.columns, *found]))
+        notes.warnings += columns.warnings
+        notes.expects_several_votes |= len(columns.annotators) > 1
+        return RowReader(self.source, columns, self.sample, options, notes, votes=votes)
 
 
 def read_pairs(path: Path, options: ReadOptions | None = None) -> PairFile:
@@ -37,83 +59,99 @@ def read_every_row(path: Path) -> tuple[list[Pair | None], list[str]]:
     """Return an entry for each row, None where it holds no pair, and warnings. No label is read."""
     notes, options = Notes(), ReadOptions(label="", annotator="")
     entries: list[Pair | None] = []
-    for source, columns, rows in mapped_tables(path, options):
-        reader, end = RowReader(source, columns, options, notes, votes=False), len(entries)
-        for number, cells in rows:
-            if not reader.repeats_header(cells):
-                others = notes.dropped[NOT_A_PAIR]
-                row = reader.read(number, cells)
-                entries.append(row.pair if row else None)
-                is_data = _is_filled(cells) and others == notes.dropped[NOT_A_PAIR]
-                end = len(entries) if is_data or source.grid.header else end
-        # Empty rows and totals below a table are no part of it.
-        del entries[end:]
+    with closing(_mapped_tables(path, options)) as tables:
+        for table in tables:
+            reader, end = table.reader(options, notes), len(entries)
+            for number, cells in table.rows:
+                if not reader.repeats_header(cells):
+                    others = notes.dropped[NOT_A_PAIR]
+                    entries += [row.pair for row in reader.read(number, cells)] or [None]
+                    is_data = is_filled(cells) and others == notes.dropped[NOT_A_PAIR]
+                    end = len(entries) if is_data or table.source.grid.header else end
+            # Empty rows and totals below a table are no part of it.
+            del entries[end:]
     if not entries:
         raise _no_pairs(path)
     return entries, notes.warnings
 
 
-def read_folds(path: Path) -> list[tuple[PairFile, PairFile]]:
-    """The training and the test pairs of each fold. Empty unless `path` is a folder of folds."""
-    return [(read_pairs(train), read_pairs(test)) for train, test in fold_parts(path)]
+def read_folds(path: Path, options: ReadOptions | None = None) -> list[tuple[PairFile, PairFile]]:
+    """Return the training and the test pairs of each fold, or nothing if there are no folds."""
+    with unpacked(path) as place:
+        parts = fold_parts(place)
+        return [(read_pairs(train, options), read_pairs(test, options)) for train, test in parts]
 
 
 def read_rows(
     origin: Path | Grid, options: ReadOptions, notes: Notes, *, votes: bool = False
-) -> Iterator[Row]:
+) -> Generator[Row, None, None]:
     """Yield the rows, and raise at the first that cannot be read.
 
     With `votes`, the file must name its annotators.
     """
     count = joined = 0
-    for source, columns, rows in mapped_tables(origin, options, votes=votes):
-        notes.warnings += columns.warnings
-        reader = RowReader(source, columns, options, notes, votes=votes)
-        for row in filter(None, starmap(reader.read, rows)):
-            count += 1
-            if count <= SAMPLE_ROWS:
-                joined += bool(_JOINED_WORD.search(row.pair.sentence1))
-            elif count % 10_000 == 1:
-                check_shape(origin.name, rows=count)
-            yield row
+    with closing(_mapped_tables(origin, options, votes=votes)) as tables:
+        for table in tables:
+            reader = table.reader(options, notes, votes=votes)
+            for row in chain.from_iterable(starmap(reader.read, table.rows)):
+                count += 1
+                if count <= SAMPLE_ROWS:
+                    joined += bool(_JOINED_WORD.search(row.pair.sentence1))
+                elif count % 10_000 == 1:
+                    check_shape(origin.name, rows=count)
+                yield row
     if not count and (not notes.dropped or (isinstance(origin, Path) and origin.is_dir())):
         raise _no_pairs(origin)
     if 2 * joined > min(count, SAMPLE_ROWS):
         notes.warnings.append(
             _(
-                "The words look joined_by_underscores and were kept so. To part them, give "
+                "The words look joined_by_underscores and were kept so. To part them, choose "
                 "--underscores."
             )
         )
 
 
-def preview(path: Path, options: ReadOptions) -> tuple[Columns, list[Cells]]:
+def preview(path: Path, options: ReadOptions, *, votes: bool) -> tuple[Columns, list[Cells]]:
     """Return the first table's columns as Sánh understands them, and its first rows."""
-    with closing(mapped_tables(path, options)) as tables:
-        for _source, columns, rows in tables:
-            return columns, [cells for _number, cells in islice(rows, SHOWN_ROWS)]
+    with closing(_mapped_tables(path, options, votes=votes)) as tables:
+        for table in tables:
+            return table.columns, table.sample
     raise _no_pairs(path)
 
 
-def mapped_tables(
+def _mapped_tables(
     origin: Path | Grid, options: ReadOptions, *, votes: bool = False
-) -> Generator[tuple[Source, Columns, Iterator[tuple[int, Cells]]], None, None]:
-    """Yield each table that is not empty, with its columns and the rows below its header."""
-    for source in [Source(origin)] if isinstance(origin, Grid) else sources_at(origin, options):
-        lines: Iterator[tuple[int, Cells]]
-        lines = (row for row in source.grid.rows if len(row[1]) > 1 or _is_filled(row[1]))
-        if source.grid.header is None:
-            lines = dropwhile(lambda row: not _is_filled(row[1]), lines)
-        sample = list(islice(lines, SAMPLE_ROWS))
-        if top := [row for row in sample if _is_filled(row[1])]:
-            check_shape(source.grid.name, columns=max(len(cells) for _number, cells in top))
-            columns = find_columns(source.grid, [row[1] for row in top], options, votes=votes)
-            start = sample.index(top[columns.skip - 1]) + 1 if columns.skip else 0
-            yield source, columns, chain(sample[start:], lines)
+) -> Generator[MappedTable, None, None]:
+    opened = (
+        sources_at(origin, options) if isinstance(origin, Path) else nullcontext([Source(origin)])
+    )
+    with opened as sources:
+        # Refused at once if no header could account for the excess, or else when it is found.
+        size = sum(source.grid.size for source in sources)
+        check_shape(origin.name, rows=size - TITLE_ROWS * len(sources))
+        for source in sources:
+            if table := _mapped(source, options, votes):
+                check_shape(origin.name, rows=size - table.columns.skip * len(sources))
+                yield table
 
 
-def _is_filled(cells: Cells) -> bool:
-    return any(map(str.strip, cells))
+def _mapped(source: Source, options: ReadOptions, votes: bool) -> MappedTable | None:
+    grid = source.grid
+    lines: Iterator[tuple[int, Cells]]
+    lines = (row for row in grid.rows if len(row[1]) > 1 or is_filled(row[1]))
+    if grid.header is None:
+        lines = dropwhile(lambda row: not is_filled(row[1]), lines)
+    first = list(islice(lines, SAMPLE_ROWS))
+    if not (top := [row for row in first if is_filled(row[1])]):
+        return None
+    check_shape(grid.name, columns=max(len(cells) for _number, cells in top))
+    columns = find_columns(grid, [cells for _number, cells in top], options)
+    below = (one_for_each_item(columns, cells) for _number, cells in top[columns.skip :])
+    sample = list(islice(chain.from_iterable(below), SAMPLE_ROWS))
+    if columns.sentences:
+        LabelColumns(grid, columns, sample, options, votes).find()
+    start = first.index(top[columns.skip - 1]) + 1 if columns.skip else 0
+    return MappedTable(source, columns, sample, chain(first[start:], lines))
 
 
 def _no_pairs(origin: Path | Grid) -> UserError:

@@ -4,6 +4,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Generator, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -29,18 +30,31 @@ class Source:
     annotator: str | None = None
 
 
-def sources_at(path: Path, options: ReadOptions) -> Generator[Source, None, None]:
+@contextmanager
+def sources_at(path: Path, options: ReadOptions) -> Iterator[list[Source]]:
+    """Give the tables at a path. Their files are open until the block ends."""
+    with unpacked(path) as place, ExitStack() as stack:
+        if place.is_dir():
+            sources = list(_in_folder(place, options))
+        else:
+            grids = _grids(place, options)
+            sources = [Source(g, parse_split(g.title) if len(grids) > 1 else None) for g in grids]
+        # Before a zip's folder is removed, since Windows cannot delete an open file.
+        for source in sources:
+            if isinstance(source.grid.rows, Generator):
+                stack.callback(source.grid.rows.close)
+        yield sources
+
+
+@contextmanager
+def unpacked(path: Path) -> Iterator[Path]:
+    """Give the file, or the folder that holds the tables, which may be inside a zip or a folder."""
     if not path.exists():
         raise NotFound(_("There is no file or folder {path}. Check the name.", path=path))
+    is_archive = path.is_file() and path.suffix.lower() == ".zip"
     try:
-        if path.is_dir():
-            yield from _in_folder(path, options)
-        elif path.suffix.lower() == ".zip":
-            yield from _in_archive(path, options)
-        else:
-            grids = _grids(path, options)
-            for grid in grids:
-                yield Source(grid, parse_split(grid.title) if len(grids) > 1 else None)
+        with _extracted(path) if is_archive else nullcontext(path) as place:
+            yield _innermost(place) if place.is_dir() else place
     except OSError as error:
         raise UserError(
             _(
@@ -51,8 +65,28 @@ def sources_at(path: Path, options: ReadOptions) -> Generator[Source, None, None
         ) from error
 
 
+def _innermost(folder: Path) -> Path:
+    """Go into a release's `data`, or into the only folder, as zipping a folder leaves one."""
+    if _is_vnpara(folder) or fold_parts(folder):
+        return folder
+    if (folder / "data").is_dir():
+        return _innermost(folder / "data")
+    entries = _entries(folder)
+    if len(entries) == 1 and not _parts(entries) and not entries[0].is_symlink():
+        return _innermost(entries[0])
+    return folder
+
+
+def _is_vnpara(folder: Path) -> bool:
+    return bool({"sentence1", "sentence2"} & set(vnpara.files_in(folder)))
+
+
+def _parts(entries: list[Path]) -> list[Path]:
+    return [entry for entry in entries if entry.is_file() or _split_in(entry.name)]
+
+
 def fold_parts(folder: Path) -> list[tuple[Path, Path]]:
-    """The training and the test part of each fold, in order. Empty if these are no folds."""
+    """Return the training and the test part of each fold, in order. Empty if these are no folds."""
     numbered = [
         (int(match[1]), entry)
         for entry in (folder.iterdir() if folder.is_dir() else ())
@@ -92,22 +126,18 @@ def _grids(path: Path, options: ReadOptions) -> list[Grid]:
 
 def _in_folder(folder: Path, options: ReadOptions) -> Iterator[Source]:
     entries = _entries(folder)
-    if {"sentence1", "sentence2"} & set(vnpara.files_in(folder)):
+    if _is_vnpara(folder):
         yield from map(Source, vnpara.read(folder, options))
     elif folds := fold_parts(folder):
         for _train, test in folds:
             yield from map(Source, _grids(test, options))
         for held_out in (entry for entry in entries if entry.stem.lower() == "heldout"):
             yield from (Source(grid, "test") for grid in _grids(held_out, options))
-    elif (folder / "data").is_dir():
-        yield from _in_folder(folder / "data", options)
-    elif parts := [e for e in entries if e.is_file() or _split_in(e.name)]:
+    elif parts := _parts(entries):
         for part in parts:
             for grid in _grids(part, options):
                 split = _split_in(grid.title) if len(parts) > 1 else None
                 yield Source(grid, split, None if split else part.stem)
-    elif len(entries) == 1 and not entries[0].is_symlink():
-        yield from _in_folder(entries[0], options)
     else:
         raise UserError(
             _(
@@ -119,11 +149,12 @@ def _in_folder(folder: Path, options: ReadOptions) -> Iterator[Source]:
 
 
 def _split_in(name: str) -> Split | None:
-    """The split in a name such as `train`, `msr_paraphrase_test` or `test-00000-of-00001`."""
+    """Return the split in a name such as `msr_paraphrase_test` or `train-00000-of-00001`."""
     return next(filter(None, map(parse_split, re.split(r"[\W_]+", name))), None)
 
 
-def _in_archive(path: Path, options: ReadOptions) -> Iterator[Source]:
+@contextmanager
+def _extracted(path: Path) -> Iterator[Path]:
     check_size(path)
     with TemporaryDirectory(prefix="sanh-") as temporary:
         folder = Path(temporary, path.stem.strip(". ") or "archive")
@@ -144,4 +175,4 @@ def _in_archive(path: Path, options: ReadOptions) -> Iterator[Source]:
                     limit=MAX_FILES,
                 )
             ) from e
-        yield from _in_folder(folder, options)
+        yield folder

@@ -3,8 +3,11 @@
 import re
 import unicodedata
 from functools import lru_cache
+from typing import get_args
 
+from corpus.language import LANGUAGES, catalogue
 from corpus.records import Split
+from corpus.relations import RELATIONS, TITLES, Relation, Tag
 from corpus.text.spelling import without_diacritics
 
 _YES = (
@@ -29,16 +32,20 @@ _SPLITS: dict[str, Split] = {
     **dict.fromkeys(("test", "testing", "heldout", "kiemtra"), "test"),
 }
 STRAY_MARKS = ",;."
+_SPREADSHEET_ERRORS = {
+    *("#NAME?", "#REF!", "#VALUE!", "#N/A", "#DIV/0!"),
+    *("#ERROR!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"),
+}
 
 
 def plain_name(text: str) -> str:
-    """`Câu 1`, `cau_1` and `CÂU1` all give `cau1`."""
+    """Return a name without case, accents or punctuation: `cau1` for `Câu 1` and `CAU_1`."""
     return re.sub(r"[\W_]+", "", without_diacritics(unicodedata.normalize("NFKC", text)))
 
 
 @lru_cache(maxsize=1024)
 def parse_label(text: str) -> int | None:
-    """1, 0, or None for no label. Raises ValueError for anything else."""
+    """Return 1, 0, or None for no label. Raise ValueError for anything else."""
     value = unicodedata.normalize("NFKC", text).strip().lower().rstrip(STRAY_MARKS + " ")
     if value in ("", "-", "–", "—", "?"):
         return None
@@ -46,8 +53,8 @@ def parse_label(text: str) -> int | None:
         return int(number[1])
     if (both := _NUMBER_AND_WORD.fullmatch(value)) and parse_label(both[2]) == int(both[1]):
         return int(both[1])
-    # A question mark or a sign beside a word may reverse or weaken it.
-    if not re.search(r"[?!~¬]|^-", value) and (word := plain_name(value)) in _LABEL_WORDS:
+    # A question mark or a sign beside a word may reverse or weaken it, and # marks an error value.
+    if not re.search(r"[?!~¬]|^[-#]", value) and (word := plain_name(value)) in _LABEL_WORDS:
         return _LABEL_WORDS[word]
     raise ValueError(text)
 
@@ -62,3 +69,28 @@ def is_label(text: str) -> bool:
 @lru_cache(maxsize=64)
 def parse_split(text: str) -> Split | None:
     return _SPLITS.get(plain_name(text))
+
+
+@lru_cache(maxsize=64)
+def parse_relation(text: str) -> Relation | None:
+    """Return the relation of this name or title, None for a blank, or raise ValueError."""
+    word = plain_name(text)
+    for relation in RELATIONS:
+        title = TITLES[relation]
+        translated = (catalogue(language).get(title, title) for language in LANGUAGES)
+        if word in map(plain_name, (relation, *translated)):
+            return relation
+    if parse_label(text) is not None:
+        raise ValueError(text)
+    return None
+
+
+@lru_cache(maxsize=64)
+def parse_tags(text: str) -> tuple[str, ...] | None:
+    """Return the tags in a cell such as `name|number`, or None if any is not one of Sánh's."""
+    tags = tuple(dict.fromkeys(re.findall(r"\w+", text.lower())))
+    return tags if set(tags) <= set(get_args(Tag)) else None
+
+
+def is_spreadsheet_error(text: str) -> bool:
+    return text in _SPREADSHEET_ERRORS

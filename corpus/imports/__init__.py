@@ -1,1 +1,1 @@
-"""Importing pairs and labels: `incoming` reads a file, `changes` compares, `storing` writes."""
+"""Imports: `incoming` reads a file, `changes` compares, `storing` writes, `undoing` takes back."""

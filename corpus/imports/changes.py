@@ -1,23 +1,23 @@
 """What a file adds to what is stored. A dry run stops here."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection
 
 from corpus.compute.parallel import chunked
+from corpus.formats.mapping.answers import Answer
+from corpus.formats.mapping.notes import ColumnUse
+from corpus.imports.claims import Claim, Labels, labels_after
 from corpus.imports.incoming import Entry, Incoming
+from corpus.imports.stored import StoredLabels, stored_pairs
+from corpus.labelling.votes import free_slots
 from corpus.language import _
-from corpus.pairs.final_labels import verdicts
-from corpus.pairs.sentences import find_sentences
-from corpus.pairs.storing import StoredPair, find_pairs, pair_key
+from corpus.pairs.storing import StoredPair
 from corpus.workspace import Workspace
-from db.tables.labelling import round_items, rulings, votes
-from db.tables.pairs import imported_labels
-from db.tables.people import people
 
 PAIRS_AT_ONCE = 500
 LABELS_PER_PAIR = 2
@@ -41,12 +41,16 @@ class Imported:
     round: str | None = None
     dry_run: bool = False
     file: str = ""
+    # The pairs whose final label from an earlier import was replaced.
+    corrected: int = 0
+    columns: list[ColumnUse] = field(default_factory=list)
+    label_words: dict[str, int | None] = field(default_factory=dict)
 
 
 class NewVote(NamedTuple):
     pair_id: int
     name_key: str
-    label: int
+    answer: Answer
     # None revises a label from an earlier import.
     slot: int | None
     needed: int
@@ -54,123 +58,159 @@ class NewVote(NamedTuple):
 
 @dataclass(slots=True)
 class Changes:
-    labels: list[tuple[int, int]] = field(default_factory=list)
+    """Every relation here is in the order in which its pair is stored."""
+
+    claims: list[Claim] = field(default_factory=list)
+    labels: list[tuple[int, Answer]] = field(default_factory=list)
+    # All the imported labels of each pair for which adding one is not enough.
+    relabelled: dict[int, Labels] = field(default_factory=dict)
     votes: list[NewVote] = field(default_factory=list)
-    rulings: list[tuple[int, int]] = field(default_factory=list)
+    rulings: list[tuple[int, Answer]] = field(default_factory=list)
 
     def __len__(self) -> int:
-        return len(self.labels) + len(self.votes) + len(self.rulings)
-
-
-class _Stored:
-    """What the workspace has on some pairs."""
-
-    def __init__(self, connection: Connection | None, pair_ids: list[int]) -> None:
-        self.final: dict[int, int | None] = {}
-        self.imported: set[tuple[int, int]] = set()
-        self.votes: defaultdict[int, dict[str, Row[Any]]] = defaultdict(dict)
-        self.asked: dict[int, int] = {}
-        self.ruled: set[int] = set()
-        if connection is None or not pair_ids:
-            return
-
-        def rows(table: Any, *columns: Any) -> Any:
-            return select(table.c.pair_id, *columns).where(table.c.pair_id.in_(pair_ids))
-
-        final = select(*verdicts(pair_ids).c["pair_id", "label"])
-        self.final = {pair_id: label for pair_id, label in connection.execute(final)}
-        labels = rows(imported_labels, imported_labels.c.label)
-        self.imported = {(pair_id, label) for pair_id, label in connection.execute(labels)}
-        cast = rows(votes, people.c.name_key, *votes.c["slot", "label", "batch_id"])
-        for vote in connection.execute(cast.join_from(votes, people)):
-            self.votes[vote.pair_id][vote.name_key] = vote
-        items = rows(round_items, func.max(round_items.c.needed)).group_by(round_items.c.pair_id)
-        items = items.where(round_items.c.answer.is_(None))
-        self.asked = {pair_id: needed for pair_id, needed in connection.execute(items)}
-        self.ruled = set(connection.scalars(rows(rulings)))
+        return len(self.labels) + len(self.relabelled) + len(self.votes) + len(self.rulings)
 
 
 class Comparison:
-    """Works out the changes some pairs at a time, and keeps the count."""
+    """Works out the changes some pairs at a time, and keeps the count.
 
-    def __init__(self, incoming: Incoming) -> None:
-        self._incoming = incoming
-        self._dropped = Counter(incoming.notes.dropped)
-        self._result = Imported(incoming.rows, {}, incoming.notes.warnings, file=incoming.source)
+    With `replaces`, a label corrects the labels of earlier imports, where it would dispute them.
+    """
+
+    def __init__(self, incoming: Incoming, *, replaces: bool = False) -> None:
+        self._incoming, self._replaces = incoming, replaces
+        self._dropped: Counter[str] = Counter()
+        notes = incoming.notes
+        self._result = Imported(len(incoming.spool), {}, notes.warnings, file=incoming.source)
         self._result.annotators = list(incoming.names.values())
+        self._result.columns, self._result.label_words = notes.columns, notes.label_words
+        self._stored, self._changes = StoredLabels(None, []), Changes()
 
     def changes(self, connection: Connection | None, placed: Placed) -> Changes:
-        stored = _Stored(connection, [pair.id for pair, _entry in placed if not pair.is_new])
-        changes, result = Changes(), self._result
+        known = [pair.id for pair, _entry in placed if not pair.is_new]
+        self._stored, self._changes = StoredLabels(connection, known), Changes()
+        changes, result = self._changes, self._result
         for pair, entry in placed:
-            before = len(changes)
-            self._compare_labels(pair.id, entry, stored, changes)
-            if entry.votes:
-                self._compare_votes(pair.id, entry, stored, changes)
-            result.new_pairs += pair.is_new
+            before, claims = len(changes), len(changes.claims)
+            self._compare(pair.id, entry.turned() if pair.swapped else entry)
+            if len(changes.claims) == claims:
+                changes.claims.append(Claim(pair.id, "pair"))
+            result.new_pairs += pair.is_new or pair.was_undone
             result.withheld += pair.joins_two_splits
             if not self._incoming.as_votes:
-                adds = pair.is_new or len(changes) > before
+                adds = pair.is_new or pair.was_undone or len(changes) > before
                 result.stored += adds
                 self._dropped["already_stored"] += not adds
         result.labels += len(changes.votes)
         return changes
 
     def result(self) -> Imported:
-        self._result.dropped = dict(+self._dropped)
+        self._result.dropped = dict(self._incoming.notes.dropped + self._dropped)
         if self._incoming.as_votes:
             self._result.stored = self._result.labels
         return self._result
 
-    def _compare_labels(self, pair_id: int, entry: Entry, stored: _Stored, into: Changes) -> None:
-        final = stored.final.get(pair_id)
-        new = [label for label in entry.labels if (pair_id, label) not in stored.imported]
-        # Where annotators are named, their votes say it all once the pair has others' too.
-        if not new or entry.labels == (final,) or (entry.votes and stored.votes.get(pair_id)):
-            return
-        into.labels += [(pair_id, label) for label in new]
-        self._result.conflicts += len(entry.labels) > 1 or final is not None
-        if final is not None and self._incoming.notes.wants("stored conflict"):
-            self._result.warnings.append(
-                _(
-                    "{place}: the workspace has the other label for this pair.",
-                    place=entry.row.place,
-                )
-            )
+    def _compare(self, pair_id: int, entry: Entry) -> None:
+        cast = self._stored.votes.get(pair_id, {})
+        # The same people's labels again are a new version of the same sheet.
+        is_revision = not cast.keys().isdisjoint(entry.votes)
+        if entry.votes:
+            self._compare_votes(pair_id, entry)
+        labels = list(entry.labels.values())
+        if entry.settled and self._needs_ruling(pair_id, entry, entry.settled):
+            self._compare_ruling(pair_id, entry, entry.settled)
+        elif entry.settled:
+            labels = [entry.settled]
+        elif self._replaces and len(labels) == 1 and self._needs_ruling(pair_id, entry, labels[0]):
+            self._compare_ruling(pair_id, entry, labels.pop())
+        elif self._incoming.one_vote_is_final and cast.keys() <= entry.votes.keys():
+            labels = labels or list(entry.votes.values())
+        if labels:
+            self._compare_labels(pair_id, entry, labels, replaces=self._replaces or is_revision)
 
-    def _compare_votes(self, pair_id: int, entry: Entry, stored: _Stored, into: Changes) -> None:
-        cast: Mapping[str, Row[Any]] = stored.votes.get(pair_id, {})
-        needed = stored.asked.get(pair_id) or max(LABELS_PER_PAIR, len({*cast, *entry.votes}))
-        free = sorted(set(range(needed)) - {vote.slot for vote in cast.values()})
-        for key, label in entry.votes.items():
+    def _compare_labels(
+        self, pair_id: int, entry: Entry, answers: list[Answer], *, replaces: bool
+    ) -> None:
+        changes, final = self._changes, self._stored.final.get(pair_id)
+        now = before = self._stored.imported.get(pair_id, {})
+        for position, answer in enumerate(answers):
+            claim = Claim(pair_id, "label", answer, replaces=replaces and not position)
+            changes.claims.append(claim)
+            now = labels_after(now, answer, replaces=claim.replaces)
+        if now == before or (not before and final is not None and answers == [Answer(final)]):
+            return
+        if before.items() <= now.items():
+            changes.labels += [(pair_id, now[label]) for label in now if label not in before]
+        else:
+            changes.relabelled[pair_id] = now
+        self._result.corrected += not before.keys() <= now.keys()
+        if not (added := now.keys() - before.keys()):
+            return
+        if final is not None and added != {final} and pair_id in self._stored.decided_by_people:
+            if not entry.votes:
+                self._conflict(
+                    entry, _("{place}: the workspace has the other label for this pair.")
+                )
+        elif before and len(now) > 1:
+            message = _(
+                "{place}: an earlier import gave this pair the other label, so it waits for an "
+                "adjudicator. If this file corrects that one, import it again with --replace."
+            )
+            self._conflict(entry, message)
+        else:
+            self._result.conflicts += len(now) > 1
+
+    def _needs_ruling(self, pair_id: int, entry: Entry, settled: Answer) -> bool:
+        """Say whether the label must overrule imported votes, or an earlier ruling."""
+        cast = self._stored.votes.get(pair_id, {})
+        votes = {key: vote.answer for key, vote in cast.items() if vote.is_imported} | entry.votes
+        ruled = pair_id in self._stored.rulings
+        return ruled or any(not settled.adds_nothing_to(vote) for vote in votes.values())
+
+    def _compare_ruling(self, pair_id: int, entry: Entry, settled: Answer) -> None:
+        earlier = self._stored.rulings.get(pair_id)
+        if earlier and not earlier.is_imported:
+            if earlier.answer.label != settled.label:
+                message = _(
+                    "{place}: an adjudicator decided otherwise in the app, and that stands."
+                )
+                self._conflict(entry, message)
+            return
+        self._changes.claims.append(Claim(pair_id, "ruling", settled))
+        if not (earlier and settled.adds_nothing_to(earlier.answer)):
+            self._changes.rulings.append((pair_id, settled))
+            self._result.corrected += self._stored.final.get(pair_id) == 1 - settled.label
+
+    def _compare_votes(self, pair_id: int, entry: Entry) -> None:
+        cast = self._stored.votes.get(pair_id, {})
+        needed = self._stored.asked.get(pair_id) or max(LABELS_PER_PAIR, len({*cast, *entry.votes}))
+        free = free_slots(needed, (vote.slot for vote in cast.values()))
+        for key, answer in entry.votes.items():
             earlier = cast.get(key)
-            if earlier and earlier.label == label:
+            if earlier and answer.adds_nothing_to(earlier.answer):
                 self._dropped["already_stored"] += self._incoming.as_votes
-            elif earlier and earlier.batch_id is None:
+            elif earlier and not earlier.is_imported:
                 self._dropped["labelled_in_the_app"] += 1
+                continue
             elif earlier or free:
                 slot = None if earlier else free.pop(0)
-                into.votes.append(NewVote(pair_id, key, label, slot, needed))
+                self._changes.votes.append(NewVote(pair_id, key, answer, slot, needed))
             else:
                 self._dropped["pair_has_its_labels"] += 1
-        if entry.ruling is not None and pair_id not in stored.ruled:
-            into.rulings.append((pair_id, entry.ruling))
+                continue
+            self._changes.claims.append(Claim(pair_id, "vote", answer, key))
+
+    def _conflict(self, entry: Entry, message: str) -> None:
+        self._result.conflicts += 1
+        if self._incoming.notes.wants("stored conflict"):
+            self._result.warnings.append(message.format(place=self._incoming.place(entry.row)))
 
 
-def dry_run(workspace: Workspace | None, incoming: Incoming) -> Imported:
-    """What importing would report, except `withheld`, which depends on the splits drawn."""
-    comparison = Comparison(incoming)
-    for entries in chunked(incoming.entries, PAIRS_AT_ONCE):
+def dry_run(workspace: Workspace | None, incoming: Incoming, *, replaces: bool = False) -> Imported:
+    """Return what importing would report, except `withheld`, which depends on the splits drawn."""
+    comparison = Comparison(incoming, replaces=replaces)
+    for entries in chunked(incoming.each_pair(), PAIRS_AT_ONCE):
         with workspace.read() if workspace else nullcontext() as connection:
-            ids = stored_ids(connection, entries) if connection else [0] * len(entries)
-            placed = [(StoredPair(id_, not id_), e) for id_, e in zip(ids, entries, strict=True)]
+            placed = list(zip(stored_pairs(connection, entries), entries, strict=True))
             comparison.changes(connection, placed)
     return replace(comparison.result(), dry_run=True)
-
-
-def stored_ids(connection: Connection, entries: Sequence[Entry]) -> list[int]:
-    """Each entry's pair, or 0 where the workspace lacks it."""
-    known = find_sentences(connection, {s.key for e in entries for s in (e.first, e.second)})
-    keys = [pair_key(known.get(e.first.key, 0), known.get(e.second.key, 0)) for e in entries]
-    found = find_pairs(connection, keys)
-    return [found.get(key, 0) for key in keys]

@@ -1,17 +1,20 @@
-"""A whole file, read and checked before anything is stored. Each pair is in it once."""
+"""A whole file, read and checked before anything is stored. Each pair comes out of it once."""
 
+from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from corpus.accounts.people import LONGEST_NAME, name_key
 from corpus.errors import UserError
 from corpus.formats.grid import Grid, ReadOptions
-from corpus.formats.mapping.rows import ROW_REASONS, Notes, Row
+from corpus.formats.mapping.answers import Answer
+from corpus.formats.mapping.notes import ROW_REASONS, Notes
+from corpus.formats.mapping.rows import Row
 from corpus.formats.reading import read_rows
+from corpus.imports.spool import Spool, SpooledRow
 from corpus.language import N_, _
-from corpus.pairs.sentences import Sentence
 from corpus.records import Progress, no_progress
-from corpus.text.spelling import analyse, jaccard
 
 MOST_ANNOTATORS = 1000
 DROP_REASONS = ROW_REASONS | {
@@ -22,22 +25,30 @@ DROP_REASONS = ROW_REASONS | {
     "pair_has_its_labels": N_("the pair has all the labels that its round asks"),
 }
 _ROWS_PER_REPORT = 5000
+# Fewer groups than this cannot fill train, dev and test, nor five folds.
+_FEW_GROUPS = 5
 
 
 @dataclass(slots=True)
 class Entry:
-    """`row` is the first that holds the pair."""
+    """A pair with all that the file says of it, in the order of `row`, the first to hold it."""
 
-    row: Row
-    first: Sentence
-    second: Sentence
-    wor: float
-    # Both labels make it disputed.
-    labels: tuple[int, ...] = ()
+    row: SpooledRow
+    # The labels of nobody in particular. Both labels make the pair disputed.
+    labels: dict[int, Answer] = field(default_factory=dict)
     # By the key of each annotator's name.
-    votes: dict[str, int] = field(default_factory=dict)
-    # A final label that some of the file's own annotators dispute.
-    ruling: int | None = None
+    votes: dict[str, Answer] = field(default_factory=dict)
+    # The label that stands beside the annotators' own, and settles them.
+    settled: Answer | None = None
+
+    def turned(self) -> "Entry":
+        """Return what the file says of the pair, for its sentences the other way round."""
+        return Entry(
+            self.row,
+            {label: answer.turned() for label, answer in self.labels.items()},
+            {key: answer.turned() for key, answer in self.votes.items()},
+            self.settled and self.settled.turned(),
+        )
 
 
 @dataclass(slots=True)
@@ -46,12 +57,74 @@ class Incoming:
 
     source: str
     as_votes: bool
-    notes: Notes
-    entries: list[Entry] = field(default_factory=list)
+    spool: Spool
+    notes: Notes = field(default_factory=Notes)
     # Each annotator's name as first written, by its key.
     names: dict[str, str] = field(default_factory=dict)
     layouts: set[str] = field(default_factory=set)
-    rows: int = 0
+    # The file's own ids of the pairs that others were rewritten from.
+    parents: set[str] = field(default_factory=set)
+
+    @property
+    def one_vote_is_final(self) -> bool:
+        """Say whether nothing in the file shows that a pair was meant to get a second label."""
+        return not (self.as_votes or self.notes.expects_several_votes or self.spool.has_two_voters)
+
+    def each_pair(self) -> Iterator[Entry]:
+        """Yield each pair, and note what its rows repeat or contradict. Call it once."""
+        for rows in self.spool.rows_by_pair():
+            entry = Entry(rows[0])
+            for row in rows:
+                self._merge(entry, row)
+            yield entry
+
+    def place(self, row: SpooledRow) -> str:
+        return self.spool.grids[row.grid].place(row.number)
+
+    def _merge(self, entry: Entry, row: SpooledRow) -> None:
+        notes, swapped = self.notes, row.key1 != entry.row.key1
+        if self.as_votes:
+            notes.dropped["no_label"] += not row.votes
+        elif row is not entry.row:
+            notes.dropped["repeated"] += 1
+        for key, *given in row.votes:
+            vote = Answer(*given).turned(swapped)
+            if key in entry.votes:
+                notes.dropped["repeated"] += self.as_votes
+                if entry.votes[key].label != vote.label and notes.wants("changed vote"):
+                    message = _(
+                        "{place}: {name} gave this pair the other label earlier. The last one "
+                        "counts.",
+                        place=self.place(row),
+                        name=self.names[key],
+                    )
+                    notes.warnings.append(message)
+            entry.votes[key] = vote
+        if row.final and row.settles:
+            entry.settled = Answer(*row.final).turned(swapped)
+        elif row.final:
+            self._add_label(entry, row, Answer(*row.final).turned(swapped))
+
+    def _add_label(self, entry: Entry, row: SpooledRow, answer: Answer) -> None:
+        earlier = entry.labels.get(answer.label)
+        entry.labels[answer.label] = answer.after(earlier)
+        if not earlier and len(entry.labels) > 1 and self.notes.wants("conflict"):
+            message = _(
+                "{place}: the same pair has the other label at {earlier}. It waits for an "
+                "adjudicator."
+            )
+        elif (
+            earlier
+            and earlier.relation not in (None, answer.after(earlier).relation)
+            and self.notes.wants("relation conflict")
+        ):
+            message = _(
+                "{place}: the same pair has another relation at {earlier}. The last one counts."
+            )
+        else:
+            return
+        places = {"place": self.place(row), "earlier": self.place(entry.row)}
+        self.notes.warnings.append(message.format(**places))
 
 
 def read_import(
@@ -61,64 +134,30 @@ def read_import(
     as_votes: bool = False,
     progress: Progress = no_progress,
 ) -> Incoming:
-    name = origin.resolve().name if isinstance(origin, Path) else origin.name
-    incoming = Incoming(name, as_votes, Notes())
-    by_sentences: dict[tuple[bytes, bytes], Entry] = {}
-    for found in map(_as_entry, read_rows(origin, options, incoming.notes, votes=as_votes)):
-        keys = found.first.key, found.second.key
-        entry = by_sentences.setdefault((min(keys), max(keys)), found)
-        _merge(incoming, entry, found.row)
-        incoming.rows += 1
-        if incoming.rows % _ROWS_PER_REPORT == 0:
-            progress(_("Reading the file"), incoming.rows, 0)
-    incoming.entries = list(by_sentences.values())
-    incoming.layouts = {e.row.grid.layout for e in incoming.entries if e.row.grid.layout}
-    for entry in incoming.entries:
-        # Imported as pairs, a file that one person labelled gives final labels.
-        if not incoming.as_votes and len(given := set(entry.votes.values())) == 1:
-            entry.labels = entry.labels or tuple(given)
+    """Read and check every row of a file, or of a table that is in memory."""
+    spool, groups = Spool(), set[str | int]()
+    incoming = Incoming(
+        origin.resolve().name if isinstance(origin, Path) else origin.name, as_votes, spool
+    )
+    with closing(read_rows(origin, options, incoming.notes, votes=as_votes)) as rows:
+        for row in rows:
+            spool.add(row, [_annotator(incoming, row, name) for name, _vote in row.votes])
+            if row.lineage:
+                incoming.parents.add(row.lineage.parent)
+            if len(groups) < _FEW_GROUPS:
+                groups.add(row.pair.group or len(spool))
+            if len(spool) % _ROWS_PER_REPORT == 0:
+                progress(_("Reading the file"), len(spool), 0)
+    spool.finish()
+    incoming.layouts = {grid.layout for grid in spool.grids if grid.layout}
+    if isinstance(origin, Path) and len(groups) < _FEW_GROUPS < len(spool) / 4:
+        message = _(
+            "The pairs form only {count} groups, and a group stays in one split for good. If the "
+            "column of groups means something else, leave it out with --ignore.",
+            count=len(groups),
+        )
+        incoming.notes.warnings.append(message)
     return incoming
-
-
-def _as_entry(row: Row) -> Entry:
-    first, second = row.pair.sentence1, row.pair.sentence2
-    (key1, words1, bare1), (key2, words2, bare2) = analyse(first), analyse(second)
-    sentences = Sentence(key1, first, bare1), Sentence(key2, second, bare2)
-    return Entry(row, *sentences, jaccard(words1, words2))
-
-
-def _merge(incoming: Incoming, entry: Entry, row: Row) -> None:
-    notes, label = incoming.notes, row.pair.label
-    if incoming.as_votes:
-        notes.dropped["no_label"] += not row.votes
-    elif row is not entry.row:
-        notes.dropped["repeated"] += 1
-    for name, vote in row.votes:
-        key = _annotator(incoming, row, name)
-        if key in entry.votes:
-            notes.dropped["repeated"] += incoming.as_votes
-            if entry.votes[key] != vote and notes.wants("changed vote"):
-                message = _(
-                    "{place}: {name} gave this pair the other label earlier. The last one counts.",
-                    place=row.place,
-                    name=name,
-                )
-                notes.warnings.append(message)
-        entry.votes[key] = vote
-    if label is None:
-        return
-    if any(vote != label for _name, vote in row.votes):
-        entry.ruling = label
-    elif not row.votes and label not in entry.labels:
-        entry.labels += (label,)
-        if len(entry.labels) > 1 and notes.wants("conflict"):
-            message = _(
-                "{place}: the same pair has the other label at {earlier}. It waits for an "
-                "adjudicator.",
-                place=row.place,
-                earlier=entry.row.place,
-            )
-            notes.warnings.append(message)
 
 
 def _annotator(incoming: Incoming, row: Row, name: str) -> str:

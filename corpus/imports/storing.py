@@ -1,45 +1,27 @@
 """Writing a file's pairs and labels: all of them, or none."""
 
 import math
-import time
 from collections.abc import Sequence
-from functools import partial
-from itertools import count
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import bindparam, update
 
-from corpus.accounts.people import ensure_person
 from corpus.compute.parallel import chunked
-from corpus.imports.changes import (
-    LABELS_PER_PAIR,
-    PAIRS_AT_ONCE,
-    Changes,
-    Comparison,
-    Imported,
-)
+from corpus.formats.mapping.rows import Lineage
+from corpus.imports.changes import PAIRS_AT_ONCE, Comparison, Imported
 from corpus.imports.incoming import Entry, Incoming
-from corpus.labelling.rounds import LONGEST_NAME, taken_names
-from corpus.labelling.votes import Vote, cast_votes, revise_vote
+from corpus.imports.label_writer import LabelWriter
 from corpus.language import _
-from corpus.pairs.sentences import add_sentences
-from corpus.pairs.storing import NewPair, pair_writer
-from corpus.records import Progress, answer_of, no_progress
-from corpus.text.spelling import fold
+from corpus.pairs.sentences import Sentence, add_sentences
+from corpus.pairs.storing import NewPair, StoredPair, pair_writer
+from corpus.pairs.withholding import IMPORT_STAGE
+from corpus.records import Progress, no_progress
 from corpus.workspace import Workspace
-from corpus.workspace.batches import Batch, batch, short_write
-from db.bulk import insert_rows, select_in
-from db.item_counts import recount
-from db.tables.labelling import label_events, round_items, rounds, rulings
-from db.tables.pairs import imported_labels
+from corpus.workspace.batches import ROWS_PER_WRITE, Batch, batch, short_write
+from db.tables.pairs import pairs
 
-IMPORT_STAGE = "import_pairs"
-# A file gives its final label without saying who decided it.
-UNKNOWN_ADJUDICATOR = "(imported)"
+# What stands in place of a file's name for the pairs of a request.
+REQUEST = "API"
 _ENTRIES_PER_STEP = 5000
-_EVENT = (
-    *("operation_id", "person_id", "pair_id", "action", "counts_as"),
-    *("swapped", "hint_visible", "round_id", "at", "batch_id"),
-)
 
 
 def store_import(
@@ -47,29 +29,28 @@ def store_import(
     incoming: Incoming,
     *,
     citation: str = "",
+    replaces: bool = False,
     progress: Progress = no_progress,
     patience: float = math.inf,
 ) -> Imported:
-    """`citation` is what a release's card says of where these pairs come from."""
+    """Store what was read. `citation` is what a release's card says of where it comes from."""
     details = {"layouts": sorted(incoming.layouts), "citation": citation}
-    comparison = Comparison(incoming)
+    comparison, parents = Comparison(incoming, replaces=replaces), _Parents(incoming)
+    source = incoming.source
     with batch(
-        workspace,
-        IMPORT_STAGE,
-        incoming.source,
-        details=details,
-        progress=progress,
-        patience=patience,
+        workspace, IMPORT_STAGE, source, details=details, progress=progress, patience=patience
     ) as now:
-        labels = _LabelWriter(now, incoming)
-        with pair_writer(now, "imported") as writer:
-            for step, entries in enumerate(chunked(incoming.entries, _ENTRIES_PER_STEP)):
-                progress(_("Storing pairs"), step * _ENTRIES_PER_STEP, len(incoming.entries))
-                stored = writer.add(_new_pairs(now, entries))
+        labels = LabelWriter(now, incoming)
+        with pair_writer(now, "imported", shares_numbers=source == REQUEST) as writer:
+            for step, entries in enumerate(chunked(incoming.each_pair(), _ENTRIES_PER_STEP)):
+                progress(_("Storing pairs"), step * _ENTRIES_PER_STEP, incoming.spool.pair_count)
+                stored = writer.add(_new_pairs(now, incoming, entries))
+                parents.note(stored, entries)
                 for placed in chunked(zip(stored, entries, strict=True), PAIRS_AT_ONCE):
                     # Compared within the write, since people may be labelling these pairs.
                     with short_write(workspace) as connection:
                         labels.write(connection, comparison.changes(connection, placed))
+        parents.store(workspace)
         result = comparison.result()
         now.dropped.update(result.dropped)
     result.round = labels.round_name
@@ -84,84 +65,53 @@ def store_import(
     return result
 
 
-def _new_pairs(current: Batch, entries: Sequence[Entry]) -> list[NewPair]:
-    ids = add_sentences(current, (s for entry in entries for s in (entry.first, entry.second)))
+def _new_pairs(current: Batch, incoming: Incoming, entries: Sequence[Entry]) -> list[NewPair]:
+    rows = [entry.row for entry in entries]
+    both = (
+        (Sentence(r.key1, r.text1, r.search_text1), Sentence(r.key2, r.text2, r.search_text2))
+        for r in rows
+    )
+    ids = add_sentences(current, (sentence for two in both for sentence in two))
     return [
         NewPair(
             first,
             second,
-            entry.wor,
-            group_name=entry.row.pair.group,
-            split=entry.row.pair.split,
-            origin=entry.row.pair.origin if first != second else None,
+            row.wor,
+            kind=Lineage(*row.lineage).kind or None if row.lineage else None,
+            group_name=row.group,
+            split=row.split,
+            # Only this workspace's own mining makes mined pairs.
+            origin=row.origin if first != second and row.origin != "mined" else None,
+            wordings=incoming.spool.wordings(row),
         )
-        for entry, first, second in zip(entries, ids[::2], ids[1::2], strict=True)
+        for row, first, second in zip(rows, ids[::2], ids[1::2], strict=True)
     ]
 
 
-class _LabelWriter:
-    """Creates the import's round and people when it first needs them."""
+class _Parents:
+    """Gives each new written pair of Sánh's own export its parent, if that is in the file too."""
 
-    def __init__(self, current: Batch, incoming: Incoming) -> None:
-        self._batch, self._incoming = current, incoming
-        self._people: dict[str, int] = {}
-        self._round_id: int | None = None
-        self._operations = count()
-        self._at = time.time()
-        self.round_name: str | None = None
+    def __init__(self, incoming: Incoming) -> None:
+        self._wanted = incoming.parents
+        self._stored_ids: dict[str, int] = {}
+        self._children: list[tuple[int, str]] = []
 
-    def write(self, connection: Connection, changes: Changes) -> None:
-        batch_id = self._batch.id
-        labels = [(*label, batch_id) for label in changes.labels]
-        insert_rows(connection, imported_labels, ("pair_id", "label", "batch_id"), labels)
-        if not (changes.votes or changes.rulings):
-            return
-        stamp = (self._round(connection), self._at, batch_id)
-        events, cast, ruled = [], [], []
-        for vote in changes.votes:
-            person = self._person(connection, self._incoming.names[vote.name_key])
-            events.append((*self._event(person, vote.pair_id, vote.label, "vote"), *stamp))
-            if vote.slot is None:
-                self._batch.last_steps.append(
-                    partial(revise_vote, pair_id=vote.pair_id, person_id=person, label=vote.label)
-                )
-            else:
-                cast.append(Vote(vote.pair_id, person, vote.slot, vote.needed, vote.label, *stamp))
-        for pair_id, label in changes.rulings:
-            person = self._person(connection, UNKNOWN_ADJUDICATOR)
-            events.append((*self._event(person, pair_id, label, "ruling"), *stamp))
-            ruled.append((pair_id, person, label, self._at, batch_id))
-        insert_rows(connection, label_events, _EVENT, events)
-        cast_votes(connection, cast)
-        insert_rows(connection, rulings, ("pair_id", "person_id", "label", "at", "batch_id"), ruled)
-        touched = {row[0] for row in (*cast, *ruled)}
-        for (item,) in select_in(
-            connection, select(round_items.c.id), round_items.c.pair_id, touched
-        ):
-            self._batch.last_steps.append(partial(recount, item_id=item))
+    def note(self, stored: Sequence[StoredPair], entries: Sequence[Entry]) -> None:
+        for pair, entry in zip(stored, entries, strict=True):
+            if entry.row.lineage:
+                own, parent, _kind = entry.row.lineage
+                if own and own in self._wanted:
+                    self._stored_ids[own] = pair.id
+                if parent and pair.is_new:
+                    self._children.append((pair.id, parent))
 
-    def _event(self, person: int, pair_id: int, label: int, kind: str) -> tuple[object, ...]:
-        # With a space, which the id of no answer sent by a browser or a script has.
-        operation = f"import {self._batch.id} {next(self._operations)}"
-        return operation, person, pair_id, answer_of(label), kind, False, False
-
-    def _person(self, connection: Connection, name: str) -> int:
-        if name not in self._people:
-            self._people[name] = ensure_person(connection, name, batch_id=self._batch.id)
-        return self._people[name]
-
-    def _round(self, connection: Connection) -> int:
-        if self._round_id is None:
-            stem, taken = self._incoming.source[: LONGEST_NAME - 10], taken_names(connection)
-            names = (f"{stem} ({n})" if n > 1 else stem for n in count(1))
-            self.round_name = next(name for name in names if fold(name) not in taken)
-            made = insert(rounds).values(
-                name=self.round_name,
-                kind="imported",
-                labels_per_pair=LABELS_PER_PAIR,
-                opened_at=self._at,
-                closed_at=self._at,
-                batch_id=self._batch.id,
-            )
-            self._round_id = connection.scalars(made.returning(rounds.c.id)).one()
-        return self._round_id
+    def store(self, workspace: Workspace) -> None:
+        # A parent is always older than its children.
+        links = (
+            {"child": child, "parent_id": self._stored_ids[parent]}
+            for child, parent in self._children
+            if self._stored_ids.get(parent, child) < child
+        )
+        for some in chunked(links, ROWS_PER_WRITE):
+            with short_write(workspace) as connection:
+                connection.execute(update(pairs).where(pairs.c.id == bindparam("child")), some)

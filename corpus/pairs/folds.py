@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 from corpus.errors import UserError
 from corpus.language import _
 from corpus.records import Pair
-from corpus.text.spelling import sentence_key
+from corpus.text.spelling import wording_key
 
 Group = TypeVar("Group", bound=Hashable)
 
@@ -55,7 +55,7 @@ def group_pairs(pairs: Sequence[Pair], *, grouping: Grouping = "topic") -> list[
 
     def links(pair: Pair) -> list[Hashable]:
         named = [pair.group] if pair.group and grouping == "topic" else []
-        return [sentence_key(pair.sentence1), sentence_key(pair.sentence2), *named]
+        return [wording_key(pair.sentence1), wording_key(pair.sentence2), *named]
 
     return connect(map(links, pairs))
 

@@ -1,105 +1,145 @@
 """Pairs that share a sentence or a topic form a group, and a group lies in one split."""
 
 import random
+from array import array
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
+from itertools import chain
+from typing import Self
 
 from corpus.records import Split
 
 RESERVED_SHARES: dict[Split, float] = {"test": 0.1, "dev": 0.1}
+_SPLITS: tuple[Split | None, ...] = (None, "train", "dev", "test")
 
 
 class Grouping:
     """Union-find over groups, which refuses to join two splits.
 
-    A link is anything that ties pairs together, such as a sentence or a topic.
+    A link is anything that ties pairs together: a sentence's id, or a tuple for a topic or the
+    like. Sentences and groups index arrays, since an import may bring millions of them.
     """
 
     def __init__(self, first_new_id: int) -> None:
         self.first_new_id = self.next_id = first_new_id
-        self.group_of: dict[Hashable, int] = {}
-        self.splits: dict[int, Split] = {}
-        self.merged_into: dict[int, int] = {}
-        self._sizes: Counter[int] = Counter()
+        self._of_sentence = array("i")
+        self._of_other: dict[Hashable, int] = {}
+        self._merged_into = array("i", [0]) * first_new_id
+        self._sizes = array("i", [0]) * first_new_id
+        self._splits = bytearray(first_new_id)
+        self._preferred = bytearray(first_new_id)
+        # The groups that were stored before, and have gained pairs or been merged.
+        self.changed: set[int] = set()
+
+    def group_of(self, link: Hashable) -> int:
+        """Return the group that has this link, or 0."""
+        if isinstance(link, int):
+            return self._of_sentence[link] if link < len(self._of_sentence) else 0
+        return self._of_other.get(link, 0)
+
+    def split_of(self, group: int) -> Split | None:
+        return _SPLITS[self._splits[self.root(group)]]
 
     def recall(self, link: Hashable, group: int, split: Split) -> None:
         """Learn of a link that a stored group has."""
-        self.group_of[link] = group
-        self.splits[group] = split
+        self._link(link, group)
+        if group < self.first_new_id:
+            self._splits[group] = _SPLITS.index(split)
+
+    def forget(self, links: Iterable[Hashable]) -> None:
+        """Free the memory of links other than sentences, which can be recalled when needed."""
+        for link in links:
+            self._of_other.pop(link, None)
+
+    def prefer(self, group: int, split: Split) -> None:
+        """Put the group in this split, unless something else decides its split."""
+        self._preferred[self.root(group)] = _SPLITS.index(split)
 
     def root(self, group: int) -> int:
-        path = []
-        while group in self.merged_into:
-            path.append(group)
-            group = self.merged_into[group]
-        for step in path:
-            self.merged_into[step] = group
-        return group
+        root, merged_into = group, self._merged_into
+        while merged_into[root]:
+            root = merged_into[root]
+        while group != root:
+            merged_into[group], group = root, merged_into[group]
+        return root
 
     def join(self, links: Sequence[Hashable], wanted: Split | None = None) -> int | None:
-        """The group of a new pair with these links, or None if it would join two splits."""
+        """Return the group of a new pair with these links, or None if it would join two splits."""
         roots = self._roots(links)
-        splits = {self.splits[root] for root in roots if root in self.splits}
-        if wanted:
-            splits.add(wanted)
+        splits = {_SPLITS.index(wanted), *(self._splits[root] for root in roots)} - {0}
         if len(splits) > 1:
             return None
-        group = min(roots, default=self.next_id)
-        if not roots:
-            self.next_id += 1
-        for other in roots - {group}:
-            self.merged_into[other] = group
-            self._sizes[group] += self._sizes.pop(other, 0)
-        if splits:
-            self.splits[group] = splits.pop()
+        group = min(roots) if roots else self._new_group()
+        for root in roots:
+            if root < self.first_new_id:
+                self.changed.add(root)
+            if root != group:
+                self._merged_into[root] = group
+                self._sizes[group] += self._sizes[root]
+                self._sizes[root] = 0
+                self._preferred[group] = self._preferred[group] or self._preferred[root]
+        self._splits[group] = splits.pop() if splits else 0
         for link in links:
-            self.group_of.setdefault(link, group)
+            self._link(link, group)
         self._sizes[group] += 1
         return group
 
-    def with_sizes(self, stored: Iterable[Sequence[int]]) -> "Grouping":
-        """A copy to try joins on, which also counts the (group, pairs) that were stored before."""
-        trial = Grouping(self.first_new_id)
+    def with_sizes(self, stored: Iterable[Sequence[int]]) -> Self:
+        """Return a copy to try joins on, which also counts the (group, pairs) stored before."""
+        trial = copy(self)
         vars(trial).update({name: copy(value) for name, value in vars(self).items()})
         for group, size in stored:
             trial._sizes[trial.root(group)] += size
         return trial
 
     def total(self) -> int:
-        return self._sizes.total()
+        return sum(self._sizes)
 
     def size_after(self, links: Sequence[Hashable]) -> int:
-        """The size of the group that a new pair with these links would be in."""
+        """Return the size of the group that a new pair with these links would be in."""
         return 1 + sum(self._sizes[root] for root in self._roots(links))
-
-    def _roots(self, links: Sequence[Hashable]) -> set[int]:
-        return {self.root(self.group_of[link]) for link in links if link in self.group_of}
 
     def settle(self, stored: Mapping[Split, int]) -> None:
         """Give a split to each group that has none, given how many pairs each split held before."""
-        held = Counter(stored)
-        for group, size in self._sizes.items():
-            if group in self.splits:
-                held[self.splits[group]] += size
-        undecided = [item for item in self._sizes.items() if item[0] not in self.splits]
-        self.splits |= draw_splits(undecided, held, seed=self.first_new_id)
+        held, undecided = Counter(stored), array("i")
+        for group in chain(self.changed, range(self.first_new_id, self.next_id)):
+            self._splits[group] = self._splits[group] or self._preferred[group]
+            if split := _SPLITS[self._splits[group]]:
+                held[split] += self._sizes[group]
+            elif self._sizes[group]:
+                undecided.append(group)
+        random.Random(self.first_new_id).shuffle(undecided)
+        drawn = draw_splits([self._sizes[group] for group in undecided], held)
+        for group, split in zip(undecided, drawn, strict=True):
+            self._splits[group] = _SPLITS.index(split)
+
+    def _roots(self, links: Sequence[Hashable]) -> set[int]:
+        return {self.root(group) for group in map(self.group_of, links) if group}
+
+    def _new_group(self) -> int:
+        for values in (self._merged_into, self._sizes, self._splits, self._preferred):
+            values.append(0)
+        self.next_id += 1
+        return self.next_id - 1
+
+    def _link(self, link: Hashable, group: int) -> None:
+        if not isinstance(link, int):
+            self._of_other[link] = group
+            return
+        if link >= len(self._of_sentence):
+            self._of_sentence += array("i", [0]) * (link + 1000 - len(self._of_sentence))
+        self._of_sentence[link] = group
 
 
-def draw_splits(
-    sizes: Iterable[tuple[int, int]], held: Mapping[Split, int], *, seed: int
-) -> dict[int, Split]:
-    """Reserve groups at random for as long as that brings a split nearer to its share."""
-    shuffled = sorted(sizes)
-    random.Random(seed).shuffle(shuffled)
-    total = sum(held.values()) + sum(size for _, size in shuffled)
+def draw_splits(sizes: Sequence[int], held: Mapping[Split, int]) -> Iterator[Split]:
+    """Yield a split for each group, reserving it while that brings a split nearer to its share."""
+    total = sum(held.values()) + sum(sizes)
     lacking = {name: share * total - held.get(name, 0) for name, share in RESERVED_SHARES.items()}
-    drawn: dict[int, Split] = {}
-    for group, size in shuffled:
+    for size in sizes:
         neediest = max(lacking, key=lacking.__getitem__)
         if size < 2 * lacking[neediest]:
-            drawn[group] = neediest
             lacking[neediest] -= size
+            yield neediest
         else:
-            drawn[group] = "train"
-    return drawn
+            yield "train"

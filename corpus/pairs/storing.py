@@ -4,18 +4,19 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
-from sqlalchemy import Connection, bindparam, func, select, update
+from sqlalchemy import Connection, Row, bindparam, func, select, update
 
 from corpus.compute.parallel import chunked
+from corpus.pairs.brought_again import BroughtAgain
+from corpus.pairs.group_names import GroupNames, name_link
 from corpus.pairs.groups import Grouping
+from corpus.pairs.withholding import IMPORT_UNDONE, JOINS_TWO_SPLITS
 from corpus.records import Origin, Split
 from corpus.workspace.batches import ROWS_PER_WRITE, Batch, short_write
 from db.bulk import next_id, select_in
 from db.tables.pairs import corrections, groups, pairs, topic_groups
-
-JOINS_TWO_SPLITS = "joins_two_splits"
 
 _COLUMNS = (
     *("id", "sentence1_id", "sentence2_id", "key", "wor"),
@@ -39,12 +40,25 @@ class NewPair:
     # The pair that it was rewritten from, whose group it shares, and who wrote it.
     parent_id: int | None = None
     author_id: int | None = None
+    # The `wording_key` of each sentence that another new one matches but for punctuation.
+    wordings: tuple[bytes, ...] = ()
 
 
 class StoredPair(NamedTuple):
     id: int
     is_new: bool
     joins_two_splits: bool = False
+    # Whether it is stored the other way round from how it was given.
+    swapped: bool = False
+    # Whether it had left with an import that was undone, and now comes back.
+    was_undone: bool = False
+
+    @classmethod
+    def of(cls, row: Row[Any], first_id: int) -> Self:
+        """Describe a row of `find_stored`, for the pair given with this sentence first."""
+        return cls(
+            row.id, False, False, row.sentence1_id != first_id, row.withheld == IMPORT_UNDONE
+        )
 
 
 def pair_key(first_id: int, second_id: int) -> int:
@@ -56,57 +70,74 @@ def find_pairs(connection: Connection, keys: Iterable[int]) -> dict[int, int]:
     return {key: id_ for key, id_ in select_in(connection, query, pairs.c.key, keys)}
 
 
+def find_stored(connection: Connection, keys: Iterable[int]) -> dict[int, Row[Any]]:
+    """Return the stored pairs with these keys, each with its group."""
+    query = select(
+        *pairs.c["key", "id", "sentence1_id", "origin", "withheld"], *groups.c["root_id", "split"]
+    ).outerjoin_from(pairs, groups)
+    return {row.key: row for row in select_in(connection, query, pairs.c.key, keys)}
+
+
 @contextmanager
-def pair_writer(batch: Batch, origin: Origin) -> Iterator["PairWriter"]:
-    """New groups get their splits when the block ends. A batch has one writer."""
-    writer = PairWriter(batch, origin)
+def pair_writer(
+    batch: Batch, origin: Origin, *, shares_numbers: bool = False
+) -> Iterator["PairWriter"]:
+    """Give the batch's one writer. New groups get their splits when the block ends.
+
+    With `shares_numbers`, a group's name that is a number holds beyond this batch.
+    """
+    writer = PairWriter(batch, origin, shares_numbers)
     yield writer
     writer.finish()
 
 
 class PairWriter:
-    def __init__(self, batch: Batch, origin: Origin) -> None:
+    def __init__(self, batch: Batch, origin: Origin, shares_numbers: bool) -> None:
         self._batch = batch
         self._origin = origin
         with batch.workspace.read() as connection:
             self._first_id = next_id(connection, pairs)
             self._grouping = Grouping(next_id(connection, groups))
         self._ids = count(self._first_id)
+        self._names = GroupNames(batch, self._grouping, shares_numbers=shares_numbers)
+        self._again = BroughtAgain(batch, origin)
 
     def add(self, some: Sequence[NewPair]) -> list[StoredPair]:
         """Store those that are new. Pass some thousands at a time."""
-        keys = [pair_key(pair.sentence1_id, pair.sentence2_id) for pair in some]
+        grouping, keys = self._grouping, [pair_key(p.sentence1_id, p.sentence2_id) for p in some]
         with self._batch.workspace.read() as connection:
-            ids = find_pairs(connection, keys)
-            new = [pair for pair, key in zip(some, keys, strict=True) if key not in ids]
+            found = find_stored(connection, keys)
+            new = [pair for pair, key in zip(some, keys, strict=True) if key not in found]
             self._recall_groups(connection, new)
-        group_of = self._grouping.group_of
-        new_topics = {t for pair in new for t in pair.topic_ids if ("topic", t) not in group_of}
-        first_group = self._grouping.next_id
+            self._names.recall(connection, (pair.group_name for pair in some if pair.group_name))
+        topics = {t for pair in new for t in pair.topic_ids if not grouping.group_of(("topic", t))}
+        first_group, ids = grouping.next_id, dict[int, int]()
         stored, rows = [], []
         for pair, key in zip(some, keys, strict=True):
-            if key in ids:
+            if key in found:
+                stored.append(StoredPair.of(found[key], pair.sentence1_id))
+                self._names.note_stored(pair.group_name, found[key].root_id, found[key].split)
+            elif key in ids:
                 stored.append(StoredPair(ids[key], is_new=False))
-                continue
-            ids[key] = next(self._ids)
-            group = self._grouping.join(_links(pair), pair.split)
-            rows.append(self._row(ids[key], key, pair, group))
-            stored.append(StoredPair(ids[key], is_new=True, joins_two_splits=group is None))
+            else:
+                ids[key] = next(self._ids)
+                group = grouping.join(_links(pair), pair.split)
+                rows.append(self._row(ids[key], key, pair, group))
+                stored.append(StoredPair(ids[key], is_new=True, joins_two_splits=group is None))
         self._batch.insert(
             groups,
             ("id", "root_id", "split"),
-            ((group, group, "train") for group in range(first_group, self._grouping.next_id)),
+            ((group, group, "train") for group in range(first_group, grouping.next_id)),
         )
-        self._batch.insert(
-            topic_groups,
-            ("topic_id", "group_id"),
-            ((t, group_of["topic", t]) for t in sorted(new_topics) if ("topic", t) in group_of),
-        )
+        of_topics = ((topic, grouping.group_of(("topic", topic))) for topic in sorted(topics))
+        self._batch.insert(topic_groups, ("topic_id", "group_id"), (r for r in of_topics if r[1]))
+        self._names.store()
         self._batch.insert(pairs, _COLUMNS, rows)
+        self._again.note(found.values())
         return stored
 
     def those_that_fit(self, some: Sequence[NewPair], *, largest_share: float) -> list[NewPair]:
-        """Those that, added in this order, join no two splits and let no group pass that share."""
+        """Return those that, in this order, join no two splits and let no group pass the share."""
         stored = (
             select(groups.c.root_id, func.count())
             .join_from(pairs, groups)
@@ -129,21 +160,22 @@ class PairWriter:
         if new_groups:
             grouping.settle(self._split_sizes())
         changes = (
-            {"group": group, "root_id": root, "split": grouping.splits[root]}
+            {"group": group, "root_id": root, "split": grouping.split_of(root)}
             for group, root in ((group, grouping.root(group)) for group in new_groups)
-            if root != group or grouping.splits[root] != "train"
+            if root != group or grouping.split_of(root) != "train"
         )
         for chunk in chunked(changes, ROWS_PER_WRITE):
             with short_write(self._batch.workspace) as connection:
                 connection.execute(update(groups).where(groups.c.id == bindparam("group")), chunk)
         merges = [
             {"old_root": group, "root_id": grouping.root(group)}
-            for group in list(grouping.merged_into)
-            if group < grouping.first_new_id
+            for group in grouping.changed
+            if grouping.root(group) != group
         ]
         if merges:
             merge = update(groups).where(groups.c.root_id == bindparam("old_root"))
             self._batch.last_steps.append(lambda connection: connection.execute(merge, merges))
+        self._batch.last_steps.append(self._again.bring_back)
 
     def _row(self, id_: int, key: int, pair: NewPair, group: int | None) -> tuple[Any, ...]:
         topic = pair.topic_ids[0] if pair.topic_ids else None
@@ -156,7 +188,7 @@ class PairWriter:
         if self._first_id == 1:
             return
         known = self._grouping.group_of
-        unseen = {s for p in new for s in (p.sentence1_id, p.sentence2_id) if s not in known}
+        unseen = {s for p in new for s in (p.sentence1_id, p.sentence2_id) if not known(s)}
         for side in (pairs.c.sentence1_id, pairs.c.sentence2_id):
             query = select(side, groups.c.root_id, groups.c.split).join_from(pairs, groups)
             for sentence, root, split in select_in(connection, query.distinct(), side, unseen):
@@ -167,7 +199,7 @@ class PairWriter:
         for sentence, root, split in connection.execute(query):
             if sentence in unseen:
                 self._grouping.recall(sentence, root, split)
-        topics = {t for pair in new for t in pair.topic_ids if ("topic", t) not in known}
+        topics = {t for pair in new for t in pair.topic_ids if not known(("topic", t))}
         topic = topic_groups.c.topic_id
         query = select(topic, groups.c.root_id, groups.c.split).join_from(topic_groups, groups)
         for topic_id, root, split in select_in(connection, query, topic, topics):
@@ -178,7 +210,7 @@ class PairWriter:
             self._grouping.recall(("parent", parent_id), root, split)
 
     def _split_sizes(self) -> dict[Split, int]:
-        """Of this origin alone, so that mined news has test topics however much was imported."""
+        """Count this origin alone, so that mined news has test topics whatever is imported."""
         query = (
             select(groups.c.split, func.count())
             .join_from(pairs, groups)
@@ -195,5 +227,5 @@ def _links(pair: NewPair) -> list[Hashable]:
     if pair.parent_id:
         links.append(("parent", pair.parent_id))
     if pair.group_name:
-        links.append(pair.group_name)
-    return links
+        links.append(name_link(pair.group_name))
+    return [*links, *pair.wordings]

@@ -10,18 +10,23 @@ from collections.abc import Collection, Iterable
 from sqlalchemy import ColumnElement, Connection, case, exists, func, or_, select, update
 
 from corpus.compute.parallel import chunked
-from corpus.pairs.sources import PRESENT, SOURCE_REMOVED
-from corpus.pairs.storing import JOINS_TWO_SPLITS
+from corpus.pairs.sources import EXCLUDED, PRESENT, SOURCE_REMOVED
 from corpus.workspace.batches import visible
 from db.bulk import KEYS_PER_QUERY, select_in
 from db.item_counts import recount_pairs
+from db.tables.imports import import_claims
 from db.tables.labelling import round_items, rounds
 from db.tables.news import article_imports, articles, occurrences
 from db.tables.pairs import pairs
 from db.tables.work import batches
 
 IMPORT_UNDONE = "import_undone"
+JOINS_TWO_SPLITS = "joins_two_splits"
 SIDES = (pairs.c.sentence1_id, pairs.c.sentence2_id)
+# The stage of the batches that import pairs and labels, and those of them that were not undone.
+IMPORT_STAGE = "import_pairs"
+STANDING_IMPORTS = select(batches.c.id).filter_by(stage=IMPORT_STAGE, undone_at=None)
+_CLAIMED = select(import_claims.c.pair_id).where(import_claims.c.batch_id.in_(STANDING_IMPORTS))
 
 
 def pairs_to_move(connection: Connection) -> tuple[set[int], set[int]]:
@@ -33,6 +38,12 @@ def pairs_to_move(connection: Connection) -> tuple[set[int], set[int]]:
     withheld = select(pairs.c.id, pairs.c.withheld).where(pairs.c.withheld != JOINS_TWO_SPLITS)
     reasons = {pair_id: reason for pair_id, reason in connection.execute(withheld)}
     gone = pairs_with(connection, orphans(connection, ~PRESENT))
+    # A file that also brought a mined pair keeps it when its articles were only retracted.
+    if claimed := {
+        row[0] for row in select_in(connection, _CLAIMED, import_claims.c.pair_id, gone)
+    }:
+        forbidden = or_(articles.c.taken_down_at.is_not(None), EXCLUDED)
+        gone -= claimed - pairs_with(connection, orphans(connection, forbidden))
     undone = {pair_id for pair_id, reason in reasons.items() if reason == IMPORT_UNDONE}
     gone |= descendants(connection, gone | undone)
     removed = {pair_id for pair_id, reason in reasons.items() if reason == SOURCE_REMOVED}

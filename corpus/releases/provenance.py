@@ -9,8 +9,8 @@ from sqlalchemy import Connection, func, select
 
 from corpus.compute.parallel import chunked
 from corpus.formats.grid import Table, Value
-from corpus.imports.storing import IMPORT_STAGE
 from corpus.pairs.sources import PRESENT
+from corpus.pairs.withholding import IMPORT_STAGE
 from corpus.workspace import Workspace
 from db.bulk import KEYS_PER_QUERY, select_in
 from db.tables.labelling import round_items, rounds, votes
@@ -70,7 +70,7 @@ def provenance_facts(workspace: Workspace, ids: Collection[int], *, text: bool) 
             "imports": _distinct(
                 {"file": batch.source, "citation": _citation(batch.details)}
                 for batch in used
-                if batch.stage == IMPORT_STAGE
+                if batch.stage == IMPORT_STAGE and not batch.undone_at
             ),
             "generators": _distinct(
                 {"model": batch.details["model"], "prompt": batch.details["prompt"]}

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 
 from corpus.pairs.final_labels import usable, verdicts
+from corpus.pairs.sources import STANDING
+from corpus.pairs.withholding import IMPORT_UNDONE
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
 from db.tables.news import articles
@@ -24,11 +26,11 @@ class Status:
 def corpus_status(workspace: Workspace) -> Status:
     verdict = verdicts()
     with workspace.read() as connection:
-        article_count = connection.scalars(
-            select(func.count()).where(visible(articles), articles.c.taken_down_at.is_(None))
-        ).one()
+        article_count = connection.scalars(select(func.count(articles.c.id)).where(STANDING)).one()
         stored, withheld = connection.execute(
-            select(func.count(), func.count(pairs.c.withheld)).where(visible(pairs))
+            select(func.count(), func.count(pairs.c.withheld)).where(
+                visible(pairs), pairs.c.withheld.is_distinct_from(IMPORT_UNDONE)
+            )
         ).one()
         labelled, paraphrases, disputed, discarded = connection.execute(
             select(

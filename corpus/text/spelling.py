@@ -42,11 +42,16 @@ def sentence_key(text: str) -> bytes:
     return _key_of(_SYLLABLE_OR_MARK.findall(fold(text)))
 
 
+def wording_key(text: str) -> bytes:
+    """Return a key that is equal for two sentences which differ only in punctuation."""
+    return _key_of(syllables(text) or [text])
+
+
 @lru_cache(maxsize=4096)  # a sentence is in many pairs, mostly near each other
 def analyse(text: str) -> tuple[bytes, Set[str], str]:
     """The `sentence_key`, `syllables` and `without_diacritics` of a `display_text`, far quicker."""
     tokens, found, bare = zip(*map(_analyse_word, text.split(" ")), strict=True)
-    return _key_of(tokens), set(chain.from_iterable(found)), " ".join(bare)
+    return _key_of(tokens), frozenset(chain.from_iterable(found)), " ".join(bare)
 
 
 @lru_cache(maxsize=100_000)

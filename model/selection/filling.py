@@ -6,14 +6,10 @@ from random import Random
 
 from sqlalchemy import Connection, delete, func, insert, select
 
-from corpus.errors import UserError
-from corpus.formats.grid import ReadOptions
-from corpus.imports.changes import stored_ids
-from corpus.imports.incoming import read_import
+from corpus.imports.stored import pairs_listed_in
 from corpus.labelling.members import present_members
 from corpus.labelling.round_items import LISTED, mix_in_pairs, queueable, unfinished_pairs
 from corpus.labelling.rounds import Round, RoundOptions, list_rounds, open_round
-from corpus.language import _
 from corpus.records import Pick
 from corpus.workspace import Workspace
 from db.tables.labelling import round_items
@@ -57,14 +53,8 @@ def start_round(workspace: Workspace, options: RoundOptions, *, seed: int | None
 
 def start_listed_round(workspace: Workspace, options: RoundOptions, path: Path) -> Round:
     """Open a round on the pairs of a file, which the workspace must have."""
-    entries = read_import(path, ReadOptions(label="", annotator="")).entries
+    ids = pairs_listed_in(workspace, path)
     with workspace.read() as connection:
-        ids = stored_ids(connection, entries)
-        if 0 in ids:
-            place = entries[ids.index(0)].row.place
-            raise UserError(
-                _("{place}: the workspace lacks this pair. Import the file first.", place=place)
-            )
         free = queueable(connection, ids)
     picks = [Pick(pair_id, LISTED) for pair_id in ids if pair_id in free][: options.size]
     Random().shuffle(picks)

@@ -2,30 +2,48 @@
 
 import csv
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
 
+from corpus.compute.parallel import chunked
 from corpus.errors import UserError
-from corpus.formats.decoding import lines_of, read_text
+from corpus.formats.decoding import count_lines, lines_in
 from corpus.formats.files import mrpc
-from corpus.formats.grid import Cells, Grid, ReadOptions, Table
+from corpus.formats.grid import Cells, Grid, ReadOptions, Rows, Table
 from corpus.formats.headers import TITLE_ROWS, sentence_columns
+from corpus.formats.limits import MAX_RECORD_CHARACTERS, MAX_ROWS
+from corpus.formats.tools.records import grid_of_table
 from corpus.language import _
 
 SEPARATORS = "\t;,|"
+_LINES_SEARCHED = 100_000
+_ENOUGH_MARKS = 2000
+_QUOTED_FIELD = re.compile(r'(?<![^\t\n]) *"((?:[^"]++|"")*+)" *(?![^\t\n])')
+csv.field_size_limit(MAX_RECORD_CHARACTERS)
 
 
 def read(path: Path, options: ReadOptions) -> list[Grid]:
-    text = read_text(path, options.encoding)
-    top = [line[:20_000] for line in islice(filter(str.strip, lines_of(text)), 200)]
-    if top and top[0].rstrip("\n") == mrpc.HEADER:
-        return [Grid(path.name, _bare_rows(text, "\t"), title=path.stem, layout="mrpc")]
+    with closing(lines_in(path, options.encoding)) as lines:
+        filled = filter(str.strip, islice(lines, _LINES_SEARCHED))
+        top = [line[:20_000] for line in islice(filled, 200)]
+    layout = "mrpc" if top and top[0].rstrip("\n") == mrpc.HEADER else None
     separator = _separator(top)
-    if '"' not in text or (separator == "\t" and not _is_quoted(text)):
-        return [Grid(path.name, _bare_rows(text, separator), title=path.stem)]
-    return [Grid(path.name, _quoted_rows(path.name, text, separator), title=path.stem)]
+
+    def rows() -> Rows:
+        with closing(lines_in(path, options.encoding)) as lines:
+            is_quoted = separator != "\t" or (not layout and _is_quoted(lines))
+        with closing(lines_in(path, options.encoding)) as lines:
+            if is_quoted:
+                yield from _quoted_rows(path.name, lines, separator)
+            else:
+                yield from enumerate((line.rstrip("\n").split(separator) for line in lines), 1)
+
+    size = count_lines(path)
+    grid = Grid(path.name, rows(), title=path.stem, size=size, layout=layout, separator=separator)
+    return [grid_of_table(grid, _parsed(top, separator), rows)]
 
 
 def _separator(top: list[str]) -> str:
@@ -34,89 +52,104 @@ def _separator(top: list[str]) -> str:
             if sentence_columns(line.split(separator)):
                 return separator
 
-    def steadiness(separator: str) -> int:
-        """How many rows have the commonest number of cells."""
-        rows = [re.sub(r'"[^"]*"', "", line) if separator != "\t" else line for line in top]
-        counts = Counter(row.count(separator) for row in rows if separator in row)
-        return max(counts.values(), default=0)
+    def steadiness(separator: str) -> float:
+        """Return the share of the rows that have the commonest number of cells."""
+        rows = _parsed(top, separator)
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        return max(widths.values(), default=0) / (len(rows) or 1)
 
     # Sentences are full of commas and hardly ever hold a tab.
-    tabbed = 2 * sum("\t" in line for line in top) > len(top)
+    tabbed = 2 * sum("\t" in line for line in top) > len(top) or steadiness("\t") > 0.5
     return "\t" if tabbed else max(SEPARATORS, key=steadiness)
 
 
-_QUOTED_FIELD = re.compile(r'(?<![^\t\n]) *"((?:[^"]++|"")*+)" *(?![^\t\n])')
+def _parsed(top: list[str], separator: str) -> list[Cells]:
+    rows: list[Cells] = []
+    with suppress(csv.Error):  # a line was cut short
+        rows.extend(csv.reader(top, delimiter=separator, skipinitialspace=True))
+    return rows
 
 
-def _is_quoted(text: str) -> bool:
-    """Whether a TSV file's quotation marks wrap its fields, or belong to its sentences.
+def _is_quoted(lines: Iterable[str]) -> bool:
+    """Say whether a TSV file's quotation marks wrap its fields, or belong to its sentences.
 
     A program that quotes does so for a reason and does so every time, so one mark outside a
     well-formed field, or a wrapped field that needed no wrapping, shows that the marks are text.
     """
-    marks = doubled = needless = with_comma = 0
-    for match in _QUOTED_FIELD.finditer(text):
-        inner = match[1]
-        if "\n" in inner and "\t" in inner:
-            return False
-        marks += inner.count('"') + 2
-        if '"' in inner or "\n" in inner or "\t" in inner:
-            doubled += 1
-        elif "," in inner:
-            with_comma += 1
-        else:
-            needless += 1
-    stray = text.count('"') - marks
-    if stray or doubled:
+    stray = needed = needless = with_comma = 0
+    bare_words = bare_commas = False
+    for number, text in enumerate(map("".join, chunked(lines, 2000))):
+        for inner in _QUOTED_FIELD.findall(text) if '"' in text else ():
+            if "\n" in inner and "\t" in inner:
+                stray += inner.count('"') + 2
+            elif '"' in inner or "\n" in inner or "\t" in inner:
+                needed += 1
+            elif "," in inner:
+                with_comma += 1
+            else:
+                needless += 1
+        outside = _QUOTED_FIELD.sub("", text) if '"' in text else text
+        stray += outside.count('"')
+        bare_commas |= "," in outside
+        bare_words |= bool(re.search(r"[^\W\d]", outside if number else outside.partition("\n")[2]))
+        if stray + needed > _ENOUGH_MARKS:
+            break
+    if stray or needed:
         # A quoted file that somebody typed a mark into is still a quoted file.
-        return 2 * doubled > stray
-    outside = _QUOTED_FIELD.sub("", text)
-    if not re.search(r"[^\W\d]", outside.partition("\n")[2]):
-        return True
+        return 2 * needed > stray
     # Excel also quotes every field that holds a comma.
-    return not needless and with_comma > 0 and "," not in outside
+    return not bare_words or (with_comma > 0 and not needless and not bare_commas)
 
 
-def _bare_rows(text: str, separator: str) -> Iterator[tuple[int, Cells]]:
-    for number, line in enumerate(lines_of(text), 1):
-        yield number, line.rstrip("\n").split(separator)
+def _quoted_rows(name: str, lines: Iterator[str], separator: str) -> Rows:
+    """Read with the standard reader. In a row that it refuses, the stray marks are text."""
+    taken: list[str] = []
+    put_back: deque[str] = deque()
+    number, read_again = 1, 0
+
+    def feed() -> Iterator[str]:
+        while line := put_back.popleft() if put_back else next(lines, ""):
+            taken.append(line)
+            yield line
+
+    while read_again < MAX_ROWS:
+        try:
+            reader = csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True)
+            for cells in reader:
+                yield number, cells
+                number += len(taken)
+                taken.clear()
+            return
+        except csv.Error:
+            cells, used = _loose_cells("".join(taken), separator)
+            yield number, cells
+            number += used
+            read_again += len(taken) - used
+            put_back.extendleft(reversed(taken[used:]))
+            taken.clear()
+    raise unclosed_quotation(name, number)
 
 
-def _quoted_rows(name: str, text: str, separator: str) -> Iterator[tuple[int, Cells]]:
-    """A field is quoted if it is well formed; in any other, the marks are text."""
+def _loose_cells(text: str, separator: str) -> tuple[Cells, int]:
+    """Return the first row, in which only a well-formed field is quoted, and its count of lines."""
     mark = re.escape(separator)
-    field = re.compile(rf'(?: *"((?:[^"]++|"")*+)" *|([^{mark}\n]*))({mark}|\n|\Z)')
-    number = 1
-    position = 0
-    while position < len(text):
-        start, cells, end = number, [], separator
-        while end == separator:
-            match = field.match(text, position)
-            assert match is not None
-            quoted, bare, end = match.groups()
-            position = match.end()
-            if quoted is None:
-                cells.append(bare)
-                continue
-            cells.append(quoted.replace('""', '"'))
-            if "\n" in quoted:
-                number += quoted.count("\n")
-                _refuse_swallowed_rows(name, start, quoted, separator)
-        number += 1
-        yield start, cells
+    cells = []
+    for field in re.finditer(rf'(?: *"((?:[^"]++|"")*+)" *|([^{mark}\n]*))({mark}|\n|\Z)', text):
+        cells.append(field[2] if field[1] is None else field[1].replace('""', '"'))
+        if field[3] != separator:
+            break
+    return cells, 1 + sum(cell.count("\n") for cell in cells)
 
 
-def _refuse_swallowed_rows(name: str, line: int, field: str, separator: str) -> None:
-    """An unclosed mark makes one field of several rows, with the separators still in it."""
-    if re.search(rf"{re.escape(separator)}[^\s\d]|{re.escape(separator)}\d*\n", field):
-        raise UserError(
-            _(
-                "{file}, line {line}: a quotation mark opens here and closes only on a later "
-                "line. Close it, or double it if it is part of the sentence.",
-                file=name,
-                line=line,
-            )
+def unclosed_quotation(name: str, line: int) -> UserError:
+    return UserError(
+        _(
+            "{file}, line {line}: a quotation mark opens here and closes only on a later "
+            "line. Close it, or double it if it is part of the sentence.",
+            file=name,
+            line=line,
         )
+    )
 
 
 def write(path: Path, table: Table, separator: str = "\t") -> None:

@@ -1,88 +1,146 @@
-"""JSON Lines, or one JSON array, including what Label Studio and doccano export."""
+"""JSON Lines, or one JSON array, read a record at a time."""
 
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from pathlib import Path
-from typing import Any, Literal
+from typing import IO, Any
 
 from corpus.errors import UserError
-from corpus.formats.decoding import read_text
-from corpus.formats.grid import Grid, ReadOptions, Table, grid_of_records
-from corpus.formats.tools import doccano, label_studio
+from corpus.formats.decoding import count_lines, opened_text
+from corpus.formats.grid import Grid, ReadOptions, Table, Unit
+from corpus.formats.limits import MAX_RECORD_CHARACTERS, check_shape, record_too_long
+from corpus.formats.tools.records import Records, grid_of_records
 from corpus.language import _
 
-# Each tool's module has `matches(record)`, and `flatten(record)` that gives a record per label.
-TOOLS = (label_studio, doccano)
-Unit = Literal["line", "record"]
-_SPACE = re.compile(r"\s*")
-
-
-def numbered_records(path: Path, encoding: str | None) -> tuple[Unit, list[tuple[int, Any]]]:
-    """The file's values, and whether their numbers count lines or the records of one array."""
-    try:
-        values = list(_values(read_text(path, encoding)))
-    except json.JSONDecodeError as error:
-        raise UserError(
-            _(
-                "{file}, line {line}: this is not valid JSON ({cause}). Mend the line, or export "
-                "the file again.",
-                file=path.name,
-                line=error.lineno,
-                cause=error.msg,
-            )
-        ) from error
-    except (RecursionError, ValueError) as error:
-        raise UserError(
-            _(
-                "{file} holds JSON that is nested too deeply, or a number that is too long. "
-                "Give one flat object for each record.",
-                file=path.name,
-            )
-        ) from error
-    if len(values) == 1 and (items := _array_in(values[0][1])) is not None:
-        return "record", list(enumerate(items, 1))
-    return "line", values
+# The keys under which an object may hold all the records.
+_WRAPPERS = ("data", "pairs", "articles", "items")
+_WRAPPED_ARRAY = re.compile(rf'"(?:{"|".join(_WRAPPERS)})"\s*:\s*(?=\[)')
+_SPACE = re.compile(r"[ \t\n]*")
+_decode = json.JSONDecoder(strict=False).raw_decode
 
 
 def read(path: Path, options: ReadOptions) -> list[Grid]:
-    unit, values = numbered_records(path, options.encoding)
-    records, tool = [], None
-    for number, value in values:
-        try:
-            tool = next((tool for tool in TOOLS if tool.matches(value)), None)
-            records += [(number, flat) for flat in (tool.flatten(value) if tool else [value])]
-        except (AttributeError, KeyError, TypeError) as error:
-            raise UserError(
-                _(
-                    "{place}: expected an object such as {example}, or a task exported by Label "
-                    "Studio or doccano.",
-                    place=Grid(path.name, iter(()), unit).place(number),
-                    example='{"sentence1": "…", "sentence2": "…", "label": 1}',
-                )
-            ) from error
-    grid = grid_of_records(path.name, records, unit=unit, title=path.stem)
-    return [replace(grid, is_one_persons=tool is doccano)]
+    def records() -> Records:
+        with closing(_values(path, options.encoding)) as values:
+            yield from (value[1:] for value in values)
+
+    check_shape(path.name, rows=count_lines(path, starting=b"{"))
+    with closing(_values(path, options.encoding)) as values:
+        unit = next(values, ("line",))[0]
+    return [grid_of_records(path.name, records, unit, title=path.stem)]
 
 
-def _values(text: str) -> Iterator[tuple[int, Any]]:
-    """Each top-level value, with the line on which it starts."""
-    decoder, line, counted, position = json.JSONDecoder(strict=False), 1, 0, 0
-    while (position := _SPACE.match(text, position).end()) < len(text):  # type: ignore[union-attr]
-        line += text.count("\n", counted, position)
-        counted = position
-        value, position = decoder.raw_decode(text, position)
-        yield line, value
+def numbered_records(path: Path, encoding: str | None) -> tuple[Unit, list[tuple[int, Any]]]:
+    """Return whether the numbers count lines or the records of an array, and all the records."""
+    check_shape(path.name, rows=count_lines(path, starting=b"{"))
+    values = list(_values(path, encoding))
+    return values[0][0] if values else "line", [value[1:] for value in values]
+
+
+def _values(path: Path, encoding: str | None) -> Generator[tuple[Unit, int, Any], None, None]:
+    with opened_text(path, encoding) as file:
+        text = _Text(file, path.name)
+        is_first = True
+        while start := text.next_character():
+            if is_first and (start == "[" or text.enter_long_wrapper()):
+                yield from (("record", *item) for item in enumerate(text.items(), 1))
+                if start == "[" and text.next_character():
+                    raise text.invalid("Extra data")
+                return
+            line, value = text.line(), text.value()
+            if is_first and (items := _array_in(value)) is not None and not text.next_character():
+                yield from (("record", *item) for item in enumerate(items, 1))
+            else:
+                yield "line", line, value
+            is_first = False
 
 
 def _array_in(value: Any) -> list[Any] | None:
-    """The array itself, or the one under a key such as `data`."""
-    if isinstance(value, dict):
-        value = next(
-            (value[key] for key in ("data", "pairs", "articles", "items") if key in value), None
+    held = (value[key] for key in _WRAPPERS if isinstance(value, dict) and key in value)
+    items = next(held, None)
+    return items if isinstance(items, list) else None
+
+
+class _Text:
+    """A window on a file, which always holds the longest record that may come next."""
+
+    def __init__(self, file: IO[str], name: str) -> None:
+        self._file, self._name = file, name
+        self._text, self._at, self._ended = "", 0, False
+        self._line, self._counted = 1, 0
+
+    def line(self) -> int:
+        self._line += self._text.count("\n", self._counted, self._at)
+        self._counted = self._at
+        return self._line
+
+    def next_character(self) -> str:
+        """Move past white space, and return what follows, or nothing at the end of the file."""
+        while True:
+            self._at = _SPACE.match(self._text, self._at).end()  # type: ignore[union-attr]
+            if self._ended or len(self._text) - self._at >= MAX_RECORD_CHARACTERS:
+                return self._text[self._at : self._at + 1]
+            self.line()
+            more = self._file.read(MAX_RECORD_CHARACTERS)
+            self._text, self._ended = self._text[self._at :] + more, not more
+            self._at = self._counted = 0
+
+    def value(self) -> Any:
+        try:
+            value, self._at = _decode(self._text, self._at)
+        except json.JSONDecodeError as error:
+            if self._runs_past_the_window(error):
+                raise record_too_long(self._name, self.line()) from error
+            self._at = error.pos
+            raise self.invalid(error.msg) from error
+        except (RecursionError, ValueError) as error:
+            raise UserError(
+                _(
+                    "{file} holds JSON that is nested too deeply, or a number that is too long. "
+                    "Give one flat object for each record.",
+                    file=self._name,
+                )
+            ) from error
+        return value
+
+    def items(self) -> Iterator[Any]:
+        """Yield the items of the array that starts here."""
+        self._at += 1
+        while self.next_character() != "]":
+            yield self.value()
+            if (following := self.next_character()) not in (",", "]"):
+                raise self.invalid("Expecting ',' delimiter")
+            self._at += following == ","
+        self._at += 1
+
+    def enter_long_wrapper(self) -> bool:
+        """Move to the array in an object such as {"data": […]} that is too long to read whole."""
+        try:
+            _decode(self._text, self._at)
+        except json.JSONDecodeError as error:
+            if self._runs_past_the_window(error) and (found := _WRAPPED_ARRAY.search(self._text)):
+                self._at = found.end()
+                return True
+        except (RecursionError, ValueError):
+            pass  # `value` reports it
+        return False
+
+    def _runs_past_the_window(self, error: json.JSONDecodeError) -> bool:
+        cut_off = error.pos - self._at > MAX_RECORD_CHARACTERS - 20 or "Unterminated" in error.msg
+        return cut_off and not self._ended
+
+    def invalid(self, cause: str) -> UserError:
+        return UserError(
+            _(
+                "{file}, line {line}: this is not valid JSON ({cause}). Mend the line, or export "
+                "the file again.",
+                file=self._name,
+                line=self.line(),
+                cause=cause,
+            )
         )
-    return value if isinstance(value, list) else None
 
 
 def write(path: Path, table: Table) -> None:

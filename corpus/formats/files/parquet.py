@@ -1,35 +1,57 @@
 """Apache Parquet."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from corpus.compute.parallel import chunked
 from corpus.errors import UserError
-from corpus.formats.grid import Cells, Grid, ReadOptions, Table, cell_text
-from corpus.formats.limits import MAX_FILE_BYTES, check_shape, check_size, check_unpacked_size
+from corpus.formats.grid import Grid, ReadOptions, Table
+from corpus.formats.limits import (
+    MAX_FILE_BYTES,
+    MEGABYTE,
+    check_shape,
+    check_size,
+    check_unpacked_size,
+)
+from corpus.formats.tools.records import Records, grid_of_records
 from corpus.language import _
 
+_MOST_COMPRESSION = 1000
+_BATCH_BYTES = 10 * MEGABYTE
 ROWS_PER_GROUP = 10_000
 
 
 def read(path: Path, options: ReadOptions) -> list[Grid]:
+    check_size(path)
+    # Repeated values are stored once, so only decoding them tells how much the file holds.
+    decoded = 0
+    limit = min(MAX_FILE_BYTES, 100 * MEGABYTE + _MOST_COMPRESSION * path.stat().st_size)
+    with closing(_batches(path)) as batches:
+        for batch in batches:
+            decoded += batch.get_total_buffer_size()
+            check_unpacked_size(path, decoded, limit)
+
+    def records() -> Records:
+        with closing(_batches(path)) as batches, _readable(path):
+            yield from enumerate(chain.from_iterable(one.to_pylist() for one in batches), 1)
+
+    return [grid_of_records(path.name, records, "row", title=path.stem)]
+
+
+def _batches(path: Path) -> Generator[Any, None, None]:
     import pyarrow.parquet as pq
 
-    check_size(path)
-    with _readable(path), pq.ParquetFile(path) as file:
-        metadata, header = file.metadata, file.schema_arrow.names
-    check_shape(path.name, rows=metadata.num_rows, columns=len(header))
-    size = sum(metadata.row_group(i).total_byte_size for i in range(metadata.num_row_groups))
-    check_unpacked_size(path, size, MAX_FILE_BYTES)
-
-    def rows() -> Iterator[Cells]:
-        with _readable(path), pq.ParquetFile(path) as file:
-            for batch in file.iter_batches(batch_size=500):
-                for row in zip(*(column.to_pylist() for column in batch.columns), strict=True):
-                    yield [cell_text(v.decode() if isinstance(v, bytes) else v) for v in row]
-
-    return [Grid(path.name, enumerate(rows(), 1), "row", header, path.stem)]
+    with _readable(path), pq.ParquetFile(path, buffer_size=MEGABYTE, pre_buffer=False) as file:
+        metadata = file.metadata
+        check_shape(path.name, rows=metadata.num_rows, columns=len(file.schema_arrow))
+        sizes = [metadata.row_group(i).total_byte_size for i in range(metadata.num_row_groups)]
+        check_unpacked_size(path, sum(sizes), MAX_FILE_BYTES)
+        first = next(file.iter_batches(batch_size=1), None)
+        row_bytes = 1 + (first.get_total_buffer_size() if first else 0)
+        yield from file.iter_batches(max(1, min(500, _BATCH_BYTES // row_bytes)), use_threads=False)
 
 
 @contextmanager

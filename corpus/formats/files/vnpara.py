@@ -1,12 +1,12 @@
 """The layout of vnPara: a folder of three files whose lines run in parallel."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from itertools import zip_longest
 from pathlib import Path
 
 from corpus.errors import UserError
-from corpus.formats.decoding import read_text
-from corpus.formats.grid import Cells, Grid, ReadOptions, Table
+from corpus.formats.decoding import count_lines, lines_in
+from corpus.formats.grid import Grid, ReadOptions, Rows, Table
 from corpus.formats.values import plain_name
 from corpus.language import _
 
@@ -32,22 +32,36 @@ def read(folder: Path, options: ReadOptions) -> list[Grid]:
             raise UserError(
                 _("{file} is missing. Give all three of vnPara's files.", file=FILES[column])
             )
-    lines = {c: read_text(p, options.encoding).rstrip().split("\n") for c, p in files.items()}
-    if "label" in files:
-        # Pairs without a label at the end leave empty lines, which do count.
-        labels = read_text(files["label"], options.encoding).removesuffix("\n").split("\n")
-        lines["label"] += labels[len(lines["label"]) : len(lines["sentence1"])]
-    if len({len(column) for column in lines.values()}) > 1:
-        raise UserError(
-            _(
-                "The files must have one line for each pair, but their lengths differ: {lengths}. "
-                "Find the missing or broken line.",
-                lengths=", ".join(f"{files[c].name} {len(lines[c])}" for c in lines),
-            )
+
+    def rows() -> Rows:
+        with ExitStack() as stack:
+            opened = (stack.enter_context(closing(lines_in(p, options.encoding))) for p in paths)
+            ends = [0] * len(paths)
+            for number, lines in enumerate(zip_longest(*opened), 1):
+                cells = [(line or "").strip() for line in lines]
+                # Empty lines at the end of a file are harmless.
+                if any(cells):
+                    ends = [number if cell else end for cell, end in zip(cells, ends, strict=True)]
+                    if None in lines:
+                        raise _unequal(paths)
+                    yield number, cells
+            last = dict(zip(files, ends, strict=True))
+            if not last["sentence1"] == last["sentence2"] == max(ends):
+                raise _unequal(paths)
+
+    name, paths = folder.resolve().name, list(files.values())
+    size = max(map(count_lines, paths))
+    return [Grid(name, rows(), header=list(files), title=name, size=size, layout="vnpara")]
+
+
+def _unequal(paths: list[Path]) -> UserError:
+    return UserError(
+        _(
+            "The files must have one line for each pair, but their lengths differ: {lengths}. "
+            "Find the missing or broken line.",
+            lengths=", ".join(f"{path.name} {count_lines(path)}" for path in paths),
         )
-    rows: Iterator[tuple[int, Cells]] = enumerate(map(list, zip(*lines.values(), strict=True)), 1)
-    name = folder.resolve().name
-    return [Grid(name, rows, header=list(lines), title=name, layout="vnpara")]
+    )
 
 
 def write(folder: Path, table: Table) -> None:

@@ -1,9 +1,11 @@
 """Excel workbooks. What is written as text stays text, even if it starts like a formula."""
 
+import io
 import re
 import zipfile
 import zlib
 from pathlib import Path
+from typing import IO
 
 from corpus.errors import UserError
 from corpus.formats.grid import Grid, ReadOptions, Table, cell_text
@@ -14,10 +16,7 @@ from corpus.language import _
 
 MAX_SHEET_ROWS = 1_048_576
 _FILLED_CELL = re.compile(rb'<(?:\w{1,9}:)?c\s[^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
-
-
-def sheet_names(path: Path) -> list[str]:
-    return list(_sheets(path))
+_ERROR_CELL = re.compile(rb' t="e"(?=[^<>]{0,200}>)')
 
 
 def read(path: Path, options: ReadOptions) -> list[Grid]:
@@ -43,9 +42,10 @@ def read(path: Path, options: ReadOptions) -> list[Grid]:
     return [
         Grid(
             f"{path.name} ({name})" if len(sheets) > 1 else path.name,
-            enumerate((list(map(cell_text, row)) for row in sheets[name]), 1),
+            ((number, list(map(cell_text, row))) for number, row in enumerate(sheets[name], 1)),
             "row",
             title=name if len(chosen) > 1 else path.stem,
+            size=len(sheets[name]),
         )
         for name in chosen
     ]
@@ -57,7 +57,7 @@ def _sheets(path: Path) -> dict[str, list[list[object]]]:
     check_size(path)
     try:
         _check_extent(path)
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+        with _with_errors_as_text(path) as file, CalamineWorkbook.from_filelike(file) as workbook:
             return {
                 sheet.name: workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)  # type: ignore[misc]
                 for sheet in workbook.sheets_metadata
@@ -73,8 +73,21 @@ def _sheets(path: Path) -> dict[str, list[list[object]]]:
         ) from error
 
 
+def _with_errors_as_text(path: Path) -> IO[bytes]:
+    """Open the workbook, with #REF! and its kin marked as text: the reader would blank them."""
+    with zipfile.ZipFile(path) as archive:
+        if not any(_ERROR_CELL.search(archive.read(part)) for part in archive.infolist()):
+            return path.open("rb")
+        mended = io.BytesIO()
+        with zipfile.ZipFile(mended, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as copy:
+            for name in archive.namelist():
+                copy.writestr(name, _ERROR_CELL.sub(b' t="str"', archive.read(name)))
+    mended.seek(0)
+    return mended
+
+
 def _check_extent(path: Path) -> None:
-    """The reader makes room for every cell up to the farthest one, however small the file."""
+    """Refuse a far-off cell: the reader makes room for every cell up to the farthest one."""
     cells = 0
     with zipfile.ZipFile(path) as archive:
         check_unpacked_size(path, sum(part.file_size for part in archive.infolist()))

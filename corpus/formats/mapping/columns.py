@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 from corpus.errors import UserError
 from corpus.formats import headers
-from corpus.formats.grid import Cells, Grid, ReadOptions
+from corpus.formats.grid import Cells, Grid, ListCell, ReadOptions
+from corpus.formats.tools.answers import split_pair
 from corpus.formats.values import is_label, plain_name
 from corpus.language import _
 from corpus.text.spelling import display_text
 
-# How many rows are looked at.
-SAMPLE_ROWS = 500
+CHOSEN_ROLES = ("label", "final", "relation", "tags", "annotator", "group", "split")
 
 
 @dataclass
@@ -22,42 +22,67 @@ class Columns:
     skip: int
     sentences: tuple[int, int] | None = None
     roles: dict[str, int] = field(default_factory=dict)
+    # The columns that each hold one person's labels, with that person's name.
     annotators: dict[int, str] = field(default_factory=dict)
+    ignored: set[int] = field(default_factory=set)
     warnings: list[str] = field(default_factory=list)
+    # What the user must say before the table can be read.
+    question: str | None = None
+
+    def uses(self) -> dict[int, str]:
+        """Return what each column that is read is used as, by its place."""
+        uses = {place: role for role, place in self.roles.items()}
+        uses |= dict.fromkeys(self.annotators, "annotator_column")
+        return uses | dict(zip(self.sentences or (), ("sentence1", "sentence2"), strict=False))
 
     def unused(self) -> list[int]:
-        used = {*(self.sentences or ()), *self.roles.values(), *self.annotators}
-        return [index for index in range(len(self.names)) if index not in used]
+        taken = {*self.uses(), *self.ignored}
+        return [place for place in range(len(self.names)) if place not in taken]
+
+    def named(self, role: str, among: Sequence[int]) -> list[int]:
+        """Return those of these columns that have the best name for the role."""
+        return [among[i] for i in headers.columns_named(role, [self.names[i] for i in among])]
+
+    def listed(self, places: Sequence[int] | None = None) -> str:
+        names = self.names if places is None else [self.names[place] for place in places]
+        return ", ".join(name[:40] for name in names[:30])
 
 
-def find_columns(
-    grid: Grid, sample: Sequence[Cells], options: ReadOptions, *, votes: bool = False
-) -> Columns:
-    """`sentences` stays None where the table does not show them. `votes`: expect annotators."""
+def find_columns(grid: Grid, sample: Sequence[Cells], options: ReadOptions) -> Columns:
+    """Find the header and the sentences, and follow the user's choices. Labels come later."""
     columns = _find_header(grid, sample, options)
-    width = len(columns.names)
-    body = [row + [""] * (width - len(row)) for row in sample[columns.skip :]]
-    values = [[row[i].strip() for row in body if row[i].strip()] for i in range(width)]
-    _find_sentences(grid, columns, values, options)
-    for role in ("label", "annotator", "group"):
+    columns.ignored = {_place(grid, columns, chosen) for chosen in options.ignore}
+    for role in CHOSEN_ROLES:
         if chosen := getattr(options, role):
-            columns.roles[role] = _index(grid, columns, chosen)
+            columns.roles[role] = _place(grid, columns, chosen)
     for chosen in options.annotator_columns:
-        index = _index(grid, columns, chosen)
-        columns.annotators[index] = headers.annotator_name(columns.names[index])
-    for role in ("label", "annotator", "group", "split", "origin"):
-        named = [i for i in headers.columns_named(role, columns.names) if i in columns.unused()]
-        # An empty option says that the table has no such column.
-        if len(named) == 1 and getattr(options, role, None) is None:
+        place = _place(grid, columns, chosen)
+        columns.annotators[place] = headers.annotator_name(columns.names[place])
+    values = column_values(columns, [list(map(_one_item, row)) for row in sample[columns.skip :]])
+    _find_sentences(grid, columns, values, options)
+    if columns.sentences is None:
+        columns.question = _why_no_sentences(grid, columns, sample[0])
+    for role in ("annotator", "group", "split", "origin", "definition"):
+        named = columns.named(role, columns.unused())
+        if len(named) == 1 and (role not in CHOSEN_ROLES or getattr(options, role) is None):
             columns.roles[role] = named[0]
-    if columns.sentences:
-        _find_labels(grid, columns, values, options, votes=votes)
+    # Only beside an origin, as in Sánh's own exports, do these say how a pair was made.
+    if "origin" in columns.roles and {"id", "parent"} <= set(columns.names):
+        for place in columns.unused():
+            if columns.names[place] in ("id", "parent", "kind"):
+                columns.roles[columns.names[place]] = place
     return columns
+
+
+def column_values(columns: Columns, rows: Sequence[Cells]) -> list[list[str]]:
+    """Return each column's cells. Rows that are too short get empty ones."""
+    places = range(len(columns.names))
+    return [[row[place].strip() if place < len(row) else "" for row in rows] for place in places]
 
 
 def _find_header(grid: Grid, sample: Sequence[Cells], options: ReadOptions) -> Columns:
     if grid.header is not None:
-        return Columns([display_text(name) for name in grid.header], True, 0)
+        return Columns([_printable(name) for name in grid.header], True, 0)
     top = sample[: headers.TITLE_ROWS]
     chosen = {
         plain_name(n) for n in (options.sentence1, options.sentence2) if n and not n.isdigit()
@@ -75,12 +100,16 @@ def _find_header(grid: Grid, sample: Sequence[Cells], options: ReadOptions) -> C
     if found is None:
         width = max(map(len, sample), default=0)
         return Columns([str(number + 1) for number in range(width)], False, 0)
-    names = [display_text(name) for name in sample[found]]
+    names = map(_printable, sample[found])
     return Columns([name or str(i + 1) for i, name in enumerate(names)], True, found + 1)
 
 
+def _printable(name: str) -> str:
+    return display_text(name[:200].encode(errors="replace").decode())
+
+
 def _looks_like_header(row: Cells, below: Sequence[Cells]) -> bool:
-    """Short words without a label among them, above labels or long sentences."""
+    """Say whether it is short words without a label among them, above labels or sentences."""
     if any(is_label(cell) or len(cell.split()) > 4 for cell in row):
         return False
     if any(cell.strip().endswith((".", "!")) for cell in row):
@@ -88,35 +117,32 @@ def _looks_like_header(row: Cells, below: Sequence[Cells]) -> bool:
     return any(is_label(cell) or len(cell.split()) > 4 for other in below for cell in other)
 
 
-def _index(grid: Grid, columns: Columns, chosen: str) -> int:
+def _place(grid: Grid, columns: Columns, chosen: str) -> int:
     if chosen.isdecimal() and 1 <= int(chosen[:9]) <= len(columns.names):
         return int(chosen) - 1
     for spell in (display_text, plain_name):
-        for index, name in enumerate(columns.names):
+        for place, name in enumerate(columns.names):
             if spell(name) == spell(chosen):
-                return index
+                return place
     raise UserError(
         _(
             "{file} has no column {name}. Its columns are: {names}.",
             file=grid.name,
             name=chosen,
-            names=listed(columns.names),
+            names=columns.listed(),
         )
     )
-
-
-def listed(names: Sequence[str]) -> str:
-    return ", ".join(name[:40] for name in names[:30])
 
 
 def _find_sentences(
     grid: Grid, columns: Columns, values: list[list[str]], options: ReadOptions
 ) -> None:
-    named = headers.sentence_columns(columns.names)
-    prose = [i for i, cells in enumerate(values) if _is_prose(cells)]
+    free = columns.unused()
+    named = headers.sentence_columns([n if i in free else "" for i, n in enumerate(columns.names)])
+    prose = [place for place in free if _is_prose(values[place])]
     guess = named or (prose if len(prose) == 2 else (None, None))
-    first = _index(grid, columns, options.sentence1) if options.sentence1 else guess[0]
-    second = _index(grid, columns, options.sentence2) if options.sentence2 else guess[1]
+    first = _place(grid, columns, options.sentence1) if options.sentence1 else guess[0]
+    second = _place(grid, columns, options.sentence2) if options.sentence2 else guess[1]
     if first == second and options.sentence1 and options.sentence2:
         raise UserError(_("Both sentences are taken from one column. Choose two columns."))
     if first is None or second is None or first == second:
@@ -137,59 +163,33 @@ def _find_sentences(
     columns.sentences = first, second
 
 
+def _one_item(cell: str) -> str:
+    """Return a list's first item, which tells whether it lists sentences, or else the cell."""
+    if not isinstance(cell, ListCell):
+        return cell
+    return next((item for item in cell.items if not item.startswith("[")), "")
+
+
 def _is_prose(cells: list[str]) -> bool:
     wordy = sum(len(c.replace("_", " ").split()) > 2 and not is_label(c) for c in cells)
-    return 2 * wordy > len(cells)
+    return 2 * wordy > sum(map(bool, cells))
 
 
-def _find_labels(
-    grid: Grid, columns: Columns, values: list[list[str]], options: ReadOptions, *, votes: bool
-) -> None:
-    spelled = {plain_name(value) for value in options.yes + options.no}
-
-    def holds_labels(index: int) -> bool:
-        known = sum(is_label(c) or plain_name(c) in spelled for c in values[index][:SAMPLE_ROWS])
-        counts_rows = len(values[index]) > 2 and len(set(values[index])) == len(values[index])
-        all_digits = all(cell.isdecimal() for cell in values[index])
-        return 2 * known > len(values[index]) and not (counts_rows and all_digits)
-
-    free = [i for i in columns.unused() if headers.may_hold_labels(columns.names[i])]
-    likely = [i for i in free if holds_labels(i)]
-    if "annotator" not in columns.roles and not columns.annotators and options.annotator != "":
-        prefixed = [i for i in likely if headers.names_an_annotator(columns.names[i])]
-        if len(prefixed) > 1:
-            likely = prefixed
-        if len(likely) > 1 and (votes or likely == prefixed or "label" not in columns.roles):
-            for index in likely:
-                name = headers.annotator_name(columns.names[index])
-                columns.annotators[index] = name if columns.has_header else f"annotator {name}"
-            if likely != prefixed:
-                columns.warnings.append(
-                    _(
-                        "{file}: took each of the columns {names} as one annotator's labels. "
-                        "If that is wrong, choose with --label or --annotator-column.",
-                        file=grid.name,
-                        names=listed([columns.names[i] for i in likely]),
-                    )
-                )
-    if "label" in columns.roles or columns.annotators or options.label is not None:
-        return
-    if len(likely) == 1:
-        columns.roles["label"] = likely[0]
-        columns.warnings.append(
-            _(
-                "{file}: took column {name} as the label. If that is wrong, choose it with "
-                "--label.",
-                file=grid.name,
-                name=columns.names[likely[0]],
-            )
+def _why_no_sentences(grid: Grid, columns: Columns, first_row: Cells) -> str:
+    titles = grid.header or first_row
+    if sum(bool(split_pair(title)) or len(title.split()) > 9 for title in titles) > 1 and (
+        not any(map(is_label, titles)) and len(titles) > 2
+    ):
+        return _(
+            "{file} seems to have a column for each pair and a row for each person, as Google "
+            "Forms saves its answers. Turn it round, so that each pair has a row (in Excel: Paste "
+            "Special, Transpose), and put the two sentences in columns called sentence1 and "
+            "sentence2. Each person's answers are then a column under their name.",
+            file=grid.name,
         )
-    elif filled := [columns.names[i] for i in free if 0 < len(set(values[i])) <= 6]:
-        columns.warnings.append(
-            _(
-                "{file}: found no label column, so the pairs have no label. If one of {names} "
-                "holds it, choose it with --label.",
-                file=grid.name,
-                names=listed(filled),
-            )
-        )
+    return _(
+        "Cannot tell which columns of {file} hold the two sentences. Call them sentence1 and "
+        "sentence2, or choose with --sentence1 and --sentence2 from: {names}.",
+        file=grid.name,
+        names=columns.listed(),
+    )

@@ -1,147 +1,166 @@
-"""One row of a table as a pair with its labels, or the reason why it is none."""
+"""One row of a table as pairs with their labels, or the reason why it gives none."""
 
+import ast
 import re
-from collections import Counter
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, cast, get_args
 
 from corpus.errors import UserError
-from corpus.formats.grid import Cells, Grid, ReadOptions
+from corpus.formats.files.delimited import unclosed_quotation
+from corpus.formats.grid import Cells, Grid, ListCell, ReadOptions, is_filled
 from corpus.formats.headers import sentence_columns
 from corpus.formats.limits import MAX_SENTENCE_CHARACTERS
-from corpus.formats.mapping.columns import Columns, listed
+from corpus.formats.mapping.answers import Answer, AnswerReader, Votes
+from corpus.formats.mapping.columns import Columns
+from corpus.formats.mapping.notes import EMPTY_SENTENCE, NOT_A_PAIR, SPREADSHEET_ERROR, Notes
 from corpus.formats.sources import Source
-from corpus.formats.values import STRAY_MARKS, is_label, parse_label, parse_split
-from corpus.language import N_, _
-from corpus.records import Pair
-from corpus.text.spelling import display_text, fold
+from corpus.formats.values import is_label, is_spreadsheet_error, parse_split
+from corpus.language import _
+from corpus.records import Origin, Pair
+from corpus.text.spelling import display_text
 
-EMPTY_SENTENCE = "missing_sentence"
-NOT_A_PAIR = "not_a_pair"
-SPREADSHEET_ERROR = "spreadsheet_error"
-ROW_REASONS = {
-    EMPTY_SENTENCE: N_("a sentence is missing"),
-    NOT_A_PAIR: N_("a heading, note or total"),
-    SPREADSHEET_ERROR: N_("a spreadsheet error in place of a sentence"),
-}
-
-MAX_WARNINGS = 20
-_SPREADSHEET_ERRORS = {"#NAME?", "#REF!", "#VALUE!", "#N/A", "#DIV/0!", "#ERROR!", "#NUM!"}
 _TOTAL = re.compile(r"(grand |sub)?totals?|sum|tổng( cộng| số)?|cộng", re.IGNORECASE)
 _JOINED = re.compile(r"(?<=[^\s_])_(?=[^\s_])")
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+_PRINTED = re.compile(r"""\s*(\[\s*['"{\[].*['"}\]]\s*\]|\{\s*['"].*['"]\s*:.*\})\s*""", re.DOTALL)
+_ORIGINS = get_args(Origin)
+
+
+class Lineage(NamedTuple):
+    """What Sánh's own export says of how a pair was made, with ids as they are in that file."""
+
+    id: str
+    parent: str
+    kind: str
 
 
 class Row(NamedTuple):
     grid: Grid
     number: int
+    # Its label is the final one, or else the one that the row's annotators agree on.
     pair: Pair
-    # (annotator, label), where the file says who labelled.
-    votes: tuple[tuple[str, int], ...] = ()
+    final: Answer | None
+    votes: Votes
+    # Whether `final` stands beside annotators' labels.
+    settles: bool
+    lineage: Lineage | None
 
     @property
     def place(self) -> str:
         return self.grid.place(self.number)
 
 
-@dataclass
-class Notes:
-    """What was noticed on the way. Past a few of a kind, warnings are only counted."""
+def one_for_each_item(columns: Columns, cells: Cells) -> list[Cells]:
+    """Return a row for each sentence in a list of paraphrases, or else the row itself."""
+    places = [place for place in columns.sentences or () if place < len(cells)]
+    lists = {place: items for place in places if (items := _sentences_in(cells[place]))}
+    # The fields of a list of objects are columns with one prefix, and run in parallel.
+    prefixes = {columns.names[place].rpartition(".")[0] or place for place in lists}
+    if len(prefixes) != 1:
+        return [cells]
+    for place, (name, cell) in enumerate(zip(columns.names, cells, strict=False)):
+        if isinstance(cell, ListCell) and name.rpartition(".")[0] in prefixes:
+            lists[place] = cell.items
+    return [
+        [lists[place][item] if place in lists else cell for place, cell in enumerate(cells)]
+        for item in range(min(map(len, lists.values())))
+    ]
 
-    warnings: list[str] = field(default_factory=list)
-    dropped: Counter[str] = field(default_factory=Counter)
-    _seen: Counter[str] = field(default_factory=Counter)
 
-    def wants(self, kind: str) -> bool:
-        self._seen[kind] += 1
-        if self._seen[kind] == MAX_WARNINGS + 1:
-            self.warnings.append(_("Further warnings of this kind are not listed."))
-        return self._seen[kind] <= MAX_WARNINGS
-
-    def drop(self, grid: Grid, number: int, reason: str) -> None:
-        self.dropped[reason] += 1
-        if self.wants(reason):
-            self.warnings.append(
-                _(
-                    "{place}: left out ({reason}).",
-                    place=grid.place(number),
-                    reason=_(ROW_REASONS[reason]),
-                )
-            )
+def _sentences_in(cell: str) -> Cells:
+    """Return the items of a list, also as pandas prints one, unless they are single words."""
+    items: object = cell.items if isinstance(cell, ListCell) else None
+    if items is None and cell[:1] == "[" and len(cell) < 100_000 and _PRINTED.fullmatch(cell):
+        try:
+            items = ast.literal_eval(re.sub(r"""(['"])\s+(['"])""", r"\1, \2", cell))
+        except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+            return []
+    if isinstance(items, list) and all(isinstance(item, str) for item in items):
+        return items if any(len(item.split()) > 2 for item in items) else []
+    return []
 
 
 class RowReader:
     def __init__(
-        self, source: Source, columns: Columns, options: ReadOptions, notes: Notes, *, votes: bool
+        self,
+        source: Source,
+        columns: Columns,
+        sample: Sequence[Cells],
+        options: ReadOptions,
+        notes: Notes,
+        *,
+        votes: bool = False,
     ) -> None:
-        if columns.sentences is None:
-            raise UserError(
-                _(
-                    "Cannot tell which columns of {file} hold the two sentences. Call them "
-                    "sentence1 and sentence2, or choose with --sentence1 and --sentence2 from: "
-                    "{names}.",
-                    file=source.grid.name,
-                    names=listed(columns.names),
-                )
-            )
-        self.grid, self.columns, self.notes = source.grid, columns, notes
-        self.first, self.second = columns.sentences
-        self.split, self.underscores = source.split, options.underscores
-        self.width, self.roles = len(columns.names), columns.roles
-        self.spelled: dict[str, int | None] = {
-            fold(value.strip()): label
-            for values, label in ((options.yes, 1), (options.no, 0), (options.unlabelled, None))
-            for value in values
-        }
-        self.labels: dict[str, int | None] = {}
-        self.votes = votes
-        # The one annotator of a whole file is named by an option, or by its name in a folder.
-        named_by_file = votes or (self.grid.is_one_persons and source.annotator != "all")
-        self.sole = options.annotator_name or (source.annotator if named_by_file else None)
-        if votes and not (
-            columns.annotators
-            or ("label" in self.roles and ("annotator" in self.roles or self.sole))
-        ):
-            raise UserError(
-                _(
-                    "{file} does not say who gave which label. It needs the columns annotator "
-                    "and label, or a column for each annotator; its columns are: {names}. If one "
-                    "person labelled it all, name them with --by.",
-                    file=self.grid.name,
-                    names=listed(columns.names),
-                )
-            )
+        if columns.question or columns.sentences is None:
+            raise UserError(columns.question)
+        self._grid, self._columns, self._notes = source.grid, columns, notes
+        self._first, self._second = columns.sentences
+        self._split, self._underscores = source.split, options.underscores
+        self._width = len(columns.names)
+        self._answers = AnswerReader(source, columns, sample, options, notes, votes=votes)
+        self._votes_needed = min(2, len(columns.annotators))
 
-    def read(self, number: int, cells: Cells) -> Row | None:
-        if not any(map(str.strip, cells)):
-            return None
+    def read(self, number: int, cells: Cells) -> list[Row]:
+        """Return the row's pair, none if it is left out, or several if it lists paraphrases."""
+        if not is_filled(cells):
+            return []
+        rows = (self._row(number, one) for one in one_for_each_item(self._columns, cells))
+        return [row for row in rows if row]
+
+    def repeats_header(self, cells: Cells) -> bool:
+        """Say whether the row is the header again, as in files that were joined end to end."""
+        names = [self._columns.names[place] for place in (self._first, self._second)]
+        return names[0] in cells and names[1] in cells and bool(sentence_columns(names))
+
+    def _row(self, number: int, cells: Cells) -> Row | None:
         given = len(cells)
-        if given > self.width and any(map(str.strip, cells[self.width :])):
+        if given > self._width and is_filled(cells[self._width :]):
             raise self._misshapen(number, given)
-        cells += [""] * (self.width - given)
-        first = self._sentence(number, cells[self.first])
-        second = self._sentence(number, cells[self.second])
-        if given < self.width and self._is_broken(cells, given):
+        cells += [""] * (self._width - given)
+        first = self._sentence(number, cells[self._first])
+        second = self._sentence(number, cells[self._second])
+        if "\n" in cells[self._first] or "\n" in cells[self._second]:
+            self._refuse_swallowed_rows(number, cells)
+        if given < self._width and self._is_broken(cells, given):
             raise self._misshapen(number, given)
         if reason := self._reason_to_drop(cells, first, second):
-            self.notes.drop(self.grid, number, reason)
+            self._notes.drop(self._grid, number, reason)
             return None
-        roles = {role: cells[index] for role, index in self.roles.items()}
-        label = self._label(number, roles["label"]) if "label" in roles else None
-        votes = self._votes(number, cells, roles, label)
-        if label is None and len({vote for _name, vote in votes}) == 1:
-            label = votes[0][1]
+        final, votes = self._answers.read(number, cells)
+        answer = final
+        if final is None and len(votes) >= self._votes_needed:
+            answer = votes[0][1] if len({vote.label for _name, vote in votes}) == 1 else None
+        roles = {role: cells[place] for role, place in self._columns.roles.items()}
         pair = Pair(
             first,
             second,
-            label,
-            group=display_text(roles["group"]) or None if "group" in roles else None,
-            split=parse_split(roles.get("split", "")) or self.split,
-            origin="rule" if roles.get("origin") == "rule" else "imported",
+            answer.label if answer else None,
+            group=self._text(number, roles["group"]) or None if "group" in roles else None,
+            split=parse_split(roles.get("split", "")) or self._split,
+            origin=cast(Origin, roles["origin"]) if roles.get("origin") in _ORIGINS else "imported",
         )
-        return Row(self.grid, number, pair, votes)
+        lineage = None
+        if "parent" in roles:
+            lineage = Lineage(
+                *(self._text(number, roles.get(role, "")) for role in Lineage._fields)
+            )
+        return Row(self._grid, number, pair, final, votes, self._answers.settles(votes), lineage)
 
     def _sentence(self, number: int, cell: str) -> str:
+        text = self._text(number, cell)
+        if (text[:1] in "[{" and _PRINTED.fullmatch(text)) or (isinstance(cell, ListCell) and text):
+            raise UserError(
+                _(
+                    "{place}: expected a sentence, but found a list or an object: {value}. Give "
+                    "each sentence as plain text, or choose other columns with --sentence1 and "
+                    "--sentence2.",
+                    place=self._grid.place(number),
+                    value=text[:60],
+                )
+            )
+        return _JOINED.sub(" ", text) if self._underscores else text
+
+    def _text(self, number: int, cell: str) -> str:
         # Decomposed letters and padding take room that the stored sentence does not.
         text = display_text(cell[: 10 * MAX_SENTENCE_CHARACTERS])
         if len(text) > MAX_SENTENCE_CHARACTERS or len(cell) > 10 * MAX_SENTENCE_CHARACTERS:
@@ -149,39 +168,44 @@ class RowReader:
                 _(
                     "{place}: a sentence is longer than the limit of {limit:,} characters. Shorten "
                     "it or delete the row.",
-                    place=self.grid.place(number),
+                    place=self._grid.place(number),
                     limit=MAX_SENTENCE_CHARACTERS,
                 )
             )
-        if self.grid.header is not None and _HALF_CHARACTER.search(text):
+        if self._grid.header is not None and _HALF_CHARACTER.search(text):
             raise UserError(
                 _(
                     "{place}: a sentence holds half of a character. Delete it.",
-                    place=self.grid.place(number),
+                    place=self._grid.place(number),
                 )
             )
-        return _JOINED.sub(" ", text) if self.underscores else text
+        return text
+
+    def _refuse_swallowed_rows(self, number: int, cells: Cells) -> None:
+        """Refuse a sentence in which an unclosed quotation mark has gathered several whole rows."""
+        if separator := self._grid.separator:
+            mark, lines = re.escape(separator), separator.join(cells).split("\n")
+            sentences = cells[self._first] + "\n " + cells[self._second]
+            if all(
+                line.count(separator) >= self._width - 1 for line in lines if line
+            ) and re.search(rf"{mark}[^\s\d]|{mark}\d*\n(?! )", sentences):
+                raise unclosed_quotation(self._grid.name, number)
 
     def _is_broken(self, cells: Cells, given: int) -> bool:
-        """A short row may lack its last values, but not a sentence: a line break has cut it."""
+        """Say whether a short row lacks a sentence, as when a line break has cut it."""
         if given == 1 and cells[0].lstrip().startswith(("#", "```")):
             return False
-        shifted = is_label(cells[self.first]) or is_label(cells[self.second])
-        return shifted or (given <= max(self.first, self.second) and self.columns.has_header)
+        shifted = is_label(cells[self._first]) or is_label(cells[self._second])
+        return shifted or (given <= max(self._first, self._second) and self._columns.has_header)
 
     def _reason_to_drop(self, cells: Cells, first: str, second: str) -> str | None:
         if not first or not second:
             is_total = any(_TOTAL.fullmatch(cell.strip(" :")) for cell in cells)
             is_note = cells[0].lstrip().startswith(("#", "```")) or not (first or second)
             return NOT_A_PAIR if is_total or is_note else EMPTY_SENTENCE
-        if first in _SPREADSHEET_ERRORS or second in _SPREADSHEET_ERRORS:
+        if is_spreadsheet_error(first) or is_spreadsheet_error(second):
             return SPREADSHEET_ERROR
         return NOT_A_PAIR if self.repeats_header(cells) else None
-
-    def repeats_header(self, cells: Cells) -> bool:
-        """Say whether the row is the header again, as in files that were joined end to end."""
-        names = [self.columns.names[place] for place in (self.first, self.second)]
-        return names[0] in cells and names[1] in cells and bool(sentence_columns(names))
 
     def _misshapen(self, number: int, given: int) -> UserError:
         return UserError(
@@ -189,52 +213,8 @@ class RowReader:
                 "{place}: the row has {given} cells where the table has {width} columns. Look "
                 "for a missing cell, or a line break, separator or quotation mark inside a "
                 "sentence.",
-                place=self.grid.place(number),
+                place=self._grid.place(number),
                 given=given,
-                width=self.width,
+                width=self._width,
             )
         )
-
-    def _label(self, number: int, cell: str) -> int | None:
-        if cell in self.labels:
-            return self.labels[cell]
-        value = cell.strip()
-        try:
-            label = self.spelled[fold(value)] if fold(value) in self.spelled else parse_label(value)
-        except ValueError:
-            raise UserError(
-                _(
-                    "{place}: cannot read the label “{value}”. Write 1 or 0 (or yes/no, "
-                    "có/không), or say what it means with --yes, --no or --unlabelled.",
-                    place=self.grid.place(number),
-                    value=display_text(value)[:60],
-                )
-            ) from None
-        if label is None or not value.endswith(tuple(STRAY_MARKS)):
-            self.labels[cell] = label
-        elif self.notes.wants("stray mark"):
-            self.notes.warnings.append(
-                _(
-                    "{place}: read the label “{value}” as {label}.",
-                    place=self.grid.place(number),
-                    value=value,
-                    label=label,
-                )
-            )
-        return label
-
-    def _votes(
-        self, number: int, cells: Cells, roles: dict[str, str], label: int | None
-    ) -> tuple[tuple[str, int], ...]:
-        if self.columns.annotators:
-            given = ((n, self._label(number, cells[i])) for i, n in self.columns.annotators.items())
-            return tuple((name, vote) for name, vote in given if vote is not None)
-        name = display_text(roles.get("annotator", "")) or self.sole
-        if label is not None and self.votes and not name:
-            raise UserError(
-                _(
-                    "{place}: the label has no annotator. Fill in the name.",
-                    place=self.grid.place(number),
-                )
-            )
-        return ((name, label),) if name and label is not None else ()

@@ -2,36 +2,37 @@
 
 from typing import Any
 
-from corpus.formats.values import is_label
+from corpus.formats.tools.answers import Question, Record, row_for_each
 
 
-def matches(record: dict[str, Any]) -> bool:
+def matches(record: Record) -> bool:
     return isinstance(record.get("data"), dict)
 
 
-def flatten(task: dict[str, Any]) -> list[dict[str, Any]]:
-    """A record for each annotation. Predictions, drafts and skips are nobody's label."""
+def flatten(task: Record) -> list[Record]:
+    """Return each person's last annotation. Predictions, drafts and skips are nobody's label."""
     annotations = task.get("annotations") or task.get("completions") or []
-    done = [a for a in annotations if not a.get("was_cancelled") and _choice(a)]
+    done = [one for one in annotations if one.get("result") and not one.get("was_cancelled")]
     done.sort(key=lambda annotation: annotation.get("updated_at") or "")
-    latest = {_person(annotation): _choice(annotation) for annotation in done}
-    labelled = [
-        {**task["data"], "annotator": person, "final_label": choice}
-        for person, choice in latest.items()
-    ]
-    return labelled or [task["data"]]
+    latest = {_person(one): dict(map(_answer, one["result"])) for one in done}
+    return row_for_each(task["data"], latest)
 
 
-def _person(annotation: dict[str, Any]) -> str:
+def _person(annotation: Record) -> str:
     person = annotation.get("completed_by")
     if isinstance(person, dict):
         return str(person.get("email") or person.get("id"))
     return "" if person is None else str(person)
 
 
-def _choice(annotation: dict[str, Any]) -> str:
-    results = [result.get("value", {}) for result in annotation.get("result") or []]
-    answers = [", ".join(value["choices"]) for value in results if value.get("choices")]
-    answers += [str(value["rating"]) + " stars" for value in results if "rating" in value]
-    # A task may ask further questions. Two that both read as labels are refused further on.
-    return " and ".join([answer for answer in answers if is_label(answer)] or answers[:1])
+def _answer(result: Record) -> tuple[Question, Any]:
+    name, value = result.get("from_name") or "label", result.get("value") or {}
+    if "choices" in value or "taxonomy" in value:
+        # A choice in a taxonomy is the path to it.
+        chosen = value.get("choices") or value.get("taxonomy") or []
+        return Question(name), [one[-1] if isinstance(one, list) else one for one in chosen]
+    if "rating" in value:
+        return Question(name, is_choice=False), f"{value['rating']} stars"
+    # Any other control keeps its answer under the name of its type, or as the only entry.
+    answer = value.get(result.get("type"), next(iter(value.values()), None))
+    return Question(name, is_choice=False), answer

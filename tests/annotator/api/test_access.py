@@ -25,7 +25,7 @@ LEAST_ROLE = {
         *("GET /pairs", "GET /pairs/{pair}", "POST /score", "GET /writers"),
     ],
     "administrator": [
-        *("POST /pairs", "GET /rounds", "POST /rounds", "POST /rounds/{round}/close"),
+        *("POST /pairs", "GET /imports", "GET /rounds", "POST /rounds", "POST /rounds/{round}/close"),
         *("POST /jobs", "GET /jobs", "GET /jobs/{job}", "POST /jobs/{job}/cancel"),
         *("GET /export/{content}", "GET /downloads/{download}", "GET /releases", "GET /releases/{name}"),
     ],

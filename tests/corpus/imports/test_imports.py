@@ -6,7 +6,7 @@ import pytest
 import xlsxwriter
 
 from corpus.formats import limits
-from corpus.formats.reading import read_every_row, read_pairs
+from corpus.formats.reading import read_pairs
 from corpus.pairs.final_labels import labelled_pairs
 from tests.builders import numbered_rows
 from tests.contents import TRACES, contents
@@ -186,11 +186,3 @@ def test_public_corpora_come_in_whole(sanh, real_data, name, rows):
     outcome = sanh("audit", real_data / name, "--json")
     assert outcome.json["n"] == outcome.json["paraphrases"] + outcome.json["others"] == rows
     assert ("line 62" in outcome.stderr) == (name == "vnpara")
-
-
-def test_every_row_keeps_its_place_for_scoring(tmp_path):
-    rows = ["STT,Câu 1,Câu 2", "1,Một.,Hai.", "2,,Ba.", "", ",,", "4,Bốn.,Năm.", ",,", "Tổng,,"]
-    (tmp_path / "a.csv").write_text("\n".join(rows), encoding="utf-8")
-    entries, warnings = read_every_row(tmp_path / "a.csv")
-    assert [pair and pair.sentence1 for pair in entries] == ["Một.", None, None, "Bốn."]
-    assert "line 3" in warnings[0]

@@ -1,0 +1,78 @@
+"""What each column of an uploaded table is used as, for the lead to check and change."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from annotator.web.literal import literal
+from corpus.errors import UserError
+from corpus.formats.grid import ReadOptions
+from corpus.formats.mapping.columns import CHOSEN_ROLES, Columns
+from corpus.formats.options import CHOICES, USES, in_app_words
+from corpus.formats.reading import preview
+from corpus.language import _
+
+_SHOWN_ROWS = 8
+_PER_LINE = 4
+_MOST_COLUMNS = 60
+
+
+def choose_columns(path: Path, options: ReadOptions, *, votes: bool) -> ReadOptions | None:
+    """Return the options with the lead's choices, or None while a question is open."""
+    found, rows = preview(path, options, votes=votes)
+    headings = [f"{number}. {name}" for number, name in enumerate(found.names, 1)]
+    shown = [dict(zip(headings, map(_text, row), strict=False)) for row in rows[:_SHOWN_ROWS]]
+    st.dataframe(shown, hide_index=True)
+    st.markdown(f"**{_('What each column is used as')}**")
+    uses = _uses(found, headings, key=f"{path}-{headings}")
+    is_changed = uses != found.uses()
+    if found.question and not is_changed:
+        st.warning(literal(in_app_words(found.question)))
+        if not (
+            found.sentences
+            and st.checkbox(_("The columns are right as shown"), key=f"{path}-right")
+        ):
+            return None
+    elif not is_changed:
+        for warning in found.warnings:
+            st.warning(literal(in_app_words(warning)))
+        return options
+    return _as_options(uses, len(headings), options)
+
+
+def _text(cell: str) -> str:
+    return cell[:1000].encode(errors="replace").decode()
+
+
+def _uses(found: Columns, headings: list[str], *, key: str) -> dict[int, str]:
+    uses = found.uses()
+    for place, heading in enumerate(headings[:_MOST_COLUMNS]):
+        if place % _PER_LINE == 0:
+            line = st.columns(_PER_LINE)
+        use = uses.get(place, "ignore")
+        choices = list(dict.fromkeys([*CHOICES, use]))
+        uses[place] = line[place % _PER_LINE].selectbox(
+            literal(heading[:60]),
+            choices,
+            index=choices.index(use),
+            format_func=lambda name: _(USES[name]),
+            key=f"{key}-{place}-{use}",
+        )
+    return {place: use for place, use in uses.items() if use != "ignore"}
+
+
+def _as_options(uses: dict[int, str], width: int, options: ReadOptions) -> ReadOptions:
+    """Spell every column out, so that the file is read exactly as the page shows it."""
+
+    def numbers(use: str | None) -> tuple[str, ...]:
+        return tuple(str(place + 1) for place in range(width) if uses.get(place) == use)
+
+    chosen: dict[str, Any] = {}
+    for role in ("sentence1", "sentence2", *CHOSEN_ROLES):
+        if len(numbers(role)) > 1 or (role.startswith("sentence") and not numbers(role)):
+            raise UserError(_("Choose exactly one column as “{use}”.", use=_(USES[role])))
+        chosen[role] = "".join(numbers(role))
+    chosen |= {"annotator_columns": numbers("annotator_column"), "ignore": numbers(None)}
+    return replace(options, **chosen)

@@ -1,0 +1,60 @@
+"""The list of imports, and undoing one of them."""
+
+from typing import Any
+
+import streamlit as st
+
+from annotator.operations.imports import list_imports, undo_import
+from annotator.web.job_panel import job_panel, start
+from annotator.web.literal import literal
+from annotator.web.times import shown_time
+from annotator.web.visit import Visit, showing_errors
+from corpus.imports.history import PastImport
+from corpus.imports.undoing import Undone, consequences
+from corpus.language import _
+
+
+def show_imports(visit: Visit) -> None:
+    imports = list_imports(visit.call)
+    if not imports:
+        st.caption(_("Nothing has been imported yet."))
+        return
+    st.dataframe(list(map(_row, imports)), hide_index=True)
+    standing = {past.id: past for past in imports if not past.undone_at}
+    chosen = st.selectbox(
+        _("Import to undo"),
+        standing,
+        index=None,
+        format_func=lambda number: f"{number}. {standing[number].name}",
+        placeholder="–",
+        key=f"undo-among-{len(imports)}-{len(standing)}",
+    )
+    if chosen is not None:
+        with showing_errors():
+            _offer_undo(visit, chosen)
+    job_panel(visit, "undo_import", _show_result, retry=False)
+
+
+def _row(past: PastImport) -> dict[str, object]:
+    return {
+        _("Number"): past.id,
+        _("File"): past.name,
+        _("When"): shown_time(past.at),
+        _("Articles"): past.articles,
+        _("Pairs"): past.pairs,
+        _("Annotators' labels"): past.labels,
+        _("Undone"): shown_time(past.undone_at) if past.undone_at else "",
+    }
+
+
+def _offer_undo(visit: Visit, number: int) -> None:
+    planned = undo_import(visit.call, {"id": number, "dry_run": True})
+    st.warning("\n\n".join(map(literal, consequences(planned))))
+    if st.button(_("Undo this import"), type="primary"):
+        start(visit, "undo_import", {"id": number})
+
+
+def _show_result(result: dict[str, Any]) -> None:
+    if not result["dry_run"]:
+        lines = [_("Undid the import of {name}.", **result), *consequences(Undone(**result))]
+        st.success("\n\n".join(map(literal, lines)))

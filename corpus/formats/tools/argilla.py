@@ -1,0 +1,51 @@
+"""Argilla's exports, nested or flattened. Only responses are labels; suggestions are a model's."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from corpus.formats.tools.answers import Question, Record, row_for_each
+
+_NOT_GIVEN = ("draft", "discarded")
+# In CSV a list is written as Python or NumPy prints it.
+_PRINTED_ITEM = re.compile(r"'([^']*)'|\"([^\"]*)\"|([^\s,\[\]]+)")
+_FLAT_KEY = re.compile(r"(.+)\.responses(?:\.users|\.status)?")
+
+
+def matches(record: Record) -> bool:
+    return isinstance(record.get("fields"), dict) or any(
+        key.endswith((".responses", ".suggestion", "-suggestion")) for key in record
+    )
+
+
+def flatten(record: Record) -> list[Record]:
+    answers: defaultdict[str, dict[Question, Any]] = defaultdict(dict)
+    read = {"fields", "responses"}
+    for name, person, value, status in _responses(record):
+        read.add(name)
+        if status not in _NOT_GIVEN and value is not None:
+            is_choice = isinstance(value, list) or len(str(value).split()) < 5
+            answers[str(person or "")][Question(name, is_choice)] = value
+    rest = {k: v for k, v in record.items() if k not in read and not _FLAT_KEY.fullmatch(k)}
+    return row_for_each({**(record.get("fields") or {}), **rest}, answers)
+
+
+def _responses(record: Record) -> Iterator[tuple[str, Any, Any, Any]]:
+    """Yield the question, the person, the answer and its status."""
+    # Version 1 keeps a question's responses under its bare name, beside `name-suggestion`.
+    nested = {key: value for key, value in record.items() if f"{key}-suggestion" in record}
+    for name, responses in (record.get("responses") or nested).items():
+        for one in responses or ():
+            yield name, one.get("user_id"), one.get("value"), one.get("status")
+    for key in (key for key in record if key.endswith(".responses")):
+        values, people, states = (_list(record.get(key + end)) for end in ("", ".users", ".status"))
+        for place, value in enumerate(values):
+            status = states[place] if states else None
+            yield key.removesuffix(".responses"), people[place], value, status
+
+
+def _list(value: Any) -> list[Any]:
+    if isinstance(value, str):
+        return ["".join(item) for item in _PRINTED_ITEM.findall(value)]
+    return value if isinstance(value, list) else []

@@ -1,0 +1,29 @@
+"""Prodigy's exports. A task proposes a label, and `answer` says what the person made of it."""
+
+from corpus.formats.grid import cell_text
+from corpus.formats.tools.answers import Question, Record, with_sentences
+from corpus.formats.values import is_label, parse_label
+
+_ANSWERS = ("accept", "reject", "ignore")
+
+
+def matches(record: Record) -> bool:
+    return record.get("answer") in _ANSWERS
+
+
+def flatten(task: Record) -> list[Record]:
+    fields = with_sentences(task)
+    person = task.get("_annotator_id") or task.get("_session_id")
+    return [{**fields, **({"annotator": person} if person else {}), Question("label"): _said(task)}]
+
+
+def _said(task: Record) -> object:
+    if task["answer"] == "ignore":
+        return None
+    accepted = task["answer"] == "accept"
+    if "accept" in task or "options" in task:
+        return task.get("accept") if accepted else None
+    proposed = cell_text(task.get("label")) or "yes"
+    if accepted:
+        return proposed
+    return ("no" if parse_label(proposed) else "yes") if is_label(proposed) else f"not {proposed}"

@@ -1,0 +1,118 @@
+"""Records as a table. A tool's export gets a row for each person, and nested fields get columns."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from types import ModuleType
+from typing import Any
+
+from corpus.errors import UserError
+from corpus.formats.grid import Cells, Grid, Rows, Unit, cell_text, place_in
+from corpus.formats.limits import check_shape
+from corpus.formats.tools import argilla, doccano, label_studio, prodigy
+from corpus.formats.tools.answers import Question, Record
+from corpus.language import _
+
+# Each has `matches(record)`, and `flatten(record)` that gives a record for each person's answers.
+TOOLS = (label_studio, prodigy, argilla, doccano)
+Records = Generator[tuple[int, Any], None, None]
+_DEEPEST = 3
+
+
+def grid_of_records(
+    name: str, records: Callable[[], Records], unit: Unit, *, title: str = ""
+) -> Grid:
+    """Read the records once to learn their fields. The grid's rows read them again."""
+    tools: set[ModuleType | None] = set()
+
+    def flat_records() -> Records:
+        tool_of_keys: dict[tuple[str, ...], ModuleType | None] = {}
+        with closing(records()) as numbered:
+            for number, record in numbered:
+                try:
+                    # Most files are no tool's, and one look at a record's keys shows that.
+                    keys = tuple(record.keys())
+                    tool = tool_of_keys[keys] if keys in tool_of_keys else _tool_of(record)
+                    if tool is None and len(tool_of_keys) < 100 and "answer" not in record:
+                        tool_of_keys[keys] = None
+                    tools.add(tool)
+                    rows = tool.flatten(record) if tool else [record]
+                except (AttributeError, LookupError, TypeError) as error:
+                    raise _not_a_record(place_in(name, unit, number)) from error
+                yield from ((number, _unnested(name, row)) for row in rows)
+
+    fields: Record = {}
+    size = 0
+    with closing(flat_records()) as found:
+        for size, (_number, record) in enumerate(found, 1):
+            fields.update(record)
+            check_shape(name, rows=size, columns=len(fields))
+    # A question is a choice if any answer to it is.
+    asked = {key.name: key for key in sorted(k for k in fields if isinstance(k, Question))}
+    plain = [key for key in fields if not isinstance(key, Question)]
+
+    def rows() -> Rows:
+        with closing(flat_records()) as found:
+            for number, record in found:
+                cells = [cell_text(record.get(key)) for key in plain]
+                for question in asked:
+                    answer = record.get((question, True), record.get((question, False)))
+                    cells.append(cell_text(answer))
+                yield number, cells
+
+    header = [f"task.{key}" if key in asked else key for key in plain] + list(asked)
+    every = dict(enumerate(asked.values(), len(plain)))
+    questions = tuple(place for place, key in every.items() if key.is_choice) or tuple(every)
+    grid = Grid(name, rows(), unit, header, title, size, questions=questions)
+    return replace(grid, is_one_persons=doccano in tools)
+
+
+def grid_of_table(grid: Grid, top: Sequence[Cells], rows: Callable[[], Rows]) -> Grid:
+    """Return the table as it is, unless its first rows show it to be a tool's export."""
+    if len(top) < 2 or not _tool_of(dict(zip(top[0], top[1], strict=False))):
+        return grid
+    check_shape(grid.name, rows=grid.size - 1)
+
+    def records() -> Records:
+        with closing(rows()) as numbered:
+            filled = (row for row in numbered if any(row[1]))
+            header = next(filled)[1]
+            yield from ((n, dict(zip(header, cells, strict=False))) for n, cells in filled)
+
+    return grid_of_records(grid.name, records, grid.unit, title=grid.title)
+
+
+def _tool_of(record: Record) -> ModuleType | None:
+    return next((tool for tool in TOOLS if tool.matches(record)), None)
+
+
+def _unnested(name: str, record: Record) -> Record:
+    is_flat = {dict, list}.isdisjoint(map(type, record.values()))
+    return record if is_flat else dict(_fields(name, record, "", 0))
+
+
+def _fields(name: str, record: Record, prefix: str, depth: int) -> Iterator[tuple[Any, Any]]:
+    """Yield `a.b` for the field b of an object a, and as a list for a list of such objects."""
+    for key, value in record.items():
+        if isinstance(key, Question) or depth == _DEEPEST:
+            yield key if isinstance(key, Question) else prefix + key, value
+        elif isinstance(value, dict):
+            yield from _fields(name, value, f"{prefix}{key}.", depth + 1)
+        elif isinstance(value, list) and value and all(isinstance(one, dict) for one in value):
+            items = [dict(_fields(name, one, f"{prefix}{key}.", depth + 1)) for one in value]
+            keys = dict.fromkeys(inner for item in items for inner in item)
+            check_shape(name, columns=len(keys))
+            yield from ((inner, [item.get(inner) for item in items]) for inner in keys)
+        else:
+            yield prefix + key, value
+
+
+def _not_a_record(place: str) -> UserError:
+    return UserError(
+        _(
+            "{place}: expected an object such as {example}, or a task exported by Label Studio, "
+            "doccano, Prodigy or Argilla.",
+            place=place,
+            example='{"sentence1": "…", "sentence2": "…", "label": 1}',
+        )
+    )

@@ -1,0 +1,190 @@
+"""Taking an import back. What it brought is retracted, not deleted, and keeps its split."""
+
+import time
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from sqlalchemy import Connection, exists, func, select, update
+
+from corpus.compute.parallel import chunked
+from corpus.errors import UserError
+from corpus.imports.history import PastImport, get_import
+from corpus.imports.withdrawing import Withdrawal
+from corpus.language import _
+from corpus.pairs.final_labels import usable
+from corpus.pairs.sources import PRESENT
+from corpus.pairs.withholding import (
+    IMPORT_STAGE,
+    IMPORT_UNDONE,
+    STANDING_IMPORTS,
+    descendants,
+    orphans,
+    pairs_with,
+    retract_articles,
+    set_withheld,
+)
+from corpus.records import Progress, no_progress
+from corpus.workspace import Workspace
+from corpus.workspace.batches import batch
+from db.bulk import KEYS_PER_QUERY
+from db.tables.imports import import_claims
+from db.tables.labelling import round_items, rounds, votes
+from db.tables.pairs import pairs
+from db.tables.work import batches
+
+UNDO_STAGE = "undo_import"
+
+
+@dataclass(frozen=True, slots=True)
+class Undone:
+    """What leaves rounds, models' data and exports. No count here depends on a label's value."""
+
+    id: int
+    name: str
+    dry_run: bool
+    articles: int = 0
+    # With those that were mined from the articles, or written from the pairs.
+    pairs: int = 0
+    final_labels: int = 0
+    labels: int = 0
+    # The import's pairs or articles that stay, since something else also brought them.
+    kept: int = 0
+    in_open_rounds: int = 0
+    # Given in the app to the pairs that leave. They stay stored, and return with their pairs.
+    labels_given_since: int = 0
+
+
+def preview_undo(workspace: Workspace, import_id: int) -> Undone:
+    """Return what undoing the import would do, and change nothing."""
+    with workspace.read() as connection:
+        past = _standing(connection, import_id)
+        if past.kind in ("pairs", "labels"):
+            return _PairImport(connection, past).report
+    with workspace.write() as connection, connection.begin_nested() as trial:
+        report = _undo_articles(connection, past)
+        trial.rollback()
+    return report
+
+
+def undo_import(workspace: Workspace, import_id: int, progress: Progress = no_progress) -> Undone:
+    """Take back all that only this import brought, in one transaction."""
+    reports: list[Undone] = []
+    with workspace.read() as connection:
+        _standing(connection, import_id)
+    with batch(workspace, UNDO_STAGE, details={"import": import_id}, progress=progress) as current:
+        progress(_("Undoing the import"), 0, 0)
+        with workspace.read() as connection:
+            past = _standing(connection, import_id)
+            plan = _PairImport(connection, past) if past.kind in ("pairs", "labels") else None
+
+        def take_back(connection: Connection) -> None:
+            marked = update(batches).where(batches.c.id == import_id).values(undone_at=time.time())
+            connection.execute(marked)
+            if plan:
+                plan.undo(connection, current.id)
+            reports.append(plan.report if plan else _undo_articles(connection, past))
+
+        current.last_steps.append(take_back)
+    return replace(reports[0], dry_run=False)
+
+
+def _standing(connection: Connection, import_id: int) -> PastImport:
+    past = get_import(connection, import_id)
+    if past.undone_at:
+        raise UserError(
+            _(
+                "Import {number} has already been undone. To get it back, import the file again.",
+                number=import_id,
+            )
+        )
+    return past
+
+
+def _undo_articles(connection: Connection, past: PastImport) -> Undone:
+    count, leaving = retract_articles(connection, past.id)
+    return replace(_report(connection, past, leaving), articles=count, kept=past.articles - count)
+
+
+class _PairImport:
+    """What undoing an import of pairs or labels takes, worked out before the transaction."""
+
+    def __init__(self, connection: Connection, past: PastImport) -> None:
+        claims, others = import_claims.c, import_claims.alias()
+        by_others = exists().where(others.c.pair_id == pairs.c.id, others.c.batch_id != past.id)
+        imports = select(batches.c.id).where(batches.c.stage == IMPORT_STAGE)
+        only_by_it = select(pairs.c.id).where(
+            pairs.c.id.in_(select(claims.pair_id).where(claims.batch_id == past.id)),
+            ~by_others.where(others.c.batch_id.in_(STANDING_IMPORTS)),
+        )
+        imported = only_by_it.where(pairs.c.batch_id.in_(imports), pairs.c.origin != "mined")
+        was_mined = by_others.where(others.c.batch_id.not_in(imports))
+        self._mined = connection.scalars(imported.where(was_mined)).all()
+        self._leaving = connection.scalars(imported.where(~was_mined)).all()
+        self._withdrawal = Withdrawal(connection, past.id)
+        # A mined pair leaves too if only this import kept it after its articles had gone.
+        gone = pairs_with(connection, orphans(connection, ~PRESENT))
+        gone.intersection_update(connection.scalars(only_by_it.where(usable())) if gone else ())
+        gone.update(self._leaving)
+        kept = past.pairs - len(gone)
+        gone.update(descendants(connection, gone))
+        self.report = replace(
+            _report(connection, past, gone),
+            final_labels=self._withdrawal.final_labels,
+            labels=len(self._withdrawal.votes),
+            kept=kept,
+        )
+
+    def undo(self, connection: Connection, batch_id: int) -> None:
+        self._withdrawal.apply(connection, batch_id)
+        for some in chunked(self._mined, KEYS_PER_QUERY):
+            connection.execute(update(pairs).where(pairs.c.id.in_(some)).values(origin="mined"))
+        set_withheld(connection, self._leaving, IMPORT_UNDONE)
+        # What stays is now credited to the first of the other imports that brought it.
+        claim = import_claims.c
+        for table, same in (
+            (pairs, [claim.pair_id == pairs.c.id]),
+            (votes, [claim.pair_id == votes.c.pair_id, claim.person_id == votes.c.person_id]),
+        ):
+            heir = select(func.min(claim.batch_id)).where(
+                claim.batch_id.in_(STANDING_IMPORTS), *same
+            )
+            own = update(table).where(table.c.batch_id == self.report.id)
+            kept = own.where(heir.scalar_subquery().is_not(None))
+            connection.execute(kept.values(batch_id=heir.scalar_subquery()))
+
+
+def _report(connection: Connection, past: PastImport, leaving: Collection[int]) -> Undone:
+    in_the_app = select(votes.c.pair_id).where(votes.c.batch_id.is_(None), votes.c.label >= 0)
+    queued = select(round_items.c.pair_id).join(rounds).where(rounds.c.closed_at.is_(None))
+    return Undone(
+        past.id,
+        past.name,
+        dry_run=True,
+        pairs=len(leaving),
+        in_open_rounds=sum(pair in leaving for pair in set(connection.scalars(queued))),
+        labels_given_since=sum(pair in leaving for pair in connection.scalars(in_the_app)),
+    )
+
+
+def consequences(undone: Undone) -> list[str]:
+    """Return what an undo does, in sentences."""
+    counted = (
+        (undone.articles, _("Articles that leave: {count:,}.")),
+        (undone.pairs, _("Pairs that leave rounds, models' data and exports: {count:,}.")),
+        (undone.in_open_rounds, _("Of those, pairs in open rounds: {count:,}.")),
+        (undone.final_labels, _("Imported final labels that are withdrawn: {count:,}.")),
+        (undone.labels, _("Imported annotators' labels that are withdrawn: {count:,}.")),
+        (undone.kept, _("What stays, because something else also brought it: {count:,}.")),
+        (
+            undone.labels_given_since,
+            _(
+                "Labels given in the app to the pairs that leave: {count:,}. They stay stored, "
+                "leave the exports, and return if the pairs are brought again."
+            ),
+        ),
+    )
+    lines = [message.format(count=count) for count, message in counted if count]
+    always = _(
+        "No pair changes its split. Releases and models that were already made stay as they are."
+    )
+    return [*(lines or [_("Nothing leaves.")]), always]

@@ -1,0 +1,47 @@
+"""Stored pairs that a batch brings once more, which matters when an import is undone."""
+
+from array import array
+from collections.abc import Iterable
+from typing import Any
+
+from sqlalchemy import Connection, Row, update
+
+from corpus.compute.parallel import chunked
+from corpus.pairs.sources import SOURCE_REMOVED
+from corpus.pairs.withholding import IMPORT_UNDONE, set_withheld
+from corpus.records import Origin
+from corpus.workspace.batches import Batch
+from db.bulk import KEYS_PER_QUERY
+from db.tables.imports import import_claims
+from db.tables.pairs import pairs
+
+
+class BroughtAgain:
+    def __init__(self, batch: Batch, origin: Origin) -> None:
+        self._batch, self._origin = batch, origin
+        self._claimed: set[int] = set()
+        self._undone = array("i")
+        self._any_removed = False
+
+    def note(self, found: Iterable[Row[Any]]) -> None:
+        """Take note of these rows of `find_stored`. An import records its own claims."""
+        claims = []
+        for row in found:
+            self._any_removed |= row.withheld == SOURCE_REMOVED
+            if row.withheld == IMPORT_UNDONE and self._origin in ("mined", "imported"):
+                self._undone.append(row.id)
+            elif self._origin == "mined" != row.origin and row.id not in self._claimed:
+                self._claimed.add(row.id)
+                claims.append((row.id, 0, "pair"))
+        self._batch.insert(import_claims, ("pair_id", "position", "kind"), claims)
+
+    def bring_back(self, connection: Connection) -> None:
+        """Make usable again the pairs that had left with an import, each in its old split."""
+        if not (self._undone or (self._any_removed and self._origin == "imported")):
+            return
+        for some in chunked(self._undone, KEYS_PER_QUERY):
+            revived = update(pairs).where(pairs.c.id.in_(some)).values(batch_id=self._batch.id)
+            connection.execute(
+                revived.values(origin="mined") if self._origin == "mined" else revived
+            )
+        set_withheld(connection, self._undone, None)

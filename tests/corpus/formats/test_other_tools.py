@@ -1,0 +1,178 @@
+"""Files in the layouts of other tools and public corpora are read right, or questioned."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from corpus.errors import UserError
+from corpus.formats.grid import ReadOptions
+from corpus.formats.mapping.notes import Notes
+from corpus.formats.options import in_app_words
+from corpus.formats.reading import read_rows
+from corpus.pairs.final_labels import labelled_pairs
+from tests.builders import numbered_rows
+from tests.tables import write_jsonl, write_tsv
+
+INPUTS = Path(__file__).with_name("inputs")
+RIGHT = [1, 0, 1, 0]
+FOUR = list(numbered_rows(4, labelled=True))
+
+
+def read(path, **options):
+    """The final labels that the rows give, and each annotator's."""
+    rows, votes = list(read_rows(path, ReadOptions(**options), Notes())), {}
+    for row in rows:
+        for name, answer in row.votes:
+            votes.setdefault(name, []).append(answer.label)
+    return [row.final.label for row in rows if row.final], votes
+
+
+def sheet(tmp_path, **columns):
+    rows = [(*row[:2], *more) for row, *more in zip(FOUR, *columns.values(), strict=True)]
+    return write_tsv(tmp_path / "a.tsv", rows, ("sentence1", "sentence2", *columns))
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "final", "votes"),
+    [
+        (
+            "ls-second-question.json",
+            {"yes": ["Tương đương"], "no": ["Khác nhau"]},
+            [],
+            {"1": RIGHT, "2": RIGHT},
+        ),
+        ("ls-prelabel.csv", {"label": "sentiment"}, [], {"1": RIGHT, "2": [0, 0, 1, 0]}),
+        ("ls-other-control.json", {}, [], {"1": RIGHT}),
+        ("prodigy-reject.jsonl", {}, [], {"cap-lan": RIGHT}),
+        ("argilla-suggestion.parquet", {}, [], {"u-1": RIGHT, "u-2": RIGHT}),
+        ("argilla-nested.json", {}, [], {"u-1": RIGHT, "u-2": RIGHT}),
+        ("doccano-csv.zip", {}, [], {"lan": RIGHT, "tu": [1, 1, 1, 0]}),
+        ("nli-letters.jsonl", {"yes": ["e"], "no": ["c", "n"]}, [*RIGHT, 0], {}),
+        ("settled-column.csv", {}, RIGHT, {"Người 1": RIGHT, "Người 2": [0, 0, 1, 0]}),
+        ("annotators-dropped.csv", {}, RIGHT, {"Lan": RIGHT, "Tú": [0, 0, 1, 0]}),
+        ("score-label.csv", {"label": "score"}, RIGHT, {}),
+    ],
+)
+def test_labels_come_from_the_right_place(name, options, final, votes):
+    assert read(INPUTS / name, **options) == (final, votes)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "named"),
+    [
+        ("ls-prelabel.csv", {}, "label, sentiment"),
+        ("ls-second-question.json", {}, "“Tương đương”"),
+        ("nli-letters.jsonl", {"yes": ["e"]}, "line 2: cannot read the label “c”"),
+        ("score-label.csv", {}, "the column score"),
+        ("forms-wide.csv", {}, "a column for each pair"),
+    ],
+)
+def test_what_has_two_readings_is_questioned(name, options, named):
+    with pytest.raises(UserError, match=named) as refusal:
+        read(INPUTS / name, **options)
+    assert "--" not in in_app_words(str(refusal.value))
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["ls-other-control.json", "prodigy-reject.jsonl", "argilla-nested.json", "settled-column.csv"],
+)
+def test_those_labels_become_final(sanh, workspace, name):
+    sanh("import", "pairs", INPUTS / name)
+    assert [pair.label for pair in labelled_pairs(workspace)] == RIGHT
+
+
+@pytest.mark.parametrize("name", ["list-of-paraphrases.json", "nested-paraphrases.json", "a.csv"])
+def test_a_list_of_paraphrases_gives_a_pair_for_each(name, tmp_path):
+    pd.read_json(INPUTS / "list-of-paraphrases.json").to_csv(tmp_path / "a.csv")
+    rows = read_rows((tmp_path if name == "a.csv" else INPUTS) / name, ReadOptions(), Notes())
+    assert [(row.pair.sentence1[:3], row.pair.sentence2) for row in rows] == [
+        ("Cầu", "Sáng nay xe bắt đầu qua cầu Bến Lội."),
+        ("Cầu", "Cầu Bến Lội đã cho xe chạy từ sáng nay."),
+        ("Giá", "Gạo tại chợ Mây nhích giá."),
+        ("Giá", "Chợ Mây bán gạo đắt hơn một chút."),
+    ]
+
+
+@pytest.mark.parametrize(
+    "value", [["Trời", "mưa", "to"], "{'text': 'Trời mưa to.'}", {"a": "Mưa."}]
+)
+def test_a_list_of_words_or_an_object_is_never_a_sentence(tmp_path, value):
+    with pytest.raises(UserError, match=r"a list or an object|Cannot tell which columns"):
+        read(write_jsonl(tmp_path / "a.jsonl", [{"sentence1": "Mưa to.", "sentence2": value}]))
+
+
+def test_prodigy_answers_follow_the_label_that_was_proposed(tmp_path):
+    said = [
+        {"label": "NOT_PARAPHRASE", "answer": "reject"},
+        {"label": "PARAPHRASE", "answer": "ignore"},
+        {"options": [{"id": "yes"}, {"id": "no"}], "accept": ["no"], "answer": "accept"},
+        {"options": [{"id": "yes"}, {"id": "no"}], "accept": ["yes"], "answer": "reject"},
+    ]
+    tasks = [{"text": f"{a}\n{b}", **one} for (a, b, _), one in zip(FOUR, said, strict=True)]
+    assert read(write_jsonl(tmp_path / "a.jsonl", tasks)) == ([1, 0], {})
+
+
+def test_argilla_saved_as_csv_keeps_only_submitted_responses(tmp_path):
+    table = pd.read_parquet(INPUTS / "argilla-suggestion.parquet")
+    table["label.responses.status"] = [["submitted", "draft"]] * 4
+    table.to_csv(tmp_path / "a.csv", index=False)
+    assert read(tmp_path / "a.csv") == ([], {"u-1": RIGHT})
+    table.filter(regex="^(?!label.responses)").to_parquet(tmp_path / "b.parquet")
+    assert read(tmp_path / "b.parquet") == ([], {})
+
+
+def test_label_studio_is_asked_which_question_and_a_tasks_own_label_is_no_vote(tmp_path):
+    tasks = json.loads((INPUTS / "ls-second-question.json").read_bytes())
+    for task in tasks:
+        task["data"]["label"] = 1
+        for annotation in task["annotations"]:
+            annotation["result"][0]["from_name"] = "y_nghia"
+    tasks[3]["annotations"] = []
+    (tmp_path / "a.json").write_text(json.dumps(tasks))
+    with pytest.raises(UserError, match=r"loi_chinh_ta, y_nghia"):
+        read(tmp_path / "a.json")
+    words = {"yes": ["Tương đương"], "no": ["Khác nhau"]}
+    assert read(tmp_path / "a.json", **words) == ([], {"1": [1, 0, 1], "2": [1, 0, 1]})
+
+
+OTHER = [0, 0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"),
+    [
+        ({"label": RIGHT, "is_hard": OTHER, "has_number": OTHER}, (RIGHT, {})),
+        ({"label": RIGHT, "label_gpt4": OTHER, "Nhãn gợi ý": OTHER}, (RIGHT, {})),
+        ({"prediction": RIGHT}, ([], {})),
+        ({"Nhãn": list("ckck")}, (RIGHT, {})),
+        ({"An": RIGHT, "Tú": OTHER, "Thống nhất": [0, 1, 1, 0]}, ([], {"An": RIGHT, "Tú": OTHER})),
+        ({"An": RIGHT, "Tú": OTHER, "Chốt": [1, "", "", 0]}, ([1, 0], {"An": RIGHT, "Tú": OTHER})),
+        ({"annotator": ["An"] * 4, "label": OTHER, "final_label": RIGHT}, (RIGHT, {"An": OTHER})),
+        ({"label": RIGHT, "human_label": OTHER}, "label, human_label"),
+        ({"Người 1": RIGHT, "Người 2": OTHER, "Cô Hà": RIGHT}, "is the column Cô Hà the final"),
+        ({"label": list("cnnc")}, "the label “c”"),
+    ],
+)
+def test_columns_of_ones_and_zeros(tmp_path, columns, expected):
+    if isinstance(expected, str):
+        with pytest.raises(UserError, match=expected):
+            read(sheet(tmp_path, **columns))
+    else:
+        assert read(sheet(tmp_path, **columns)) == expected
+
+
+def test_every_column_is_accounted_for_and_can_be_changed(sanh, tmp_path):
+    path = sheet(tmp_path, **{"Nhãn": ["có", "không"] * 2, "Nhóm": [1] * 4, "split": ["test"] * 4})
+
+    def uses(*options):
+        done = sanh("import", "pairs", path, "--dry-run", "--json", *options).json
+        return [one["used_as"] for one in done["columns"]]
+
+    assert uses() == ["sentence1", "sentence2", "label", None, "split"]
+    assert uses("--group", "nhóm", "--ignore", "split")[3:] == ["group", None]
+    shown = " ".join(sanh("import", "pairs", path).stdout.split())
+    assert "Nhãn label Nhóm not read" in shown
+    assert "“có” = paraphrase" in shown
