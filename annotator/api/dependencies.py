@@ -1,4 +1,4 @@
-"""What a route asks for in its signature: the workspace, a role, the gate, a page of results."""
+"""What a route asks for in its signature: the call for its operation, and a page of results."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic, TypeVar
@@ -7,47 +7,16 @@ from fastapi import Depends, Path, Query, Request
 from pydantic import BaseModel, Field
 
 from annotator.operations.base import Call, Operation
-from corpus.accounts.people import Person, Role, require_role
-from corpus.labelling import blindness
-from corpus.workspace import Workspace
+from corpus.accounts.people import require_role
 
 Item = TypeVar("Item")
 LARGEST_ID = 2**31 - 1
 PathId = Annotated[int, Path(ge=1, le=LARGEST_ID)]
 
 
-async def _workspace(request: Request) -> Workspace:
-    workspace: Workspace = request.app.state.workspace
-    return workspace
-
-
-def _someone_who_can(role: Role) -> Any:
-    async def person(request: Request) -> Person:
-        caller: Person = request.state.person  # the guard lets nobody else this far
-        require_role(caller, role)
-        return caller
-
-    return Depends(person)
-
-
-CurrentWorkspace = Annotated[Workspace, Depends(_workspace)]
-Annotator = Annotated[Person, _someone_who_can("annotator")]
-Adjudicator = Annotated[Person, _someone_who_can("adjudicator")]
-Administrator = Annotated[Person, _someone_who_can("administrator")]
-
-
 Unblind = Annotated[
     bool, Query(description="Answer although you label in an open round. This is recorded.")
 ]
-
-
-def pass_gate(
-    request: Request, workspace: CurrentWorkspace, person: Adjudicator, unblind: Unblind = False
-) -> None:
-    blindness.pass_gate(workspace, person, unblind_at=request.url.path if unblind else None)
-
-
-RevealsLabels = Depends(pass_gate)
 
 
 def calling(operation: Operation[Any, Any] | None = None) -> Any:

@@ -34,6 +34,7 @@ def passes_gate(visit: Visit) -> bool:
             minutes=blindness.FULL_VIEW_MINUTES,
         )
     )
+    st.caption(_(blindness.SEEN_FOR_GOOD))
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(_("Open the full view")):
             blindness.open_full_view(workspace, person, place=f"/{visit.page}")

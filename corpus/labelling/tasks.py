@@ -17,8 +17,7 @@ from corpus.language import _
 from corpus.pairs.final_labels import select_pairs
 from corpus.pairs.scores import pre_score
 from corpus.pairs.sources import Source, context_of
-from corpus.relations import Relation, flipped
-from corpus.relations import Tag as Tag
+from corpus.relations import Relation, Tag, flipped
 from corpus.text.differences import Span, differences
 from corpus.workspace import Workspace
 from db.tables.labelling import assignments, practice_answers, round_items, rounds

@@ -46,8 +46,6 @@ def test_a_lead_follows_a_confusion_to_its_pairs_and_is_told_what_that_costs(wor
     go(page, "Rounds")
     expect(page.get_by_text("This round is finished.")).to_be_visible()
     page.get_by_role("button", name="Add people").first.click()
-    page.get_by_test_id("stPopoverBody").get_by_role("combobox").click()
-    page.get_by_role("option", name="Lan").click()
     expect(
         page.get_by_text("Lan has seen the labels of some of this round's pairs (1)")
     ).to_be_visible()

@@ -2,11 +2,10 @@
 
 from typing import Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from pydantic import BaseModel
 
-from annotator.api.dependencies import Annotator
-from corpus.accounts.people import Role
+from corpus.accounts.people import Person, Role
 
 router = APIRouter(tags=["server"])
 
@@ -29,6 +28,7 @@ async def health() -> Health:
 
 
 @router.get("/me")
-async def me(person: Annotator) -> Me:
+async def me(request: Request) -> Me:
     """The person whom the token belongs to."""
+    person: Person = request.state.person
     return Me(id=person.id, name=person.name, role=person.role, language=person.language)

@@ -151,9 +151,11 @@ def _open_round(visit: Visit, one: FollowedRound, names: list[str]) -> None:
         st.warning(literal(warning))
     with st.container(horizontal=True):
         with st.popover(_("Add people")):
-            chosen = st.multiselect(_("Who labels"), names, key=f"add-{one.id}")
-            for warning in sighting_warnings(workspace, one.id, chosen):
+            members = labels_by_member(workspace, one.id)
+            others = [name for name in names if name not in members]
+            for warning in sighting_warnings(workspace, one.id, others):
                 st.warning(literal(warning))
+            chosen = st.multiselect(_("Who labels"), others, key=f"add-{one.id}")
             if st.button(_("Add"), key=f"add-button-{one.id}", disabled=not chosen):
                 add_to_round(visit.call, {"round": one.id, "people": chosen})
                 st.rerun()
