@@ -23,6 +23,7 @@ SECTIONS = {
     "": [Entry("start", N_("Overview"), "home", "administrator")],
     N_("Labelling"): [
         Entry("label", N_("Label pairs"), "rule", "annotator"),
+        Entry("write", N_("Write pairs"), "edit_note", "annotator"),
         Entry("guideline", N_("Guideline"), "menu_book", "annotator"),
         Entry("rounds", N_("Rounds"), "event_repeat", "administrator"),
         Entry("dashboard", N_("Dashboard"), "monitoring", "adjudicator", reveals_labels=True),

@@ -77,9 +77,8 @@ def _ids_to_equalise(
 ) -> Iterator[int]:
     """Yield what people found to differ in detail, then what the search did, then guesses."""
     verdict = verdicts().c
-    labelled = select(pairs.c.id).where(
-        free, verdict.pair_id == pairs.c.id, verdict.relation.in_(_ONE_EDIT_AWAY)
-    )
+    negative = select(pairs.c.id).where(free, verdict.pair_id == pairs.c.id, verdict.label == 0)
+    labelled = negative.where(verdict.relation.in_(_ONE_EDIT_AWAY))
     low = pairs.c.wor < LOW_OVERLAP
     unlabelled = select(pairs.c.id).where(free, is_candidate())
     still_free = {row.id for row in select_in(connection, unlabelled, pairs.c.id, near)}
@@ -89,6 +88,9 @@ def _ids_to_equalise(
         labelled.where(~low, pairs.c.wor <= HIGH_OVERLAP),
         unlabelled.where(low, pairs.c.wor >= _LEAST_UNREAD_OVERLAP),
         unlabelled.where(pairs.c.wor.between(LOW_OVERLAP, HIGH_OVERLAP)),
+        negative.where(verdict.relation.is_(None)),
+        labelled.where(pairs.c.wor > HIGH_OVERLAP),
+        unlabelled.where(~pairs.c.wor.between(_LEAST_UNREAD_OVERLAP, HIGH_OVERLAP)),
     ):
         yield from _shuffled(connection.scalars(rest), chance)
 

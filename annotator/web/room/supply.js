@@ -78,7 +78,7 @@ export class Supply {
   }
 
   /** Returns how many pairs were new. */
-  #merge({ pairs, gone }) {
+  #merge({ tasks, pairs = tasks, gone }) {
     const id = (pair) => pair[this.idField];
     // The pair being read stays: changing it would send the next key to one that was not read.
     this.pairs = this.pairs.filter(

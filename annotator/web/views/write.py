@@ -1,0 +1,45 @@
+"""The writer's page."""
+
+from functools import cache
+from typing import Any
+
+from annotator.web.room.component import DESK_MODULES, make_component, read, show_screen
+from annotator.web.room.words import DESK
+from annotator.web.visit import Visit
+from corpus.language import N_
+from corpus.writing.kinds import KINDS
+
+# The browser fills the placeholders.
+_WORDS = {
+    **DESK,
+    **{name: kind.title for name, kind in KINDS.items()},
+    "field1": N_("The first sentence"),
+    "field2": N_("The second sentence"),
+    "save": N_("Save and go on"),
+    "skip": N_("Skip"),
+    "keep": N_("Keep it"),
+    "acceptCut": N_("Use this cut"),
+    "startAgain": N_("Start again"),
+    "aimUnder": N_("Shared words: {overlap}. Aim for under {target}."),
+    "aimOver": N_("Shared words: {overlap}. Stay over {target}."),
+    "isEmpty": N_("A sentence is empty. Write both, or skip."),
+    "isUnchanged": N_("No word has changed. Edit the text, or skip."),
+    "areAlike": N_("The two sentences have the same words. Keep them different."),
+    "progress": N_("{written} of {size} written, {own} by you"),
+    "own": N_("My pairs"),
+    "ownAbout": N_("Choose a pair to revise it. That is possible until someone is given it."),
+    "noOwn": N_("You have no pair that can still be revised."),
+    "nothingLeft": N_("Nothing is waiting to be written. Thank you."),
+    "noRound": N_("You are in no writing round. The lead opens one on the Rounds page."),
+}
+
+
+def show(visit: Visit) -> None:
+    show_screen(visit, _component(), _WORDS)
+
+
+@cache
+def _component() -> Any:
+    modules = (*DESK_MODULES, "overlap", "write")
+    css = read("room.css", "write.css")
+    return make_component("write", html=read("write.html"), css=css, modules=modules)
