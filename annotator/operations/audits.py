@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from annotator.operations.base import AsJob, Call, Params, operation
+from annotator.operations.wording import in_callers_words
 from corpus.formats.grid import ReadOptions
 from corpus.language import N_
 from corpus.reports.audit import Audit, audit_file, audit_workspace
@@ -23,6 +24,9 @@ class Audited:
 @operation(role="administrator", reveals_labels=True, job=AsJob(N_("Audit"), api_fields=()))
 def audit(call: Call, params: AuditParams) -> Audited:
     """Report on a file of pairs or, without one, on the workspace's final labels."""
-    if params.path:
-        return Audited(params.path.name, audit_file(params.path, params.reading))
-    return Audited(None, audit_workspace(call.workspace))
+    if params.path is None:
+        return Audited(None, audit_workspace(call.workspace))
+    with in_callers_words(call) as reword:
+        found = audit_file(params.path, params.reading)
+    reword(found.warnings)
+    return Audited(params.path.name, found)

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from annotator.operations.base import AsJob, Call, Params, operation
+from annotator.operations.wording import in_callers_words
 from corpus.exports import downloads
 from corpus.exports.writing import Exported, ExportOptions, write_export
 from corpus.labelling.blindness import note_seen
@@ -27,7 +28,10 @@ class ExportParams(ExportOptions):
 )
 def export(call: Call, params: ExportParams) -> Exported:
     """Write pairs, candidates, each annotator's labels, splits or folds."""
-    return write_export(call.workspace, params, params.out, call.person)
+    with in_callers_words(call) as reword:
+        result = write_export(call.workspace, params, params.out, call.person)
+    reword(result.warnings)
+    return result
 
 
 class DownloadParams(Params):
@@ -61,7 +65,10 @@ def release(call: Call, params: ReleaseOptions) -> Release:
 
     search = FunnelSettings.load(call.workspace)
     models = Models(score_baselines, search.encoder, search.entailment_model, ENCODERS)
-    return freezing.make_release(call.workspace, params, models, progress=call.progress)
+    with in_callers_words(call) as reword:
+        made = freezing.make_release(call.workspace, params, models, progress=call.progress)
+    reword(made.warnings)
+    return made
 
 
 @operation(role="administrator", reveals_labels=True)

@@ -7,10 +7,9 @@ from typing import Annotated
 from pydantic import Field
 
 from annotator.operations.base import AsJob, Call, Params, operation
-from corpus.errors import UserError
+from annotator.operations.wording import in_callers_words
 from corpus.formats.grid import Grid, ReadOptions
 from corpus.formats.limits import MAX_SENTENCE_CHARACTERS
-from corpus.formats.options import in_app_words
 from corpus.formats.tools.records import grid_of_records
 from corpus.imports import history, undoing
 from corpus.imports.changes import Imported, dry_run
@@ -55,14 +54,9 @@ def _has_labels(params: ImportPairsParams) -> bool:
 @operation(role="administrator", reveals_labels=_has_labels, job=AsJob(N_("Import pairs")))
 def import_pairs(call: Call, params: ImportPairsParams) -> Imported:
     """Store all of the pairs and labels or none, or only report what would be stored."""
-    try:
+    with in_callers_words(call) as reword:
         result = _import(call, params)
-    except UserError as error:
-        if call.person is None:
-            raise
-        raise type(error)(in_app_words(str(error))) from error
-    if call.person:
-        result.warnings = list(map(in_app_words, result.warnings))
+    reword(result.warnings)
     return result
 
 

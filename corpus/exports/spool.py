@@ -12,7 +12,7 @@ from corpus.errors import UserError
 from corpus.formats.grid import Table
 from corpus.language import _
 from corpus.pairs.folds import Grouping, connect, fold_groups
-from corpus.text.spelling import sentence_key
+from corpus.text.spelling import wording_key
 
 
 class Spool:
@@ -36,7 +36,7 @@ class Spool:
         """Return a function that gives the fold of a row outside test, and any warnings."""
         finer: dict[int, int] = {}
         if grouping == "sentence":
-            links = ((sentence_key(r.sentence1), sentence_key(r.sentence2)) for r in self)
+            links = ((wording_key(r.sentence1), wording_key(r.sentence2)) for r in self)
             groups = connect(links)
             finer = dict(zip((row.id for row in self), groups, strict=True))
 

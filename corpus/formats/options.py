@@ -38,6 +38,7 @@ TITLES = USES | {
     "replace": N_("Replace the labels of earlier imports"),
 }
 _FLAG = re.compile(r"(?<!\S)--([a-z][a-z12-]*)")
+_FLAG_IN_BRACKETS = re.compile(r" \(--[a-z-]+ [a-z]+\)")
 
 
 def in_app_words(message: str) -> str:
@@ -47,7 +48,7 @@ def in_app_words(message: str) -> str:
         name = flag[1].replace("-", "_")
         return f"“{_(TITLES[name])}”" if name in TITLES else flag[0]
 
-    return _FLAG.sub(title, message)
+    return _FLAG.sub(title, _FLAG_IN_BRACKETS.sub("", message))
 
 
 def describe_label_words(words: Mapping[str, int | None]) -> str:

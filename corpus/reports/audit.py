@@ -16,7 +16,7 @@ from corpus.pairs.final_labels import labelled_pairs
 from corpus.records import Pair
 from corpus.reports import shortcuts
 from corpus.reports.shortcuts import Flags, Floats
-from corpus.text.spelling import analyse, jaccard, sentence_key
+from corpus.text.spelling import analyse, jaccard, wording_key
 from corpus.workspace import Workspace
 
 BINS = 10
@@ -60,7 +60,7 @@ class Audit:
 
 def audit_file(path: Path, options: ReadOptions | None = None) -> Audit:
     read = read_pairs(path, options)
-    folds = [[train.pairs, test.pairs] for train, test in read_folds(path)]
+    folds = [[train.pairs, test.pairs] for train, test in read_folds(path, options)]
     return audit_pairs(read.pairs, folds=folds, warnings=read.warnings)
 
 
@@ -144,8 +144,6 @@ def _leaked_sentences(pairs: Sequence[Pair], folds: Iterable[list[list[Pair]]]) 
     for parts in divisions:
         seen: Counter[bytes] = Counter()
         for part in parts:
-            seen.update(
-                {sentence_key(s) for pair in part for s in (pair.sentence1, pair.sentence2)}
-            )
+            seen.update({wording_key(s) for pair in part for s in (pair.sentence1, pair.sentence2)})
         leaked.update(key for key, count in seen.items() if count > 1)
     return len(leaked) if divisions else None

@@ -1,14 +1,18 @@
 """How good a pair corpus is."""
 
+from pathlib import Path
 from typing import Any
 
 import altair as alt
 import streamlit as st
 
+from annotator.web.column_choice import choose_columns
 from annotator.web.job_panel import job_panel, start
 from annotator.web.literal import literal
-from annotator.web.uploads import keep_uploads
+from annotator.web.views.import_pairs import ask_reading_options, on_disk
 from annotator.web.visit import Visit
+from corpus.errors import UserError
+from corpus.formats.options import in_app_words
 from corpus.language import _
 from corpus.pairs.bands import TENTHS
 from corpus.reports.audit import Audit
@@ -18,9 +22,23 @@ from corpus.reports.audit_report import ReportTable, findings, report_tables
 def show(visit: Visit) -> None:
     st.caption(_("Balance, copies, repeats, conflicts, leaks, and what gives a label away."))
     uploads = st.file_uploader(_("Another corpus (optional)"), accept_multiple_files=True)
-    if st.button(_("Audit these files") if uploads else _("Audit this workspace"), type="primary"):
-        start(visit, "audit", {"path": keep_uploads(visit.workspace, uploads) if uploads else None})
+    try:
+        _ask(visit, on_disk(visit, uploads) if uploads else None)
+    except UserError as error:
+        st.error(literal(in_app_words(str(error))))
     job_panel(visit, "audit", _show_audit)
+
+
+def _ask(visit: Visit, path: Path | None) -> None:
+    if path is None:
+        if st.button(_("Audit this workspace"), type="primary"):
+            start(visit, "audit")
+        return
+    with st.expander(_("More options: label words, annotator, sheet and encoding")):
+        options = ask_reading_options(path)
+    chosen = choose_columns(path, options, votes=False)
+    if st.button(_("Audit these files"), type="primary", disabled=not chosen):
+        start(visit, "audit", {"path": path, "reading": chosen})
 
 
 def _show_audit(result: dict[str, Any]) -> None:

@@ -34,7 +34,7 @@ def show(visit: Visit) -> None:
         )
         if uploads := st.file_uploader(_("Files"), accept_multiple_files=True):
             try:
-                _choose(visit, _on_disk(visit, uploads))
+                _choose(visit, on_disk(visit, uploads))
             except UserError as error:
                 st.error(literal(in_app_words(str(error))))
         # A retry would use the old options, not those that were corrected above.
@@ -43,7 +43,7 @@ def show(visit: Visit) -> None:
         show_imports(visit)
 
 
-def _on_disk(visit: Visit, uploads: list[UploadedFile]) -> Path:
+def on_disk(visit: Visit, uploads: list[UploadedFile]) -> Path:
     """Save the uploads once, although the page runs again at each click."""
     key = "upload-" + "-".join(upload.file_id for upload in uploads)
     if key not in st.session_state or not st.session_state[key].exists():
@@ -53,7 +53,7 @@ def _on_disk(visit: Visit, uploads: list[UploadedFile]) -> Path:
 
 def _choose(visit: Visit, path: Path) -> None:
     with st.expander(_("More options: label words, annotator, sheet and encoding")):
-        options = _reading_options(path)
+        options = ask_reading_options(path)
         # These are emptied for other files, where they would change labels unasked.
         as_votes = st.checkbox(
             _("These are annotators' own labels, and none of them is final"), key=f"{path}-votes"
@@ -76,7 +76,7 @@ def _choose(visit: Visit, path: Path) -> None:
         start(visit, "import_pairs", wanted | {"as_votes": as_votes, "replace": replace})
 
 
-def _reading_options(path: Path) -> ReadOptions:
+def ask_reading_options(path: Path) -> ReadOptions:
     left, right = st.columns(2)
 
     def words(typed: str) -> tuple[str, ...]:

@@ -2,10 +2,12 @@
 
 import io
 import re
+import traceback
 import zipfile
 import zlib
 from pathlib import Path
-from typing import IO
+from tempfile import TemporaryDirectory
+from typing import IO, Any
 
 from corpus.errors import UserError
 from corpus.formats.grid import Grid, ReadOptions, Table, cell_text
@@ -111,28 +113,40 @@ def _check_extent(path: Path) -> None:
 
 
 def write(path: Path, table: Table) -> None:
-    import xlsxwriter
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
-    with (
-        path.open("wb") as file,
-        xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as workbook,
-    ):
-        sheet = workbook.add_worksheet("pairs")
-        # The text format keeps a cell from becoming a formula when somebody edits it.
-        text = workbook.add_format({"num_format": "@", "text_wrap": True, "valign": "top"})
-        bold = workbook.add_format({"bold": True})
-        sheet.freeze_panes(1, 0)
-        for column, name in enumerate(table.columns):
-            sheet.set_column(column, column, 70 if name.startswith("sentence") else 14)
-            sheet.write_string(0, column, name, bold)
-        for number, row in enumerate(table.rows, 1):
-            if number == MAX_SHEET_ROWS:
-                raise UserError(_("There are more pairs than a sheet has rows. Export TSV."))
-            for column, value in enumerate(row):
-                if isinstance(value, int | float):
-                    sheet.write_number(number, column, value)
-                elif value and value.startswith("<r>") and value.endswith("</r>"):
-                    # XlsxWriter takes such a string for its own markup, unless it comes in parts.
-                    sheet.write_rich_string(number, column, "<", "r", value[2:], text)
-                elif value:
-                    sheet.write_string(number, column, value, text)
+    # Packed in memory, because a zip file that a full disk cuts short cannot be closed quietly.
+    packed = io.BytesIO()
+    with TemporaryDirectory(prefix="sanh-", ignore_cleanup_errors=True) as folder:
+        workbook = Workbook(packed, {"constant_memory": True, "use_zip64": True, "tmpdir": folder})
+        _fill(workbook, table)
+        try:
+            workbook.close()
+        except FileCreateError as error:
+            # Let go of its unfinished zip now, which would complain if it outlived `packed`.
+            traceback.clear_frames(error.args[0].__traceback__)
+            raise error.args[0] from None
+    path.write_bytes(packed.getbuffer())
+
+
+def _fill(workbook: Any, table: Table) -> None:
+    sheet = workbook.add_worksheet("pairs")
+    # The text format keeps a cell from becoming a formula when somebody edits it.
+    text = workbook.add_format({"num_format": "@", "text_wrap": True, "valign": "top"})
+    bold = workbook.add_format({"bold": True})
+    sheet.freeze_panes(1, 0)
+    for column, name in enumerate(table.columns):
+        sheet.set_column(column, column, 70 if name.startswith("sentence") else 14)
+        sheet.write_string(0, column, name, bold)
+    for number, row in enumerate(table.rows, 1):
+        if number == MAX_SHEET_ROWS:
+            raise UserError(_("There are more pairs than a sheet has rows. Export TSV."))
+        for column, value in enumerate(row):
+            if isinstance(value, int | float):
+                sheet.write_number(number, column, value)
+            elif value and value.startswith("<r>") and value.endswith("</r>"):
+                # XlsxWriter takes such a string for its own markup, unless it comes in parts.
+                sheet.write_rich_string(number, column, "<", "r", value[2:], text)
+            elif value:
+                sheet.write_string(number, column, value, text)

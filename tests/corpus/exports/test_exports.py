@@ -1,4 +1,5 @@
 import re
+import sys
 import tempfile
 import zipfile
 from itertools import islice
@@ -8,6 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from annotator.operations import exports
+from annotator.operations.base import Call
 from corpus.exports.selection import Selection
 from corpus.exports.tables import candidate_table
 from corpus.exports.writing import write_table
@@ -136,7 +139,7 @@ def test_folds_are_stratified_and_share_no_sentence(sanh, tmp_path):
     assert sanh("audit", tmp_path / "folds", "--json").json["leaked_sentences"] == 0
 
 
-def test_a_giant_group_is_reported_with_the_finer_grouping(sanh, tmp_path):
+def test_a_giant_group_is_reported_with_the_finer_grouping(sanh, workspace, tmp_path):
     rows = [
         (*row, "lớn" if n < 80 else n) for n, row in enumerate(numbered_rows(100, labelled=True))
     ]
@@ -146,6 +149,11 @@ def test_a_giant_group_is_reported_with_the_finer_grouping(sanh, tmp_path):
         write_tsv(tmp_path / "in.tsv", rows, ("sentence1", "sentence2", "label", "group")),
     )
     assert "--grouping sentence" in sanh("export", "folds", tmp_path / "folds").stderr
+    in_the_app = Call.on(workspace, add_people(workspace, "Lan", role="administrator")[0])
+    assert (
+        "Grouping by sentence is finer"
+        in exports.export(in_the_app, {"content": "folds"}).warnings[0]
+    )
     assert (
         sanh("export", "folds", tmp_path / "folds", "--grouping", "sentence", "--json").json[
             "warnings"
@@ -165,6 +173,23 @@ def test_a_failed_export_leaves_the_old_file(sanh, workspace, tmp_path, monkeypa
     (tmp_path / "out" / "a.tsv").write_text("old")
     sanh("export", "pairs", tmp_path / "out" / "a.tsv", "--segmented", fails=True)
     assert [path.read_text() for path in (tmp_path / "out").iterdir()] == ["old"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full and a limit on file size")
+@pytest.mark.parametrize("place", ["target", "temporary files"])
+def test_a_workbook_on_a_full_disk_fails_with_the_systems_own_error(place):
+    import resource
+
+    table = Table({"id": int}, [(1,)])
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    if place == "temporary files":
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limits[1]))
+    try:
+        # That is what an export turns into a message.
+        with pytest.raises(OSError, match=r"No space|too large"):
+            write_table(FORMATS["xlsx"], Path("/dev/full"), table)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
 def relate(workspace, person, relations, **more):

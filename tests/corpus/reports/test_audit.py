@@ -1,5 +1,6 @@
 import random
 import re
+import shutil
 
 import pytest
 from sklearn.metrics import roc_auc_score
@@ -90,3 +91,16 @@ def test_a_corpus_without_labels_can_be_audited(sanh, tmp_path):
     path = write_tsv(tmp_path / "a.tsv", numbered_rows(4), ("sentence1", "sentence2"))
     assert sanh("audit", path, "--json").json["overlap_auc"] is None
     assert "No pair has a label" in sanh("audit", path).stdout
+
+
+@pytest.mark.parametrize("wrapped", [False, True])
+def test_a_zip_of_folds_leaks_as_its_folder_does(sanh, tmp_path, wrapped):
+    rows, folder = list(numbered_rows(20, labelled=True)), tmp_path / "folds"
+    for fold, tested in (("fold1", rows[:10]), ("fold2", rows[10:])):
+        (folder / fold).mkdir(parents=True)
+        write_tsv(folder / fold / "train.tsv", rows)
+        write_tsv(folder / fold / "test.tsv", tested)
+    inside = (tmp_path, "folds") if wrapped else (folder,)
+    archive = shutil.make_archive(tmp_path / "packed", "zip", *inside)
+    leaks = [sanh("audit", path, "--json").json["leaked_sentences"] for path in (folder, archive)]
+    assert leaks == [40, 40]
