@@ -59,8 +59,7 @@ def search_warning(workspace: Workspace) -> str | None:
     return _(
         "Nothing has been searched by meaning, so pairs can be chosen only by their shared words. "
         "In mined news that gives hardly one hard paraphrase in a hundred pairs. Start the search "
-        "on the page Hard pairs, or with `sanh funnel`. Pairs that nobody has been given yet are "
-        "chosen again as it goes."
+        "now: pairs that nobody has been given yet are chosen again as it goes."
     )
 
 
@@ -70,7 +69,8 @@ def open_round(call: Call, params: OpenRoundParams) -> OpenedRound:
     opened = _open(call, params)
     by_strategy = opened.strategy in STRATEGIES and opened.strategy != "random"
     warning = by_strategy and search_warning(call.workspace)
-    warnings = [warning] if warning else []
+    how = _("It is on the page Hard pairs, and the command is `sanh funnel`.")
+    warnings = [f"{warning} {how}"] if warning else []
     return OpenedRound(
         **asdict(opened), warnings=warnings + round_warnings(call.workspace, opened.id)
     )

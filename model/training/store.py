@@ -5,7 +5,6 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from sqlalchemy import func, insert, select
@@ -15,6 +14,7 @@ from corpus.language import _
 from corpus.pairs.scores import active_model_id
 from corpus.records import Progress, no_progress
 from corpus.workspace import Workspace
+from corpus.workspace.staging import staging_folder
 from db.tables.models import models
 from model.base import Context, Scorer
 from model.scorers import entry_of, make_scorer
@@ -92,10 +92,7 @@ def store_model(
     metrics: Mapping[str, Any],
 ) -> StoredModel:
     """Store the next version. Its files are in place before its row can be seen."""
-    (workspace.home / "models").mkdir(exist_ok=True)
-    with TemporaryDirectory(prefix=".draft-", dir=workspace.home / "models") as temporary:
-        draft = Path(temporary, name)
-        draft.mkdir()
+    with staging_folder(workspace.home / "models") as draft:
         scorer.save(draft)
         with workspace.write() as connection:
             newest = select(func.max(models.c.version)).where(models.c.name == name)

@@ -21,6 +21,7 @@ from annotator.web.uploads import saved_upload
 from annotator.web.visit import Visit, showing_errors
 from corpus.accounts.people import list_people
 from corpus.labelling import rounds
+from corpus.labelling.guidelines import offers_new_guideline
 from corpus.labelling.members import labels_by_member
 from corpus.labelling.practice import ABOUT_SHIPPED_SET, shipped_pairs
 from corpus.language import _
@@ -39,6 +40,10 @@ def show(visit: Visit) -> None:
     if warning := search_warning(visit.workspace):
         st.warning(literal(warning))
         page_link("funnel", _("Find hard pairs"))
+    if offers_new_guideline(visit.workspace):
+        page_link(
+            "guideline", _("Your guideline does not explain the relations yet: see the new one")
+        )
     with st.expander(_("Open a round"), expanded=not any_open), showing_errors():
         tasks = {"label": _("Label pairs")} | {key: _(kind.title) for key, kind in KINDS.items()}
         task = st.radio(

@@ -138,6 +138,7 @@ class RowReader:
             group=self._text(number, roles["group"]) or None if "group" in roles else None,
             split=parse_split(roles.get("split", "")) or self._split,
             origin=cast(Origin, roles["origin"]) if roles.get("origin") in _ORIGINS else "imported",
+            relation=answer.relation if answer else None,
         )
         lineage = None
         if "parent" in roles:

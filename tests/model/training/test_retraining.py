@@ -8,7 +8,6 @@ from annotator.operations.scoring import rollback
 from corpus.adjudication.second_look import doubted_pairs
 from corpus.errors import UserError
 from corpus.records import Pair
-from db.tables.pairs import imported_labels
 from model.active_settings import ActiveSettings
 from model.base import Context
 from model.selection.choose import choose_pairs
@@ -82,17 +81,18 @@ def test_relations_are_learnt_and_follow_the_order_of_the_sentences():
     assert fit_scorer("evidence", made(5, False)).relations(new) is None
 
 
-def test_evaluation_gives_accuracy_by_relation_and_is_kept_for_the_app(sanh, workspace):
-    kinds = [(18, 0.7, 1, "same"), (18, 0.1, 0, "different"), (6, 0.7, 0, "contradiction")]
-    for size, wor, label, relation in kinds:
-        own = imported_labels.c.pair_id.in_(add_read(workspace, size, wor, label=label))
-        with workspace.write() as connection:
-            connection.execute(imported_labels.update().where(own).values(relation=relation))
-    report = sanh("evaluate", "--model", "overlap", "--json").json
+def test_evaluation_gives_accuracy_by_relation_and_is_kept_for_the_app(sanh, workspace, tmp_path):
+    kinds = [(0.7, "same")] * 3 + [(0.1, "different")] * 3 + [(0.7, "contradiction")]
+    lines = ["\t".join([*with_overlap(wor), relation]) for wor, relation in kinds * 6]
+    (data := tmp_path / "a.tsv").write_text("\n".join(["sentence1\tsentence2\trelation", *lines]))
+    report = sanh("evaluate", data, "--model", "overlap", "--json").json
     found = {name: (one["n"], one["accuracy"]) for name, one in report["relations"].items()}
     assert found == {"same": (18, 1), "contradiction": (6, 0), "different": (18, 1)}
     assert (workspace.home / "evaluations" / f"{report['evaluation']}.json").exists()
-    assert "contradiction" in sanh("evaluate", "--model", "overlap").stdout
+    assert "contradiction" in sanh("evaluate", data, "--model", "overlap").stdout
+    sanh("train", data, "--model", "evidence")
+    named = sanh("score", data, "--model", "evidence", "--json").json["relations"]
+    assert named[:6] == [relation for _wor, relation in kinds[:6]]
 
 
 def test_a_poor_model_is_neither_recommended_nor_put_to_use_by_the_page(sanh, workspace, tmp_path):
