@@ -1,6 +1,7 @@
 """Running a sentence-pair classifier in both directions. Imports torch."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import Any
 
@@ -13,15 +14,16 @@ from corpus.compute.parallel import chunked
 from corpus.errors import UserError
 from corpus.language import _
 from model.entailment.lean_deberta import LeanDeberta, fits
-from model.neural.pretrained import fast_arithmetic, load_pretrained
+from model.neural.eight_bits import eight_bits_work
+from model.neural.pretrained import has_bfloat16, load_pretrained
 
 CLASSES = ("entailment", "neutral", "contradiction")
 MAX_TOKENS = 512
-_PAIRS_PER_BATCH = 16
+_DIRECTIONS_PER_BATCH = 32
 
 
 def load_entailment_model(name: str) -> tuple[Any, Any, list[int]]:
-    """The tokenizer, the network, and where each of `CLASSES` is among its outputs."""
+    """Return the tokenizer, the network, and where each of `CLASSES` is among its outputs."""
     tokenizer, network = load_pretrained(AutoModelForSequenceClassification, name)
     columns = {str(label).lower(): int(index) for index, label in network.config.id2label.items()}
     if set(columns) != set(CLASSES):
@@ -37,40 +39,66 @@ def load_entailment_model(name: str) -> tuple[Any, Any, list[int]]:
 
 
 def encode_pairs(tokenizer: Any, network: Any, pairs: Sequence[tuple[str, str]]) -> Any:
-    """One batch, in which each pair is followed by its reverse."""
-    return tokenizer(
-        [text for pair in pairs for text in pair],
-        [text for pair in pairs for text in reversed(pair)],
-        truncation=True,
-        max_length=min(MAX_TOKENS, tokenizer.model_max_length, _positions(network)),
-        padding=True,
-        return_tensors="pt",
-    ).to(network.device)
+    """Make one batch, in which each pair is followed by its reverse."""
+    return _encode(tokenizer, network, [one for pair in pairs for one in (pair, pair[::-1])])
 
 
 def pair_logits(
     tokenizer: Any, network: Any, pairs: Sequence[tuple[str, str]]
 ) -> NDArray[np.float32]:
-    """Shaped (pairs, directions, classes). Pairs of similar length waste the least padding."""
-    with torch.inference_mode():
-        if network.device.type == "cpu" and fits(network.config):
-            lean = _lean(network)
+    """Read both directions at full precision. The shape is (pairs, directions, classes)."""
+    if _runs_lean(network):
+        lean = _lean(network, torch.bfloat16 if has_bfloat16() else torch.float32)
+        with torch.inference_mode():
             logits = [lean(encode_pairs(tokenizer, network, [pair]).input_ids) for pair in pairs]
-        else:
-            logits = [
-                network(**encode_pairs(tokenizer, network, batch)).logits
-                for batch in chunked(pairs, _PAIRS_PER_BATCH)
-            ]
-        return torch.cat(logits).float().cpu().numpy().reshape(len(pairs), 2, -1)
+    else:
+        logits = _in_batches(tokenizer, network, [one for p in pairs for one in (p, p[::-1])])
+    return torch.cat(logits).float().cpu().numpy().reshape(len(pairs), 2, -1)
 
 
-def _positions(network: Any) -> int:
+def quick_logits(
+    tokenizer: Any, network: Any, directions: Sequence[tuple[str, str]]
+) -> NDArray[np.float32]:
+    """Read (premise, hypothesis) in the quickest arithmetic that this machine has."""
+    if not _runs_lean(network):
+        return torch.cat(_in_batches(tokenizer, network, directions)).float().cpu().numpy()
+    eight_bits = torch.int8 if eight_bits_work() else torch.float32
+    lean = _lean(network, torch.bfloat16 if has_bfloat16() else eight_bits)
+    inputs = [_encode(tokenizer, network, [one]).input_ids for one in directions]
+    # A core for each pair: the products are too small for several cores to share one well.
+    cores = torch.get_num_threads()
+    try:
+        with ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+            return torch.cat(list(pool.map(torch.inference_mode()(lean.__call__), inputs))).numpy()
+    finally:
+        torch.set_num_threads(cores)
+
+
+def _encode(tokenizer: Any, network: Any, directions: Sequence[tuple[str, str]]) -> Any:
     # RoBERTa's family spends two of its positions on padding.
-    return int(network.config.max_position_embeddings) - 2
+    positions = int(network.config.max_position_embeddings) - 2
+    return tokenizer(
+        [premise for premise, _hypothesis in directions],
+        [hypothesis for _premise, hypothesis in directions],
+        truncation=True,
+        max_length=min(MAX_TOKENS, tokenizer.model_max_length, positions),
+        padding=True,
+        return_tensors="pt",
+    ).to(network.device)
 
 
-@lru_cache(maxsize=1)
-def _lean(network: Any) -> LeanDeberta:
-    with fast_arithmetic():
-        halved = torch.is_autocast_enabled("cpu")
-    return LeanDeberta(network, torch.bfloat16 if halved else torch.float32)
+def _in_batches(
+    tokenizer: Any, network: Any, directions: Sequence[tuple[str, str]]
+) -> list[torch.Tensor]:
+    with torch.inference_mode():
+        batches = chunked(directions, _DIRECTIONS_PER_BATCH)
+        return [network(**_encode(tokenizer, network, batch)).logits for batch in batches]
+
+
+def _runs_lean(network: Any) -> bool:
+    return network.device.type == "cpu" and fits(network.config)
+
+
+@lru_cache(maxsize=2)
+def _lean(network: Any, dtype: torch.dtype) -> LeanDeberta:
+    return LeanDeberta(network, dtype)

@@ -18,13 +18,14 @@ from corpus.language import _
 from corpus.records import Progress, no_progress
 from corpus.text.spelling import display_text
 from corpus.text.tagging import tag_sentences
-from model.neural.pretrained import config_file, fast_arithmetic, fingerprint, load_pretrained
+from model.neural.downloads import is_folder, model_folder
+from model.neural.pretrained import download, fast_arithmetic, fingerprint, load_pretrained
 
 Vectors = NDArray[np.float32]
 Pooling = Literal["mean", "max", "cls"]
 # A stored model must find its encoder's folder from wherever it is run.
 EncoderName = Annotated[
-    str, AfterValidator(lambda name: str(Path(name).resolve()) if _is_folder(name) else name)
+    str, AfterValidator(lambda name: str(Path(name).resolve()) if is_folder(name) else name)
 ]
 
 ENCODERS = {
@@ -42,10 +43,15 @@ _SENTENCES_PER_CHUNK = 192
 _TOKENS_PER_BATCH = 2048
 
 
+def encoder_name(encoder: str) -> str:
+    """Return the hub name or folder for a short name such as minilm."""
+    return ENCODERS.get(encoder.lower(), encoder)
+
+
 def sentence_vectors(
     sentences: Sequence[str], *, encoder: str = DEFAULT_ENCODER, progress: Progress = no_progress
 ) -> Vectors:
-    """The mean of the last layer at unit length, as sentence-transformers models are trained."""
+    """Return the mean of the last layer at unit length, as sentence-transformers does."""
     return unit_length(_vectors(sentences, encoder, SECOND_TO_LAST, "mean", progress)[:, 1])
 
 
@@ -57,7 +63,7 @@ def feature_vectors(
     pooling: Pooling = "mean",
     progress: Progress = no_progress,
 ) -> Vectors:
-    """One layer's output, pooled. Layer 0 is the embeddings and -1 the last."""
+    """Return one layer's output, pooled. Layer 0 is the embeddings and -1 the last."""
     return _vectors(sentences, encoder, layer, pooling, progress)[:, 0]
 
 
@@ -69,7 +75,7 @@ def unit_length(vectors: Vectors) -> Vectors:
 def encoder_input(
     sentences: Sequence[str], name: str, *, progress: Progress = no_progress
 ) -> list[str]:
-    """The text as the encoder saw it in training: PhoBERT read segmented words (giáo_viên)."""
+    """Write sentences as the encoder saw them in training: PhoBERT read words as giáo_viên."""
     segmented = _config(name).get("tokenizer_class") == "PhobertTokenizer" or (
         (Path(name) / "bpe.codes").is_file()
     )
@@ -81,19 +87,16 @@ def encoder_input(
     ]
 
 
-def _is_folder(name: str) -> bool:
-    return (Path(name) / "config.json").is_file()
-
-
 def _config(name: str) -> dict[str, Any]:
-    return dict(json.loads(config_file(name).read_text(encoding="utf-8")))
+    return dict(json.loads((model_folder(name) / "config.json").read_text(encoding="utf-8")))
 
 
 def _vectors(
     sentences: Sequence[str], encoder: str, layer: int, pooling: Pooling, progress: Progress
 ) -> Vectors:
     """Shaped (sentences, 2, width): the chosen layer and the last, from one pass."""
-    name = ENCODERS.get(encoder.lower(), encoder)
+    name = encoder_name(encoder)
+    download(name, progress)
     values = cached(
         f"vectors {fingerprint(name)} {layer} {pooling}",
         encoder_input(sentences, name, progress=progress),

@@ -1,4 +1,4 @@
-"""Pretrained transformers by hub name or folder. The hub is asked only for what is not here."""
+"""Pretrained transformers by hub name or folder, checked before they are used."""
 
 from contextlib import AbstractContextManager
 from functools import lru_cache
@@ -7,56 +7,70 @@ from typing import Any
 
 from corpus.errors import UserError
 from corpus.language import _
-
-
-def config_file(name: str) -> Path:
-    """The model's config.json, fetched if need be. Imports no torch."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    if (Path(name) / "config.json").is_file():
-        return Path(name) / "config.json"
-    try:
-        known = try_to_load_from_cache(name, "config.json")
-        return Path(known if isinstance(known, str) else hf_hub_download(name, "config.json"))
-    except Exception as error:  # The hub's client raises its HTTP library's errors too.
-        raise _unavailable(name, error) from error
+from corpus.records import Progress, no_progress
+from model.neural.downloads import (
+    finish_download,
+    is_downloaded,
+    is_folder,
+    model_folder,
+    unavailable,
+)
 
 
 def fingerprint(name: str) -> str:
-    """Changes when the weights do, so that a cache never answers for another model."""
-    folder = config_file(name).parent
-    if not Path(name).is_dir():
-        return f"{name}@{folder.name}"
+    """Name a model's weights, so that a cache never answers for another model.
+
+    It starts with "verified" because a cache may still hold what an incomplete model computed.
+    """
+    folder = model_folder(name)
+    if not is_folder(name):
+        return f"verified {name}@{folder.name}"
     files = sorted(path for path in folder.iterdir() if path.is_file())
-    return " ".join(f"{p.name}:{p.stat().st_size}:{p.stat().st_mtime_ns}" for p in files)
+    return "verified " + " ".join(
+        f"{p.name}:{p.stat().st_size}:{p.stat().st_mtime_ns}" for p in files
+    )
+
+
+def download(name: str, progress: Progress = no_progress) -> None:
+    """Fetch a hub model unless it is here already."""
+    if not is_folder(name) and not is_downloaded(name):
+        finish_download(name, progress)
 
 
 def load_pretrained(auto_class: Any, name: str) -> tuple[Any, Any]:
-    """(tokenizer, model), ready to infer and shared within the process: copy it to train it."""
-    return _load(auto_class, name, fingerprint(name))
+    """Return the tokenizer and the model, shared within the process: copy it to train it."""
+    download(name)
+    try:
+        try:
+            return _load(auto_class, model_folder(name), fingerprint(name))
+        except Exception:
+            if is_folder(name):
+                raise
+            # A download may have stopped between two files of the weights or of the vocabulary.
+            finish_download(name)
+            return _load(auto_class, model_folder(name), fingerprint(name))
+    except UserError:
+        raise
+    except Exception as error:  # A damaged file raises whatever its parser does.
+        raise unavailable(name, error) from error
 
 
 @lru_cache(maxsize=2)
-def _load(auto_class: Any, name: str, _fingerprint: str) -> tuple[Any, Any]:
+def _load(auto_class: Any, folder: Path, _fingerprint: str) -> tuple[Any, Any]:
+    """Load from a folder, since with a hub name transformers converts .bin weights online."""
     from transformers import AutoTokenizer, logging
 
     logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-
-    def load(*, local_files_only: bool) -> tuple[Any, Any]:
-        # Bars are for downloads; reading from disk is too quick to need one.
-        bars = logging.disable_progress_bar if local_files_only else logging.enable_progress_bar
-        bars()  # type: ignore[no-untyped-call]
-        model = auto_class.from_pretrained(name, local_files_only=local_files_only, dtype="float32")
-        tokenizer = AutoTokenizer.from_pretrained(name, local_files_only=local_files_only)
-        return tokenizer, model.to(best_device()).eval()
-
-    try:
-        try:
-            return load(local_files_only=True)
-        except OSError:
-            return load(local_files_only=False)
-    except Exception as error:  # A damaged file raises whatever its parser does.
-        raise _unavailable(name, error) from error
+    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    model, loaded = auto_class.from_pretrained(folder, dtype="float32", output_loading_info=True)
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    # transformers makes up what it does not find: an empty vocabulary, or random weights.
+    if 2 * len(tokenizer) < model.config.vocab_size:
+        raise OSError(_("its vocabulary is missing from {folder}", folder=folder))
+    # An encoder's pooler is often left out, and Sánh never uses it.
+    if any(not key.startswith("pooler.") for key in loaded["missing_keys"]):
+        raise OSError(_("some of its weights are missing from {folder}", folder=folder))
+    return tokenizer, model.to(best_device()).eval()
 
 
 def best_device() -> Any:
@@ -65,21 +79,14 @@ def best_device() -> Any:
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
 
-def fast_arithmetic() -> AbstractContextManager[Any]:
-    """bfloat16 products on a processor that has them in hardware; elsewhere they are slower."""
+def has_bfloat16() -> bool:
+    """Say whether the processor multiplies in bfloat16. Elsewhere it is slower than float32."""
     import torch
 
-    return torch.autocast(
-        "cpu", torch.bfloat16, enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-    )
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-def _unavailable(name: str, error: Exception) -> UserError:
-    return UserError(
-        _(
-            "The pretrained model {name} could not be loaded ({reason}). Check its name and the "
-            "connection to huggingface.co, or give a folder that holds a copy of it.",
-            name=name,
-            reason=str(error).strip().partition("\n")[0] or type(error).__name__,
-        )
-    )
+def fast_arithmetic() -> AbstractContextManager[Any]:
+    import torch
+
+    return torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16())
