@@ -99,5 +99,5 @@ def gist_of(sentence: str) -> Gist:
         text = without(source, without(_LINKS, text, []), sources)
     text = without(_LINKS, _QUOTES.sub("", text).strip(), [])
     text = _DAY_AND_MONTH.sub(r"\1/\2", text).rstrip(" ,.") or whole
-    ending = "." if text[-1:].isalnum() else ""
+    ending = "" if text[-1:] in ".!?…" else "."
     return Gist(f"{text[:1].upper()}{text[1:]}{ending}", tuple(sources), tuple(details))

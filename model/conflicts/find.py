@@ -164,7 +164,8 @@ def _is_own_name(mention: _Mention, other: Tokens, in_place: bool) -> bool:
     foreign = [word for word in words if is_foreign(word) and len(word) > 3 and word.isalpha()]
     if tuple(words) in ALIASES or mention.words.isupper():
         return True
-    return not foreign or not _is_spelt_in(foreign[-1], other)
+    # One word in the place of a similar one is more often Iran for Iraq than a misspelling.
+    return not foreign or (in_place and len(words) == 1) or not _is_spelt_in(foreign[-1], other)
 
 
 def _starts_a_name(other: Tokens, words: list[str]) -> bool:

@@ -28,6 +28,7 @@ COMPOUNDS = Phrases(map(phrase_of, _LISTS["compounds"]))
 NOT_NEGATIONS = Phrases(map(phrase_of, _LISTS["not_negations"]))
 DENIALS = Phrases(map(phrase_of, _LISTS["denials"]))
 TITLES = Phrases(map(phrase_of, _LISTS["titles"]))
+LIGHT_SYLLABLES = frozenset(_LISTS["light"].split())
 
 # For each known name: every name of the same thing, and the usual names of others of its kind.
 ALIASES: dict[Phrase, list[Phrase]] = {}

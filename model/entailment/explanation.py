@@ -3,12 +3,12 @@
 from corpus.errors import NotFound
 from corpus.language import N_, _
 from corpus.pairs.final_labels import select_pairs
+from corpus.relations import Relation
 from corpus.workspace import Workspace
 from db.tables.pairs import pairs
 from db.tables.readings import readings
 from model.conflicts.find import find_conflicts
 from model.conflicts.possible import Kind
-from model.entailment.relations import Relation, relation_of
 
 _CLASHES: dict[Kind, str] = {
     "number": N_("Numbers differ: “{first}” against “{second}”."),
@@ -18,7 +18,9 @@ _CLASHES: dict[Kind, str] = {
     "role": N_("Roles are swapped: “{first}” against “{second}”."),
 }
 RELATIONS: dict[Relation, str] = {
-    "paraphrase": N_("Each sentence follows from the other"),
+    "same": N_("Each sentence follows from the other"),
+    "nearly_same": N_("The news is the same, apart from a source, a title or an exact figure"),
+    "both_add": N_("Each sentence has a fact that the other lacks"),
     "first_says_more": N_("Sentence 1 says more: it does not follow from sentence 2"),
     "second_says_more": N_("Sentence 2 says more: it does not follow from sentence 1"),
     "contradiction": N_("The sentences contradict each other"),
@@ -27,7 +29,7 @@ RELATIONS: dict[Relation, str] = {
 
 
 def explain_pair(workspace: Workspace, pair_id: int) -> list[str]:
-    """Plain sentences, to be shown literally. Sentences 1 and 2 are in their stored order."""
+    """Return plain sentences to show literally. Sentences 1 and 2 are in their stored order."""
     query = (
         select_pairs(readings)
         .outerjoin(readings, readings.c.pair_id == pairs.c.id)
@@ -37,15 +39,17 @@ def explain_pair(workspace: Workspace, pair_id: int) -> list[str]:
         row = connection.execute(query).first()
     if row is None:
         raise NotFound(_("There is no pair {id}.", id=pair_id))
-    if row.forward is None:
+    if row.relation is None:
         verdict = _(
             "The entailment model has not read this pair. It reads disputed pairs first when an "
             "administrator starts a search on the Hard pairs page."
         )
+    elif row.forward is None or row.backward is None:
+        verdict = _("The model's reading: {relation}.", relation=_(RELATIONS[row.relation]))
     else:
         verdict = _(
             "Entailment model: {relation} (1 → 2: {forward:.0%}, 2 → 1: {backward:.0%}).",
-            relation=_(RELATIONS[relation_of(row.forward, row.backward, row.contradiction)]),
+            relation=_(RELATIONS[row.relation]),
             forward=row.forward,
             backward=row.backward,
         )

@@ -1,23 +1,30 @@
-"""What the funnel has found so far. Reading it loads no model."""
+"""What the search has found so far. Nothing here loads a model."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, and_, func, select
+from sqlalchemy import ColumnElement, and_, func, select
 
 from corpus.pairs.bands import HIGH, LOW, overlap_band
-from corpus.pairs.final_labels import select_pairs
+from corpus.pairs.final_labels import is_candidate, select_pairs, usable
+from corpus.relations import Relation
 from corpus.workspace import Workspace
+from db.bulk import NotAmong
+from db.tables.labelling import round_items
 from db.tables.pairs import pairs
 from db.tables.readings import readings
-from model.entailment.relations import Relation, relation_of
-from model.funnel.queues import is_open_to_funnel
 
 IS_READ = readings.c.relation.is_not(None)
 CONFIRMED = and_(IS_READ, readings.c.meaning >= 0.5)
 REFUTED = and_(IS_READ, readings.c.meaning < 0.5)
-_HARD_PARAPHRASE = and_(overlap_band() == LOW, CONFIRMED)
-_HARD_NEGATIVE = and_(overlap_band() == HIGH, REFUTED)
+HARD_PARAPHRASE = and_(overlap_band() == LOW, CONFIRMED)
+HARD_NEGATIVE = and_(overlap_band() == HIGH, REFUTED)
+# One edit away from a hard paraphrase.
+NEAR_MISS = and_(
+    overlap_band() == LOW,
+    readings.c.relation.in_(["first_says_more", "second_says_more", "both_add"]),
+)
+IN_NO_ROUND = NotAmong(pairs.c.id, select(round_items.c.pair_id))
 
 
 @dataclass(frozen=True)
@@ -41,40 +48,66 @@ class Findings:
     top_negatives: list[Finding]
 
 
-def search_findings(workspace: Workspace, top: int = 0) -> Findings:
-    """Count the candidates at each stage, and list the `top` surest finds of each kind."""
-    stages = (readings.c.pair_id.is_not(None), IS_READ, _HARD_PARAPHRASE, _HARD_NEGATIVE)
-    counting = select(func.count(), *map(func.count().filter, stages))
-    with workspace.read() as connection:
-        counts = connection.execute(
-            counting.outerjoin_from(pairs, readings).where(is_open_to_funnel())
-        ).one()
-        paraphrases = _best(connection, _HARD_PARAPHRASE, readings.c.meaning.desc(), top)
-        negatives = _best(connection, _HARD_NEGATIVE, readings.c.meaning, top)
-    return Findings(*[*counts, paraphrases, negatives])
+@dataclass(frozen=True)
+class Stock:
+    """Counts that no label changes. The last two are of pairs that have been in no round."""
+
+    read: int
+    unused_paraphrases: int
+    near_misses: int
 
 
-def _best(
-    connection: Connection, kind: ColumnElement[bool], order: ColumnElement[Any], count: int
-) -> list[Finding]:
-    query = select_pairs(readings).join(readings, readings.c.pair_id == pairs.c.id)
-    rows = connection.execute(
-        query.where(kind, is_open_to_funnel()).order_by(order, pairs.c.id).limit(count)
-    )
-    return [
-        Finding(
-            row.id,
-            row.sentence1,
-            row.sentence2,
-            row.wor,
-            row.meaning,
-            relation_of(row.forward, row.backward, row.contradiction),
-        )
-        for row in rows
-    ]
+def is_open_to_search() -> ColumnElement[bool]:
+    """Filter for the candidates. Pairs that were written or made to order need no finding."""
+    return and_(is_candidate(), pairs.c.origin.in_(["mined", "imported"]))
 
 
 def searched(workspace: Workspace) -> bool:
     """Say whether the search has read any pair."""
     with workspace.read() as connection:
         return connection.scalar(select(readings.c.pair_id).where(IS_READ).limit(1)) is not None
+
+
+def search_stock(workspace: Workspace) -> Stock:
+    unused = (func.count().filter(kind, IN_NO_ROUND) for kind in (HARD_PARAPHRASE, NEAR_MISS))
+    query = select(func.count(), *unused).join_from(readings, pairs).where(IS_READ, usable())
+    with workspace.read() as connection:
+        return Stock(*map(int, connection.execute(query).one()))
+
+
+def search_findings(workspace: Workspace, top: int = 0) -> Findings:
+    """Count the candidates at each stage, and list the `top` best finds of each kind."""
+    stages = (readings.c.pair_id.is_not(None), IS_READ, HARD_PARAPHRASE, HARD_NEGATIVE)
+    counting = select(func.count(), *map(func.count().filter, stages))
+    with workspace.read() as connection:
+        query = counting.outerjoin_from(pairs, readings).where(is_open_to_search())
+        counts: list[Any] = list(connection.execute(query).one())
+    return Findings(*[*counts, hard_paraphrases(workspace, top), hard_negatives(workspace, top)])
+
+
+def hard_paraphrases(workspace: Workspace, count: int, *, unused: bool = False) -> list[Finding]:
+    """Return the surest first."""
+    return _best(workspace, HARD_PARAPHRASE, [readings.c.meaning.desc()], count, unused)
+
+
+def hard_negatives(workspace: Workspace, count: int, *, unused: bool = False) -> list[Finding]:
+    """Return contradictions first, and otherwise the surest."""
+    order = [readings.c.relation != "contradiction", readings.c.meaning]
+    return _best(workspace, HARD_NEGATIVE, order, count, unused)
+
+
+def near_misses(workspace: Workspace, count: int) -> list[Finding]:
+    """Return low-overlap pairs in which one or both say more, the nearest to a paraphrase first."""
+    return _best(workspace, NEAR_MISS, [readings.c.meaning.desc()], count, False)
+
+
+def _best(
+    workspace: Workspace, kind: ColumnElement[bool], order: list[Any], count: int, unused: bool
+) -> list[Finding]:
+    query = select_pairs(readings).join(readings, readings.c.pair_id == pairs.c.id)
+    query = query.where(kind, is_open_to_search(), *[IN_NO_ROUND] * unused)
+    with workspace.read() as connection:
+        return [
+            Finding(row.id, row.sentence1, row.sentence2, row.wor, row.meaning, row.relation)
+            for row in connection.execute(query.order_by(*order, pairs.c.id).limit(count))
+        ]

@@ -1,94 +1,139 @@
-"""The order in which each stage of the funnel takes the candidates."""
+"""Sharing the reading among the kinds of pair that a round needs, and among the splits."""
 
+import heapq
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import chain, zip_longest
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, and_, case, func, select
+import numpy as np
 
-from corpus.compute.parallel import chunked
-from corpus.pairs.bands import HIGH, LOW, MIDDLE, overlap_band
-from corpus.pairs.final_labels import (
-    first_sentence,
-    is_candidate,
-    second_sentence,
-    usable,
-    verdicts,
+from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
+from corpus.pairs.variants import Variants
+from model.entailment.clues import Column
+from model.entailment.weighing import Chances
+from model.funnel.candidates import Candidates, Flags
+
+# Train, dev and test. The small splits get a little more than their tenth, since a round takes
+# its share of them however few topics they have.
+SPLIT_SHARES = (0.76, 0.12, 0.12)
+_NEAR_COPY, _LOOK_ALIKE = 0.85, 0.5
+# Outlets copy each other. A pair counts for less once a variant of it, or of one of its
+# sentences, has been taken.
+_FOR_THE_SAME_PAIR, _FOR_THE_SAME_SENTENCE = 0.4, 0.85
+# Reading takes time by the length of the pair, plus about this many characters' worth.
+_FIXED_COST = 60
+# More than a day's reading.
+_LONGEST_QUEUE = 300_000
+
+# Takes the chances of some pairs, and the ratio of each one's shorter gist to its longer.
+Promise = Callable[[Chances, Column], Column]
+
+
+def _paraphrase(chances: Chances, _length_ratio: Column) -> Column:
+    return chances.paraphrase
+
+
+def _hard_negative(chances: Chances, length_ratio: Column) -> Column:
+    """Prefer contradictions, and pairs whose lengths do not give the answer away."""
+    others = chances.of("both_add") + chances.of("different")
+    return (chances.of("contradiction") + others / 4) * length_ratio
+
+
+@dataclass(frozen=True)
+class Goal:
+    share: float
+    among: Callable[[Candidates], Flags]
+    promise: Promise
+
+
+def _asked_for(all_: Candidates) -> Flags:
+    return all_.in_a_round & np.isnan(all_.meaning)
+
+
+def _overlap(least: float, most: float) -> Callable[[Candidates], Flags]:
+    return lambda all_: (least <= all_.wor) & (all_.wor < most) & ~_asked_for(all_)
+
+
+GOALS = (
+    # Hard paraphrases are by far the rarest, so they get most of the time.
+    Goal(0.76, _overlap(0, LOW_OVERLAP), _paraphrase),
+    Goal(0.09, _overlap(LOW_OVERLAP, HIGH_OVERLAP), _paraphrase),
+    Goal(0.03, _overlap(HIGH_OVERLAP, _NEAR_COPY), _paraphrase),
+    Goal(0.12, _overlap(_LOOK_ALIKE, np.inf), _hard_negative),
+    # The retrained model learns from the readings of the pairs that people label.
+    Goal(0.15, _asked_for, _paraphrase),
 )
-from db.tables.pairs import groups, pairs
-from db.tables.readings import readings
-
-# Hard paraphrases are far rarer than hard negatives, so they get most of the time.
-LOW_TURNS = 5
-# Outlets copy each other, so one sentence is in many near-identical pairs. The rest of them wait.
-PAIRS_PER_SENTENCE = 3
 
 
-def is_open_to_funnel() -> ColumnElement[bool]:
-    """No model chooses from the test groups, and a rule's pairs need no finding."""
-    choosable = select(groups.c.id).where(groups.c.split != "test")
-    return and_(is_candidate(), pairs.c.origin != "rule", pairs.c.group_id.in_(choosable))
+class Queue:
+    """The pairs of one goal and split. They wait by their words, then by a glance."""
+
+    def __init__(self, goal: Goal, share: float, among: Flags, plan: "Plan") -> None:
+        self.goal, self.share, self._plan = goal, share, plan
+        unread = np.isnan(plan.candidates.meaning)
+        self.taken = int((among & ~unread).sum())
+        self._uses: Counter[object] = Counter()
+        for index in np.flatnonzero(among & ~unread).tolist():
+            self._uses.update(plan.families(index))
+        waiting = np.flatnonzero(among & unread)
+        self._worth = goal.promise(plan.by_words, plan.length_ratio) / plan.cost
+        best = waiting[np.argsort(-self._worth[waiting], kind="stable")[:_LONGEST_QUEUE]]
+        self._waiting = list(zip((-self._worth[best]).tolist(), best.tolist(), strict=True))
+        # The pairs that have had their glance, each with its discount for being a variant.
+        self.shortlist: dict[int, float] = {}
+
+    def __len__(self) -> int:
+        return len(self._waiting) + len(self.shortlist)
+
+    def fill_shortlist(self, size: int) -> None:
+        while self._waiting and len(self.shortlist) < size:
+            listed_at, index = heapq.heappop(self._waiting)
+            both, *each = families = self._plan.families(index)
+            discount = _FOR_THE_SAME_PAIR ** self._uses[both]
+            discount *= _FOR_THE_SAME_SENTENCE ** max(self._uses[family] for family in each)
+            if (worth := float(self._worth[index] * discount)) < -listed_at:
+                heapq.heappush(self._waiting, (-worth, index))
+            else:
+                self._uses.update(families)
+                self.shortlist[index] = discount
+
+    def take(self, count: int, chances: Chances) -> list[int]:
+        """Take the best of the shortlist, given the chances of its pairs in order."""
+        listed = np.array(list(self.shortlist))
+        promise = self.goal.promise(chances, self._plan.length_ratio[listed])
+        worth = promise * list(self.shortlist.values()) / self._plan.cost[listed]
+        best: list[int] = listed[np.argsort(-worth, kind="stable")[:count]].tolist()
+        for index in best:
+            del self.shortlist[index]
+        self.taken += len(best)
+        return best
 
 
-def disputed_and_unread(connection: Connection) -> list[int]:
-    """An adjudicator is about to ask why, so these go before all others."""
-    verdict = verdicts().c
-    query = (
-        select(pairs.c.id)
-        .outerjoin(readings)
-        .where(pairs.c.id.in_(select(verdict.pair_id).where(verdict.state == "disputed")))
-        .where(usable(), readings.c.forward.is_(None))
-    )
-    return list(connection.scalars(query.order_by(pairs.c.id)))
+class Plan:
+    def __init__(self, candidates: Candidates) -> None:
+        self.candidates, self._variants = candidates, Variants()
+        self.by_words, lengths = candidates.by_words()
+        self.length_ratio = lengths[:, 1] / lengths[:, 0]
+        self.cost = lengths.sum(axis=1) + _FIXED_COST
+        self.queues = [
+            Queue(
+                goal, goal.share * share, goal.among(candidates) & (candidates.split == split), self
+            )
+            for goal in GOALS
+            for split, share in enumerate(SPLIT_SHARES)
+        ]
 
+    def families(self, index: int) -> tuple[object, ...]:
+        """Return keys that variants share: one for the pair, and one for each sentence."""
+        topic, pair = int(self.candidates.topic[index]), self.candidates.pair(index)
+        each = [self._variants.family(topic, text) for text in (pair.sentence1, pair.sentence2)]
+        return frozenset(each), *each
 
-def to_glance_at(connection: Connection) -> list[int]:
-    """By overlap. Sentences of very different lengths seldom say the same."""
-    first, second = func.length(first_sentence.c.text), func.length(second_sentence.c.text)
-    lengths = case((first < second, 1.0 * first / second), else_=1.0 * second / first)
-    query = (
-        select(pairs.c.id, overlap_band())
-        .join_from(pairs, first_sentence, pairs.c.sentence1_id == first_sentence.c.id)
-        .join(second_sentence, pairs.c.sentence2_id == second_sentence.c.id)
-        .outerjoin(readings, readings.c.pair_id == pairs.c.id)
-        .where(is_open_to_funnel(), readings.c.pair_id.is_(None))
-        .order_by((pairs.c.wor * lengths).desc(), pairs.c.id)
-    )
-    return _bands_in_turn((pair_id, band) for pair_id, band in connection.execute(query))
-
-
-def to_read(connection: Connection) -> list[int]:
-    """The likeliest paraphrases where overlap is low, and the least likely where it is high."""
-    promise = case((overlap_band() == HIGH, 1 - readings.c.meaning), else_=readings.c.meaning)
-    query = (
-        select(pairs.c.id, overlap_band(), pairs.c.sentence1_id, pairs.c.sentence2_id)
-        .join(readings)
-        .where(is_open_to_funnel(), readings.c.forward.is_(None))
-        .order_by(promise.desc(), pairs.c.id)
-    )
-    return _bands_in_turn((row[0], row[1]) for row in _spread(connection.execute(query)))
-
-
-def _spread(rows: Iterable[Sequence[Any]]) -> list[Sequence[Any]]:
-    uses: Counter[tuple[int, int]] = Counter()
-    now, later = [], []
-    for row in rows:
-        _id, band, *sentences = row
-        keys = [(band, sentence) for sentence in sentences]
-        if all(uses[key] < PAIRS_PER_SENTENCE for key in keys):
-            uses.update(keys)
-            now.append(row)
-        else:
-            later.append(row)
-    return now + later
-
-
-def _bands_in_turn(ranked: Iterable[tuple[int, int]]) -> list[int]:
-    """The two hard bands share the time; the middle one gets what they leave."""
-    bands: dict[int, list[int]] = {LOW: [], MIDDLE: [], HIGH: []}
-    for pair_id, band in ranked:
-        bands[band].append(pair_id)
-    nothing: list[int] = []
-    turns = zip_longest(chunked(bands[LOW], LOW_TURNS), chunked(bands[HIGH], 1), fillvalue=nothing)
-    return [*chain.from_iterable(chain.from_iterable(turns)), *bands[MIDDLE]]
+    def turns(self, count: int) -> list[Queue]:
+        """Give each of the next readings to the queue that is furthest behind its share."""
+        given: Counter[Queue] = Counter()
+        turns: list[Queue] = []
+        while len(turns) < count and (open_ := [q for q in self.queues if given[q] < len(q)]):
+            turns.append(min(open_, key=lambda q: (q.taken + given[q] + 1) / q.share))
+            given[turns[-1]] += 1
+        return turns

@@ -1,137 +1,193 @@
-"""Running the funnel for as long as the user allows. Every step is stored when it ends."""
+"""Running the search for as long as the user allows. Every step is stored when it ends."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
-from typing import Any
 
-from sqlalchemy import Connection, delete, select
+import numpy as np
+from filelock import Timeout
 
 from corpus.compute.parallel import chunked
 from corpus.language import _
-from corpus.pairs.final_labels import select_pairs
-from corpus.records import Pair, Progress, no_progress
+from corpus.pairs.bands import LOW_OVERLAP
+from corpus.records import Progress, no_progress
 from corpus.workspace import Workspace
-from corpus.workspace.batches import ROWS_PER_WRITE, short_write
-from db.bulk import insert_rows, select_in
-from db.tables.pairs import pairs
-from db.tables.readings import readings
-from model.conflicts.find import find_conflicts
-from model.entailment.judging import CONTRADICTION, ENTAILMENT, judge_pairs, mutual_entailment
-from model.entailment.relations import relation_of
-from model.funnel.estimate import at_a_glance, once_read
-from model.funnel.queues import disputed_and_unread, to_glance_at, to_read
+from model.entailment.reader import Reader
+from model.funnel.candidates import Candidates, load_candidates
+from model.funnel.examining import Glance, glance_at, store_readings
+from model.funnel.queues import Plan
+from model.funnel.ranking import Ranker
+from model.funnel.readiness import newest_pair, search_lock
 from model.funnel.settings import FunnelSettings
-from model.neural.cosines import pair_cosines
+from model.neural.encoding import get_encoder_ready
 
-# Of the budget, at most; what sentence vectors leave goes to entailment.
-VECTOR_SHARE = 1 / 3
-_SECONDS_PER_STEP = 15
-_GLANCES_PER_STEP = range(100, 5000)
-_READINGS_PER_STEP = range(2, 64)
+# A glance costs a tenth of a reading.
+GLANCES_PER_READING = 2.5
+# The ranker learns between cycles. They start small, so that the first finds come soon.
+_FIRST_CYCLE, _LONGEST_CYCLE = 32, 256
+_GLANCES_PER_STEP = 256
+_SECONDS_PER_STEP = 8
+_READINGS_RECALLED = 2000
 
 Clock = Callable[[], float]
 
 
-@dataclass(frozen=True)
+@dataclass
 class FunnelRun:
-    """How many pairs each stage took in this run."""
+    """The pairs that a run compared by vectors and read, and the hard paraphrases that it found."""
 
-    encoded: int
-    checked: int
-    seconds: float
+    encoded: int = 0
+    checked: int = 0
+    seconds: float = 0.0
+    found: int = 0
+    newest_pair: int = 0
 
 
 def run_funnel(
     workspace: Workspace,
     *,
     seconds: float,
+    spent: float = 0,
     progress: Progress = no_progress,
     clock: Clock = time.monotonic,
 ) -> FunnelRun:
-    """Go on from where the last run stopped."""
-    settings, start = FunnelSettings.load(workspace), clock()
+    """Search until `seconds` are used, of which an interrupted run has `spent` some already.
 
-    def stage(queue: Callable[[Connection], list[int]], *, read: bool) -> int:
-        title = (
-            _("Checking entailment, seconds") if read else _("Comparing sentence vectors, seconds")
-        )
-        with workspace.read() as connection:
-            ids = queue(connection)
+    Waiting for another search, downloading and loading use none of them.
+    """
+    settings = FunnelSettings.load(workspace)
+    reader, run = settings.make_reader(), FunnelRun(newest_pair=newest_pair(workspace))
 
-        def report(*_inner: object) -> None:
-            progress(title, min(round(clock() - start), round(seconds)), round(seconds))
+    def report(stage: str) -> None:
+        progress(stage, round(min(clock() - start, seconds)), round(seconds))
 
-        def step(some: Sequence[int]) -> None:
-            report()
-            _examine(workspace, some, settings, report, read=read)
+    def time_left() -> float:
+        return start + seconds - clock()
 
-        sizes, share = (_READINGS_PER_STEP, 1) if read else (_GLANCES_PER_STEP, VECTOR_SHARE)
-        return in_time(step, ids, sizes, deadline=start + share * seconds, clock=clock)
+    def report_pause(stage: str) -> None:
+        # A job's progress is also its record of the time spent, should it be interrupted again.
+        progress(stage, *((round(spent), round(seconds)) if spent else (0, 0)))
 
-    checked = stage(disputed_and_unread, read=True)
-    encoded = stage(to_glance_at, read=False)
-    checked += stage(to_read, read=True)
-    return FunnelRun(encoded, checked, round(clock() - start, 1))
-
-
-def in_time(
-    step: Callable[[Sequence[int]], None],
-    ids: Sequence[int],
-    sizes: range,
-    *,
-    deadline: float,
-    clock: Clock,
-) -> int:
-    """Work through `ids` in steps that suit this machine's speed. Returns how many were done."""
-    done, size = 0, sizes.start
-    while done < len(ids) and (started := clock()) < deadline:
-        some = ids[done : done + size]
-        step(some)
-        done += len(some)
-        rate = len(some) / max(clock() - started, 1e-3)
-        fitting = int(rate * min(_SECONDS_PER_STEP, deadline - clock()))
-        size = max(sizes.start, min(fitting, 2 * size, sizes.stop))
-    return done
+    with _turn_to_search(workspace, report_pause):
+        start = clock() - spent
+        report(_("Ranking the candidates by their words, seconds"))
+        candidates = load_candidates(workspace, reader.name)
+        if np.isnan(candidates.meaning).any():
+            plan, paused = Plan(candidates), clock()
+            report_pause(_("Loading the sentence encoder"))
+            get_encoder_ready(settings.encoder, progress)
+            report_pause(_("Loading the model that reads pairs"))
+            reader.get_ready(progress)
+            start += clock() - paused
+            search = _Search(
+                workspace, candidates, settings.encoder, reader, run, report, time_left
+            )
+            search.read(np.flatnonzero(candidates.disputed).tolist(), thoroughly=True)
+            search.follow(plan)
+    run.seconds = round(clock() - start, 1)
+    return run
 
 
-def _examine(
-    workspace: Workspace,
-    ids: Sequence[int],
-    settings: FunnelSettings,
-    progress: Progress,
-    *,
-    read: bool,
-) -> None:
-    with workspace.read() as connection:
-        found = select_in(connection, select_pairs(), pairs.c.id, ids)
-        some = [Pair(row.sentence1, row.sentence2, id=row.id) for row in found]
-    cosines = pair_cosines(some, encoder=settings.encoder, progress=progress)
-    rows: list[dict[str, Any]] = []
-    for pair, cosine in zip(some, cosines.tolist(), strict=True):
-        conflicts = find_conflicts(pair.sentence1, pair.sentence2)
-        meaning = at_a_glance(cosine, pair.sentence1, pair.sentence2, conflicts)
-        clashes = sum(conflict.is_clash for conflict in conflicts)
-        rows.append(
-            {"pair_id": pair.id, "cosine": cosine, "conflicts": clashes, "meaning": meaning}
-        )
-    if read:
-        judged = judge_pairs(some, model=settings.entailment_model, progress=progress)
-        for row, both, mutual in zip(rows, judged, mutual_entailment(judged).tolist(), strict=True):
-            row["forward"], row["backward"] = both[:, ENTAILMENT].tolist()
-            row["contradiction"] = float(both[:, CONTRADICTION].min())
-            row["meaning"] = once_read(row["meaning"], mutual)
-            relation = relation_of(row["forward"], row["backward"], row["contradiction"])
-            row["relation"] = "same" if relation == "paraphrase" else relation
-    for chunk in chunked(rows, ROWS_PER_WRITE):
-        _store(workspace, chunk)
+def _turn_to_search(
+    workspace: Workspace, report: Callable[[str], None]
+) -> AbstractContextManager[object]:
+    while True:
+        with suppress(Timeout):
+            return search_lock(workspace).acquire(timeout=1)
+        report(_("Waiting for another search to end"))
 
 
-def _store(workspace: Workspace, rows: list[dict[str, Any]]) -> None:
-    ids = [row["pair_id"] for row in rows]
-    with short_write(workspace) as connection:
-        # A pair may have been taken down meanwhile.
-        there = set(connection.scalars(select(pairs.c.id).where(pairs.c.id.in_(ids))))
-        connection.execute(delete(readings).where(readings.c.pair_id.in_(ids)))
-        values = [tuple(row.values()) for row in rows if row["pair_id"] in there]
-        insert_rows(connection, readings, list(rows[0]), values)
+class _Search:
+    """Pairs are named by their position in `candidates`."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        candidates: Candidates,
+        encoder: str,
+        reader: Reader,
+        run: FunnelRun,
+        report: Callable[[str], None],
+        seconds_left: Clock,
+    ) -> None:
+        self._workspace, self._candidates, self._encoder = workspace, candidates, encoder
+        self._reader, self._report, self._seconds_left = reader, report, seconds_left
+        self._glances: dict[int, Glance] = {}
+        self._ranker, self._step, self._pace = Ranker(), 2, 0.0
+        self._run = run
+
+    def follow(self, plan: Plan) -> None:
+        earlier = np.flatnonzero(~np.isnan(self._candidates.meaning))[-_READINGS_RECALLED:].tolist()
+        if self._glance(earlier):
+            for index in earlier:
+                self._teach(index)
+        size = _FIRST_CYCLE
+        while self._seconds_left() > 0 and (turns := plan.turns(size)):
+            wanted = Counter(turns)
+            for queue, count in wanted.items():
+                queue.fill_shortlist(
+                    round(GLANCES_PER_READING * (queue.taken + count)) - queue.taken
+                )
+            if not self._glance([index for queue in wanted for index in queue.shortlist]):
+                return
+            self._ranker.refit()
+            chosen: dict[object, Iterator[int]] = {}
+            for queue, count in wanted.items():
+                listed = list(queue.shortlist)
+                glances = [self._glances[index] for index in listed]
+                chances = self._ranker.chances(glances, self._candidates.topic[listed].tolist())
+                chosen[queue] = iter(queue.take(count, chances))
+            self.read([next(chosen[queue]) for queue in turns])
+            # The glances for a cycle come first, so its readings should fit in the time left.
+            fitting = int(0.8 * self._pace * self._seconds_left())
+            size = max(_FIRST_CYCLE // 4, min(2 * size, _LONGEST_CYCLE, fitting))
+
+    def read(self, indices: Sequence[int], *, thoroughly: bool = False) -> None:
+        """Read those that are unread, in steps that suit this machine, until the time is up."""
+        all_ = self._candidates
+        unread = [index for index in dict.fromkeys(indices) if np.isnan(all_.meaning[index])]
+        while (
+            unread
+            and self._glance(some := unread[: self._step])
+            and (left := self._seconds_left()) > 0
+        ):
+            del unread[: len(some)]
+            self._report(_("Checking entailment, seconds"))
+            verdicts = self._reader.read(
+                [all_.pair(index) for index in some], thoroughly=thoroughly
+            )
+            found = {}
+            for index, verdict in zip(some, verdicts, strict=True):
+                found[int(all_.ids[index])] = self._glances[index].reading.judged(
+                    verdict, self._reader
+                )
+                all_.meaning[index] = verdict.meaning
+                self._run.found += bool(verdict.meaning >= 0.5 and all_.wor[index] < LOW_OVERLAP)
+                self._teach(index)
+            store_readings(self._workspace, found)
+            self._run.checked += len(some)
+            self._pace = len(some) / max(left - (left := self._seconds_left()), 1e-3)
+            self._step = max(2, min(2 * self._step, int(self._pace * min(_SECONDS_PER_STEP, left))))
+
+    def _glance(self, indices: Sequence[int]) -> bool:
+        """Glance at those that have had none, and say whether the time sufficed."""
+        stage = _("Comparing sentence vectors, seconds")
+        unseen = [index for index in dict.fromkeys(indices) if index not in self._glances]
+        for some in chunked(unseen, _GLANCES_PER_STEP):
+            if self._seconds_left() <= 0:
+                return False
+            pairs = [self._candidates.pair(index) for index in some]
+            glances = glance_at(pairs, self._encoder, lambda *_inner: self._report(stage))
+            self._glances.update(zip(some, glances, strict=True))
+            ids = self._candidates.ids[some].tolist()
+            found = {pair_id: glance.reading for pair_id, glance in zip(ids, glances, strict=True)}
+            self._run.encoded += store_readings(self._workspace, found)
+        return True
+
+    def _teach(self, index: int) -> None:
+        # Which pairs are disputed depends on people's labels, so those teach nothing.
+        if not self._candidates.disputed[index]:
+            topic, meaning = self._candidates.topic[index], self._candidates.meaning[index]
+            self._ranker.teach(self._glances[index], int(topic), float(meaning))

@@ -2,6 +2,7 @@
 
 from corpus.workspace.settings import Section
 from model.entailment.judging import DEFAULT_MODEL
+from model.entailment.reader import EntailmentReader, Reader
 from model.neural.encoding import DEFAULT_ENCODER
 
 
@@ -11,3 +12,8 @@ class FunnelSettings(Section):
     # Each a name on the Hugging Face hub, or a folder.
     encoder: str = DEFAULT_ENCODER
     entailment_model: str = DEFAULT_MODEL
+    # Whether the search, once started, goes on by itself while open rounds need pairs.
+    automatic: bool = True
+
+    def make_reader(self) -> Reader:
+        return EntailmentReader(self.entailment_model)

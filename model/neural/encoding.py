@@ -48,6 +48,14 @@ def encoder_name(encoder: str) -> str:
     return ENCODERS.get(encoder.lower(), encoder)
 
 
+def get_encoder_ready(encoder: str, progress: Progress = no_progress) -> None:
+    """Download and load an encoder now, so that encoding does not wait for it later."""
+    download(encoder_name(encoder), progress)
+    from transformers import AutoModel
+
+    load_pretrained(AutoModel, encoder_name(encoder))
+
+
 def sentence_vectors(
     sentences: Sequence[str], *, encoder: str = DEFAULT_ENCODER, progress: Progress = no_progress
 ) -> Vectors:

@@ -3,9 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from corpus.records import Pair
-from model.base import Options, Scorer, Scores
+from corpus.relations import Relation
+from model.base import Context, Options, Scorer, Scores
 from model.entailment.judging import DEFAULT_MODEL, judge_pairs, mutual_entailment
+from model.entailment.reader import EntailmentReader, Verdict
+from model.entailment.weighing import WEIGHTS_FILE, Weights
 
 
 class EntailOptions(Options):
@@ -15,15 +20,32 @@ class EntailOptions(Options):
 class Entail(Scorer[EntailOptions]):
     options_type = EntailOptions
 
+    def __init__(self, options: EntailOptions, context: Context) -> None:
+        super().__init__(options, context)
+        # None in a model that was stored without weights. It scores by the weaker direction alone.
+        self._weights: Weights | None = Weights()
+
     def fit(self, pairs: Sequence[Pair]) -> None:
         """There is nothing to learn."""
 
     def score(self, pairs: Sequence[Pair]) -> Scores:
+        if self._weights:
+            return np.array([verdict.meaning for verdict in self._read(pairs)])
         model, progress = self.options.entailment_model, self.context.progress
         return mutual_entailment(judge_pairs(pairs, model=model, progress=progress))
 
+    def relations(self, pairs: Sequence[Pair]) -> list[Relation] | None:
+        return [verdict.relation for verdict in self._read(pairs)] if self._weights else None
+
     def save(self, folder: Path) -> None:
-        """There is nothing to keep but the options."""
+        """Keep the weights, so that a later version's do not change this model's scores."""
+        if self._weights:
+            (folder / WEIGHTS_FILE.name).write_text(self._weights.text, encoding="utf-8")
 
     def load(self, folder: Path) -> None:
-        """There is nothing to read."""
+        stored = folder / WEIGHTS_FILE.name
+        self._weights = Weights(stored) if stored.is_file() else None
+
+    def _read(self, pairs: Sequence[Pair]) -> list[Verdict]:
+        reader = EntailmentReader(self.options.entailment_model, self._weights)
+        return reader.read(pairs, progress=self.context.progress)

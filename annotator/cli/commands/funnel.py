@@ -6,6 +6,8 @@ from annotator.cli.console import warn
 from annotator.cli.root import Report, console_call, open_workspace, sanh
 
 _FINDING = "  pair {id}, overlap {wor:.2f}, score {score:.2f}, {}\n    {sentence1}\n    {sentence2}"
+# Programs read `relation` in five names. `detailed_relation` has all seven.
+_FIVE_NAMES = {"same": "paraphrase", "nearly_same": "paraphrase", "both_add": "different"}
 
 
 @sanh.command()
@@ -21,31 +23,46 @@ _FINDING = "  pair {id}, overlap {wor:.2f}, score {score:.2f}, {}\n    {sentence
     default=5,
     help="How many of the best hard paraphrases and hard negatives to show.",
 )
-def funnel(minutes: float, top: int) -> Report:
-    """Find hard paraphrases and hard negatives among the candidates.
+@click.option("--out", type=click.Path(dir_okay=False), help="Write all finds to this file.")
+@click.option(
+    "--open-round", is_flag=True, help="Open a round on the --top unused finds of each kind."
+)
+def funnel(minutes: float, top: int, out: str | None, open_round: bool) -> Report:
+    """Search the candidates by meaning, for hard paraphrases and hard negatives.
 
-    Word overlap ranks all candidates, sentence vectors the plausible ones, and an entailment model
-    checks the best until the time is up. Stop it when you like: the next run goes on from there.
+    Words rank all candidates, sentence vectors the plausible ones, and an entailment model reads
+    the best until the time is up. Stop it when you like: the next run goes on from there. The
+    first run downloads two models (1.1 GB) from huggingface.co.
     """
     from annotator.operations import search
 
-    call, idle = console_call(), {"encoded": 0, "checked": 0, "seconds": 0.0}
-    listing = search.findings.checked({"top": top})
+    call, listing = console_call(), search.findings.checked({"top": top})
+    saving = search.save_finds.checked({"out": out})
+    idle = {"encoded": 0, "checked": 0, "seconds": 0.0, "found": 0}
     run = search.funnel(call, {"minutes": minutes}) if minutes else idle
-    counts = asdict(search.findings(call, listing))
-    best = {kind: counts.pop(f"top_{kind}") for kind in ("paraphrases", "negatives")}
-    if not counts["candidates"]:
+    data = asdict(search.findings(call, listing))
+    if not data["candidates"]:
         warn("There are no candidates to search. Run `sanh mine` or `sanh import pairs` first.")
-    elif minutes and not run["checked"] and counts["checked"] < counts["candidates"]:
+    elif minutes and not run["checked"] and data["checked"] < data["candidates"]:
         warn("The time was up before entailment checked a pair. Allow more --minutes.")
+    counts = {name: count for name, count in data.items() if not name.startswith("top_")}
     lines = [f"{name.replace('_', ' '):<18}{count:>10,}" for name, count in counts.items()]
-    for kind, findings in best.items():
-        lines += [f"\nBest hard {kind}:"] if findings else []
-        lines += [
-            _FINDING.format(found["relation"].replace("_", " "), **found) for found in findings
-        ]
-    listed = {f"top_{kind}": some for kind, some in best.items()}
-    return Report({**counts, "run": run, **listed}, "\n".join(lines))
+    for kind in ("paraphrases", "negatives"):
+        lines += [f"\nBest hard {kind}:"] if data[f"top_{kind}"] else []
+        for found in data[f"top_{kind}"]:
+            relation = found["detailed_relation"] = found["relation"]
+            found["relation"] = _FIVE_NAMES.get(relation, relation)
+            lines.append(_FINDING.format(relation.replace("_", " "), **found))
+    if out:
+        data["written"] = search.save_finds(call, saving).written
+        lines.append(f"\nWrote {data['written']:,} finds to {out}.")
+    if open_round:
+        opened = search.open_round_on_finds(call, listing)
+        data["round"] = opened.name
+        lines.append(f"\nOpened the round {opened.name} with {opened.queued:,} pairs.")
+    elif data["checked"]:
+        lines.append("\nNext: sanh round open")
+    return Report(data | {"run": run}, "\n".join(lines))
 
 
 @sanh.command()

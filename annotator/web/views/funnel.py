@@ -4,17 +4,20 @@ from typing import Any
 
 import streamlit as st
 
-from annotator.operations.search import MOST_MINUTES, findings
+from annotator.operations import search
 from annotator.web.figures import show_figures
 from annotator.web.job_panel import job_panel, start
 from annotator.web.literal import literal, show_text
 from annotator.web.navigation import page_link
+from annotator.web.release_form import download_link
 from annotator.web.visit import Visit, fragment, showing_errors
 from corpus.language import N_, _
 from corpus.workspace.jobs import UNFINISHED, list_jobs
 from model.contrast.sending import MOST_AT_ONCE, propose_contrasts, send_contrasts
 from model.entailment.explanation import RELATIONS, describe_conflicts
 from model.funnel.findings import Finding
+from model.funnel.readiness import DOWNLOAD_MEGABYTES, search_readiness
+from model.funnel.settings import FunnelSettings
 
 RULES = {
     "number": N_("Another number"),
@@ -35,31 +38,48 @@ def show(visit: Visit) -> None:
             "many. The search looks for both among the candidates, and new rounds use its finds."
         )
     )
-    if not findings(visit.call, {"top": 0}).candidates:
+    if not search.findings(visit.call, {"top": 0}).candidates:
         st.info(_("There are no candidates to search yet. Collect and mine articles first."))
         page_link("start")
         return
-    search, contrast = st.tabs([_("Search"), _("Pairs made by rule")])
-    with search:
+    searching, contrast = st.tabs([_("Search"), _("Pairs made by rule")])
+    with searching:
         _search(visit)
     with contrast, showing_errors():
         _contrast(visit)
 
 
 def _search(visit: Visit) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        minutes = st.number_input(_("Minutes to search"), 1, MOST_MINUTES, 30, step=5, width=180)
-        if st.button(_("Start the search"), type="primary"):
-            start(visit, "funnel", {"minutes": minutes})
-    st.caption(
-        _(
-            "People can label meanwhile, and a search goes on from where the last one stopped. "
-            "The first one downloads two models (1 GB) from huggingface.co."
+    ready = search_readiness(visit.workspace)
+    if not ready.models_here:
+        st.info(
+            _(
+                "The search needs two models, which it downloads once from huggingface.co "
+                "({megabytes:,} MB). No text of yours is sent. Everything else works without "
+                "them, but rounds then hold hardly any hard paraphrases.",
+                megabytes=DOWNLOAD_MEGABYTES,
+            )
         )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        minutes = st.number_input(
+            _("Minutes to search"), 1, search.MOST_MINUTES, 30, step=5, width=180
+        )
+        words = _("Start the search") if ready.models_here else _("Download and search")
+        if st.button(words, type="primary"):
+            start(visit, "funnel", {"minutes": minutes})
+    automatic = FunnelSettings.load(visit.workspace).automatic
+    chosen = st.toggle(_("After that, search on whenever open rounds need pairs"), automatic)
+    if chosen != automatic:
+        search.set_automatic_search(visit.call, {"automatic": chosen})
+    st.caption(
+        _("People can label meanwhile, and a search goes on from where the last one stopped.")
     )
     job_panel(visit, "funnel", _show_run)
     running = list_jobs(visit.workspace, kinds=["funnel"], states=UNFINISHED, limit=1)
     fragment(run_every=_REFRESH_SECONDS if running else None)(_findings)(visit)
+    if ready.searched:
+        with showing_errors():
+            _use_finds(visit)
 
 
 def _show_run(result: dict[str, Any]) -> None:
@@ -69,25 +89,50 @@ def _show_run(result: dict[str, Any]) -> None:
 
 
 def _findings(visit: Visit) -> None:
-    counts = findings(visit.call)
+    found = search.findings(visit.call, {"top": _SHOWN})
     figures = {
-        _("Candidates to search"): counts.candidates,
-        _("Compared by sentence vectors"): counts.encoded,
-        _("Checked for meaning"): counts.checked,
+        _("Candidates to search"): found.candidates,
+        _("Compared by sentence vectors"): found.encoded,
+        _("Checked for meaning"): found.checked,
     }
     show_figures(figures)
-    if not counts.checked:
+    if not found.checked:
         return
     left, right = st.columns(2)
     with left:
-        st.subheader(_("Hard paraphrases: {count:,}", count=counts.hard_paraphrases), anchor=False)
-        _list(counts.top_paraphrases)
+        st.subheader(_("Hard paraphrases: {count:,}", count=found.hard_paraphrases), anchor=False)
+        _list(found.top_paraphrases)
     with right:
-        st.subheader(
-            _("Hard non-paraphrases: {count:,}", count=counts.hard_negatives), anchor=False
+        st.subheader(_("Hard non-paraphrases: {count:,}", count=found.hard_negatives), anchor=False)
+        _list(found.top_negatives)
+    st.caption(_("These are a model's guesses, the best first. People decide the labels."))
+
+
+def _use_finds(visit: Visit) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        top = st.number_input(
+            _("Finds of each kind"), 1, search.MOST_LISTED, 50, step=10, width=180
         )
-        _list(counts.top_negatives)
-    st.caption(_("These are a model's guesses, the surest first. People decide the labels."))
+        opening = st.button(_("Open a round on these"))
+        saving = st.button(_("Prepare a spreadsheet of all finds"))
+    st.caption(
+        _(
+            "An ordinary round takes the best finds too, and mixes them with other pairs. "
+            "That makes the more balanced corpus."
+        )
+    )
+    if opening:
+        opened = search.open_round_on_finds(visit.call, {"top": top})
+        message = _(
+            "Opened {name} with {count:,} of the finds.", name=opened.name, count=opened.queued
+        )
+        st.success(literal(message))
+    if saving:
+        saved = search.save_finds(visit.call)
+        download_link(
+            f"/api/v1/downloads/{saved.download}",
+            _("Download {name} ({written:,} rows)", name=saved.name, written=saved.written),
+        )
     page_link("rounds")
 
 

@@ -1,9 +1,13 @@
+import numpy as np
 import pytest
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from corpus.records import Pair
+from corpus.relations import flipped, label_of
+from corpus.text.gist import gist_of
 from model.entailment.judging import ENTAILMENT, judge_pairs
+from model.entailment.reader import EntailmentReader
 from model.scorers import make_scorer
 from tests.tiny_models import build_tiny_encoder
 
@@ -28,7 +32,7 @@ def entails(folder, premise, hypothesis):
     return network(**tokens).logits.softmax(-1)[0, 2].item()
 
 
-def test_entail_reads_the_right_class_in_each_direction_and_the_weaker_decides(opinionated):
+def test_a_model_stored_without_weights_scores_by_the_weaker_direction(opinionated, tmp_path):
     expected = [
         [
             entails(opinionated, p.sentence1, p.sentence2),
@@ -40,4 +44,67 @@ def test_entail_reads_the_right_class_in_each_direction_and_the_weaker_decides(o
     judged = judge_pairs(PAIRS, model=opinionated)[:, :, ENTAILMENT]
     assert judged.tolist() == [pytest.approx(both, abs=1e-4) for both in expected]
     scorer = make_scorer("entail", {"entailment_model": opinionated})
+    scorer.load(tmp_path)
+    assert scorer.relations(PAIRS) is None
     assert scorer.score(PAIRS).tolist() == pytest.approx(list(map(min, expected)), abs=1e-4)
+
+
+def test_the_reader_keeps_each_direction_with_its_premise(opinionated):
+    pair = Pair("Tàu về ga.", "Ga đón tàu về sớm.")
+    [verdict] = EntailmentReader(opinionated).read([pair])
+    both = [
+        entails(opinionated, pair.sentence1, pair.sentence2),
+        entails(opinionated, pair.sentence2, pair.sentence1),
+    ]
+    assert [verdict.forward, verdict.backward] == pytest.approx(both, abs=1e-4)
+
+
+YES, MAYBE, NEVER = [0.99, 0.005, 0.005], [0.6, 0.39, 0.01], [0.002, 0.01, 0.988]
+BRIDGE = "Cây cầu mới đã thông xe sáng nay."
+# What an entailment model says with BRIDGE as the premise, and then as the hypothesis.
+CASES = {
+    "Sáng nay cây cầu mới được thông xe.": ("same", YES, YES),
+    "Ông Khoa cho biết cây cầu mới thông xe vào sáng nay.": ("nearly_same", YES, YES),
+    "Cây cầu mới đã thông xe sáng nay, giúp 300 hộ dân không còn phải đi phà qua sông Hậu.": (
+        "second_says_more",
+        MAYBE,
+        YES,
+    ),
+    "Cây cầu mới chưa thông xe sáng nay.": ("contradiction", NEVER, NEVER),
+}
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """Stand in for the entailment model, and list the directions that it is asked."""
+    said, directions = {}, []
+    for sentence, (_relation, there, back) in CASES.items():
+        said[BRIDGE, gist_of(sentence).text], said[gist_of(sentence).text, BRIDGE] = there, back
+
+    def judge(some, **_options):
+        directions.extend(some)
+        return np.array([said[one] for one in some]).reshape(-1, 3)
+
+    monkeypatch.setattr("model.entailment.reader.judge_directions", judge)
+    return directions
+
+
+def test_entail_names_the_relation_in_the_pairs_order_and_keeps_its_weights(asked, tmp_path):
+    scorer, expected = make_scorer("entail"), [case[0] for case in CASES.values()]
+    pairs, turned = [Pair(BRIDGE, s) for s in CASES], [Pair(s, BRIDGE) for s in CASES]
+    assert scorer.relations(pairs) == expected
+    assert scorer.relations(turned) == [flipped(relation) for relation in expected]
+    scores = scorer.score(pairs).tolist()
+    assert [score >= 0.5 for score in scores] == [label_of(relation) for relation in expected]
+    scorer.save(tmp_path)
+    (loaded := make_scorer("entail")).load(tmp_path)
+    assert loaded.score(turned).tolist() == scores
+
+
+def test_a_pair_that_fails_the_less_likely_direction_is_not_read_the_other_way(asked):
+    verdicts = EntailmentReader("any").read([Pair(BRIDGE, s) for s in CASES], thoroughly=False)
+    assert [verdict.relation for verdict in verdicts] == [case[0] for case in CASES.values()]
+    assert len(asked) == len(CASES) + 3
+    assert [verdict.backward is None or verdict.forward is None for verdict in verdicts].count(
+        True
+    ) == 1

@@ -1,55 +1,16 @@
-import numpy as np
-import pytest
-
 from corpus.adjudication.cases import take_cases
 from corpus.records import Pair
 from corpus.text.spelling import sentence_key
 from crawler.mining.demo import DEMO_FILE
 from crawler.text.sentences import split_sentences
-from model.conflicts.find import find_conflicts
 from model.contrast.pairs import MEANING_KEPT, contrast_pairs
 from model.contrast.sending import send_contrasts
 from model.datasets import workspace_dataset
 from model.entailment.explanation import explain_pair
-from model.entailment.judging import mutual_entailment
-from model.entailment.relations import relation_of
 from model.evaluation.cross_validation import plan_folds
-from model.funnel.findings import search_findings
-from model.funnel.run import run_funnel
-from model.funnel.settings import FunnelSettings
 from tests.builders import add_pairs, numbered_rows
 from tests.labelling import add_people, give_labels, round_on, send, take
 from tests.tables import read_jsonl, read_tsv
-
-
-@pytest.mark.parametrize(
-    ("first", "second", "kinds"),
-    [
-        ("Có 5 người bị thương.", "Có 6 người bị thương.", ["number"]),
-        ("Có 5 người bị thương.", "Có năm người bị thương.", []),
-        ("Giá là 1.500.000 đồng.", "Giá là 1,5 triệu đồng.", []),
-        ("Cơn bão đổ bộ vào Quảng Nam.", "Cơn bão đổ bộ vào Quảng Ngãi.", ["name"]),
-        ("Công ty đã trả lương.", "Công ty chưa trả lương.", ["negation"]),
-        ("Hãng hàng không mở đường bay.", "Hãng bay mở đường bay.", []),
-        ("Giá xăng tăng mạnh.", "Giá xăng giảm mạnh.", ["antonym"]),
-        ("Đội Lào thắng đội Nhật tối qua.", "Đội Nhật thắng đội Lào tối qua.", ["role"]),
-    ],
-)
-def test_conflicts(first, second, kinds):
-    for two in ((first, second), (second, first)):
-        assert [found.kind for found in find_conflicts(*two) if found.is_clash] == kinds
-
-
-def test_containment_is_told_from_contradiction_and_is_no_paraphrase():
-    judged = [(0.9, 0.9, 0), (0.9, 0.1, 0), (0.1, 0.9, 0), (0, 0, 0.9), (0.1, 0.1, 0.1)]
-    assert [relation_of(*one) for one in judged] == [
-        "paraphrase",
-        "first_says_more",
-        "second_says_more",
-        "contradiction",
-        "different",
-    ]
-    assert mutual_entailment(np.array([[[0.99, 0.01, 0], [0.1, 0.9, 0]]])) < 0.5
 
 
 def test_contrast_pairs_are_marked_and_stay_with_their_sentence():
@@ -90,19 +51,3 @@ def test_the_adjudicator_is_told_what_conflicts(workspace):
     [case] = take_cases(workspace, add_people(workspace, "Giang", role="adjudicator")[0].id).cases
     said = " ".join(explain_pair(workspace, case.pair))
     assert [word for word in ("5", "6", "Huế", "Vinh") if word not in said] == []
-
-
-@pytest.mark.both_databases
-def test_the_funnel_keeps_to_its_budget_and_goes_on_where_it_stopped(
-    sanh, workspace, tiny_encoder, tiny_entailment
-):
-    sanh("demo")
-    FunnelSettings(encoder=tiny_encoder, entailment_model=tiny_entailment).save(workspace)
-    ticks = iter(range(10**6))
-    first = run_funnel(workspace, seconds=30, clock=lambda: next(ticks))
-    counts = search_findings(workspace)
-    assert 0 < first.checked == counts.checked < counts.candidates
-    rest = run_funnel(workspace, seconds=600)
-    assert first.checked + rest.checked == search_findings(workspace).checked
-    assert run_funnel(workspace, seconds=600).checked == 0
-    assert sanh("funnel", "--minutes", 1, "--json").json

@@ -1,0 +1,60 @@
+"""From the clues to a pair to the probability of each relation.
+
+The weights are fixed. They are those of logistic regressions on model-labelled news pairs, and no
+workspace's labels ever change them. `python -m benchmarks.fit_weights` writes them.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit, softmax
+
+from corpus.relations import Relation
+from model.entailment.clues import Clues, Column
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.tsv")
+# How much is known: the words, also the sentence vectors, or also what the entailment model says.
+Depth = Literal["words", "vectors", "one_direction", "both_directions"]
+# With the longer sentence first.
+NEGATIVES: tuple[Relation, ...] = (
+    "first_says_more",
+    "second_says_more",
+    "both_add",
+    "contradiction",
+    "different",
+)
+CONSTANT = "constant"
+
+
+@dataclass(frozen=True)
+class Chances:
+    """The log-odds of a paraphrase, and how the rest divides among the `NEGATIVES`."""
+
+    log_odds: Column
+    negatives: NDArray[np.float64]
+
+    @property
+    def paraphrase(self) -> Column:
+        return np.asarray(expit(self.log_odds))
+
+    def of(self, relation: Relation) -> Column:
+        return (1 - self.paraphrase) * self.negatives[:, NEGATIVES.index(relation)]
+
+
+class Weights:
+    def __init__(self, path: Path = WEIGHTS_FILE) -> None:
+        self.text = path.read_text(encoding="utf-8")
+        self._rows: dict[str, dict[str, Column]] = defaultdict(dict)
+        for line in self.text.splitlines()[1:]:
+            depth, measure, *weights = line.split("\t")
+            self._rows[depth][measure] = np.array(weights, dtype=float)
+
+    def chances(self, depth: Depth, clues: Clues) -> Chances:
+        rows = self._rows[depth]
+        weighed = (np.outer(clues[name], row) for name, row in rows.items() if name != CONSTANT)
+        sums = sum(weighed, rows[CONSTANT])
+        return Chances(sums[:, 0], softmax(sums[:, 1:], axis=1))

@@ -1,0 +1,105 @@
+"""The two looks that the search takes at a pair: a glance by sentence vectors, and a reading."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, astuple, dataclass, fields, replace
+
+import numpy as np
+from sqlalchemy import delete, select
+
+from corpus.compute.parallel import chunked
+from corpus.records import Pair, Progress, no_progress
+from corpus.relations import Relation
+from corpus.text.gist import gist_of
+from corpus.workspace import Workspace
+from corpus.workspace.batches import ROWS_PER_WRITE, short_write
+from db.bulk import insert_rows
+from db.tables.pairs import pairs
+from db.tables.readings import readings
+from model.conflicts.find import find_conflicts
+from model.entailment.clues import Clues, Column, close_clues, longer_first
+from model.entailment.reader import Reader, Verdict
+from model.entailment.weighing import Chances, Weights
+from model.funnel.settings import FunnelSettings
+from model.neural.cosines import pair_cosines
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A row of the `readings` table, which describes the columns."""
+
+    cosine: float
+    conflicts: int
+    meaning: float
+    forward: float | None = None
+    backward: float | None = None
+    contradiction: float | None = None
+    relation: Relation | None = None
+    reader: str | None = None
+
+    def judged(self, verdict: Verdict, reader: Reader) -> "Reading":
+        return replace(self, **asdict(verdict), reader=reader.name)
+
+
+@dataclass(frozen=True)
+class Glance:
+    reading: Reading
+    measures: Column
+    chances: Chances
+
+
+def vector_clues(
+    ordered: Sequence[tuple[str, str]], encoder: str, progress: Progress = no_progress
+) -> Clues:
+    """Measure pairs of (longer, shorter) by all that is known before they are read."""
+    gists = [Pair(gist_of(longer).text, gist_of(shorter).text) for longer, shorter in ordered]
+    return close_clues(ordered) | {
+        "cosine": pair_cosines(gists, encoder=encoder, progress=progress)
+    }
+
+
+def glance_at(some: Sequence[Pair], encoder: str, progress: Progress = no_progress) -> list[Glance]:
+    if not some:
+        return []
+    ordered = [longer_first(pair.sentence1, pair.sentence2) for pair in some]
+    clues = vector_clues(ordered, encoder, progress)
+    chances = Weights().chances("vectors", clues)
+    measures, paraphrase = np.column_stack(list(clues.values())), chances.paraphrase
+    return [
+        Glance(
+            Reading(
+                float(clues["cosine"][index]),
+                sum(conflict.is_clash for conflict in find_conflicts(*both)),
+                float(paraphrase[index]),
+            ),
+            measures[index],
+            Chances(chances.log_odds[index : index + 1], chances.negatives[index : index + 1]),
+        )
+        for index, both in enumerate(ordered)
+    ]
+
+
+def examine(
+    some: Sequence[Pair], settings: FunnelSettings, *, progress: Progress = no_progress
+) -> list[Reading]:
+    """Return what the search would store for each pair once it had read it."""
+    reader = settings.make_reader()
+    glances = glance_at(some, settings.encoder, progress)
+    verdicts = reader.read(some, thoroughly=False, progress=progress)
+    return [
+        one.reading.judged(verdict, reader) for one, verdict in zip(glances, verdicts, strict=True)
+    ]
+
+
+def store_readings(workspace: Workspace, found: Mapping[int, Reading]) -> int:
+    """Store readings by pair id and count the new ones. A glance never replaces a verdict."""
+    columns, new = ["pair_id", *(field.name for field in fields(Reading))], 0
+    for ids in chunked(found, ROWS_PER_WRITE):
+        known = select(pairs.c.id, readings.c.pair_id, readings.c.relation).outerjoin(readings)
+        with short_write(workspace) as connection:
+            # A pair may have been taken down meanwhile.
+            rows = connection.execute(known.where(pairs.c.id.in_(ids))).all()
+            kept = [row.id for row in rows if found[row.id].relation or not row.relation]
+            connection.execute(delete(readings).where(readings.c.pair_id.in_(kept)))
+            insert_rows(connection, readings, columns, [(n, *astuple(found[n])) for n in kept])
+        new += sum(row.pair_id is None for row in rows)
+    return new

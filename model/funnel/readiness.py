@@ -1,0 +1,64 @@
+"""Whether the search can run without a download, and whether the open rounds need it to."""
+
+from dataclasses import dataclass
+
+from filelock import FileLock, Timeout
+from sqlalchemy import func, select
+
+from corpus.labelling.rounds import list_rounds
+from corpus.workspace import Workspace
+from db.tables.pairs import pairs
+from model.funnel.findings import search_stock, searched
+from model.funnel.settings import FunnelSettings
+from model.neural.downloads import is_downloaded
+from model.neural.encoding import encoder_name
+
+# Of the two default models together.
+DOWNLOAD_MEGABYTES = 1100
+# A round takes about a quarter of its pairs from the hard paraphrases, and should have a choice.
+_FINDS_PER_WAITING_PAIR = 0.3
+
+
+@dataclass(frozen=True)
+class Readiness:
+    searched: bool
+    models_here: bool
+    # Whether it goes on by itself. The lead agrees to that by starting the first search.
+    automatic: bool
+
+
+def search_readiness(workspace: Workspace) -> Readiness:
+    settings, started = FunnelSettings.load(workspace), searched(workspace)
+    here = all(map(is_downloaded, (encoder_name(settings.encoder), settings.entailment_model)))
+    return Readiness(started, here, settings.automatic and started and here)
+
+
+def rounds_need_finds(workspace: Workspace) -> bool:
+    """Say whether open rounds have more pairs to hand out than the unused finds can supply."""
+    waiting = sum(
+        one.size - one.queued + one.untouched
+        for one in list_rounds(workspace, open_only=True)
+        if one.kind == "regular" and one.strategy not in (None, "random")
+    )
+    return (
+        waiting > 0
+        and search_stock(workspace).unused_paraphrases < _FINDS_PER_WAITING_PAIR * waiting
+    )
+
+
+def newest_pair(workspace: Workspace) -> int:
+    with workspace.read() as connection:
+        return connection.scalar(select(func.max(pairs.c.id))) or 0
+
+
+def search_lock(workspace: Workspace) -> FileLock:
+    """Return the lock that a running search holds. Two at once would read the same pairs."""
+    return FileLock(workspace.home / "search.lock")
+
+
+def is_searching(workspace: Workspace) -> bool:
+    try:
+        with search_lock(workspace).acquire(blocking=False):
+            return False
+    except Timeout:
+        return True
