@@ -1,6 +1,7 @@
 """What a scorer gets from a workspace: its resources, and what the search has found."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from functools import partial
 
 from sqlalchemy import select
@@ -16,7 +17,7 @@ from model.resources.folder import resources_folder
 def workspace_context(
     workspace: Workspace, seed: int = 0, progress: Progress = no_progress
 ) -> Context:
-    evidence = partial(stored_evidence, workspace)
+    evidence = partial(_find_evidence, workspace, progress)
     return Context(seed, resources_folder(workspace.home), progress, evidence)
 
 
@@ -27,3 +28,20 @@ def stored_evidence(workspace: Workspace, pairs: Sequence[Pair]) -> list[Evidenc
         rows = select_in(connection, select(readings), readings.c.pair_id, ids)
         found = {row.pair_id: row._asdict() for row in rows}
     return [found.get(pair.id, {}) for pair in pairs]
+
+
+def _find_evidence(
+    workspace: Workspace, progress: Progress, pairs: Sequence[Pair]
+) -> list[Evidence]:
+    """Also examine pairs from outside the workspace, if it has been searched and so has models."""
+    from model.funnel.examining import examine
+    from model.funnel.findings import searched
+    from model.funnel.settings import FunnelSettings
+
+    evidence = stored_evidence(workspace, pairs)
+    outside = {place: pair for place, pair in enumerate(pairs) if pair.id is None}
+    if outside and searched(workspace):
+        found = examine([*outside.values()], FunnelSettings.load(workspace), progress=progress)
+        for place, reading in zip(outside, found, strict=True):
+            evidence[place] = asdict(reading)
+    return evidence

@@ -10,6 +10,7 @@ from corpus.errors import UserError
 from corpus.records import Pair
 from model.active_settings import ActiveSettings
 from model.base import Context
+from model.funnel.examining import Reading
 from model.selection.choose import choose_pairs
 from model.training.rollback import pre_scorers
 from model.training.run import fit_scorer
@@ -64,6 +65,18 @@ def test_a_model_that_beats_the_one_in_use_but_not_the_search_stays_out(sanh, wo
     result = sanh("retrain", "--json").json
     assert result["macro_f1"] == result["untrained_macro_f1"] > result["previous_macro_f1"]
     assert not result["took_over"]
+
+
+def test_a_file_is_read_as_the_search_would_before_its_evidence_is_weighed(
+    sanh, workspace, tmp_path, monkeypatch
+):
+    add_labelled(workspace, 20, "train")
+    sanh("train", "--model", "evidence")
+    found = [Reading(0.8, 0, 0.05, relation="different"), Reading(0.8, 0, 0.9, relation="same")]
+    monkeypatch.setattr("model.funnel.examining.examine", lambda *_, **__: found)
+    data = write_tsv(tmp_path / "a.tsv", [with_overlap(0.3), with_overlap(0.3)])
+    refuted, confirmed = sanh("score", data, "--model", "evidence", "--json").json["scores"]
+    assert refuted < 0.2 < 0.8 < confirmed
 
 
 def test_relations_are_learnt_and_follow_the_order_of_the_sentences():
