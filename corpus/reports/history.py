@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, Row, and_, select
 
+from corpus.adjudication.corrections import Correction, corrections_of
 from corpus.errors import NotFound
 from corpus.labelling.blindness import note_seen
 from corpus.language import _
@@ -47,6 +48,7 @@ class History:
     pair: Found
     events: list[Event]
     sources: list[Source | None]
+    corrections: list[Correction]
 
 
 def pair_history(workspace: Workspace, viewer_id: int, pair_id: int) -> History:
@@ -58,8 +60,9 @@ def pair_history(workspace: Workspace, viewer_id: int, pair_id: int) -> History:
             )
         events = [*_imported(connection, pair_id), *_given(connection, pair_id)]
         sources = sources_of(connection, pair_id)
+        corrections = corrections_of(connection, pair_id)
     note_seen(workspace, viewer_id, [pair_id] if events else [])
-    return History(found[0], sorted(events, key=lambda one: one.at), sources)
+    return History(found[0], sorted(events, key=lambda one: one.at), sources, corrections)
 
 
 def _imported(connection: Connection, pair_id: int) -> Iterator[Event]:

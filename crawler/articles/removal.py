@@ -7,6 +7,7 @@ from sqlalchemy import Connection, delete, exists, func, insert, literal, select
 
 from corpus.compute.cache import forget
 from corpus.errors import NotFound, UserError
+from corpus.exports.downloads import discard_downloads
 from corpus.language import _
 from corpus.pairs.erasing import erase_sentences
 from corpus.pairs.sources import belongs_to
@@ -58,6 +59,7 @@ def take_down(workspace: Workspace, article: str, *, progress: Progress = no_pro
         own = select(occurrences.c.sentence_id).where(occurrences.c.article_id.in_(ids))
         kept = select(func.count()).where(sentences.c.id.in_(own), sentences.c.text != "")
         result = TakenDown(len(withheld), len(erased), connection.scalars(kept).one())
+    discard_downloads(workspace)
     forget(erased)
     return result
 
@@ -109,6 +111,8 @@ def set_excluded(
                 _("{name} is part of {whole}. Take that one back in.", name=host, whole=whole)
             )
         result = Excluded(len(review_pairs(connection)), hosts)
+    if excluded:
+        discard_downloads(workspace)
     return result
 
 

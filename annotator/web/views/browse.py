@@ -3,6 +3,7 @@
 import streamlit as st
 
 from annotator.operations.reports import pair_history, search_pairs
+from annotator.web.corrections import correction_form, show_corrections, show_notice
 from annotator.web.literal import literal, show_text
 from annotator.web.navigation import page_link
 from annotator.web.pair_filters import ask_filters, choose
@@ -43,6 +44,7 @@ MOST_COUNTED = 10_000
 def show(visit: Visit) -> None:
     st.caption(_(SEEN_FOR_GOOD))
     search = _ask(visit)
+    show_notice()
     # Where each page so far began. Another search starts from the first.
     starts: list[int] = st.session_state.setdefault(f"pages-{search}", [0])
     page = {"limit": PAGE_SIZE, "after": starts[-1], "count_to": MOST_COUNTED}
@@ -117,14 +119,18 @@ def _pair(visit: Visit, pair: Found) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(literal(" · ".join(filter(None, facts))))
         opened = st.toggle(_("History"), key=f"history-{pair.id}")
+        correcting = not pair.withheld and st.toggle(_("Correct a sentence"), key=f"fix-{pair.id}")
         if not pair.withheld:
             page_link("adjudicate", _("Decide this pair"), pair=str(pair.id))
+    if correcting:
+        correction_form(visit, pair)
     if not opened:
         return
     history = pair_history(visit.call, {"pair": pair.id})
     for number, source in enumerate(history.sources, 1):
         if source:
             st.caption(literal(f"{number}. {source.outlet} · {source.title}"))
+    show_corrections(history.corrections)
     if history.events:
         st.table([_event(event) for event in history.events], hide_index=True)
     else:
