@@ -53,7 +53,7 @@ def main(home: Path) -> None:
         session.send("Network.emulateNetworkConditions", network | {"offline": False})
         first.locator("[data-part=pair]").evaluate(STOPWATCH)
         for _ in range(PRESSES):
-            first.keyboard.press(rng.choice("12"))
+            first.keyboard.press(rng.choice("1`56782"))
             first.wait_for_timeout(rng.uniform(150, 350))
         wait_until_saved(first)
         delays = first.evaluate("delays")
