@@ -1,8 +1,9 @@
-"""Fifty people labelling in a large workspace, while models train.
+"""Fifty people labelling in a large workspace, while the search for hard pairs runs.
 
-python -m benchmarks.load FOLDER [--minutes 20] [--postgresql] [--watching]
+python -m benchmarks.load FOLDER [--minutes 20] [--postgresql] [--watching] [--training]
 
-The workspaces are built in FOLDER once, and each run works on a copy.
+The workspaces are built in FOLDER once, and each run works on a copy. The search needs its
+pretrained models, and the clock starts only once it is at work.
 """
 
 import argparse
@@ -29,13 +30,14 @@ from corpus.accounts.people import list_people
 from corpus.accounts.tokens import create_api_token
 from corpus.labelling.rounds import RoundOptions
 from corpus.workspace import Workspace
-from corpus.workspace.jobs import UNFINISHED, list_jobs
+from corpus.workspace.jobs import UNFINISHED, get_job, list_jobs
 from corpus.workspace.opening import open_home
 from model.selection.filling import start_round
 from tests.browser.pages import go, launch_chromium, settle
 from tests.labelling import add_people, send, take
 from tests.postgres import new_database, running_postgres
 from tests.serving import Server
+from tests.waiting import wait_until
 
 PEOPLE, SECONDS_PER_LABEL = 50, 2
 SIZES = {"small": 10_000, "large": 1_100_000}
@@ -96,7 +98,7 @@ def annotate(url: str, token: str, stop: Event) -> list[float]:
     return waits
 
 
-def under_load(workspace: Workspace, minutes: float, *, watching: bool) -> None:
+def under_load(workspace: Workspace, minutes: float, *, watching: bool, training: bool) -> None:
     *team, lead = sorted(list_people(workspace), key=lambda person: person.id)
     stop, loads, memory = Event(), [], []
     with (
@@ -108,12 +110,14 @@ def under_load(workspace: Workspace, minutes: float, *, watching: bool) -> None:
         page = context.new_page()
         page.goto(f"{server.url}/dashboard")
         settle(page)
+        search = start_job(Call.on(workspace), "funnel", {"minutes": minutes + 10})
+        wait_until(lambda: (job := get_job(workspace, search.id)).done or job.finished, seconds=600)
         tokens = [create_api_token(workspace, person.id, name="load") for person in team]
         people = [pool.submit(annotate, server.url, token, stop) for token in tokens]
         try:
             for _ in range(round(2 * minutes)):
                 until = time.monotonic() + 30
-                if not list_jobs(workspace, kinds=["train"], states=UNFINISHED):
+                if training and not list_jobs(workspace, kinds=["train"], states=UNFINISHED):
                     start_job(Call.on(workspace), "train", {"model": "maxent"})
                 go(page, "Guideline")
                 start = time.perf_counter()
@@ -128,6 +132,8 @@ def under_load(workspace: Workspace, minutes: float, *, watching: bool) -> None:
         finally:
             stop.set()
         waits = 1000 * np.concatenate([person.result() for person in people])
+        search = get_job(workspace, search.id)
+        assert search.state == "running", f"the search did not last: {search}"
         print("jobs:", [(job.kind, job.state, job.stage) for job in list_jobs(workspace, limit=6)])
     median, p95, p99 = np.percentile(waits, [50, 95, 99])
     print(f"{len(waits):,} labels: median {median:.0f} ms, p95 {p95:.0f} ms, p99 {p99:.0f} ms")
@@ -141,6 +147,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=20)
     parser.add_argument("--postgresql", action="store_true")
     parser.add_argument("--watching", action="store_true", help="leave the dashboard open")
+    parser.add_argument("--training", action="store_true", help="also train models throughout")
     options = parser.parse_args()
     options.folder.mkdir(exist_ok=True)
     with ExitStack() as stack:
@@ -159,7 +166,9 @@ def main() -> None:
                 f"{size:,} pairs: {milliseconds_to_take(workspace):.2f} ms to take one", flush=True
             )
         if options.minutes:
-            under_load(workspace, options.minutes, watching=options.watching)
+            under_load(
+                workspace, options.minutes, watching=options.watching, training=options.training
+            )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Keeping a server that runs for weeks quick and small."""
 
 import ctypes
+import gc
 import os
 import platform
 import sys
@@ -35,5 +36,7 @@ def warm_up(workspace: Workspace) -> None:
             if AgreementReport(workspace).overall().n:
                 tally(workspace)
                 import_module("annotator.web.views.dashboard")
+        # A full collection would stop every request while it walks the libraries' own objects.
+        gc.freeze()
 
     Thread(target=load, daemon=True).start()

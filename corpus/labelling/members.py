@@ -62,6 +62,7 @@ _just_asked = or_(rounds.c.opened_at > _since, people.c.created_at > _since)
 _PRESENT = _EXPECTED.where(
     people.c.active, visible(people), or_(_member.seen_at > _since, ~_enrolled & _just_asked)
 )
+_COLLEAGUES = _PRESENT.with_only_columns(func.count()).where(people.c.id != bindparam("person"))
 _COUNT = (
     update(round_members)
     .where(_member.round_id == bindparam("round"), _member.person_id == bindparam("person"))
@@ -83,6 +84,15 @@ def present_members(connection: Connection, round_id: int) -> set[int]:
     """Return the members who were here lately, or have only just been asked."""
     since = time.time() - AWAY_SECONDS
     return set(connection.scalars(_PRESENT, {"round": round_id, "since": since}))
+
+
+def count_colleagues(connection: Connection, round_id: int, person_id: int) -> int:
+    """Count the present members beside this person.
+
+    Each label asks this, and each row that a query returns makes it wait for the interpreter.
+    """
+    asked = {"round": round_id, "person": person_id, "since": time.time() - AWAY_SECONDS}
+    return int(connection.scalars(_COLLEAGUES, asked).one())
 
 
 def every_annotator(connection: Connection) -> list[int]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, func, select
 
-from corpus.labelling.members import equal_share, present_members, rounds_of
+from corpus.labelling.members import count_colleagues, equal_share, rounds_of
 from corpus.labelling.practice import Score, practice_scores
 from corpus.labelling.rounds import Round
 from corpus.workspace import Workspace
@@ -48,7 +48,7 @@ def own_progress(workspace: Workspace, person_id: int) -> list[OwnRound]:
                 score = practice_scores(connection, row.id, person_id).get(person_id, Score())
                 found.append(OwnRound(row.name, row.labelled or 0, row.size, True, score))
             else:
-                share = equal_share(row, len(present_members(connection, row.id) | {person_id}))
+                share = equal_share(row, count_colleagues(connection, row.id, person_id) + 1)
                 found.append(OwnRound(row.name, row.labelled or 0, share))
     return found
 

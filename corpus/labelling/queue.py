@@ -24,7 +24,7 @@ from sqlalchemy import (
     update,
 )
 
-from corpus.labelling.members import enrol, present_members, rounds_of
+from corpus.labelling.members import count_colleagues, enrol, rounds_of
 from corpus.labelling.practice import shipped_tasks
 from corpus.labelling.slots import (
     LEASE_SECONDS,
@@ -60,12 +60,11 @@ def _first_held_by(holder: ColumnElement[int]) -> Select[int]:
 
 
 _own_load, _together = pairings.alias("own_load"), pairings.alias("together")
+_shared = func.coalesce(_together.c.shared, spelt_out(0))
+_is_short = _shared < _own_load.c.shared * bindparam("fair_part", type_=Double)
+_their_first = _first_held_by(_own_load.c.person_id).scalar_subquery().label("item_id")
 _STARTED = (
-    select(
-        _own_load.c.shared.label("load"),
-        func.coalesce(_together.c.shared, 0).label("shared"),
-        _first_held_by(_own_load.c.person_id).scalar_subquery().label("item_id"),
-    )
+    select(_their_first, _is_short.label("is_short"))
     .outerjoin_from(
         _own_load,
         _together,
@@ -76,7 +75,9 @@ _STARTED = (
         ),
     )
     .where(_own_load.c.round_id == _round, _own_load.c.partner_id == _own_load.c.person_id)
-    .where(_own_load.c.person_id != _person)
+    .where(_own_load.c.person_id != _person, _their_first.is_not(None))
+    .order_by(_is_short.desc(), _shared, _their_first)
+    .limit(spelt_out(1))
 )
 _FRESH = _first_held_by(spelt_out(NOBODY))
 
@@ -201,7 +202,7 @@ def _lease_more(connection: Connection, person_id: int, until: float) -> Iterato
             while item_id := connection.scalar(_PRACTICE, asker):
                 yield lease(item_id)
             continue
-        others = len(present_members(connection, round_.id) - {person_id})
+        others = count_colleagues(connection, round_.id, person_id)
         while item_id := _next_item(connection, asker, round_, others):
             # Gold comes only among real pairs: on its own at the end, it would be known as gold.
             if random.random() < round_.gold_share and (gold := connection.scalar(_GOLD, asker)):
@@ -220,10 +221,8 @@ def _next_item(
     It is one started by the colleague least worked with. Once the asker has a fair part of that
     colleague's pairs, an untouched one comes first, which leaves the rest for the others.
     """
-    started = [row for row in connection.execute(_STARTED, asker) if row.item_id]
-    started.sort(key=lambda row: (row.shared, row.item_id))
     fair_part = (round_.labels_per_pair - 1) / max(1, others)
-    for row in started:
-        if row.shared < row.load * fair_part:
-            return int(row.item_id)
-    return connection.scalar(_FRESH, asker) or (started[0].item_id if started else None)
+    started = connection.execute(_STARTED, {**asker, "fair_part": fair_part}).first()
+    if started and started.is_short:
+        return int(started.item_id)
+    return connection.scalar(_FRESH, asker) or (started.item_id if started else None)

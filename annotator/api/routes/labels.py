@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path
 from pydantic import BaseModel
+from starlette.concurrency import run_in_threadpool
 
 from annotator.api.dependencies import Page, Paging, calling
 from annotator.operations import labelling
@@ -21,10 +22,11 @@ class Sources(BaseModel):
     sources: list[Source | None]
 
 
+# These two are async, since FastAPI would go to a thread a second time to check their replies.
 @router.post("/queue")
-def take(call: OwnCall, request: QueueRequest | None = None) -> Taken:
+async def take(call: OwnCall, request: QueueRequest | None = None) -> Taken:
     """Lease pairs to label, those that you already hold first, and renew your leases."""
-    return labelling.take_tasks(call, request)
+    return await run_in_threadpool(labelling.take_tasks, call, request)
 
 
 @router.get("/queue/{ticket}/sources")
@@ -34,9 +36,9 @@ def sources(call: OwnCall, ticket: Annotated[str, Path(pattern=TICKET)]) -> Sour
 
 
 @router.post("/labels")
-def label(call: OwnCall, labels: SentLabels) -> Stored:
+async def label(call: OwnCall, labels: SentLabels) -> Stored:
     """Give, revise or undo answers, in order. They are committed before the receipts return."""
-    return labelling.give_labels(call, labels)
+    return await run_in_threadpool(labelling.give_labels, call, labels)
 
 
 @router.get("/labels")
