@@ -1,0 +1,70 @@
+"""Collecting news and correcting a sentence, in the browser."""
+
+from playwright.sync_api import expect
+
+from crawler.outlets.settings import known_outlets
+from tests.browser.pages import faults, go, settle
+from tests.crawler.conftest import ARTICLES, DEMO
+from tests.labelling import add_people
+from tests.news_site import Site, allow_loopback
+from tests.tables import write_jsonl
+
+
+def choose(page, name, option):
+    page.get_by_role("combobox", name=name).click()
+    page.keyboard.type(option)
+    page.get_by_role("option", name=option).click()
+
+
+def test_a_lead_imports_articles_tries_an_outlet_and_corrects_a_sentence(
+    workspace, open_as, tmp_path
+):
+    allow_loopback(workspace)
+    page = open_as(add_people(workspace, "Hoa", role="administrator")[0], "/collect")
+    records = [{"url": one["url"], "bai": one["text"], "views": 7} for one in DEMO[:3]]
+    page.get_by_role("tab", name="Import articles").click()
+    page.locator("input[type=file]").set_input_files(write_jsonl(tmp_path / "in.jsonl", records))
+    expect(page.get_by_text("Columns that will not be read: bai, views")).to_be_visible()
+    expect(page.get_by_role("button", name="Import and mine")).to_be_disabled()
+    choose(page, "The article's text", "bai")
+    page.get_by_role("button", name="Import and mine").click()
+    expect(page.get_by_text("Columns that were not read: views")).to_be_visible()
+    expect(page.get_by_test_id("stMain").get_by_role("link", name="Hard pairs")).to_be_visible()
+    page.get_by_role("button", name="Mine now").click()
+    expect(page.get_by_text("The latest run found no new article.")).to_be_visible()
+    settle(page)
+    expect(page.get_by_text("The workspace has 1 topics.")).to_be_visible()
+    # SHOT1
+
+    with Site(ARTICLES[3:5]) as site:
+        page.get_by_role("tab", name="Outlets").click()
+        page.get_by_text("Add or change an outlet").click()
+        page.get_by_role("textbox", name="The site's address").fill(site.url)
+        page.get_by_role("textbox", name="Feeds, one a line").fill("/cu.rss")
+        page.get_by_role("button", name="Save the outlet").click()
+        expect(page.get_by_text(f"Saved {site.host}.")).to_be_visible()
+        settle(page)
+        page.get_by_text("Try the outlets").click()
+        choose(page, "Outlets to try", site.host)
+        page.keyboard.press("Escape")
+        expect(page.get_by_test_id("stMultiSelect").filter(has_text=site.host)).to_be_visible()
+        settle(page)
+        page.get_by_role("button", name="Try them").click()
+        expect(page.get_by_text(f"{site.host} works.")).to_be_visible()
+        expect(page.get_by_text("cu.rss: not found")).to_be_visible()
+    # SHOT2
+    page.get_by_role("button", name=f"Remove {site.host}").click()
+    page.get_by_role("button", name="Remove it").click()
+    expect(page.get_by_text(f"Removed {site.host}.")).to_be_visible()
+    assert site.host not in known_outlets(workspace)
+
+    go(page, "Browse")
+    page.get_by_text("Correct a sentence").first.click()
+    page.get_by_role("textbox", name="As it should read").fill("Cầu đã thông xe sáng 12/3.")
+    page.get_by_role("button", name="Save the correction").click()
+    expect(page.get_by_text("Pairs corrected:")).to_be_visible()
+    settle(page)
+    page.get_by_text("History").first.click()
+    expect(page.get_by_role("cell", name="Cầu đã thông xe sáng 12/3.")).to_be_visible()
+    # SHOT3
+    assert faults(page) == []
