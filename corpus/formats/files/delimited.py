@@ -5,7 +5,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from corpus.compute.parallel import chunked
@@ -32,14 +32,21 @@ def read(path: Path, options: ReadOptions) -> list[Grid]:
     layout = "mrpc" if top and top[0].rstrip("\n") == mrpc.HEADER else None
     separator = _separator(top)
 
+    def is_quoted(first_mark: int) -> bool:
+        with closing(lines_in(path, options.encoding)) as lines:
+            searched = islice(lines, first_mark + _LINES_SEARCHED)
+            return separator != "\t" or (not layout and _is_quoted(searched))
+
     def rows() -> Rows:
         with closing(lines_in(path, options.encoding)) as lines:
-            is_quoted = separator != "\t" or (not layout and _is_quoted(lines))
-        with closing(lines_in(path, options.encoding)) as lines:
-            if is_quoted:
-                yield from _quoted_rows(path.name, lines, separator)
-            else:
-                yield from enumerate((line.rstrip("\n").split(separator) for line in lines), 1)
+            marks_are_text = False
+            for number, line in enumerate(lines, 1):
+                if not marks_are_text and '"' in line:
+                    if is_quoted(number):
+                        yield from _quoted_rows(path.name, chain([line], lines), separator, number)
+                        return
+                    marks_are_text = True
+                yield number, line.rstrip("\n").split(separator)
 
     size = count_lines(path)
     grid = Grid(path.name, rows(), title=path.stem, size=size, layout=layout, separator=separator)
@@ -101,11 +108,11 @@ def _is_quoted(lines: Iterable[str]) -> bool:
     return not bare_words or (with_comma > 0 and not needless and not bare_commas)
 
 
-def _quoted_rows(name: str, lines: Iterator[str], separator: str) -> Rows:
+def _quoted_rows(name: str, lines: Iterator[str], separator: str, number: int) -> Rows:
     """Read with the standard reader. In a row that it refuses, the stray marks are text."""
     taken: list[str] = []
     put_back: deque[str] = deque()
-    number, read_again = 1, 0
+    read_again = 0
 
     def feed() -> Iterator[str]:
         while line := put_back.popleft() if put_back else next(lines, ""):
