@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from annotator.operations.base import Call, Operation
 from corpus.accounts.people import require_role
+from corpus.labelling import blindness
 
 Item = TypeVar("Item")
 LARGEST_ID = 2**31 - 1
@@ -22,7 +23,8 @@ Unblind = Annotated[
 def calling(operation: Operation[Any, Any] | None = None) -> Any:
     """Give a route the `Call` for its operation, by default as for an administrator's.
 
-    The role is checked here as well, so that it is refused before the body is looked at.
+    The role and blindness are checked here as well, so that they are refused before the body is
+    looked at.
     """
     role = operation.role if operation else "administrator"
 
@@ -30,9 +32,12 @@ def calling(operation: Operation[Any, Any] | None = None) -> Any:
         require_role(request.state.person, role)
         return Call.on(request.app.state.workspace, request.state.person)
 
-    async def gated(request: Request, unblind: Unblind = False) -> Call:
-        call = await plain(request)
+    def gated(
+        request: Request, call: Annotated[Call, Depends(plain)], unblind: Unblind = False
+    ) -> Call:
         call.unblind_at = request.url.path if unblind else None
+        if operation and operation.reveals_labels is True and not unblind:
+            blindness.pass_gate(call.workspace, call.caller)
         return call
 
     return Depends(plain if operation and not operation.reveals_labels else gated)

@@ -56,7 +56,7 @@ def count_waiting(workspace: Workspace, pile: Pile, round_id: int | None = None)
 def _pile(workspace: Workspace, pile: Pile) -> dict[int, Reason]:
     if pile == "doubted":
         return {doubt.pair_id: "doubted" for doubt in doubted_pairs(workspace)}
-    verdict = verdicts().c
+    verdict = verdicts(definition="standard" if pile == "relations" else None).c
     with workspace.read() as connection:
         if pile == "decided":
             decided = select(pairs.c.id).join(rulings).where(usable()).order_by(rulings.c.at.desc())

@@ -30,7 +30,7 @@ def draw_known_pairs(
     The rows have an `id`, `label` and `relation`. None is in an open round, where its label could
     still be revised by someone who has been told it.
     """
-    verdict = verdicts().c
+    verdict = verdicts(definition="standard").c
     in_use = select(round_items.c.pair_id).join(rounds).where(is_open)
     query = (
         select(pairs.c.id, verdict.label, verdict.relation, pairs.c.origin)

@@ -5,10 +5,9 @@ from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
-    Integer,
     Select,
     Subquery,
-    Text,
+    Table,
     and_,
     case,
     cast,
@@ -32,17 +31,18 @@ _DISCARDED = -1
 
 
 def verdicts(
-    pair_ids: Collection[int] | Select[int] | None = None, *, definition: Definition = "standard"
+    pair_ids: Collection[int] | Select[int] | None = None, *, definition: Definition | None = None
 ) -> Subquery:
-    """Select each pair that has any label, with its `state`, final `label` and final `relation`.
+    """Select each pair that has any label, with its `state` and final `label`.
 
     `adjudicated`, `agreed` and `imported` are the states with a final label, in that order of
     precedence. The others are `discarded`, `disputed` and `open`. `votes` and `needed` count the
     labels given and asked for.
 
-    `relations_differ` marks an agreed label whose annotators named different relations. It has no
-    final relation, and no label under a `definition` by which their relations disagree. A bare yes
-    or no is the same under every definition.
+    With a `definition`, which doubles the cost, the label follows it, and there are two more
+    columns: the final `relation`, and `relations_differ` for an agreed label whose annotators named
+    different relations. Such a pair has no final relation, and no label under a definition by
+    which those relations disagree. A bare yes or no is the same under every definition.
     """
     seen = _evidence(pair_ids, definition).c
     count, yes = func.coalesce(func.max(seen.votes), 0), func.coalesce(func.max(seen.yes), 0)
@@ -64,74 +64,60 @@ def verdicts(
         (agreed, case((yes > 0, 1), else_=0)),
         (undisputed, imported),
     )
-    lowest, highest = func.max(seen.lowest_relation), func.max(seen.highest_relation)
-    named = func.coalesce(
-        func.max(seen.ruled_relation),
-        case(
-            (and_(complete, lowest.is_not(None)), case((lowest == highest, lowest))),
-            (imported == func.min(seen.imported), func.max(seen.imported_relation)),
-        ),
-    )
-    # A bare ruling keeps the relation that others named only where it bears their label out.
-    relation = case((_label_of(named, "standard") == label, named))
-    differ = case((and_(ruled.is_(None), agreed, lowest != highest), True), else_=False)
-    if definition != "standard":
-        common = case((func.max(seen.least) == func.max(seen.most), func.max(seen.most)))
-        label = case((differ, common), else_=func.coalesce(_label_of(relation, definition), label))
-    return (
-        select(
-            seen.pair_id,
-            state.label("state"),
-            label.label("label"),
-            count.label("votes"),
-            func.max(seen.needed).label("needed"),
-            relation.label("relation"),
-            differ.label("relations_differ"),
+    columns: dict[str, ColumnElement[Any]] = {"state": state, "label": label, "votes": count}
+    columns["needed"] = func.max(seen.needed)
+    if definition:
+        lowest, highest = func.max(seen.lowest), func.max(seen.highest)
+        named = func.coalesce(
+            func.max(seen.ruled_relation),
+            case(
+                (and_(complete, lowest.is_not(None)), case((lowest == highest, lowest))),
+                (imported == func.min(seen.imported), func.max(seen.imported_relation)),
+            ),
         )
-        .group_by(seen.pair_id)
-        .subquery("verdicts")
-    )
+        # A bare ruling keeps the relation that others named only where it bears their label out.
+        relation = case((_label_of(named, "standard") == label, named))
+        differ = case((and_(ruled.is_(None), agreed, lowest != highest), True), else_=False)
+        columns |= {"relation": relation, "relations_differ": differ}
+        if definition != "standard":
+            common = case((func.max(seen.least) == func.max(seen.most), func.max(seen.most)))
+            defined = func.coalesce(_label_of(relation, definition), label)
+            columns["label"] = case((differ, common), else_=defined)
+    labelled = (column.label(name) for name, column in columns.items())
+    return select(seen.pair_id, *labelled).group_by(seen.pair_id).subquery("verdicts")
 
 
 def _label_of(relation: ColumnElement[Any], definition: Definition) -> ColumnElement[Any]:
     return case({name: label_of(name, definition) for name in RELATIONS}, value=relation)
 
 
-_NUMBERS = ("votes", "yes", "needed", "least", "most", "imported", "ruled")
-_RELATIONS = ("lowest_relation", "highest_relation", "imported_relation", "ruled_relation")
-
-
-def _evidence(pair_ids: Collection[int] | Select[int] | None, definition: Definition) -> Subquery:
+def _evidence(
+    pair_ids: Collection[int] | Select[int] | None, definition: Definition | None
+) -> Subquery:
     """Select what votes, imports and rulings say of each pair, in rows of one shape."""
-    blanks = {name: cast(null(), Integer) for name in _NUMBERS}
-    blank = blanks | {name: cast(null(), Text) for name in _RELATIONS}
+    vote = votes.c
+    voted: dict[str, Any] = {"votes": count_votes, "yes": func.sum(vote.label)}
+    voted["needed"] = func.max(vote.needed)
+    brought: dict[str, Any] = {"imported": imported_labels.c.label}
+    ruled: dict[str, Any] = {"ruled": func.coalesce(rulings.c.label, _DISCARDED)}
+    if definition:
+        voted |= {"lowest": func.min(vote.relation), "highest": func.max(vote.relation)}
+        brought["imported_relation"] = imported_labels.c.relation
+        ruled["ruled_relation"] = rulings.c.relation
+    if definition and definition != "standard":
+        defined = _label_of(vote.relation, definition)
+        voted |= {"least": func.min(defined), "most": func.max(defined)}
+    blank = {name: cast(null(), one.type) for name, one in (voted | brought | ruled).items()}
 
-    def source(table: Any, **values: Any) -> Select[*tuple[Any, ...]]:
+    def source(table: Table, values: dict[str, Any]) -> Select[*tuple[Any, ...]]:
         columns = (value.label(name) for name, value in (blank | values).items())
         query = select(table.c.pair_id, *columns).where(visible(table))
         return query if pair_ids is None else query.where(table.c.pair_id.in_(pair_ids))
 
-    vote, defined = votes.c, _label_of(votes.c.relation, definition)
-    voted = source(
-        votes,
-        votes=count_votes,
-        yes=func.sum(vote.label),
-        needed=func.max(vote.needed),
-        lowest_relation=func.min(vote.relation),
-        highest_relation=func.max(vote.relation),
-        **(
-            {}
-            if definition == "standard"
-            else {"least": func.min(defined), "most": func.max(defined)}
-        ),
-    )
-    brought, ruling = imported_labels.c, rulings.c
     return union_all(
-        voted.where(vote.label.is_not(None)).group_by(vote.pair_id),
-        source(imported_labels, imported=brought.label, imported_relation=brought.relation),
-        source(
-            rulings, ruled=func.coalesce(ruling.label, _DISCARDED), ruled_relation=ruling.relation
-        ),
+        source(votes, voted).where(vote.label.is_not(None)).group_by(vote.pair_id),
+        source(imported_labels, brought),
+        source(rulings, ruled),
     ).subquery("evidence")
 
 
@@ -172,7 +158,7 @@ def select_pairs(*more: Any) -> Select[*tuple[Any, ...]]:
 
 
 def labelled_pairs(workspace: Workspace) -> list[Pair]:
-    verdict = verdicts()
+    verdict = verdicts(definition="standard")
     query = (
         select_pairs(verdict.c.label, verdict.c.relation)
         .join(verdict, verdict.c.pair_id == pairs.c.id)

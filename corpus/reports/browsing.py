@@ -105,7 +105,7 @@ def _conditions(workspace: Workspace, search: Search) -> list[ColumnElement[bool
         conditions.append(in_round(find_round(workspace, search.round).id))
     if search.flagged:
         conditions.append(pairs.c.id.in_(_FLAGGED))
-    verdict = verdicts().c
+    verdict = verdicts(definition="standard" if search.relation else None).c
     asked = search.model_dump(include={"state", "label", "relation"}, exclude_none=True)
     if asked.get("state") == "unlabelled":
         conditions.append(NotAmong(pairs.c.id, select(verdict.pair_id)))
@@ -129,7 +129,8 @@ def _viewable(connection: Connection, viewer_id: int) -> Select[*tuple[Any, ...]
 
 def viewable_pairs(connection: Connection, viewer_id: int, pair_ids: list[int]) -> list[Found]:
     """Return those of the pairs that the viewer may be shown. The caller records what it shows."""
-    judged = select(*verdicts(pair_ids).c["pair_id", "state", "label", "relation"])
+    final = verdicts(pair_ids, definition="standard")
+    judged = select(*final.c["pair_id", "state", "label", "relation"])
     verdict = {pair_id: rest for pair_id, *rest in connection.execute(judged)}
     flags = Counter(connection.scalars(_FLAGGED.where(assignments.c.pair_id.in_(pair_ids))))
     query = _viewable(connection, viewer_id).where(pairs.c.id.in_(pair_ids)).order_by(pairs.c.id)

@@ -24,9 +24,9 @@ def pair(workspace):
     return pair_id
 
 
-def verdict(workspace, **options):
+def verdict(workspace, definition="standard"):
     with workspace.read() as connection:
-        return connection.execute(select(verdicts(**options))).one()
+        return connection.execute(select(verdicts(definition=definition))).one()
 
 
 def stored(workspace, column):

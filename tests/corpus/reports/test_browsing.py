@@ -111,3 +111,14 @@ def test_a_history_says_what_each_event_came_to(workspace, judge):
         *("none", "none", "vote", "vote", "vote", "ruling", "revision")
     ]
     assert events[-1].relation == "different"
+
+
+@pytest.mark.both_databases
+def test_the_database_answers_a_search_from_its_text_index(workspace, database_kind):
+    with workspace.write() as connection:
+        query = text_index.holding(connection, "dong may")[0]
+        sql = str(query.compile(connection, compile_kwargs={"literal_binds": True}))
+        if database_kind == "postgresql":
+            connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
+        explain = "EXPLAIN QUERY PLAN" if database_kind == "sqlite" else "EXPLAIN"
+        assert "sentences_fts" in str(connection.exec_driver_sql(f"{explain} {sql}", ()).all())
