@@ -35,7 +35,8 @@ def agreement_facts(votes: Sequence[Vote]) -> dict[str, Any]:
             {"annotators": list(who), **_measured(some)} for who, some in sorted(by_people.items())
         ],
         "by_selection": {kind: _measured(some) for kind, some in sorted(by_selection.items())},
-        "relations": _measured(related, "blind_relation", RELATIONS),
+        # The interval's prior suits a table of four cells, and would outweigh one of 49.
+        "relations": _measured(related, "blind_relation", RELATIONS) | {"low": None, "high": None},
         "annotators": len({vote["annotator"] for vote in votes}),
     }
 

@@ -122,7 +122,7 @@ def _named(used: dict[str, Any], models: Models) -> dict[str, Any]:
     """Add the search's own models where it read any of the pairs, and give all their hub names."""
     names = [*used["pretrained"]]
     names += [models.encoder] if used["encoded"] else []
-    names += [models.entailment_model] if used["read"] else []
+    names += [reader or models.entailment_model for reader in used.pop("readers")]
     # A model may be a folder, whose path is nobody else's business.
     full = {models.full_names.get(name.lower(), name) for name in names}
     return used | {"pretrained": sorted(Path(n).name if Path(n).is_absolute() else n for n in full)}

@@ -86,13 +86,16 @@ def models_used(workspace: Workspace, ids: Collection[int]) -> dict[str, Any]:
     """Say how many of the pairs the search had seen, and which scorers chose any of them."""
     choosers = select(*models.c["name", "version", "settings"]).join_from(round_items, models)
     with workspace.read() as connection:
-        seen = _rows(connection, select(readings.c.forward), readings.c.pair_id, ids)
+        seen = _rows(connection, select(*readings.c["relation", "reader"]), readings.c.pair_id, ids)
         scorers = _rows(connection, choosers, round_items.c.pair_id, ids)
+    readers = [reading.reader for reading in seen if reading.relation]
     versions = sorted({(one.name, one.version) for one in scorers})
     named = {one.settings.get(key) for one in scorers for key in ("encoder", "entailment_model")}
     return {
         "encoded": len(seen),
-        "read": sum(reading.forward is not None for reading in seen),
+        "read": len(readers),
+        # None stands for readings from before the reader's name was kept.
+        "readers": set(readers),
         "scorers": [f"{name} version {version}" for name, version in versions],
         "pretrained": sorted(filter(None, named)),
     }

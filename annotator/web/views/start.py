@@ -1,61 +1,96 @@
-"""Where the work stands, and the next step."""
+"""The Overview: the one next step, and the corpus against its target."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from annotator.operations.following import follow_rounds
+from annotator.operations.forecast import COLLECTING, set_target, suggest_step
 from annotator.web.figures import show_figures
 from annotator.web.job_panel import job_panel, start
+from annotator.web.literal import literal
 from annotator.web.navigation import page_link
-from annotator.web.visit import Visit
-from corpus.accounts.people import list_people
-from corpus.labelling.rounds import list_rounds
+from annotator.web.next_step import WITHOUT_SEARCH, show_step
+from annotator.web.round_state import show_progress
+from annotator.web.safety import show_safety
+from annotator.web.visit import Visit, showing_errors
+from corpus.forecast.estimate import Forecast
+from corpus.forecast.target import LARGEST_SIZE, Target
+from corpus.forecast.wording import outlook_lines, progress_lines
+from corpus.labelling.guidelines import offers_new_guideline
 from corpus.language import _
 from crawler.articles.overview import count_pairs, stage_counts
 
 
 def show(visit: Visit) -> None:
-    # No count here depends on what anyone answered, so a lead who labels may see it.
+    # This page has no gate. For a lead who labels, it shows nothing that depends on an answer.
     workspace = visit.workspace
-    stages, pairs = stage_counts(workspace), count_pairs(workspace)
-    people = [person for person in list_people(workspace) if person.active and person.has_password]
-    rounds = [one for one in list_rounds(workspace) if not one.practice]
-    done = sum(one.done for one in rounds)
-    if pairs:
+    suggested = suggest_step(visit.call, {"without_search": WITHOUT_SEARCH in st.session_state})
+    rounds = [one for one in follow_rounds(visit.call) if not one.practice]
+    with st.container(border=True, key="next-step"), showing_errors():
+        show_step(visit, suggested.next, labels_too=suggested.forecast is None)
+        for one in rounds:
+            if one.is_open:
+                show_progress(one)
+        for kind in (*COLLECTING, "funnel"):
+            job_panel(visit, kind, lambda _result: None, retry=False)
+    if offers_new_guideline(workspace):
+        page_link("guideline", _("A newer guideline, which explains the relations, is on offer."))
+    if pairs := count_pairs(workspace):
+        stages = stage_counts(workspace)
         figures = {
             _("Articles"): stages.articles,
             _("Topics"): stages.topics,
             _("Pairs"): pairs,
-            _("Pairs with all their labels"): done,
+            _("Pairs with all their labels"): sum(one.done for one in rounds if not one.writing),
         }
         show_figures(figures)
+        _against_the_target(suggested.forecast)
     else:
-        _first_pairs(visit)
-    for kind in ("demo", "crawl", "mine"):
-        job_panel(visit, kind, lambda _result: None)
-    st.subheader(_("The steps"), anchor=False)
-    steps = [
-        (bool(pairs), _("Collect news and mine pairs from it."), "collect"),
-        (len(people) > 1, _("Invite the annotators."), "people"),
-        (bool(rounds), _("Open a round, so that they have pairs to label."), "rounds"),
-        (bool(done), _("Watch their progress and agreement."), "dashboard"),
-        (False, _("Settle their disagreements."), "adjudicate"),
-        (False, _("Train a model, so that the next pairs are chosen better."), "models"),
-        (False, _("Export folds, or release the corpus."), "export"),
-    ]
-    for number, (is_done, words, page) in enumerate(steps, 1):
-        mark = ":green[:material/check_circle:]" if is_done else ":gray[:material/circle:]"
-        left, right = st.columns([3, 2], vertical_alignment="center")
-        left.markdown(f"{mark} {number}\\. {words}")
-        with right:
-            page_link(page)
+        _other_ways_to_pairs(visit)
+    with st.expander(_("Change the target")), showing_errors():
+        _change_target(visit)
+    show_safety(visit)
 
 
-def _first_pairs(visit: Visit) -> None:
-    st.markdown(_("The workspace has no pairs yet. There are three ways to get some."))
-    crawl, bring, demo = st.columns(3, border=True)
-    with crawl:
-        st.subheader(_("Crawl the news"), anchor=False)
-        st.caption(_("Choose outlets, or give addresses. Nothing is fetched until you ask."))
-        page_link("collect")
+def _against_the_target(forecast: Forecast | None) -> None:
+    st.subheader(_("Will we get there?"), anchor=False)
+    if forecast is None:
+        st.caption(
+            _("The forecast moves with other people's answers, so it is hidden while you label.")
+        )
+        return
+    for column, (words, share) in zip(st.columns(3), progress_lines(forecast).items(), strict=True):
+        column.progress(share, literal(words))
+    st.markdown("\n".join(f"- {literal(line)}" for line in outlook_lines(forecast)))
+
+
+def _change_target(visit: Visit) -> None:
+    target = Target.load(visit.workspace)
+    st.caption(
+        _(
+            "A pair is hard if it is a paraphrase with few words in common, or a non-paraphrase "
+            "with many."
+        )
+    )
+    with st.form("target", border=False):
+        size, paraphrases, hard, date = st.columns(4)
+        wanted = {
+            "size": size.number_input(_("How many pairs"), 1, LARGEST_SIZE, target.size, 100),
+            "paraphrase_share": _percent(paraphrases, _("Paraphrases"), target.paraphrase_share),
+            "hard_share": _percent(hard, _("Hard pairs"), target.hard_share),
+            "date": date.date_input(_("By this day"), target.date, format="DD/MM/YYYY"),
+        }
+        if st.form_submit_button(_("Save the target")):
+            set_target(visit.call, wanted)
+            st.rerun()
+
+
+def _percent(place: DeltaGenerator, label: str, share: float) -> float:
+    return place.number_input(f"{label} (%)", 0, 100, round(100 * share), 5) / 100
+
+
+def _other_ways_to_pairs(visit: Visit) -> None:
+    bring, demo = st.columns(2, border=True)
     with bring:
         st.subheader(_("Import a file"), anchor=False)
         st.caption(_("A spreadsheet of pairs, with or without labels, or a corpus such as vnPara."))
@@ -68,5 +103,6 @@ def _first_pairs(visit: Visit) -> None:
                 "Start a fresh workspace for your real corpus."
             )
         )
-        if st.button(_("Load the demo"), type="primary"):
+        if st.button(_("Load the demo")):
             start(visit, "demo")
+            st.rerun()

@@ -28,10 +28,11 @@ LEAST_ROLE = {
         *("POST /pairs", "GET /imports", "GET /rounds", "POST /rounds", "POST /rounds/{round}/close"),
         *("POST /jobs", "GET /jobs", "GET /jobs/{job}", "POST /jobs/{job}/cancel"),
         *("GET /export/{content}", "GET /downloads/{download}", "GET /releases", "GET /releases/{name}"),
+        *("GET /forecast", "POST /target"),
     ],
 }  # fmt: skip
 REVEALING = [
-    "GET /writers",
+    *("GET /writers", "GET /forecast"),
     *("POST /cases", "GET /agreement", "GET /status", "GET /pairs", "GET /pairs/{pair}", "POST /score"),
     *("GET /export/{content}", "GET /downloads/{download}", "GET /releases", "GET /releases/{name}"),
 ]  # fmt: skip

@@ -1,0 +1,72 @@
+"""The suggested next step, with the button or form that takes it."""
+
+import streamlit as st
+from model.funnel.readiness import DOWNLOAD_MEGABYTES, search_readiness
+
+from annotator.operations.forecast import take_step
+from annotator.web.literal import literal
+from annotator.web.navigation import page_link, switch_to
+from annotator.web.release_form import ask_for_release, show_releases
+from annotator.web.visit import Visit
+from corpus.forecast.steps import Step
+from corpus.language import N_, _
+
+WITHOUT_SEARCH, _WARNINGS = "next_step.without_search", "next_step.warnings"
+_BUTTONS = {
+    "crawl": N_("Crawl every outlet"),
+    "mine": N_("Mine now"),
+    "search": N_("Start the search"),
+    "practise": N_("Open the practice round"),
+    "round": N_("Open the round"),
+    "write": N_("Open the writing rounds"),
+    "close": N_("Close the round"),
+}
+# Where the same step can be taken with every option, or watched.
+_PAGES = {"crawl": "collect", "mine": "collect", "search": "funnel", "release": "export"}
+
+
+def show_step(visit: Visit, step: Step, *, labels_too: bool) -> None:
+    heading = _("Now: {step}") if step.under_way or step.step == "done" else _("Next: {step}")
+    st.subheader(heading.format(step=step.title), anchor=False)
+    st.markdown(literal(step.why))
+    for warning in st.session_state.pop(_WARNINGS, []):
+        st.warning(literal(warning))
+    if step.step == "release":
+        ask_for_release(visit, {})
+    if step.step in ("release", "done"):
+        show_releases(visit)
+    elif step.step == "invite":
+        st.caption(_("To be one of the two yourself, name the people when you open a round."))
+        _go(_("Invite someone"), "people")
+    elif step.step == "adjudicate":
+        _go(_("Adjudicate"), "adjudicate")
+    elif not step.under_way:
+        _ask(visit, step)
+    elif labels_too and step.step == "label":
+        _go(_("Label pairs"), "label")
+    elif labels_too and step.step == "write":
+        _go(_("Write pairs"), "write")
+
+
+def _go(words: str, page: str) -> None:
+    if st.button(words, type="primary"):
+        switch_to(page)
+
+
+def _ask(visit: Visit, step: Step) -> None:
+    if step.step == "search" and not search_readiness(visit.workspace).models_here:
+        words = _("It first downloads two models, {size:,} MB in all.", size=DOWNLOAD_MEGABYTES)
+        st.caption(words)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        # Its own key, so that a second press cannot fall on the next step's button.
+        pressed = st.button(_(_BUTTONS[step.step]), type="primary", key=f"step-{step.step}")
+        if step.step == "search" and st.button(_("Go on without it"), type="tertiary"):
+            st.session_state[WITHOUT_SEARCH] = True
+            st.rerun()
+        if step.step != "close":
+            page_link(_PAGES.get(step.step, "rounds"), _("Choose the options myself"))
+    if pressed:
+        wish = {"step": step.step, "without_search": WITHOUT_SEARCH in st.session_state}
+        with st.spinner(_("Starting")):
+            st.session_state[_WARNINGS] = take_step(visit.call, wish)
+        st.rerun()

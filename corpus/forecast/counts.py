@@ -1,0 +1,142 @@
+"""What a forecast is made from: the labels so far, their pace, and the candidates that are left."""
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Connection, Select, and_, case, func, or_, select
+
+from corpus.adjudication.piles import waiting_pairs
+from corpus.labelling.members import is_open
+from corpus.pairs.bands import HIGH, HIGH_OVERLAP, LOW, NEAR_COPY, overlap_band
+from corpus.pairs.final_labels import usable, verdicts
+from corpus.pairs.sources import PRESENT
+from corpus.reports.shortcuts import auc
+from corpus.workspace import Workspace
+from corpus.workspace.batches import visible
+from db.item_counts import NOBODY, out_of_the_queue
+from db.tables.labelling import round_items, rounds, votes
+from db.tables.news import articles
+from db.tables.pairs import pairs
+from db.tables.readings import readings
+
+# The yield changes as the search and the writers get going, so only the latest pairs count.
+RECENT_PAIRS = 1000
+RECENT_DAYS = 14
+DAY = 24 * 3600
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """What came of some settled pairs. Those that are not `labelled` were discarded."""
+
+    settled: int = 0
+    labelled: int = 0
+    paraphrases: int = 0
+    hard: int = 0
+
+
+@dataclass(frozen=True)
+class Supply:
+    """A candidate is promising if the search accepts it or, unread, if it shares many words."""
+
+    articles: int = 0
+    mined: int = 0
+    mined_paraphrases: int = 0
+    candidates: int = 0
+    promising: int = 0
+    # The promising pairs that have been labelled, and the paraphrases among them.
+    promising_tried: int = 0
+    promising_confirmed: int = 0
+
+
+@dataclass(frozen=True)
+class Counts:
+    corpus: Outcomes
+    recent: Outcomes
+    supply: Supply
+    # Labels on pairs that have no final label yet.
+    labels_pending: int = 0
+    labels_per_pair: int = 2
+    labels_a_day: float | None = None
+    overlap_auc: float | None = None
+
+
+def read_counts(workspace: Workspace) -> Counts:
+    verdict = verdicts().c
+    is_settled = verdict.state.not_in(["open", "disputed"])
+    is_hard = overlap_band() == case((verdict.label == 1, LOW), (verdict.label == 0, HIGH))
+    judged = and_(pairs.c.id == verdict.pair_id, usable())
+    outcomes = select(
+        func.count(),
+        func.count(verdict.label),
+        func.count().filter(verdict.label == 1),
+        func.count().filter(is_hard),
+    ).where(judged, is_settled)
+    pending = select(func.sum(verdict.votes)).where(judged, ~is_settled)
+    asked = select(rounds.c.labels_per_pair).where(rounds.c.kind == "regular")
+    labelled = select(pairs.c.wor, verdict.label).where(judged, verdict.label.is_not(None))
+    with workspace.read() as connection:
+        wor, labels = np.array([*map(tuple, connection.execute(labelled))]).reshape(-1, 2).T
+        return Counts(
+            Outcomes(*connection.execute(outcomes).one()),
+            Outcomes(*connection.execute(outcomes.where(pairs.c.id.in_(_recent_pairs()))).one()),
+            _supply(connection),
+            labels_pending=int(connection.scalar(pending) or 0),
+            labels_per_pair=connection.scalar(asked.order_by(rounds.c.id.desc()).limit(1)) or 2,
+            labels_a_day=_labels_a_day(connection),
+            overlap_auc=auc(wor, labels == 1),
+        )
+
+
+def _recent_pairs() -> Select[Any]:
+    voted = select(votes.c.pair_id).where(visible(votes)).group_by(votes.c.pair_id)
+    # A file's labels share one time, and files are often sorted by label: so scatter the ties.
+    scattered = votes.c.pair_id % 1009
+    return voted.order_by(func.max(votes.c.at).desc(), scattered).limit(RECENT_PAIRS)
+
+
+def _supply(connection: Connection) -> Supply:
+    verdict = verdicts()
+    label, state = verdict.c.label, verdict.c.state
+    is_read = readings.c.relation.is_not(None)
+    likely = case((is_read, readings.c.meaning >= 0.5), else_=pairs.c.wor > HIGH_OVERLAP)
+    promising = and_(likely, pairs.c.wor <= NEAR_COPY)
+    is_mined, waits = pairs.c.origin == "mined", or_(state.is_(None), state == "open")
+    conditions = (
+        is_mined,
+        is_mined & (label == 1),
+        waits,
+        waits & promising,
+        is_mined & promising & label.is_not(None),
+        is_mined & promising & (label == 1),
+    )
+    query = (
+        select(*(func.count().filter(condition) for condition in conditions))
+        .outerjoin_from(pairs, verdict, verdict.c.pair_id == pairs.c.id)
+        .outerjoin(readings, readings.c.pair_id == pairs.c.id)
+        .where(usable())
+    )
+    stored = connection.scalars(select(func.count()).select_from(articles).where(PRESENT)).one()
+    return Supply(stored, *map(int, connection.execute(query).one()))
+
+
+def _labels_a_day(connection: Connection) -> float | None:
+    """Days without work count too, and a first day counts as a whole one."""
+    now = time.time()
+    query = select(func.count().filter(votes.c.at > now - RECENT_DAYS * DAY), func.min(votes.c.at))
+    query = query.join_from(votes, rounds).where(rounds.c.kind == "regular")
+    labels, first = connection.execute(query).one()
+    return labels / min(max((now - first) / DAY, 1), RECENT_DAYS) if labels else None
+
+
+def has_labelling_left(workspace: Workspace) -> bool:
+    """Say whether an open round has a pair for its annotators. No answer changes the result."""
+    item = round_items.c
+    lacking = select(item.pair_id).join(rounds).where(is_open, rounds.c.kind == "regular")
+    lacking = lacking.where(item.answer.is_(None), item.labels < item.needed, ~out_of_the_queue)
+    with workspace.read() as connection:
+        left = set(connection.scalars(lacking))
+    # A pair that everyone has skipped waits for the adjudicator instead.
+    return bool(left and left - waiting_pairs(workspace, NOBODY, "unsettled").keys())

@@ -1,0 +1,73 @@
+from datetime import date
+
+import pytest
+from statsmodels.stats.proportion import proportion_confint
+
+from annotator.api.app import PREFIX
+from corpus.forecast.counts import Counts, Outcomes, Supply
+from corpus.forecast.estimate import estimate
+from corpus.forecast.target import Target
+from tests.builders import add_pairs, numbered_rows
+from tests.labelling import add_people, give_labels, round_on
+from tests.serving import client_for
+
+TODAY = date(2027, 3, 1)
+
+
+def test_the_slowest_part_of_the_target_decides_what_remains():
+    so_far = Outcomes(settled=200, labelled=190, paraphrases=80, hard=20)
+    supply = Supply(100, 5000, 80, 4800, 100, promising_tried=98, promising_confirmed=39)
+    counts = Counts(so_far, so_far, supply, labels_pending=100, labels_a_day=500)
+    target = Target(size=1000, paraphrase_share=0.5, hard_share=0.3, date="11/3/2027")
+
+    found = estimate(target, counts, today=TODAY)
+
+    # 280 more hard pairs at one in ten are 2,800 pairs.
+    assert (found.labels_needed, found.days, found.days_left, found.on_time) == (
+        5500,
+        11,
+        10,
+        False,
+    )
+    low, high = proportion_confint(20, 200, method="wilson")
+    assert found.labels_interval == pytest.approx((560 / high - 100, 560 / low - 100), abs=3)
+    # 420 paraphrases are lacking and 40 in stock, and 100 articles have given 120.
+    assert found.articles_needed == 317
+
+
+def test_a_forecast_stays_finite_without_labels_and_without_any_yield():
+    nothing = estimate(Target(size=100), Counts(Outcomes(), Outcomes(), Supply()), today=TODAY)
+    assert (nothing.labels_needed, nothing.articles_needed, nothing.days) == (200, 40, None)
+    easy = Outcomes(50, 50, 0, 0)
+    barren = estimate(Target(size=100), Counts(easy, easy, Supply()), today=TODAY)
+    assert 100 < barren.labels_interval[0] < barren.labels_needed == barren.labels_interval[1]
+
+
+@pytest.mark.both_databases
+def test_the_command_and_the_route_follow_the_labels_and_the_target(sanh, workspace):
+    ids = add_pairs(workspace, numbered_rows(30))
+    [lead] = add_people(workspace, "Lan", role="administrator")
+    round_on(workspace, ids[:10])
+    for n, person in enumerate(add_people(workspace, "An", "Bình")):
+        give_labels(workspace, person, {pair: int(pair <= 3 + n) for pair in ids[:10]})
+    sanh("target", "--size", 20, "--paraphrase-share", "50%", "--date", "30/6/2099")
+    client = client_for(workspace, lead)
+    saved = client.post(f"{PREFIX}/target", json={"hard_share": 0}).json()
+    assert saved == {"size": 20, "paraphrase_share": 0.5, "hard_share": 0, "date": "2099-06-30"}
+
+    found = sanh("forecast", "--json").json
+
+    assert found == client.get(f"{PREFIX}/forecast").json()
+    # Seven more paraphrases at one in three are 21 pairs, and the disputed one has its two labels.
+    assert (found["labels_needed"], found["days"], found["on_time"]) == (40, 2, True)
+    assert found["next"]["step"] == "adjudicate"
+    assert "Paraphrases: 3 of 10" in sanh("forecast").stdout
+    assert sanh("target", "--date", "", "--json").json["date"] is None
+
+
+@pytest.mark.parametrize(
+    "bad", ["--size 0", "--hard-share 30", "--hard-share x%", "--date 31/2/2027"]
+)
+def test_a_bad_target_is_refused_and_creates_nothing(sanh, home, bad):
+    assert "not valid" in sanh("target", *bad.split(), fails=True).stderr
+    assert not home.exists()
