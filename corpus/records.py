@@ -9,8 +9,10 @@ Split = Literal["train", "dev", "test"]
 Label = Literal[0, 1]
 LABELS: dict[str, Label] = {"no": 0, "yes": 1}
 Origin = Literal["mined", "imported", "rule", "written", "generated"]
-# A model could learn the machine's habits, so nothing is ever tested on pairs of these origins.
+# A model could learn the machine's habits, so no fold is tested on pairs of these origins.
 TRAINING_ONLY: tuple[Origin, ...] = ("rule", "generated")
+# Pairs of this one are put in train, so one in dev or test is there by the lead's choice.
+TESTED_ON_REQUEST: Origin = "generated"
 WritingKind = Literal["equalise", "reword", "twist"]
 
 # Called with (what is being done, how many are done, out of how many; 0 if unknown). In a job it
@@ -42,7 +44,8 @@ class Pair:
 
     @property
     def may_be_tested(self) -> bool:
-        return self.origin not in TRAINING_ONLY
+        allowed = self.origin == TESTED_ON_REQUEST and self.split in ("dev", "test")
+        return allowed or self.origin not in TRAINING_ONLY
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,13 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
 from corpus.records import Pair, Progress, no_progress
+
+if TYPE_CHECKING:
+    from corpus.workspace import Workspace
 
 Scores = NDArray[np.float64]
 
@@ -33,6 +36,8 @@ class Context:
     resources: Path | None = None
     progress: Progress = no_progress
     evidence: FindEvidence = no_evidence
+    # For a scorer that follows its settings and its guideline.
+    workspace: "Workspace | None" = None
 
 
 class Options(BaseModel):
@@ -69,7 +74,7 @@ class Scorer(ABC, Generic[OptionsT]):
     def score(self, pairs: Sequence[Pair]) -> Scores:
         """Return a probability for each pair, the same for (A, B) as for (B, A)."""
 
-    def relations(self, pairs: Sequence[Pair]) -> Sequence[str] | None:
+    def relations(self, pairs: Sequence[Pair]) -> Sequence[str | None] | None:
         """Name how each pair's sentences relate, or return None if this model cannot."""
         return None
 

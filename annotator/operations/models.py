@@ -64,7 +64,7 @@ class TrainParams(LearningParams):
 )
 def train(call: Call, params: TrainParams) -> dict[str, Any]:
     """Train a model and store it as a new version."""
-    make_scorer(params.model, params.options)
+    make_scorer(params.model, params.options, model_context(call))
     if data := file_dataset(params.data) if params.data else None:
         check_trainable(data.pairs)
     workspace = call.created_workspace() if data else call.workspace

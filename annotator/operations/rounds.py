@@ -19,7 +19,7 @@ from corpus.records import WritingKind
 from corpus.workspace import Workspace
 from corpus.workspace.jobs import list_jobs
 from corpus.writing.rounds import open_writing_round
-from model.funnel.findings import searched
+from model.funnel.findings import near_miss_ids, searched
 from model.selection.filling import (
     has_news_for_rounds,
     running_low,
@@ -99,7 +99,8 @@ def _open_for_writing(
         )
     # One person can write alone. Those who label come in a round of their own.
     rounds.check_options(options.model_copy(update={"members": None}))
-    return open_writing_round(call.workspace, kind, options, seed=params.seed)
+    near = near_miss_ids(call.workspace)
+    return open_writing_round(call.workspace, kind, options, near_misses=near, seed=params.seed)
 
 
 class CloseRoundParams(Params):

@@ -2,12 +2,12 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from annotator.operations.base import AsJob, Call, Params, operation
-from annotator.operations.models import ModelName, model_context
+from annotator.operations.models import model_context
 from corpus.errors import UserError
 from corpus.formats.reading import read_every_row
 from corpus.language import N_, _
@@ -31,7 +31,8 @@ _asked: dict[Path, object] = {}
 class ModelChoice(Params):
     """A stored model, by default the one that pre-scores, or one that needs no training."""
 
-    model: ModelName | None = None
+    # Not only Sánh's own: imported scores are stored under a name that the lead chose.
+    model: Annotated[str, AfterValidator(str.lower)] | None = None
     version: int | None = None
     options: dict[str, Any] = Field(default={})
 
@@ -43,6 +44,11 @@ class ModelChoice(Params):
 class ScoreParams(ModelChoice):
     # Without a model, only score the new candidates, and change nothing else.
     catch_up: bool = True
+
+    def model_post_init(self, context: object) -> None:
+        super().model_post_init(context)
+        if self.catch_up and self.model and not self.version:
+            entry_of(self.model)  # A job on an unknown model is refused before it waits.
 
 
 def _score_due(workspace: Workspace) -> ScoreParams | None:
@@ -98,7 +104,7 @@ def score_pairs(call: Call, params: ScorePairsParams) -> Scored:
         version=version,
         scores=[next(scores) if pair else None for pair in rows],
         relations=None if relations is None else [next(named) if pair else None for pair in rows],
-        warnings=warnings,
+        warnings=warnings + scorer.notes,
     )
 
 

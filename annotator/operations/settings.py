@@ -25,6 +25,7 @@ def all_sections() -> list[type[Section]]:
     from crawler.outlets.settings import CrawlSettings
     from model.active_settings import ActiveSettings
     from model.funnel.settings import FunnelSettings
+    from model.llm.settings import LlmSettings
 
     return [
         ServerSettings,
@@ -34,6 +35,7 @@ def all_sections() -> list[type[Section]]:
         FunnelSettings,
         ActiveSettings,
         Target,
+        LlmSettings,
     ]
 
 

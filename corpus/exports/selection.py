@@ -9,7 +9,7 @@ from corpus.errors import UserError
 from corpus.labelling.rounds import find_round
 from corpus.language import _
 from corpus.pairs.final_labels import usable
-from corpus.records import TRAINING_ONLY, Origin
+from corpus.records import TESTED_ON_REQUEST, TRAINING_ONLY, Origin
 from corpus.relations import Definition
 from corpus.workspace import Workspace
 from db.tables.labelling import round_items, votes
@@ -45,8 +45,12 @@ class Selection(BaseModel):
 
 
 def is_exportable() -> ColumnElement[bool]:
-    """Filter out of dev and test the pairs that a machine made, which may only teach a model."""
-    return or_(pairs.c.origin.not_in(TRAINING_ONLY), groups.c.split == "train")
+    """Filter out of dev and test the pairs that a rule made, which may only teach a model."""
+    return or_(
+        pairs.c.origin.not_in(TRAINING_ONLY),
+        pairs.c.origin == TESTED_ON_REQUEST,
+        groups.c.split == "train",
+    )
 
 
 def in_round(round_id: int) -> ColumnElement[bool]:

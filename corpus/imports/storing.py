@@ -14,7 +14,7 @@ from corpus.language import _
 from corpus.pairs.sentences import Sentence, add_sentences
 from corpus.pairs.storing import NewPair, StoredPair, pair_writer
 from corpus.pairs.withholding import IMPORT_STAGE
-from corpus.records import Progress, no_progress
+from corpus.records import TESTED_ON_REQUEST, Progress, no_progress
 from corpus.workspace import Workspace
 from corpus.workspace.batches import ROWS_PER_WRITE, Batch, batch, short_write
 from db.tables.pairs import pairs
@@ -79,7 +79,7 @@ def _new_pairs(current: Batch, incoming: Incoming, entries: Sequence[Entry]) -> 
             row.wor,
             kind=Lineage(*row.lineage).kind or None if row.lineage else None,
             group_name=row.group,
-            split=row.split,
+            split=row.split or ("train" if row.origin == TESTED_ON_REQUEST else None),
             # Only this workspace's own mining makes mined pairs.
             origin=row.origin if first != second and row.origin != "mined" else None,
             wordings=incoming.spool.wordings(row),

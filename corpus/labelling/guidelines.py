@@ -51,6 +51,12 @@ def current_guideline(workspace: Workspace) -> Guideline:
     return list_guidelines(workspace)[0]
 
 
+def guideline_in_force(workspace: Workspace | None, version: int | None = None) -> Guideline:
+    """Return that version, or else the latest. Without a workspace it is the shipped one."""
+    listed = list_guidelines(workspace) if workspace else [Guideline(1, shipped_texts())]
+    return next((one for one in listed if one.version == version), listed[0])
+
+
 def latest_version(workspace: Workspace) -> int:
     with workspace.read(snapshot=False) as conn:
         return conn.scalar(LATEST_VERSION) or 1

@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, and_, exists, select
 
 from corpus.labelling.members import is_open
+from corpus.language import N_
 from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
 from corpus.pairs.final_labels import is_candidate, select_pairs, usable, verdicts
 from corpus.records import WritingKind
@@ -20,6 +21,10 @@ from db.tables.labelling import round_items, rounds
 from db.tables.pairs import pairs
 from db.tables.writing import prompts
 
+NOTHING_TO_REWRITE = N_(
+    "Nothing is left to rewrite in this way. Collect and mine more articles, or close the round in "
+    "which pairs are being labelled."
+)
 _ONE_EDIT_AWAY = ("first_says_more", "second_says_more", "both_add")
 # Shorter sentences are often fragments, and longer ones are slow to rewrite.
 _SYLLABLES = range(12, 46)

@@ -12,7 +12,7 @@ from corpus.language import _
 from corpus.pairs.final_labels import usable
 from corpus.records import WritingKind
 from corpus.workspace import Workspace
-from corpus.writing.prompts import choose_prompts
+from corpus.writing.prompts import NOTHING_TO_REWRITE, choose_prompts
 from db.bulk import insert_rows
 from db.tables.labelling import round_items, rounds
 from db.tables.pairs import pairs
@@ -41,12 +41,7 @@ def open_writing_round(
         wanted = size * _PROMPTS_PER_PAIR
         chosen = choose_prompts(connection, kind, wanted, near_misses=near_misses, seed=seed)
     if not chosen:
-        raise UserError(
-            _(
-                "Nothing is left to rewrite in this way. Collect and mine more articles, or close "
-                "the round in which pairs are being labelled."
-            )
-        )
+        raise UserError(_(NOTHING_TO_REWRITE))
     with workspace.write() as connection:
         opened = insert(rounds).values(
             name=free_name(connection, options.name, _("Writing {number}")),

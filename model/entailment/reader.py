@@ -45,8 +45,11 @@ class Reader(Protocol):
 
     def read(
         self, pairs: Sequence[Pair], *, thoroughly: bool = True, progress: Progress = no_progress
-    ) -> list[Verdict]:
-        """Judge each pair. Unless `thoroughly`, it may save work on plain non-paraphrases."""
+    ) -> Sequence[Verdict | None]:
+        """Judge each pair, or give None. Unless `thoroughly`, it may save work on plain cases."""
+
+    def warnings(self) -> list[str]:
+        """Say how many pairs it could not judge, and why."""
 
 
 class EntailmentReader:
@@ -62,6 +65,9 @@ class EntailmentReader:
 
         tokenizer, network, _columns = load_entailment_model(self.name)
         quick_logits(tokenizer, network, [("a", "a")])
+
+    def warnings(self) -> list[str]:
+        return []
 
     def read(
         self, pairs: Sequence[Pair], *, thoroughly: bool = True, progress: Progress = no_progress

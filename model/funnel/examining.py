@@ -17,7 +17,7 @@ from db.tables.pairs import pairs
 from db.tables.readings import readings
 from model.conflicts.find import find_conflicts
 from model.entailment.clues import Clues, Column, close_clues, longer_first
-from model.entailment.reader import Reader, Verdict
+from model.entailment.reader import EntailmentReader, Reader, Verdict
 from model.entailment.weighing import Chances, Weights
 from model.funnel.settings import FunnelSettings
 from model.neural.cosines import pair_cosines
@@ -82,7 +82,7 @@ def examine(
     some: Sequence[Pair], settings: FunnelSettings, *, progress: Progress = no_progress
 ) -> list[Reading]:
     """Return what the search would store for each pair once it had read it."""
-    reader = settings.make_reader()
+    reader = EntailmentReader(settings.entailment_model)
     glances = glance_at(some, settings.encoder, progress)
     verdicts = reader.read(some, thoroughly=False, progress=progress)
     return [

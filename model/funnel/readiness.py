@@ -10,6 +10,7 @@ from corpus.workspace import Workspace
 from db.tables.pairs import pairs
 from model.funnel.findings import search_stock, searched
 from model.funnel.settings import FunnelSettings
+from model.llm.settings import LlmSettings
 from model.neural.downloads import is_downloaded
 from model.neural.encoding import encoder_name
 
@@ -29,8 +30,12 @@ class Readiness:
 
 def search_readiness(workspace: Workspace) -> Readiness:
     settings, started = FunnelSettings.load(workspace), searched(workspace)
-    here = all(map(is_downloaded, (encoder_name(settings.encoder), settings.entailment_model)))
-    return Readiness(started, here, settings.automatic and started and here)
+    language_model = LlmSettings.load(workspace)
+    # Its requests may cost money, so only a person starts a search that makes them.
+    asks_server = language_model.is_on and language_model.in_search
+    here = is_downloaded(encoder_name(settings.encoder))
+    here = here and (asks_server or is_downloaded(settings.entailment_model))
+    return Readiness(started, here, settings.automatic and started and here and not asks_server)
 
 
 def rounds_need_finds(workspace: Workspace) -> bool:

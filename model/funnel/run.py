@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from filelock import Timeout
@@ -19,8 +19,10 @@ from model.funnel.candidates import Candidates, load_candidates
 from model.funnel.examining import Glance, glance_at, store_readings
 from model.funnel.queues import Plan
 from model.funnel.ranking import Ranker
+from model.funnel.readers import reader_for
 from model.funnel.readiness import newest_pair, search_lock
 from model.funnel.settings import FunnelSettings
+from model.llm.chat import CapReached
 from model.neural.encoding import get_encoder_ready
 
 # A glance costs a tenth of a reading.
@@ -43,6 +45,7 @@ class FunnelRun:
     seconds: float = 0.0
     found: int = 0
     newest_pair: int = 0
+    warnings: list[str] = field(default_factory=list)
 
 
 def run_funnel(
@@ -58,7 +61,7 @@ def run_funnel(
     Waiting for another search, downloading and loading use none of them.
     """
     settings = FunnelSettings.load(workspace)
-    reader, run = settings.make_reader(), FunnelRun(newest_pair=newest_pair(workspace))
+    reader, run = reader_for(workspace), FunnelRun(newest_pair=newest_pair(workspace))
 
     def report(stage: str) -> None:
         progress(stage, round(min(clock() - start, seconds)), round(seconds))
@@ -84,8 +87,12 @@ def run_funnel(
             search = _Search(
                 workspace, candidates, settings.encoder, reader, run, report, time_left
             )
-            search.read(np.flatnonzero(candidates.disputed).tolist(), thoroughly=True)
-            search.follow(plan)
+            try:
+                search.read(np.flatnonzero(candidates.disputed).tolist(), thoroughly=True)
+                search.follow(plan)
+            except CapReached as cap:
+                run.warnings.append(str(cap))
+    run.warnings += reader.warnings()
     run.seconds = round(clock() - start, 1)
     return run
 
@@ -146,7 +153,7 @@ class _Search:
 
     def read(self, indices: Sequence[int], *, thoroughly: bool = False) -> None:
         """Read those that are unread, in steps that suit this machine, until the time is up."""
-        all_ = self._candidates
+        all_, stage = self._candidates, _("Checking entailment, seconds")
         unread = [index for index in dict.fromkeys(indices) if np.isnan(all_.meaning[index])]
         while (
             unread
@@ -154,12 +161,16 @@ class _Search:
             and (left := self._seconds_left()) > 0
         ):
             del unread[: len(some)]
-            self._report(_("Checking entailment, seconds"))
+            self._report(stage)
             verdicts = self._reader.read(
-                [all_.pair(index) for index in some], thoroughly=thoroughly
+                [all_.pair(index) for index in some],
+                thoroughly=thoroughly,
+                progress=lambda *_inner: self._report(stage),
             )
             found = {}
             for index, verdict in zip(some, verdicts, strict=True):
+                if verdict is None:
+                    continue
                 found[int(all_.ids[index])] = self._glances[index].reading.judged(
                     verdict, self._reader
                 )

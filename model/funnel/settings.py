@@ -2,7 +2,6 @@
 
 from corpus.workspace.settings import Section
 from model.entailment.judging import DEFAULT_MODEL
-from model.entailment.reader import EntailmentReader, Reader
 from model.neural.encoding import DEFAULT_ENCODER
 
 
@@ -14,6 +13,3 @@ class FunnelSettings(Section):
     entailment_model: str = DEFAULT_MODEL
     # Whether the search, once started, goes on by itself while open rounds need pairs.
     automatic: bool = True
-
-    def make_reader(self) -> Reader:
-        return EntailmentReader(self.entailment_model)

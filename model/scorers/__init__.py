@@ -21,6 +21,8 @@ class Entry:
     needs_training: bool = True
     # It trains and scores thousands of pairs in seconds, once their sentences are tagged.
     quick: bool = False
+    # It takes its settings from the workspace, so a stored version serves only while they hold.
+    follows_settings: bool = False
 
 
 EVIDENCE = "evidence"
@@ -71,7 +73,20 @@ SCORERS = {
     "finetuned": Entry(
         "finetuned:Finetuned", N_("The entailment model, fine-tuned on your labels. Best on a GPU.")
     ),
+    "llm": Entry(
+        "llm:Llm",
+        N_("Your own language model, which reads the guideline. The text goes to its server."),
+        needs_training=False,
+        follows_settings=True,
+    ),
 }
+# What holds the scores of `sanh import scores`. It cannot be trained.
+_IMPORTED = Entry("imported:ImportedScores", "", quick=True)
+
+
+def scorer_of(name: str, settings: Mapping[str, object]) -> Entry:
+    """Return the entry of a stored model, whose name may be that of another program."""
+    return _IMPORTED if "imported_from" in settings else entry_of(name)
 
 
 def entry_of(name: str) -> Entry:
@@ -99,7 +114,8 @@ def make_scorer(
     from corpus.validation import first_problem
     from model.base import Context
 
-    kind: type[Scorer[Any]] = resolve_name(f"{__name__}.{entry_of(name).location}")
+    entry = scorer_of(name, options or {}) if stored else entry_of(name)
+    kind: type[Scorer[Any]] = resolve_name(f"{__name__}.{entry.location}")
     older = dict(kind.options_type.unrecorded if stored else ())
     try:
         checked = kind.options_type.model_validate(older | dict(options or {}))

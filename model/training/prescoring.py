@@ -20,11 +20,13 @@ from db.tables.readings import readings
 from db.tables.work import batches
 from model.base import Scorer, Scores
 from model.funnel.findings import IS_READ
-from model.scorers import EVIDENCE, entry_of, make_scorer
+from model.scorers import EVIDENCE, entry_of, make_scorer, scorer_of
+from model.training.context import workspace_context
 from model.training.store import (
     StoredModel,
     active_model,
     find_model,
+    has_stored_version,
     list_models,
     load_scorer,
     store_model,
@@ -59,7 +61,11 @@ def choose_model(
             return active
         name = active.name if active else "overlap"
     versions = [stored for stored in list_models(workspace) if stored.name == name]
-    if entry_of(name).needs_training or version is not None or (versions and not options):
+    if (
+        version is not None
+        or has_stored_version(versions, options)
+        or entry_of(name).needs_training
+    ):
         return find_model(workspace, name, version)
     return untrained_model(workspace, name, options)
 
@@ -68,7 +74,7 @@ def untrained_model(
     workspace: Workspace, name: str, options: Mapping[str, object] | None = None
 ) -> StoredModel:
     """Return the version of a model that has these settings and has learnt nothing."""
-    scorer = make_scorer(name, options)
+    scorer = make_scorer(name, options, workspace_context(workspace))
     wanted = name, "", scorer.options.model_dump(mode="json")
     for stored in list_models(workspace):
         if (stored.name, stored.data_hash, stored.settings) == wanted:
@@ -171,7 +177,11 @@ def _scores(
     workspace: Workspace, name: str, scorer: Scorer[Any], ids: list[int]
 ) -> Iterator[tuple[list[int], Scores]]:
     """Yield the ids and the scores of some of the pairs at a time."""
-    size = _PAIRS_PER_ROUND if entry_of(name).quick else _PAIRS_PER_SLOW_ROUND
+    size = (
+        _PAIRS_PER_ROUND
+        if scorer_of(name, scorer.options.model_dump()).quick
+        else _PAIRS_PER_SLOW_ROUND
+    )
     for number, chunk in enumerate(chunked(ids, size)):
         scorer.context.progress(_("Scoring candidates"), number * size, len(ids))
         with workspace.read() as connection:

@@ -17,7 +17,7 @@ from corpus.workspace import Workspace
 from corpus.workspace.staging import staging_folder
 from db.tables.models import models
 from model.base import Context, Scorer
-from model.scorers import entry_of, make_scorer
+from model.scorers import entry_of, make_scorer, scorer_of
 from model.training.context import workspace_context
 
 
@@ -48,9 +48,9 @@ def list_models(workspace: Workspace) -> list[StoredModel]:
 
 def find_model(workspace: Workspace, name: str, version: int | None = None) -> StoredModel:
     """Return that version of a model, or its newest."""
-    entry_of(name)
     versions = [stored for stored in list_models(workspace) if stored.name == name]
     if not versions:
+        entry_of(name)
         raise not_trained(name)
     for stored in versions:
         if version in (None, stored.version):
@@ -63,6 +63,13 @@ def find_model(workspace: Workspace, name: str, version: int | None = None) -> S
             newest=versions[0].version,
         )
     )
+
+
+def has_stored_version(versions: list[StoredModel], options: Mapping[str, object] | None) -> bool:
+    """Say whether the newest of a model's versions is the one meant, when none is named."""
+    if not versions or options:
+        return False
+    return not scorer_of(versions[0].name, versions[0].settings).follows_settings
 
 
 def not_trained(name: str) -> NotFound:
@@ -149,7 +156,8 @@ def find_scorer(
     if workspace and name is None and (active := active_model(workspace)):
         name, version = active.name, version or active.version
     name = name or "overlap"
-    if workspace and not options and any(one.name == name for one in list_models(workspace)):
+    versions = [one for one in list_models(workspace) if one.name == name] if workspace else []
+    if workspace and ((version and versions) or has_stored_version(versions, options)):
         stored = find_model(workspace, name, version)
         return name, stored.version, load_scorer(workspace, stored, progress=context.progress)
     if version or entry_of(name).needs_training:

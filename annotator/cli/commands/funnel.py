@@ -3,7 +3,7 @@ from dataclasses import asdict
 import click
 
 from annotator.cli.console import warn
-from annotator.cli.root import Report, console_call, open_workspace, sanh
+from annotator.cli.root import Report, console_call, sanh
 
 _FINDING = "  pair {id}, overlap {wor:.2f}, score {score:.2f}, {}\n    {sentence1}\n    {sentence2}"
 # Programs read `relation` in five names. `detailed_relation` has all seven.
@@ -73,16 +73,16 @@ def contrast(count: int, send: bool) -> Report:
 
     Without --send they are only shown.
     """
-    from model.contrast.sending import propose_contrasts, send_contrasts
+    from annotator.operations.contrasts import propose_contrasts, send_contrasts
 
-    workspace = open_workspace()
+    call, options = console_call(), {"count": count}
     if send:
-        opened = send_contrasts(workspace, count)
+        opened = send_contrasts(call, options)
         text = f"Opened the round {opened.name} with {opened.queued:,} pairs made by rule."
         return Report({"round": opened.name, "stored": opened.queued}, text)
     made = [
         {"rule": kind, "sentence1": pair.sentence1, "sentence2": pair.sentence2}
-        for pair, kind in propose_contrasts(workspace, count)
+        for pair, kind in propose_contrasts(call, options)
     ]
     return Report(
         {"pairs": made},

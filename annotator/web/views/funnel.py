@@ -1,23 +1,26 @@
-"""Searching the candidates for hard pairs, and making more by rule."""
+"""Searching the candidates for hard pairs, and making more by rule or by a language model."""
 
 from typing import Any
 
 import streamlit as st
 
 from annotator.operations import search
+from annotator.operations.contrasts import propose_contrasts, send_contrasts
 from annotator.web.figures import show_figures
 from annotator.web.job_panel import job_panel, start
+from annotator.web.language_model import show_language_model
 from annotator.web.literal import literal, show_text
 from annotator.web.navigation import page_link
 from annotator.web.release_form import download_link
 from annotator.web.visit import Visit, fragment, showing_errors
 from corpus.language import N_, _
 from corpus.workspace.jobs import UNFINISHED, list_jobs
-from model.contrast.sending import MOST_AT_ONCE, propose_contrasts, send_contrasts
+from model.contrast.sending import MOST_AT_ONCE
 from model.entailment.explanation import RELATIONS, describe_conflicts
 from model.funnel.findings import Finding
 from model.funnel.readiness import DOWNLOAD_MEGABYTES, search_readiness
 from model.funnel.settings import FunnelSettings
+from model.llm.settings import LlmSettings
 
 RULES = {
     "number": N_("Another number"),
@@ -42,16 +45,22 @@ def show(visit: Visit) -> None:
         st.info(_("There are no candidates to search yet. Collect and mine articles first."))
         page_link("start")
         return
-    searching, contrast = st.tabs([_("Search"), _("Pairs made by rule")])
+    searching, contrast, language_model = st.tabs(
+        [_("Search"), _("Pairs made by rule"), _("Your language model")]
+    )
     with searching:
         _search(visit)
     with contrast, showing_errors():
         _contrast(visit)
+    with language_model, showing_errors():
+        show_language_model(visit)
 
 
 def _search(visit: Visit) -> None:
     ready = search_readiness(visit.workspace)
-    if not ready.models_here:
+    if (own := LlmSettings.load(visit.workspace)).is_on and own.in_search:
+        st.info(literal(_("News text and the guideline are sent to {host}.", host=own.host)))
+    elif not ready.models_here:
         st.info(
             _(
                 "The search needs two models, which it downloads once from huggingface.co "
@@ -86,6 +95,8 @@ def _show_run(result: dict[str, Any]) -> None:
     st.success(
         _("The last search checked {checked:,} pairs for meaning.", checked=result["checked"])
     )
+    for warning in result.get("warnings", ()):
+        st.warning(literal(warning))
 
 
 def _findings(visit: Visit) -> None:
@@ -169,12 +180,12 @@ def _contrast(visit: Visit) -> None:
         preview = st.button(_("Show examples"))
         send = st.button(_("Send to annotators"))
     if send:
-        opened = send_contrasts(visit.workspace, count)
+        opened = send_contrasts(visit.call, {"count": count})
         message = _(
             "Opened {name} with {count} pairs made by rule.", name=opened.name, count=opened.queued
         )
         st.success(literal(message))
         page_link("rounds")
     elif preview:
-        for pair, kind in propose_contrasts(visit.workspace, min(count, _SHOWN)):
+        for pair, kind in propose_contrasts(visit.call, {"count": min(count, _SHOWN)}):
             _card(pair.sentence1, pair.sentence2, _(RULES[kind]))
