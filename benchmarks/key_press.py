@@ -15,9 +15,9 @@ from benchmarks.synthetic import made_up_pairs
 from corpus.workspace.opening import open_home
 from tests.browser.pages import launch_chromium
 from tests.browser.room import shown, wait_until_saved
-from tests.builders import add_pairs
-from tests.labelling import add_people, round_on
-from tests.serving import Server
+from tests.support.builders import add_pairs
+from tests.support.labelling import add_people, round_on
+from tests.support.serving import Server
 
 PAIRS, PRESSES, ROUND_TRIP_MS = 100_000, 200, 150
 # `data-painted` is set in the frame that shows the pair; a timer from there fires after its paint.

@@ -34,10 +34,10 @@ from corpus.workspace.jobs import UNFINISHED, get_job, list_jobs
 from corpus.workspace.opening import open_home
 from model.selection.filling import start_round
 from tests.browser.pages import go, launch_chromium, settle
-from tests.labelling import add_people, send, take
-from tests.postgres import new_database, running_postgres
-from tests.serving import Server
-from tests.waiting import wait_until
+from tests.support.labelling import add_people, send, take
+from tests.support.postgres import new_database, running_postgres
+from tests.support.serving import Server
+from tests.support.waiting import wait_until
 
 PEOPLE, SECONDS_PER_LABEL = 50, 2
 SIZES = {"small": 10_000, "large": 1_100_000}

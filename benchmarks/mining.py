@@ -21,7 +21,7 @@ from benchmarks.real_data import vims_articles
 from benchmarks.running import timed
 from corpus.compute.parallel import chunked
 from crawler.text.dates import local_time, parse_date
-from tests.news_site import news_sites
+from tests.support.news_site import news_sites
 
 COMMON_SYLLABLES = 60
 DAYS_BETWEEN_COPIES = 30

@@ -12,7 +12,7 @@ from typing import Any
 
 import psutil
 
-from tests.processes import command
+from tests.support.processes import command
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,12 @@ from hypothesis import settings
 from annotator.cli.main import main
 from corpus.workspace import DATABASE_FILE
 from corpus.workspace.opening import open_home
-from tests.postgres import postgres_address, postgres_server  # noqa: F401
+from tests.support.postgres import postgres_address, postgres_server  # noqa: F401
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
-pytest_plugins = ["tests.tiers"]
+pytest_plugins = ["tests.support.tiers"]
 
 ROOT = Path(__file__).parent.parent
 

@@ -12,12 +12,12 @@ from distributed import Client
 from annotator.jobs.children import stop_child
 from corpus.compute.parallel import map_chunks
 from crawler.mining.demo import DEMO_FILE
-from tests.builders import numbered_rows
 from tests.conftest import ROOT
-from tests.news_site import article_page
-from tests.postgres import free_port
-from tests.tables import read_jsonl, read_tsv, write_tsv
-from tests.tiny_models import build_tiny_encoder
+from tests.support.builders import numbered_rows
+from tests.support.news_site import article_page
+from tests.support.postgres import free_port
+from tests.support.tables import read_jsonl, read_tsv, write_tsv
+from tests.support.tiny_models import build_tiny_encoder
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,8 @@ from annotator.operations.jobs import job_kinds
 from corpus.accounts import tokens
 from tests.annotator.api.test_access import LEAST_ROLE
 from tests.conftest import ROOT
-from tests.labelling import add_people
-from tests.serving import Server
+from tests.support.labelling import add_people
+from tests.support.serving import Server
 
 
 def doc(name):

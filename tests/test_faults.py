@@ -24,13 +24,13 @@ from corpus.workspace.opening import open_home
 from db import schema
 from db.tables.labelling import label_events
 from db.tables.pairs import sentences
-from tests.builders import add_pairs, numbered_rows
-from tests.contents import TRACES, contents
-from tests.labelling import add_people, round_on, send, take
-from tests.processes import run_sanh, start_sanh
-from tests.serving import Server
-from tests.tables import write_tsv
-from tests.waiting import wait_until
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.contents import TRACES, contents
+from tests.support.labelling import add_people, round_on, send, take
+from tests.support.processes import run_sanh, start_sanh
+from tests.support.serving import Server
+from tests.support.tables import write_tsv
+from tests.support.waiting import wait_until
 
 needs_rlimit = pytest.mark.skipif(not hasattr(psutil.Process, "rlimit"), reason="needs Linux")
 SLOW_MIGRATION = """

@@ -11,12 +11,12 @@ import venv
 import httpx
 import pytest
 
-from tests.builders import numbered_rows
 from tests.conftest import ROOT
-from tests.postgres import free_port
-from tests.processes import run_sanh
-from tests.tables import read_tsv, write_tsv
-from tests.waiting import wait_until
+from tests.support.builders import numbered_rows
+from tests.support.postgres import free_port
+from tests.support.processes import run_sanh
+from tests.support.tables import read_tsv, write_tsv
+from tests.support.waiting import wait_until
 
 PACKAGES = ("annotator", "corpus", "crawler", "db", "model")
 PIP = [sys.executable, "-m", "pip", "-q"]

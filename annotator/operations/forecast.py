@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from corpus.adjudication.piles import waiting_pairs
 from filelock import FileLock
 
 from annotator.operations.base import Call, Params, operation
 from annotator.operations.jobs import start_job
 from annotator.operations.rounds import close_round, open_round
 from corpus.accounts.people import list_people
+from corpus.adjudication.piles import waiting_pairs
 from corpus.errors import UserError
 from corpus.forecast.counts import has_labelling_left, read_counts
 from corpus.forecast.estimate import Forecast, estimate

@@ -11,10 +11,10 @@ import streamlit as st
 from streamlit.navigation.page import Page
 
 from annotator.web.gate import passes_gate
-from annotator.web.literal import literal
 from annotator.web.navigation import LINK_TARGETS, PAGES, SECTIONS, Entry, switch_to
-from annotator.web.shown_once import enter_page
+from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, login_token, showing_errors
+from annotator.web.widgets.shown_once import enter_page
 from corpus.accounts.people import ROLES, Person, require_role
 from corpus.accounts.tokens import token_holder
 from corpus.language import LANGUAGES, N_, _, speaking

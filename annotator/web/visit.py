@@ -10,8 +10,8 @@ import streamlit as st
 
 from annotator.address import COOKIE
 from annotator.operations.base import Call
-from annotator.web.literal import literal
 from annotator.web.navigation import PAGES
+from annotator.web.text.literal import literal
 from corpus.accounts.people import Person
 from corpus.accounts.tokens import token_holder
 from corpus.errors import UserError

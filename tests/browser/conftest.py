@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.pages import launch_browser, settle
-from tests.serving import Server
+from tests.support.serving import Server
 
 TIMEOUT_MS = 60_000
 expect.set_options(timeout=TIMEOUT_MS)

@@ -7,7 +7,7 @@ ends, so its label or text then matches twice, and Playwright fails at once on t
 import os
 import shutil
 
-from tests.serving import PATIENCE
+from tests.support.serving import PATIENCE
 
 _DRAWN = """() => document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
     && document.querySelector('[data-testid=stMain] h1, [data-testid=stAlert]')

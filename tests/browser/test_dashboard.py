@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 from tests.browser.pages import faults, go, settle
-from tests.builders import add_pairs, numbered_rows
-from tests.labelling import add_people, give_labels, round_on, rule, send, take
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.labelling import add_people, give_labels, round_on, rule, send, take
 
 
 def test_a_lead_follows_a_confusion_to_its_pairs_and_is_told_what_that_costs(workspace, open_as):

@@ -13,7 +13,7 @@ from corpus.text.spelling import word_overlap
 from corpus.workspace.jobs import list_jobs
 from tests.browser.pages import faults, go, settle
 from tests.browser.room import label, part, wait_until_saved
-from tests.news_site import allow_loopback, news_sites
+from tests.support.news_site import allow_loopback, news_sites
 
 PAIRS = 60
 

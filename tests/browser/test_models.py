@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 from tests.browser.pages import faults, go, settle
-from tests.labelling import add_people
 from tests.model.corpora import add_read
+from tests.support.labelling import add_people
 
 
 def test_the_lead_is_warned_of_an_unsearched_round_and_can_take_a_retraining_back(

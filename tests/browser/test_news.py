@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 from crawler.outlets.settings import known_outlets
 from tests.browser.pages import faults, go, settle
 from tests.crawler.conftest import ARTICLES, DEMO
-from tests.labelling import add_people
-from tests.news_site import Site, allow_loopback
-from tests.tables import write_jsonl
+from tests.support.labelling import add_people
+from tests.support.news_site import Site, allow_loopback
+from tests.support.tables import write_jsonl
 
 
 def choose(page, name, option):

@@ -10,8 +10,8 @@ from corpus.labelling.queue import take_pairs
 from corpus.releases.shelf import list_releases
 from corpus.text.spelling import word_overlap
 from tests.browser.pages import faults, go, settle
-from tests.labelling import add_people, rule, send
-from tests.writing import take_tasks, write
+from tests.support.labelling import add_people, rule, send
+from tests.support.writing import take_tasks, write
 
 
 def join(workspace, name):

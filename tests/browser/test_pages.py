@@ -14,10 +14,10 @@ from crawler.mining.demo import load_demo
 from crawler.outlets.settings import known_outlets
 from tests.browser.pages import faults, go, settle
 from tests.browser.room import shown
-from tests.builders import add_pairs, numbered_rows
-from tests.jobs import run_waiting_jobs
-from tests.labelling import add_people, give_labels, round_on
-from tests.tables import write_tsv
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.jobs import run_waiting_jobs
+from tests.support.labelling import add_people, give_labels, round_on
+from tests.support.tables import write_tsv
 
 AWKWARD = "<b>đậm</b> ![x](y) *a* từ $5 lên $10 :smile: -> www.a.vn"
 

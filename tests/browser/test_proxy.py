@@ -14,12 +14,12 @@ from corpus.accounts.invitations import invite
 from corpus.workspace.server_settings import ServerSettings
 from tests.browser.room import label, stored_answers, wait_until_saved
 from tests.browser.test_loop import set_password
-from tests.builders import add_pairs, numbered_rows
 from tests.conftest import ROOT
-from tests.labelling import round_on
-from tests.postgres import free_port
-from tests.serving import Server
-from tests.waiting import wait_until
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.labelling import round_on
+from tests.support.postgres import free_port
+from tests.support.serving import Server
+from tests.support.waiting import wait_until
 
 
 def write_configuration(folder, port, server):

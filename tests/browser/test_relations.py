@@ -15,8 +15,8 @@ from corpus.relations import RELATIONS, flipped
 from db.tables.labelling import assignments
 from tests.browser.pages import faults, go
 from tests.browser.room import label, part, shown, stored_answers, wait_until_saved
-from tests.builders import add_pairs, numbered_rows
-from tests.labelling import add_people, give_labels, round_on, rule, take
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.labelling import add_people, give_labels, round_on, rule, take
 
 
 def reading(rows, relations):

@@ -20,8 +20,8 @@ from tests.browser.room import (
     stored_answers,
     wait_until_saved,
 )
-from tests.builders import add_pairs, numbered_rows
-from tests.labelling import add_people, round_on
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.labelling import add_people, round_on
 
 # Notes which pair was on the screen at each press, before the screen's own listener runs.
 WITNESS = """window.witnessed = [];

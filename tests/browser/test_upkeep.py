@@ -10,9 +10,9 @@ from corpus.workspace.backups import back_up
 from corpus.workspace.batches import no_other_batch
 from corpus.workspace.jobs import claim_job, end_job, get_job, list_jobs
 from tests.browser.pages import faults, go, settle
-from tests.builders import add_pairs, numbered_rows
-from tests.labelling import add_people
-from tests.waiting import wait_until
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.labelling import add_people
+from tests.support.waiting import wait_until
 
 
 def button(page, name):

@@ -7,10 +7,10 @@ from playwright.sync_api import expect
 
 from corpus.text.spelling import word_overlap
 from tests.browser.room import label, part, wait_until_saved
-from tests.builders import add_pairs
 from tests.corpus.writing.test_writing import written
-from tests.labelling import add_people
-from tests.writing import near_misses, writing_round
+from tests.support.builders import add_pairs
+from tests.support.labelling import add_people
+from tests.support.writing import near_misses, writing_round
 
 
 def ticket_shown(page, other_than=None):

@@ -1,8 +1,8 @@
 import pytest
 
 from crawler.mining.demo import DEMO_FILE
-from tests.news_site import Site
-from tests.tables import read_jsonl, read_tsv, write_jsonl
+from tests.support.news_site import Site
+from tests.support.tables import read_jsonl, read_tsv, write_jsonl
 
 DEMO = read_jsonl(DEMO_FILE)
 ARTICLES = [

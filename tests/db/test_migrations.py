@@ -8,7 +8,7 @@ from corpus.errors import UserError
 from corpus.workspace.opening import open_home
 from db import schema
 from tests.conftest import ROOT
-from tests.contents import contents
+from tests.support.contents import contents
 
 pytestmark = pytest.mark.both_databases
 

@@ -9,7 +9,7 @@ from db import schema
 from db.tables import metadata
 from db.tables.labelling import label_events
 from db.tables.pairs import pairs
-from tests.builders import add_pairs
+from tests.support.builders import add_pairs
 
 pytestmark = pytest.mark.both_databases
 

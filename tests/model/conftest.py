@@ -1,8 +1,8 @@
 import pytest
 
 from tests.model.corpora import varied_rows
-from tests.tables import write_tsv
-from tests.tiny_models import build_tiny_encoder
+from tests.support.tables import write_tsv
+from tests.support.tiny_models import build_tiny_encoder
 
 
 @pytest.fixture(scope="session")

@@ -7,8 +7,8 @@ from sqlalchemy import delete, insert
 
 from annotator.jobs.worker import start_due_jobs
 from db.tables.readings import readings
-from tests.builders import add_pairs
-from tests.jobs import run_waiting_jobs
+from tests.support.builders import add_pairs
+from tests.support.jobs import run_waiting_jobs
 
 PARTS = (
     ("đoàn khách", "nhóm thợ", "bác sĩ trẻ", "đội cứu hộ", "hai học sinh", "người bán cá"),

@@ -10,9 +10,9 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from annotator.web.guideline_html import guideline_html
 from annotator.web.navigation import PAGES
 from annotator.web.room.words import WORDS
+from annotator.web.text.guideline_html import guideline_html
 from annotator.web.visit import Visit
 from corpus.accounts.people import lasting_identity
 from corpus.labelling.guidelines import current_guideline

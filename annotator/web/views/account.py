@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from annotator.web.literal import literal
-from annotator.web.shown_once import shown_once
-from annotator.web.times import shown_time
+from annotator.web.text.literal import literal
+from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit, login_token, showing_errors
+from annotator.web.widgets.shown_once import shown_once
 from corpus.accounts import tokens
 from corpus.accounts.logins import change_password
 from corpus.accounts.passwords import SHORTEST

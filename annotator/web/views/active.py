@@ -7,10 +7,10 @@ import altair as alt
 import streamlit as st
 from pydantic import ValidationError
 
-from annotator.web.job_panel import job_panel, start
-from annotator.web.literal import literal
+from annotator.web.text.literal import literal
 from annotator.web.views.models import show_pre_scorer
 from annotator.web.visit import Visit, showing_errors
+from annotator.web.widgets.job_panel import job_panel, start
 from corpus.errors import UserError
 from corpus.language import _
 from corpus.pairs.bands import band_titles

@@ -6,11 +6,11 @@ from typing import Any
 import altair as alt
 import streamlit as st
 
-from annotator.web.column_choice import choose_columns
-from annotator.web.job_panel import job_panel, start
-from annotator.web.literal import literal
+from annotator.web.text.literal import literal
 from annotator.web.views.import_pairs import ask_reading_options, on_disk
 from annotator.web.visit import Visit
+from annotator.web.widgets.column_choice import choose_columns
+from annotator.web.widgets.job_panel import job_panel, start
 from corpus.errors import UserError
 from corpus.formats.options import in_app_words
 from corpus.language import _

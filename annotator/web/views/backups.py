@@ -6,11 +6,11 @@ from typing import Any
 import streamlit as st
 
 from annotator.operations.keeping import restore_command
-from annotator.web.job_panel import job_panel, start
-from annotator.web.literal import literal
-from annotator.web.safety import show_safety
-from annotator.web.times import shown_time
+from annotator.web.panels.safety import show_safety
+from annotator.web.text.literal import literal
+from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit
+from annotator.web.widgets.job_panel import job_panel, start
 from corpus.errors import UserError
 from corpus.language import N_, _
 from corpus.workspace.backup_contents import BACKUP_FOLDER

@@ -3,13 +3,13 @@
 import streamlit as st
 
 from annotator.operations.reports import pair_history, search_pairs
-from annotator.web.corrections import correction_form, show_corrections, show_notice
-from annotator.web.literal import literal, show_text
 from annotator.web.navigation import page_link
-from annotator.web.pair_filters import ask_filters, choose
+from annotator.web.panels.corrections import correction_form, show_corrections, show_notice
 from annotator.web.room.words import ANSWERS, TAGS
-from annotator.web.times import shown_time
+from annotator.web.text.literal import literal, show_text
+from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit
+from annotator.web.widgets.pair_filters import ask_filters, choose
 from corpus.labelling.blindness import SEEN_FOR_GOOD, is_blind
 from corpus.language import N_, _
 from corpus.pairs.origins import ORIGIN_TITLES

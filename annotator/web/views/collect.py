@@ -6,13 +6,13 @@ import streamlit as st
 
 from annotator.operations import news
 from annotator.operations.jobs import list_jobs
-from annotator.web.article_upload import upload_articles
-from annotator.web.drops import show_drops
-from annotator.web.job_panel import job_panel, show_job, start
-from annotator.web.literal import literal
 from annotator.web.navigation import page_link
-from annotator.web.outlets import show_outlets
+from annotator.web.panels.article_upload import upload_articles
+from annotator.web.panels.outlets import show_outlets
+from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, showing_errors
+from annotator.web.widgets.drops import show_drops
+from annotator.web.widgets.job_panel import job_panel, show_job, start
 from corpus.errors import UserError
 from corpus.language import _
 from crawler.outlets.settings import CrawlSettings, known_outlets

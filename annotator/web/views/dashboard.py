@@ -6,7 +6,8 @@ import streamlit as st
 
 from annotator.operations.following import follow_rounds
 from annotator.operations.reports import agreement
-from annotator.web.agreement_details import (
+from annotator.web.navigation import page_link
+from annotator.web.panels.agreement_details import (
     figure,
     interval,
     show_breakdown,
@@ -14,11 +15,10 @@ from annotator.web.agreement_details import (
     show_relations,
     show_table,
 )
-from annotator.web.literal import literal
-from annotator.web.navigation import page_link
-from annotator.web.round_state import show_progress, show_scores
+from annotator.web.panels.round_state import show_progress, show_scores
+from annotator.web.panels.writers import show_writers
+from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, fragment
-from annotator.web.writers import show_writers
 from corpus.adjudication.piles import Pile, count_waiting
 from corpus.agreement.report import AgreementReport
 from corpus.agreement.statistics import Agreement

@@ -6,13 +6,18 @@ from typing import Any
 
 import streamlit as st
 
-from annotator.web.job_panel import job_panel, start
-from annotator.web.literal import literal
-from annotator.web.pair_filters import ask_filters
-from annotator.web.release_form import ask_for_release, download_link, show_releases, show_warnings
-from annotator.web.times import shown_time
+from annotator.web.panels.release_form import (
+    ask_for_release,
+    download_link,
+    show_releases,
+    show_warnings,
+)
+from annotator.web.text.literal import literal
+from annotator.web.text.times import shown_time
 from annotator.web.views.models import GROUPINGS
 from annotator.web.visit import Visit, showing_errors
+from annotator.web.widgets.job_panel import job_panel, start
+from annotator.web.widgets.pair_filters import ask_filters
 from corpus.errors import NotFound
 from corpus.exports.downloads import find_download
 from corpus.formats.registry import FORMATS

@@ -6,13 +6,13 @@ import streamlit as st
 
 from annotator.operations import search
 from annotator.operations.contrasts import propose_contrasts, send_contrasts
-from annotator.web.figures import show_figures
-from annotator.web.job_panel import job_panel, start
-from annotator.web.language_model import show_language_model
-from annotator.web.literal import literal, show_text
 from annotator.web.navigation import page_link
-from annotator.web.release_form import download_link
+from annotator.web.panels.language_model import show_language_model
+from annotator.web.panels.release_form import download_link
+from annotator.web.text.literal import literal, show_text
 from annotator.web.visit import Visit, fragment, showing_errors
+from annotator.web.widgets.figures import show_figures
+from annotator.web.widgets.job_panel import job_panel, start
 from corpus.language import N_, _
 from corpus.workspace.jobs import UNFINISHED, list_jobs
 from model.contrast.sending import MOST_AT_ONCE

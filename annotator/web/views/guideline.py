@@ -9,9 +9,9 @@ from annotator.operations.guidelines import (
     keep_guideline_draft,
     publish_guideline,
 )
-from annotator.web.guideline_html import guideline_html
-from annotator.web.literal import literal
-from annotator.web.times import shown_time
+from annotator.web.text.guideline_html import guideline_html
+from annotator.web.text.literal import literal
+from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit, showing_errors
 from corpus.labelling.guideline_drafts import Draft, stored_draft
 from corpus.labelling.guidelines import (

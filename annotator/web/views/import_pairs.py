@@ -7,14 +7,14 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from annotator.web.column_choice import choose_columns
-from annotator.web.drops import show_drops
-from annotator.web.import_history import show_imports
-from annotator.web.job_panel import job_panel, start
-from annotator.web.literal import literal
 from annotator.web.navigation import page_link
-from annotator.web.uploads import keep_uploads
+from annotator.web.panels.import_history import show_imports
+from annotator.web.text.literal import literal
 from annotator.web.visit import Visit
+from annotator.web.widgets.column_choice import choose_columns
+from annotator.web.widgets.drops import show_drops
+from annotator.web.widgets.job_panel import job_panel, start
+from annotator.web.widgets.uploads import keep_uploads
 from corpus.errors import UserError
 from corpus.formats.grid import ReadOptions
 from corpus.formats.options import TITLES, USES, describe_label_words, in_app_words

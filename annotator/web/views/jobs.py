@@ -3,11 +3,11 @@
 import streamlit as st
 
 from annotator.operations.jobs import list_jobs
-from annotator.web.job_panel import job_title, show_job
-from annotator.web.job_summary import outcome, worked_on
-from annotator.web.literal import literal
-from annotator.web.times import shown_time
+from annotator.web.text.job_summary import outcome, worked_on
+from annotator.web.text.literal import literal
+from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit
+from annotator.web.widgets.job_panel import job_title, show_job
 from corpus.accounts.people import list_people
 from corpus.language import _
 from corpus.workspace.jobs import UNFINISHED, Job

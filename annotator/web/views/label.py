@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from annotator.web.literal import literal
 from annotator.web.room.component import show_room
+from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, fragment
 from corpus.agreement.coarse import coarse_kappa, describe_coarse
 from corpus.labelling.practice import ABOUT_SHIPPED_SET, practises_on_shipped_set

@@ -5,14 +5,14 @@ from typing import Any
 
 import streamlit as st
 
-from annotator.web.evaluation import show_evaluations
-from annotator.web.job_panel import job_panel, start
-from annotator.web.literal import literal
-from annotator.web.model_settings import ask_settings
 from annotator.web.navigation import page_link
-from annotator.web.times import shown_time
-from annotator.web.uploads import keep_upload
+from annotator.web.panels.evaluation import show_evaluations
+from annotator.web.panels.model_settings import ask_settings
+from annotator.web.text.literal import literal
+from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit, showing_errors
+from annotator.web.widgets.job_panel import job_panel, start
+from annotator.web.widgets.uploads import keep_upload
 from corpus.errors import UserError
 from corpus.language import N_, _
 from model.datasets import FEWEST_OF_A_CLASS, count_labels

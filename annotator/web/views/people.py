@@ -6,10 +6,10 @@ import streamlit as st
 
 from annotator.address import LOOPBACK_NAMES
 from annotator.operations.people import Link, change_account, invite_person, reset_password
-from annotator.web.literal import literal
-from annotator.web.shown_once import shown_once
-from annotator.web.times import shown_time
+from annotator.web.text.literal import literal
+from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit, showing_errors
+from annotator.web.widgets.shown_once import shown_once
 from corpus.accounts import invitations, people
 from corpus.accounts.people import ROLES, Person, Role
 from corpus.labelling.blindness import list_full_views

@@ -13,12 +13,12 @@ from annotator.operations.following import (
     sighting_warnings,
 )
 from annotator.operations.rounds import close_round, open_round, search_warning
-from annotator.web.literal import literal
 from annotator.web.navigation import page_link
-from annotator.web.round_state import show_progress, show_scores
-from annotator.web.times import shown_time
-from annotator.web.uploads import saved_upload
+from annotator.web.panels.round_state import show_progress, show_scores
+from annotator.web.text.literal import literal
+from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit, showing_errors
+from annotator.web.widgets.uploads import saved_upload
 from corpus.accounts.people import list_people
 from corpus.labelling import rounds
 from corpus.labelling.guidelines import offers_new_guideline

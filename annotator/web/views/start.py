@@ -5,14 +5,14 @@ from streamlit.delta_generator import DeltaGenerator
 
 from annotator.operations.following import follow_rounds
 from annotator.operations.forecast import COLLECTING, set_target, suggest_step
-from annotator.web.figures import show_figures
-from annotator.web.job_panel import job_panel, start
-from annotator.web.literal import literal
 from annotator.web.navigation import page_link
-from annotator.web.next_step import WITHOUT_SEARCH, show_step
-from annotator.web.round_state import show_progress
-from annotator.web.safety import show_safety
+from annotator.web.panels.next_step import WITHOUT_SEARCH, show_step
+from annotator.web.panels.round_state import show_progress
+from annotator.web.panels.safety import show_safety
+from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, showing_errors
+from annotator.web.widgets.figures import show_figures
+from annotator.web.widgets.job_panel import job_panel, start
 from corpus.forecast.estimate import Forecast
 from corpus.forecast.target import LARGEST_SIZE, Target
 from corpus.forecast.wording import outlook_lines, progress_lines

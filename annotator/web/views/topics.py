@@ -5,13 +5,13 @@ from typing import Any
 import altair as alt
 import streamlit as st
 
-from annotator.web.drops import show_drops
-from annotator.web.figures import show_figures
-from annotator.web.job_panel import job_panel, start
-from annotator.web.literal import literal, show_text
 from annotator.web.navigation import page_link
-from annotator.web.times import shown_time
+from annotator.web.text.literal import literal, show_text
+from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit
+from annotator.web.widgets.drops import show_drops
+from annotator.web.widgets.figures import show_figures
+from annotator.web.widgets.job_panel import job_panel, start
 from corpus.language import N_, _
 from corpus.pairs.bands import TENTHS
 from corpus.workspace.drops import drop_totals

@@ -12,9 +12,9 @@ from corpus.accounts import invitations, logins, people
 from corpus.errors import UserError
 from corpus.labelling.blindness import list_full_views
 from db.tables import metadata
-from tests.builders import add_pairs, numbered_rows
-from tests.labelling import add_people, round_on
-from tests.serving import client_for
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.labelling import add_people, round_on
+from tests.support.serving import client_for
 
 ROLES = [None, "annotator", "adjudicator", "administrator"]
 LEAST_ROLE = {

@@ -7,10 +7,10 @@ import pytest
 from annotator.operations import imports
 from corpus.labelling.blindness import list_full_views
 from corpus.workspace.batches import no_other_batch
-from tests.builders import add_pairs, numbered_rows
-from tests.jobs import run_waiting_jobs
-from tests.labelling import add_people, give_labels, round_on, send
-from tests.serving import client_for
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.jobs import run_waiting_jobs
+from tests.support.labelling import add_people, give_labels, round_on, send
+from tests.support.serving import client_for
 
 
 class Api:

@@ -1,6 +1,6 @@
 from annotator.api.app import PREFIX
-from tests.labelling import add_people
-from tests.serving import client_for
+from tests.support.labelling import add_people
+from tests.support.serving import client_for
 
 SAME, OTHER = ("Trời mưa to.", "Trời mưa to quá."), ("Trời mưa to.", "Giá vàng giảm.")
 

@@ -1,8 +1,8 @@
 import pytest
 
 from annotator.api.app import PREFIX
-from tests.labelling import add_people
-from tests.serving import client_for
+from tests.support.labelling import add_people
+from tests.support.serving import client_for
 
 HALF = "\\ud800"
 BODIES = [

@@ -2,7 +2,7 @@ from annotator.jobs.children import LOG_FILE, start_child
 from annotator.operations.base import Call
 from annotator.operations.jobs import cancel_job, start_job
 from corpus.workspace.jobs import claim_job
-from tests.waiting import wait_until
+from tests.support.waiting import wait_until
 
 TALKER = "import sys\nfor n in range(200): print(sys.argv[3], n, flush=True)"
 

@@ -16,10 +16,10 @@ from corpus.workspace.jobs import (
     list_jobs,
     recover_job,
 )
-from tests.builders import add_pairs
-from tests.contents import contents
-from tests.jobs import run_waiting_jobs
-from tests.waiting import wait_until
+from tests.support.builders import add_pairs
+from tests.support.contents import contents
+from tests.support.jobs import run_waiting_jobs
+from tests.support.waiting import wait_until
 
 
 def processes(module):

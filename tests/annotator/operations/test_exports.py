@@ -8,10 +8,10 @@ from annotator.operations.exports import export, release
 from annotator.operations.jobs import start_job
 from corpus.errors import UserError
 from corpus.workspace.jobs import list_jobs
-from tests.builders import add_pairs, numbered_rows
-from tests.labelling import add_people, give_labels, pairs_of, round_on, take
-from tests.serving import client_for
-from tests.tables import read_tsv
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.labelling import add_people, give_labels, pairs_of, round_on, take
+from tests.support.serving import client_for
+from tests.support.tables import read_tsv
 
 
 @pytest.mark.parametrize("name", ["../x", "a/b", "", ".hidden", "v\ud800"])

@@ -5,9 +5,9 @@ from annotator.operations.forecast import set_target, suggest_step, take_step
 from corpus.labelling.rounds import list_rounds
 from corpus.workspace.jobs import cancel_job, list_jobs
 from crawler.mining.demo import load_demo
-from tests.builders import add_pairs, numbered_rows
-from tests.labelling import add_people, give_labels, round_on, send, take
-from tests.tables import write_jsonl
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.labelling import add_people, give_labels, round_on, send, take
+from tests.support.tables import write_jsonl
 
 
 class Lead:

@@ -12,7 +12,7 @@ from annotator.operations.settings import all_sections
 from annotator.server import run
 from corpus.accounts import invitations, people
 from tests.conftest import ROOT
-from tests.serving import client_for
+from tests.support.serving import client_for
 
 PASSWORD = {"password": "mật khẩu dài", "again": "mật khẩu dài"}
 

@@ -13,9 +13,9 @@ from corpus.labelling.guidelines import publish_guideline
 from corpus.pairs.final_labels import labelled_pairs
 from db.tables.labelling import rulings
 from db.tables.pairs import pairs
-from tests.builders import add_pairs, numbered_rows
-from tests.labelling import add_people, give_labels, round_on, rule
-from tests.serving import client_for
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.labelling import add_people, give_labels, round_on, rule
+from tests.support.serving import client_for
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ from sklearn.metrics import cohen_kappa_score, confusion_matrix
 from corpus.agreement.coarse import STEP_PAIRS, coarsen
 from corpus.agreement.report import AgreementReport
 from corpus.relations import RELATIONS
-from tests.builders import add_pairs, numbered_rows
-from tests.labelling import add_people, give_labels, round_on, rule, send
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.labelling import add_people, give_labels, round_on, rule, send
 
 
 def test_each_two_annotators_are_compared_on_the_pairs_that_both_labelled(sanh, tmp_path):

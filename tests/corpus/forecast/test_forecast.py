@@ -7,9 +7,9 @@ from annotator.api.app import PREFIX
 from corpus.forecast.counts import Counts, Outcomes, Supply
 from corpus.forecast.estimate import estimate
 from corpus.forecast.target import Target
-from tests.builders import add_pairs, numbered_rows
-from tests.labelling import add_people, give_labels, round_on
-from tests.serving import client_for
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.labelling import add_people, give_labels, round_on
+from tests.support.serving import client_for
 
 TODAY = date(2027, 3, 1)
 

@@ -15,8 +15,8 @@ from corpus.formats.files import delimited, json_records, parquet
 from corpus.formats.grid import ReadOptions
 from corpus.formats.mapping.rows import RowReader
 from corpus.formats.reading import read_every_row, read_folds, read_pairs
-from tests.builders import numbered_rows
-from tests.tables import write_tsv
+from tests.support.builders import numbered_rows
+from tests.support.tables import write_tsv
 
 ROWS = list(numbered_rows(6, labelled=True))
 NAMES = ["sentence1", "sentence2", "label"]

@@ -12,8 +12,8 @@ from corpus.formats.mapping.notes import Notes
 from corpus.formats.options import in_app_words
 from corpus.formats.reading import read_rows
 from corpus.pairs.final_labels import labelled_pairs
-from tests.builders import numbered_rows
-from tests.tables import write_jsonl, write_tsv
+from tests.support.builders import numbered_rows
+from tests.support.tables import write_jsonl, write_tsv
 
 INPUTS = Path(__file__).with_name("inputs")
 RIGHT = [1, 0, 1, 0]

@@ -1,7 +1,7 @@
 import pytest
 
 from corpus.imports.history import list_imports
-from tests.tables import read_tsv, write_tsv
+from tests.support.tables import read_tsv, write_tsv
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ import xlsxwriter
 from corpus.formats import limits
 from corpus.formats.reading import read_pairs
 from corpus.pairs.final_labels import labelled_pairs
-from tests.builders import numbered_rows
-from tests.contents import TRACES, contents
-from tests.tables import write_jsonl, write_tsv
+from tests.support.builders import numbered_rows
+from tests.support.contents import TRACES, contents
+from tests.support.tables import write_jsonl, write_tsv
 
 ROWS = [
     ("Trời hôm nay mưa to.", "Hôm nay có mưa lớn.", 1),

@@ -5,10 +5,10 @@ import pytest
 from corpus.pairs.final_labels import labelled_pairs
 from corpus.pairs.folds import group_pairs
 from corpus.records import Pair
-from tests.builders import numbered_rows
-from tests.labelling import add_people, rule
-from tests.serving import client_for
-from tests.tables import read_tsv, write_tsv
+from tests.support.builders import numbered_rows
+from tests.support.labelling import add_people, rule
+from tests.support.serving import client_for
+from tests.support.tables import read_tsv, write_tsv
 
 A, B, C = numbered_rows(3)
 

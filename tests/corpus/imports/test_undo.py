@@ -7,11 +7,11 @@ import pytest
 from corpus.imports import undoing
 from corpus.pairs.final_labels import labelled_pairs
 from corpus.pairs.sentences import Sentence
-from tests.builders import numbered_rows
 from tests.conftest import ROOT
-from tests.contents import TRACES, contents
-from tests.labelling import add_people, give_labels, round_on, rule, take
-from tests.tables import read_tsv
+from tests.support.builders import numbered_rows
+from tests.support.contents import TRACES, contents
+from tests.support.labelling import add_people, give_labels, round_on, rule, take
+from tests.support.tables import read_tsv
 
 A, B, C = numbered_rows(3)
 

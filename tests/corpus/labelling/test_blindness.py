@@ -3,9 +3,9 @@ import pytest
 from corpus.labelling.blindness import note_seen, seen_in_round
 from corpus.labelling.rounds import add_members
 from corpus.upkeep.checks import check_workspace
-from tests.builders import add_pairs, numbered_rows
-from tests.labelling import add_people, give_labels, pairs_of, round_on, send, take
-from tests.serving import client_for
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.labelling import add_people, give_labels, pairs_of, round_on, send, take
+from tests.support.serving import client_for
 
 pytestmark = pytest.mark.both_databases
 

@@ -2,15 +2,15 @@ import pytest
 
 from annotator.operations.base import Call
 from annotator.operations.guidelines import adopt_shipped_guideline
-from annotator.web.guideline_html import guideline_html
+from annotator.web.text.guideline_html import guideline_html
 from corpus.agreement.report import AgreementReport
 from corpus.errors import UserError
 from corpus.labelling.guidelines import list_guidelines, offers_new_guideline, publish_guideline
 from corpus.workspace import Workspace
 from corpus.workspace.opening import open_home
 from db import schema
-from tests.builders import add_pairs, numbered_rows
-from tests.labelling import add_people, give_labels, round_on
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.labelling import add_people, give_labels, round_on
 
 TEXTS = {"vi": "Bản mới", "en": ""}
 

@@ -16,8 +16,8 @@ from corpus.relations import RELATIONS
 from corpus.upkeep.checks import check_workspace
 from db.tables.labelling import label_events
 from db.tables.pairs import pairs, sentences
-from tests.builders import add_pairs, numbered_rows
-from tests.labelling import add_people, give_labels, pairs_of, round_on, rule, send, take
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.labelling import add_people, give_labels, pairs_of, round_on, rule, send, take
 
 
 @pytest.fixture

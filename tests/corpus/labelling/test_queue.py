@@ -25,10 +25,10 @@ from corpus.pairs.final_labels import labelled_pairs
 from corpus.upkeep.checks import check_workspace
 from db.tables.labelling import assignments, label_events, pairings, round_items, round_members
 from model.selection.filling import start_round
-from tests.builders import add_pairs, numbered_rows
-from tests.labelling import add_people, give_labels, pairs_of, round_on, rule, send, take
-from tests.tables import write_tsv
-from tests.waiting import wait_until
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.labelling import add_people, give_labels, pairs_of, round_on, rule, send, take
+from tests.support.tables import write_tsv
+from tests.support.waiting import wait_until
 
 pytestmark = pytest.mark.both_databases
 

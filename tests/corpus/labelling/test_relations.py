@@ -7,9 +7,9 @@ from corpus.labelling.tasks import own_history
 from corpus.pairs.final_labels import verdicts
 from corpus.relations import flipped, label_of
 from db.tables.labelling import assignments, label_events, votes
-from tests.builders import add_pairs, numbered_rows
-from tests.labelling import add_people, give_labels, round_on, rule, send, take
-from tests.serving import client_for
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.labelling import add_people, give_labels, round_on, rule, send, take
+from tests.support.serving import client_for
 
 
 @pytest.fixture

@@ -14,8 +14,8 @@ from corpus.upkeep.checks import check_workspace
 from corpus.workspace import DATABASE_FILE
 from corpus.workspace.opening import open_home
 from tests.conftest import ROOT
-from tests.labelling import send
-from tests.tables import read_tsv
+from tests.support.labelling import send
+from tests.support.tables import read_tsv
 
 FIXTURE = ROOT / "tests" / "released" / "0001"
 # What that version stored when A answered, undid and then skipped a pair in the full view.

@@ -10,7 +10,7 @@ from corpus.reports.status import corpus_status
 from corpus.workspace.batches import batch
 from db.tables import metadata
 from db.tables.pairs import pairs
-from tests.builders import add_pairs, numbered_rows
+from tests.support.builders import add_pairs, numbered_rows
 
 pytestmark = pytest.mark.both_databases
 

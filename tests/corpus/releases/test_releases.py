@@ -24,9 +24,9 @@ from corpus.releases.matching import matched_by_overlap
 from corpus.releases.recovery import text_hash
 from corpus.workspace.batches import batch
 from model.selection.filling import start_round
-from tests.builders import add_pairs, numbered_rows
-from tests.labelling import add_people, give_labels, pairs_of, round_on, send, take
-from tests.tables import read_jsonl, read_tsv, sentences_in, write_jsonl, write_tsv
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.labelling import add_people, give_labels, pairs_of, round_on, send, take
+from tests.support.tables import read_jsonl, read_tsv, sentences_in, write_jsonl, write_tsv
 
 LOAD = "import datasets, sys; print({k: len(v) for k, v in datasets.load_dataset(sys.argv[1]).items()})"
 

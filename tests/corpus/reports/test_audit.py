@@ -9,8 +9,8 @@ from corpus.records import Pair
 from corpus.reports.audit import audit_pairs
 from corpus.reports.audit_report import findings
 from corpus.text.spelling import word_overlap
-from tests.builders import numbered_rows
-from tests.tables import write_tsv
+from tests.support.builders import numbered_rows
+from tests.support.tables import write_tsv
 
 
 def traceless_pairs(count=400):

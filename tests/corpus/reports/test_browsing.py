@@ -10,8 +10,8 @@ from corpus.reports.browsing import Search, search_pairs
 from corpus.reports.history import pair_history
 from db import text_index
 from db.tables.pairs import sentences
-from tests.builders import add_pairs, numbered_rows
-from tests.labelling import add_people, give_labels, round_on, rule, send
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.labelling import add_people, give_labels, round_on, rule, send
 
 TEXTS = [
     "Bà con ở Đông Mây trồng chè.",

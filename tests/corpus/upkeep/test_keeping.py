@@ -19,11 +19,11 @@ from corpus.workspace.backups import (
 )
 from corpus.workspace.opening import open_home
 from db import schema, transfer
-from tests.builders import add_pairs, numbered_rows
 from tests.conftest import ROOT
-from tests.contents import contents
-from tests.labelling import add_people, give_labels, round_on, send, take
-from tests.tables import read_tsv
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.contents import contents
+from tests.support.labelling import add_people, give_labels, round_on, send, take
+from tests.support.tables import read_tsv
 
 FORMATS = sorted((ROOT / "tests" / "released").glob("*/"))
 

@@ -24,12 +24,12 @@ from corpus.workspace.jobs import list_jobs
 from corpus.workspace.opening import open_home
 from corpus.workspace.staging import clear_leftovers, staging_folder
 from db.tables.models import models
-from tests.builders import add_pairs, numbered_rows
 from tests.conftest import ROOT
-from tests.contents import contents
-from tests.jobs import run_waiting_jobs
-from tests.tables import read_tsv
-from tests.waiting import wait_until
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.contents import contents
+from tests.support.jobs import run_waiting_jobs
+from tests.support.tables import read_tsv
+from tests.support.waiting import wait_until
 
 
 def put(workspace, name, text):

@@ -18,9 +18,9 @@ from corpus.writing.tasks import revisable_tasks
 from crawler.mining.demo import load_demo
 from db.tables.pairs import pairs
 from db.tables.writing import writing_tasks
-from tests.builders import add_pairs
-from tests.labelling import add_people, give_labels, pairs_of, round_on, take
-from tests.writing import near_misses, take_tasks, write, writing_round
+from tests.support.builders import add_pairs
+from tests.support.labelling import add_people, give_labels, pairs_of, round_on, take
+from tests.support.writing import near_misses, take_tasks, write, writing_round
 
 REWORDED = "Lũ về, người mua kẻ bán đành nghỉ mấy bữa."
 

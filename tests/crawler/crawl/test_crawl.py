@@ -15,10 +15,10 @@ from crawler.fetch.guard import is_public
 from crawler.mining.demo import DEMO_FILE
 from crawler.outlets.settings import change_settings
 from tests.crawler.conftest import ARTICLES
-from tests.jobs import run_waiting_jobs
-from tests.news_site import Reply, Site, allow_loopback, article_page, news_sites
-from tests.processes import start_sanh
-from tests.waiting import wait_until
+from tests.support.jobs import run_waiting_jobs
+from tests.support.news_site import Reply, Site, allow_loopback, article_page, news_sites
+from tests.support.processes import start_sanh
+from tests.support.waiting import wait_until
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,8 @@ from crawler.fetch import fetcher
 from crawler.outlets.catalogue import addresses_since_moving, credited_outlet, outlets_by_host
 from crawler.outlets.settings import CrawlSettings, change_settings, known_outlets
 from tests.crawler.conftest import ARTICLES
-from tests.jobs import run_waiting_jobs
-from tests.news_site import Reply, Site, allow_loopback
+from tests.support.jobs import run_waiting_jobs
+from tests.support.news_site import Reply, Site, allow_loopback
 
 
 def feed_of(urls, declared="utf-8"):

@@ -11,7 +11,7 @@ from crawler.discover.sections import article_links
 from crawler.extract.page import parse_html
 from crawler.outlets.catalogue import outlets_by_host
 from crawler.text.dates import local_time
-from tests.news_site import FURNITURE, LAYOUTS, article_page
+from tests.support.news_site import FURNITURE, LAYOUTS, article_page
 
 # The day, the story's first and last words, and some of the page's furniture.
 ARTICLES = {

@@ -10,7 +10,7 @@ from corpus.reports.browsing import Search, search_pairs
 from corpus.text.spelling import syllables
 from corpus.workspace.drops import drop_totals
 from tests.crawler.conftest import DEMO, as_sets
-from tests.tables import sentences_in, write_jsonl
+from tests.support.tables import sentences_in, write_jsonl
 
 
 @pytest.mark.both_databases

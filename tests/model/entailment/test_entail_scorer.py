@@ -9,7 +9,7 @@ from corpus.text.gist import gist_of
 from model.entailment.judging import ENTAILMENT, judge_pairs
 from model.entailment.reader import EntailmentReader
 from model.scorers import make_scorer
-from tests.tiny_models import build_tiny_encoder
+from tests.support.tiny_models import build_tiny_encoder
 
 PAIRS = [Pair("tàu về ga", "ga đón tàu về sớm"), Pair("xe chạy nhanh", "bão tới")]
 

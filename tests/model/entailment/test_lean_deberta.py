@@ -3,7 +3,7 @@ import torch
 from transformers import DebertaV2Config, DebertaV2ForSequenceClassification
 
 from model.entailment.lean_deberta import LeanDeberta, fits
-from tests.tiny_models import SIZE
+from tests.support.tiny_models import SIZE
 
 
 @pytest.mark.parametrize("length", [3, 40])

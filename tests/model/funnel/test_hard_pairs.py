@@ -8,9 +8,9 @@ from model.contrast.sending import send_contrasts
 from model.datasets import workspace_dataset
 from model.entailment.explanation import explain_pair
 from model.evaluation.cross_validation import plan_folds
-from tests.builders import add_pairs, numbered_rows
-from tests.labelling import add_people, give_labels, round_on, send, take
-from tests.tables import read_jsonl, read_tsv
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.labelling import add_people, give_labels, round_on, send, take
+from tests.support.tables import read_jsonl, read_tsv
 
 
 def test_contrast_pairs_are_marked_and_stay_with_their_sentence():

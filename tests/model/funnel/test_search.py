@@ -17,10 +17,10 @@ from model.funnel.findings import near_misses, search_findings, search_stock
 from model.funnel.readiness import search_lock
 from model.funnel.run import run_funnel
 from model.funnel.settings import FunnelSettings
-from tests.builders import add_pairs
-from tests.jobs import run_waiting_jobs
-from tests.labelling import add_people, give_labels, round_on
-from tests.tables import read_tsv
+from tests.support.builders import add_pairs
+from tests.support.jobs import run_waiting_jobs
+from tests.support.labelling import add_people, give_labels, round_on
+from tests.support.tables import read_tsv
 
 
 class TimedReader:

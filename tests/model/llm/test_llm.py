@@ -15,10 +15,10 @@ from db.tables.pairs import pairs
 from model.llm import chat
 from model.llm.chat import Chat
 from model.llm.settings import LlmSettings
-from tests.builders import add_pairs
-from tests.labelling import add_people, give_labels, round_on
 from tests.model.llm.stand_in import StandIn, said
-from tests.writing import near_misses
+from tests.support.builders import add_pairs
+from tests.support.labelling import add_people, give_labels, round_on
+from tests.support.writing import near_misses
 
 KEY = "sk-very-secret"
 

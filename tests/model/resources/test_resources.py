@@ -4,7 +4,7 @@ import pytest
 
 from model.resources.fetching import checksum, fetch_resources
 from model.resources.folder import RESOURCES, find
-from tests.news_site import Reply, Site
+from tests.support.news_site import Reply, Site
 
 
 @pytest.mark.parametrize(

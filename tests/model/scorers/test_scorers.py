@@ -20,10 +20,10 @@ from model.scorers import SCORERS, make_scorer
 from model.scorers.overlap import Overlap
 from model.training.run import fit_scorer
 from model.training.store import list_models
-from tests.builders import add_pairs, numbered_rows
 from tests.model.corpora import varied_rows
-from tests.tables import read_tsv, write_tsv
-from tests.tiny_models import build_tiny_phobert
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.tables import read_tsv, write_tsv
+from tests.support.tiny_models import build_tiny_phobert
 
 # These need an entailment model that knows something, so each has a test of its own.
 UNINFORMED = {"entail", "finetuned"}

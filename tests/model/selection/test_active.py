@@ -9,10 +9,10 @@ from model.selection.choose import choose_pairs
 from model.selection.filling import start_round
 from model.selection.strategies import STRATEGIES
 from model.selection.yields import strategy_yields
-from tests.builders import add_pairs, numbered_rows
-from tests.labelling import add_people, send, take
 from tests.model.corpora import catch_up
-from tests.tables import write_tsv
+from tests.support.builders import add_pairs, numbered_rows
+from tests.support.labelling import add_people, send, take
+from tests.support.tables import write_tsv
 
 
 @pytest.mark.both_databases

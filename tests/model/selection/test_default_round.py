@@ -15,9 +15,9 @@ from model.active_settings import ActiveSettings
 from model.scorers import make_scorer
 from model.selection.choose import choose_pairs
 from model.training.store import store_model
-from tests.builders import add_pairs
-from tests.labelling import add_people, send, take
 from tests.model.corpora import add_read, catch_up, record_reading, with_overlap
+from tests.support.builders import add_pairs
+from tests.support.labelling import add_people, send, take
 
 
 def chosen(workspace, count, **options):

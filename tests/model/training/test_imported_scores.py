@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from tests.builders import add_pairs, numbered_rows
+from tests.support.builders import add_pairs, numbered_rows
 
 ROWS = list(numbered_rows(3))
 

@@ -15,9 +15,9 @@ from model.selection.choose import choose_pairs
 from model.training.rollback import pre_scorers
 from model.training.run import fit_scorer
 from model.training.store import active_model, list_models
-from tests.builders import add_pairs
 from tests.model.corpora import add_read, catch_up, record_reading, varied_rows, with_overlap
-from tests.tables import write_tsv
+from tests.support.builders import add_pairs
+from tests.support.tables import write_tsv
 
 
 def add_labelled(workspace, size, split):

@@ -5,8 +5,8 @@ from typing import Any
 import altair as alt
 import streamlit as st
 
-from annotator.web.literal import literal
-from annotator.web.times import shown_time
+from annotator.web.text.literal import literal
+from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit
 from corpus.labelling.blindness import SEEN_FOR_GOOD, Disclosure
 from corpus.language import N_, _

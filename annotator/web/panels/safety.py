@@ -3,8 +3,8 @@
 import streamlit as st
 
 from annotator.operations.settings import safety
-from annotator.web.literal import literal
-from annotator.web.times import shown_time
+from annotator.web.text.literal import literal
+from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit
 from corpus.language import _
 

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from annotator.operations.corrections import correct_sentence
-from annotator.web.literal import literal
-from annotator.web.times import shown_time
+from annotator.web.text.literal import literal
+from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit, showing_errors
 from corpus.adjudication.corrections import Correction
 from corpus.language import _

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from annotator.operations.following import FollowedRound
-from annotator.web.literal import literal
-from annotator.web.times import shown_time
+from annotator.web.text.literal import literal
+from annotator.web.text.times import shown_time
 from corpus.labelling.progress import Pace
 from corpus.language import N_, _
 

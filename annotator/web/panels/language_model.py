@@ -5,9 +5,9 @@ from typing import Any
 import streamlit as st
 
 from annotator.operations.other_models import set_language_model
-from annotator.web.job_panel import job_panel, start
-from annotator.web.literal import literal
+from annotator.web.text.literal import literal
 from annotator.web.visit import Visit
+from annotator.web.widgets.job_panel import job_panel, start
 from corpus.language import _
 from corpus.writing.kinds import KINDS
 from corpus.writing.rounds import LARGEST_WRITING_ROUND

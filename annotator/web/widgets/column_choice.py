@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from annotator.web.literal import literal
+from annotator.web.text.literal import literal
 from corpus.errors import UserError
 from corpus.formats.grid import ReadOptions
 from corpus.formats.mapping.columns import CHOSEN_ROLES, Columns

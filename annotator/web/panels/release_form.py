@@ -7,9 +7,9 @@ from urllib.parse import quote
 import streamlit as st
 
 from annotator.operations.exports import list_releases, release_concerns
-from annotator.web.job_panel import job_panel, start
-from annotator.web.literal import literal
+from annotator.web.text.literal import literal
 from annotator.web.visit import Visit
+from annotator.web.widgets.job_panel import job_panel, start
 from corpus.language import _
 from corpus.releases.shelf import next_name
 

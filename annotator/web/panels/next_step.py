@@ -1,15 +1,15 @@
 """The suggested next step, with the button or form that takes it."""
 
 import streamlit as st
-from model.funnel.readiness import DOWNLOAD_MEGABYTES, search_readiness
 
 from annotator.operations.forecast import take_step
-from annotator.web.literal import literal
 from annotator.web.navigation import page_link, switch_to
-from annotator.web.release_form import ask_for_release, show_releases
+from annotator.web.panels.release_form import ask_for_release, show_releases
+from annotator.web.text.literal import literal
 from annotator.web.visit import Visit
 from corpus.forecast.steps import Step
 from corpus.language import N_, _
+from model.funnel.readiness import DOWNLOAD_MEGABYTES, search_readiness
 
 WITHOUT_SEARCH, _WARNINGS = "next_step.without_search", "next_step.warnings"
 _BUTTONS = {

@@ -5,10 +5,10 @@ from typing import Any
 import streamlit as st
 
 from annotator.operations import outlets
-from annotator.web.job_panel import job_panel, start
-from annotator.web.literal import literal, show_text
-from annotator.web.times import shown_time
+from annotator.web.text.literal import literal, show_text
+from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit, showing_errors
+from annotator.web.widgets.job_panel import job_panel, start
 from corpus.language import N_, _
 from crawler.articles.overview import outlet_counts
 from crawler.outlets.catalogue import shipped_outlets

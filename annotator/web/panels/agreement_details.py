@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import altair as alt
 import streamlit as st
 
-from annotator.web.literal import literal
 from annotator.web.navigation import page_link
-from annotator.web.times import shown_time
+from annotator.web.text.literal import literal
+from annotator.web.text.times import shown_time
 from corpus.agreement.labellers import Labeller
 from corpus.agreement.relations import RelationAgreement
 from corpus.agreement.statistics import Agreement

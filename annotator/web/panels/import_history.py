@@ -5,10 +5,10 @@ from typing import Any
 import streamlit as st
 
 from annotator.operations.imports import list_imports, undo_import
-from annotator.web.job_panel import job_panel, start
-from annotator.web.literal import literal
-from annotator.web.times import shown_time
+from annotator.web.text.literal import literal
+from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit, showing_errors
+from annotator.web.widgets.job_panel import job_panel, start
 from corpus.imports.history import PastImport
 from corpus.imports.undoing import Undone, consequences
 from corpus.language import _

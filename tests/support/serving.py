@@ -15,7 +15,7 @@ from annotator.address import COOKIE
 from annotator.server.app import middleware, routes
 from corpus.accounts import tokens
 from corpus.accounts.people import set_language
-from tests.postgres import free_port
+from tests.support.postgres import free_port
 
 PATIENCE = 120  # seconds, for a slow and busy machine
 

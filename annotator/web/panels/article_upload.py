@@ -6,10 +6,10 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from annotator.operations import news
-from annotator.web.job_panel import start
-from annotator.web.literal import literal
-from annotator.web.uploads import keep_upload
+from annotator.web.text.literal import literal
 from annotator.web.visit import Visit
+from annotator.web.widgets.job_panel import start
+from annotator.web.widgets.uploads import keep_upload
 from corpus.errors import UserError
 from corpus.language import _
 from crawler.articles.columns import FIELDS, Field

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from annotator.web.literal import literal
+from annotator.web.text.literal import literal
 from corpus.imports.incoming import DROP_REASONS
 from corpus.language import _
 from crawler import reasons

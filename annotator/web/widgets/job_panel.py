@@ -16,7 +16,7 @@ from annotator.operations.jobs import (
     start_job,
     watch_job,
 )
-from annotator.web.literal import literal
+from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, fragment
 from corpus.language import _
 from corpus.workspace.jobs import UNFINISHED, Job

@@ -1,0 +1,1 @@
+"""Whole sections of a page, each about one subject."""

@@ -1,0 +1,1 @@
+"""How names, times and the guideline are written into a page."""
