@@ -11,6 +11,7 @@ from annotator.cli.main import main
 from corpus.workspace import DATABASE_FILE
 from corpus.workspace.opening import open_home
 from tests.support.postgres import postgres_address, postgres_server  # noqa: F401
+from tests.support.tables import read_jsonl, read_tsv, write_jsonl
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -98,3 +99,25 @@ def sanh(home, capsys):
         return outcome
 
     return run
+
+
+@pytest.fixture
+def mine(sanh, tmp_path):
+    """Import and mine these articles, and return all the candidates."""
+
+    def run(articles):
+        sanh("import", "articles", write_jsonl(tmp_path / "in.jsonl", articles))
+        sanh("mine")
+        sanh("export", "candidates", tmp_path / "candidates.tsv")
+        return read_tsv(tmp_path / "candidates.tsv")
+
+    return run
+
+
+@pytest.fixture
+def stored_articles(sanh, tmp_path):
+    def export():
+        sanh("export", "articles", tmp_path / "out.jsonl")
+        return read_jsonl(tmp_path / "out.jsonl")
+
+    return export

@@ -33,7 +33,8 @@ def correction_form(visit: Visit, pair: Found) -> None:
         everywhere = st.checkbox(_("Also in the other pairs that have this sentence"), True)
         st.caption(
             _(
-                "Labels are kept. If the meaning changes, correct this pair alone and decide it anew."
+                "Labels are kept. If the meaning changes, correct this pair alone and decide it "
+                "anew."
             )
         )
         if st.form_submit_button(_("Save the correction"), type="primary"):

@@ -7,7 +7,7 @@ from corpus.errors import UserError
 from corpus.pairs.final_labels import select_pairs
 from corpus.text.spelling import word_overlap
 from db.tables.pairs import pairs
-from tests.crawler.conftest import DEMO, mine  # noqa: F401
+from tests.crawler.conftest import DEMO
 from tests.support.builders import add_pairs
 from tests.support.labelling import add_people
 from tests.support.tables import read_tsv

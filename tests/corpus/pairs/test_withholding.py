@@ -16,7 +16,7 @@ from db.tables.news import articles
 from db.tables.pairs import pairs, sentences
 from db.tables.work import batches
 from model.selection.filling import top_up_rounds
-from tests.crawler.conftest import DEMO, as_sets, mine, stored_articles  # noqa: F401
+from tests.crawler.conftest import DEMO, as_sets
 from tests.support.builders import add_pairs
 from tests.support.tables import write_jsonl
 
