@@ -81,7 +81,7 @@ def _ids_to_equalise(
     connection: Connection, free: ColumnElement[bool], near: Sequence[int], chance: random.Random
 ) -> Iterator[int]:
     """Yield what people found to differ in detail, then what the search did, then guesses."""
-    verdict = verdicts().c
+    verdict = verdicts(definition="standard").c
     negative = select(pairs.c.id).where(free, verdict.pair_id == pairs.c.id, verdict.label == 0)
     labelled = negative.where(verdict.relation.in_(_ONE_EDIT_AWAY))
     low = pairs.c.wor < LOW_OVERLAP
