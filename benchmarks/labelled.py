@@ -14,6 +14,7 @@ from benchmarks.real_data import data_folder
 from corpus.text.spelling import sentence_key
 from crawler.articles.article import Article, article_sentences
 from crawler.articles.files import read_articles
+from crawler.outlets.catalogue import outlets_by_host
 
 DATA = Path(__file__).with_name("data")
 PARAPHRASES = ("same", "nearly_same")
@@ -31,7 +32,8 @@ def read_table(name: str) -> list[dict[str, str]]:
 @cache
 def vims_sentences() -> dict[str, str]:
     """Return every sentence of ViMs by its hash."""
-    articles = read_articles(data_folder() / "vims" / "articles.jsonl").items
+    file = read_articles(data_folder() / "vims" / "articles.jsonl")
+    articles, _warnings = file.articles(outlets_by_host())
     read = (article for article in articles if isinstance(article, Article))
     return {sentence_hash(text): text for article in read for text in article_sentences(article)}
 
