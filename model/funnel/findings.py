@@ -96,9 +96,11 @@ def hard_negatives(workspace: Workspace, count: int, *, unused: bool = False) ->
     return _best(workspace, HARD_NEGATIVE, order, count, unused)
 
 
-def near_misses(workspace: Workspace, count: int) -> list[Finding]:
+def near_miss_ids(workspace: Workspace) -> list[int]:
     """Return low-overlap pairs in which one or both say more, the nearest to a paraphrase first."""
-    return _best(workspace, NEAR_MISS, [readings.c.meaning.desc()], count, False)
+    query = select(pairs.c.id).join_from(pairs, readings).where(NEAR_MISS, is_open_to_search())
+    with workspace.read() as connection:
+        return list(connection.scalars(query.order_by(readings.c.meaning.desc(), pairs.c.id)))
 
 
 def _best(

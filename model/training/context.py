@@ -18,7 +18,7 @@ def workspace_context(
     workspace: Workspace, seed: int = 0, progress: Progress = no_progress
 ) -> Context:
     evidence = partial(_find_evidence, workspace, progress)
-    return Context(seed, resources_folder(workspace.home), progress, evidence)
+    return Context(seed, resources_folder(workspace.home), progress, evidence, workspace)
 
 
 def stored_evidence(workspace: Workspace, pairs: Sequence[Pair]) -> list[Evidence]:

@@ -1,4 +1,5 @@
 from dataclasses import asdict
+from typing import Any
 
 import click
 
@@ -39,8 +40,10 @@ def funnel(minutes: float, top: int, out: str | None, open_round: bool) -> Repor
     call, listing = console_call(), search.findings.checked({"top": top})
     saving = search.save_finds.checked({"out": out})
     idle = {"encoded": 0, "checked": 0, "seconds": 0.0, "found": 0}
-    run = search.funnel(call, {"minutes": minutes}) if minutes else idle
+    run: dict[str, Any] = search.funnel(call, {"minutes": minutes}) if minutes else idle
     data = asdict(search.findings(call, listing))
+    for warning in run.get("warnings", ()):
+        warn(warning)
     if not data["candidates"]:
         warn("There are no candidates to search. Run `sanh mine` or `sanh import pairs` first.")
     elif minutes and not run["checked"] and data["checked"] < data["candidates"]:

@@ -13,7 +13,7 @@ from db.tables.labelling import rounds
 from db.tables.readings import readings
 from model.entailment.explanation import explain_pair
 from model.entailment.reader import Verdict
-from model.funnel.findings import near_misses, search_findings, search_stock
+from model.funnel.findings import near_miss_ids, search_findings, search_stock
 from model.funnel.readiness import search_lock
 from model.funnel.run import run_funnel
 from model.funnel.settings import FunnelSettings
@@ -34,7 +34,10 @@ class TimedReader:
     def get_ready(self, progress):
         self.now += 3600
 
-    def read(self, pairs, *, thoroughly=True):
+    def warnings(self):
+        return []
+
+    def read(self, pairs, **_how):
         self.now += len(pairs)
         self.seen += [pair.id for pair in pairs]
         return [VERDICTS[pair.sentence2.split()[-1]] for pair in pairs]
@@ -58,7 +61,7 @@ WORDS = list(WORDS)
 def reader(workspace, tiny_encoder, tiny_entailment, monkeypatch):
     FunnelSettings(encoder=tiny_encoder, entailment_model=tiny_entailment).save(workspace)
     timed = TimedReader()
-    monkeypatch.setattr(FunnelSettings, "make_reader", lambda _self: timed)
+    monkeypatch.setattr("model.funnel.run.reader_for", lambda _workspace: timed)
     return timed
 
 
@@ -108,7 +111,7 @@ def test_every_split_and_kind_gets_its_share(workspace, reader, rows):
     search(workspace, reader, 100)
     read = Counter(kind_of[pair] for pair in reader.seen)
     assert all(8 <= read[kind] <= 15 for kind in ("dev", "test", "alike")), read
-    assert len(near_misses(workspace, 500)) == len(reader.seen) - read["alike"]
+    assert len(near_miss_ids(workspace)) == len(reader.seen) - read["alike"]
 
 
 def test_variants_of_one_pair_wait_behind_other_pairs(workspace, reader, rows):

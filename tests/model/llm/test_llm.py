@@ -12,6 +12,9 @@ from corpus.labelling.guidelines import publish_guideline
 from corpus.pairs.final_labels import labelled_pairs, select_pairs
 from db.tables.labelling import votes
 from db.tables.pairs import pairs
+from model.funnel.findings import search_findings
+from model.funnel.readiness import search_readiness
+from model.funnel.settings import FunnelSettings
 from model.llm import chat
 from model.llm.chat import Chat
 from model.llm.settings import LlmSettings
@@ -193,6 +196,7 @@ def test_writing_resumes_from_the_cache_and_stops_at_the_cap(workspace, server, 
     assert (made["stored"], made["requests"], made["dropped"]) == (4, 3, {"unchanged": 1})
 
     LlmSettings(url=server.url, model="tiny", max_requests=1).save(workspace)
+    server.answer = lambda data: said({"rewritten": data["sentence"].replace("ợ ", "ợ mới ")})
     capped = sanh("generate", "reword", "--count", 4, "--json").json
     assert (capped["stored"], "cap of 1 requests" in capped["warnings"][0]) == (1, True)
 
@@ -230,3 +234,14 @@ def test_generated_pairs_are_labelled_by_people_and_tested_on_only_by_request(
     ) == (True, True)
     with zipfile.ZipFile(sanh("backup", "--json").json["backup"]) as backup:
         assert [name for name in backup.namelist() if KEY.encode() in backup.read(name)] == []
+
+
+def test_it_stands_in_for_the_entailment_model_in_the_search(workspace, server, sanh, tiny_encoder):
+    FunnelSettings(encoder=tiny_encoder, entailment_model="lab/never-downloaded").save(workspace)
+    LlmSettings(url=server.url, model="tiny", in_search=True).save(workspace)
+    add_pairs(workspace, [(f"Cầu số {n} đã xong.", f"Xe qua sông {'a' * n}.") for n in range(1, 5)])
+    server.answer, server.script = lambda data: said({"relation": "same"}), [said("Sorry.")]
+    assert "held no JSON" in sanh("funnel", "--minutes", 1).stderr
+    found = search_findings(workspace)
+    assert (found.checked, found.hard_paraphrases) == (3, 3)
+    assert not search_readiness(workspace).automatic
