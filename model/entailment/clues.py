@@ -88,8 +88,9 @@ def _by_rules(longer: str, shorter: str) -> dict[str, float]:
         "clash": any(conflict.is_clash for conflict in conflicts),
         "clash_in_place": any(conflict.in_place for conflict in conflicts),
         "words_clash": any(c.in_place and c.kind not in ("number", "name") for c in conflicts),
+        # A gist gains a full stop where the sentence has none.
         "set_aside": np.log1p(
-            max(len(text) - len(gist_of(text).text) for text in (longer, shorter))
+            max(0, *(len(text) - len(gist_of(text).text) for text in (longer, shorter)))
         ),
         "longer_own_quantity": any(not conflict.second for conflict in numbers),
         "shorter_own_quantity": any(not conflict.first for conflict in numbers),
