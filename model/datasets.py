@@ -71,7 +71,7 @@ def file_dataset(path: Path, *, every_row: bool = False) -> Dataset:
             )
         )
     if unlabelled := len(read.pairs) - len(pairs):
-        warnings.append(_("Rows left out for having no label: {count}.", count=unlabelled))
+        warnings.append(_("Rows left out for having no label: {count:,}.", count=unlabelled))
     folds = [(_labelled(train.pairs), _labelled(test.pairs)) for train, test in read_folds(path)]
     if not folds and (every_row or all(pair.split == "test" for pair in pairs)):
         return Dataset(pairs, warnings=warnings)
@@ -83,9 +83,9 @@ def check_trainable(pairs: Sequence[Pair]) -> None:
     if min(counts[0], counts[1]) < FEWEST_OF_A_CLASS:
         raise TooFewLabels(
             _(
-                "Too few labels to train on: {yes} paraphrases and {no} other pairs, where each "
-                "class needs at least {fewest} outside the test pairs. Label or import more "
-                "pairs of both classes.",
+                "Too few labels to train on: {yes:,} {yes:paraphrase|paraphrases} and {no:,} other "
+                "{no:pair|pairs}, where each class needs at least {fewest} outside the test "
+                "pairs. Label or import more pairs of both classes.",
                 yes=counts[1],
                 no=counts[0],
                 fewest=FEWEST_OF_A_CLASS,

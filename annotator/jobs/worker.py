@@ -12,6 +12,7 @@ from threading import Event, Thread
 from annotator.jobs.children import become_child, start_child, stop_child
 from annotator.operations.base import Call
 from annotator.operations.jobs import job_kinds, start_job
+from corpus.accounts.people import leads_language
 from corpus.language import speaking
 from corpus.workspace import Workspace
 from corpus.workspace.jobs import UNFINISHED, Job, claim_job, get_job, list_jobs, recover_job
@@ -89,7 +90,8 @@ def start_due_jobs(workspace: Workspace) -> None:
         with _surviving(f"Asking whether {name} is due"):
             due = kind.due
             if due and _may_start(workspace, name) and (params := due(workspace)) is not None:
-                start_job(Call.on(workspace), name, params)
+                with speaking(leads_language(workspace)):
+                    start_job(Call.on(workspace), name, params)
 
 
 def _may_start(workspace: Workspace, kind: str) -> bool:

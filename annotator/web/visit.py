@@ -15,6 +15,7 @@ from annotator.web.text.literal import literal
 from corpus.accounts.people import Person
 from corpus.accounts.tokens import token_holder
 from corpus.errors import UserError
+from corpus.formats.options import in_app_words
 from corpus.labelling.blindness import may_see_labels
 from corpus.language import speaking
 from corpus.workspace import Workspace
@@ -46,7 +47,7 @@ def showing_errors() -> Iterator[None]:
     try:
         yield
     except UserError as error:
-        st.error(literal(error))
+        st.error(literal(in_app_words(str(error))))
 
 
 def fragment(*, run_every: float | None = None) -> Callable[[Part[P]], Part[P]]:

@@ -159,6 +159,13 @@ def administrators(conn: Connection) -> list[int]:
     return list(conn.scalars(able))
 
 
+def leads_language(workspace: Workspace) -> str:
+    """Return the first administrator's language, for the messages of work that nobody started."""
+    with workspace.read() as conn:
+        first = min(administrators(conn), default=None)
+    return get_person(workspace, first).language if first else "en"
+
+
 def _keep_an_administrator(conn: Connection, leaving: int) -> None:
     if administrators(conn) == [leaving]:
         raise UserError(_("This is the only administrator. Make someone else one first."))

@@ -91,8 +91,8 @@ def describe_coarse(value: CoarseKappa | None) -> str:
             each=STEP_PAIRS_PER_CLASS,
         )
     return _(
-        "Your agreement with the others (kappa) is {band}, over {n} pairs. It moves in steps, "
-        "so that it gives no label away.",
+        "Your agreement with the others (kappa) is {band}, over {n:,} pairs. It moves in steps, so "
+        "that it gives no label away.",
         band=_("{low:.1f} to {high:.1f}", low=value.low, high=value.high)
         if value.low
         else _("under {high:.1f}", high=value.high),

@@ -1,7 +1,7 @@
 """A forecast in sentences, the same for the command and the Overview."""
 
 from corpus.forecast.estimate import Forecast
-from corpus.language import _
+from corpus.language import _, number
 
 
 def progress_lines(forecast: Forecast) -> dict[str, float]:
@@ -53,7 +53,7 @@ def _days(forecast: Forecast) -> str:
     if forecast.days is None or forecast.days_interval is None:
         return _("Nobody has labelled lately, so the days that remain cannot be told yet.")
     return _(
-        "Days that remain, at {pace:,.0f} labels a day: {count}.",
+        "Days that remain, at {pace:,.0f} {pace:label|labels} a day: {count}.",
         pace=forecast.labels_a_day,
         count=_about(forecast.days, forecast.days_interval),
     )
@@ -62,7 +62,7 @@ def _days(forecast: Forecast) -> str:
 def _about(count: int, interval: tuple[int, int]) -> str:
     low, high = interval
     if low == high:
-        return _("{count:,}", count=count)
+        return number(count)
     return _("about {count:,} ({low:,} to {high:,})", count=count, low=low, high=high)
 
 
@@ -74,4 +74,9 @@ def _date(forecast: Forecast) -> list[str]:
     if forecast.on_time:
         return [_("That is in time for the target's date.")]
     pace = forecast.labels_needed / max(1, forecast.days_left)
-    return [_("To meet the target's date, the team must give {pace:,.0f} labels a day.", pace=pace)]
+    return [
+        _(
+            "To meet the target's date, the team must give {pace:,.0f} {pace:label|labels} a day.",
+            pace=pace,
+        )
+    ]

@@ -38,17 +38,20 @@ TITLES = USES | {
     "replace": N_("Replace the labels of earlier imports"),
 }
 _FLAG = re.compile(r"(?<!\S)--([a-z][a-z12-]*)")
-_FLAG_IN_BRACKETS = re.compile(r" \(--[a-z-]+ [a-z]+\)")
+_FOR_PROGRAMS = re.compile(r" \((?:[^()]* )?(?:--[a-z]|`sanh |unblind=)[^()]*\)")
 
 
 def in_app_words(message: str) -> str:
-    """Put the title of the app's field in the place of each flag that a message names."""
+    """Reword a message for someone who uses the app.
+
+    A flag becomes the title of its field, and a bracket that names a command or a flag is dropped.
+    """
 
     def title(flag: re.Match[str]) -> str:
         name = flag[1].replace("-", "_")
         return f"“{_(TITLES[name])}”" if name in TITLES else flag[0]
 
-    return _FLAG.sub(title, _FLAG_IN_BRACKETS.sub("", message))
+    return _FLAG.sub(title, _FOR_PROGRAMS.sub("", message))
 
 
 def describe_label_words(words: Mapping[str, int | None]) -> str:

@@ -152,8 +152,8 @@ def read_import(
     incoming.layouts = {grid.layout for grid in spool.grids if grid.layout}
     if isinstance(origin, Path) and len(groups) < _FEW_GROUPS < len(spool) / 4:
         message = _(
-            "The pairs form only {count} groups, and a group stays in one split for good. If the "
-            "column of groups means something else, leave it out with --ignore.",
+            "The pairs form only {count:,} {count:group|groups}, and a group stays in one split "
+            "for good. If the column of groups means something else, leave it out with --ignore.",
             count=len(groups),
         )
         incoming.notes.warnings.append(message)

@@ -58,7 +58,7 @@ def store_import(
         result.warnings.append(
             _(
                 "Pairs stored but withheld, because each would link two splits (such as training "
-                "and test data): {count}.",
+                "and test data): {count:,}.",
                 count=result.withheld,
             )
         )

@@ -57,7 +57,7 @@ def pass_gate(workspace: Workspace, person: Person, *, unblind_at: str | None = 
         raise Forbidden(
             _(
                 "You label in an open round, and this would reveal labels or scores. To see it "
-                "anyway, add unblind=true to the address. That is recorded."
+                "anyway, open the full view (add unblind=true to the address). That is recorded."
             )
         )
     open_full_view(workspace, person, place=unblind_at, minutes=0)

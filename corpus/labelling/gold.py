@@ -89,9 +89,9 @@ def gold_warnings(workspace: Workspace, round_id: int) -> list[str]:
     warnings = []
     if short:
         too_little = _(
-            "There is too little gold. Each person needs about {wanted} settled pairs that they "
-            "have never seen, and these have fewer: {names}. Import labelled pairs before the "
-            "next round.",
+            "There is too little gold. Each person needs about {wanted:,} settled "
+            "{wanted:pair|pairs} that they have never seen, and these have fewer: {names}. Import "
+            "labelled pairs before the next round.",
             wanted=wanted,
             names=", ".join(short),
         )

@@ -12,7 +12,7 @@ NEAR_COPY = 0.85
 LOW, MIDDLE, HIGH = range(3)
 BAND_NAMES = ("low", "middle", "high")
 # The bars of a histogram of word overlap.
-TENTHS = tuple(f"{n / 10:.1f}–{(n + 1) / 10:.1f}" for n in range(10))
+TENTHS = tuple(f"{low}–{low + 10}%" for low in range(0, 100, 10))
 
 
 def overlap_band() -> ColumnElement[int]:

@@ -99,16 +99,16 @@ def fold_groups(
     if sum(sizes) < folds:
         raise UserError(
             _(
-                "{folds} folds need at least {folds} labelled pairs, and there are {pairs}. "
-                "Label more pairs, or ask for fewer folds.",
+                "{folds} folds need at least {folds} labelled pairs, and there {pairs:is|are} "
+                "{pairs}. Label more pairs, or ask for fewer folds.",
                 folds=folds,
                 pairs=sum(sizes),
             )
         )
     if len(groups) < folds:
         cause = _(
-            "The pairs form only {groups} separate groups, too few for {folds} folds. "
-            "Label pairs on more topics, or ask for fewer folds.",
+            "The pairs form only {groups} separate {groups:group|groups}, too few for {folds} "
+            "folds. Label pairs on more topics, or ask for fewer folds.",
             groups=len(groups),
             folds=folds,
         )
@@ -116,7 +116,7 @@ def fold_groups(
     warnings = []
     if max(sizes) > max(1, LOPSIDED * sum(sizes) / folds):
         cause = _(
-            "The folds are lopsided: one group holds {largest} of the {pairs} pairs and stays "
+            "The folds are lopsided: one group holds {largest:,} of the {pairs:,} pairs and stays "
             "in one fold.",
             largest=max(sizes),
             pairs=sum(sizes),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import sqrt
 
-from corpus.language import _
+from corpus.language import _, number
 from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP, NEAR_COPY, band_titles
 from corpus.pairs.origins import ORIGIN_TITLES
 from corpus.reports.audit import Audit, ClassCounts
@@ -50,12 +50,12 @@ def _contents(audit: Audit) -> ReportTable:
         _("Conflicts (pairs with both labels)"): audit.conflicts,
     }
     rows = [
-        [name, _count(count), _share(count / audit.n if audit.n else None)]
+        [name, number(count), _share(count / audit.n if audit.n else None)]
         for name, count in counts.items()
         if count is not None
     ]
     leaks = _("no splits") if audit.leaked_sentences is None else ""
-    rows.append([_("Leaks (sentences in two splits)"), _count(audit.leaked_sentences or 0), leaks])
+    rows.append([_("Leaks (sentences in two splits)"), number(audit.leaked_sentences or 0), leaks])
     return ReportTable(_("What it holds"), [_("What"), _("Count"), _("Share")], rows)
 
 
@@ -65,7 +65,7 @@ def _classes(
     columns = {"paraphrases": _("Paraphrases"), "others": _("Non-paraphrases")}
     if any(row["unlabelled"] for row in counts.values()):
         columns["unlabelled"] = _("No label yet")
-    rows = [[names[key], *(_count(row[one]) for one in columns)] for key, row in counts.items()]
+    rows = [[names[key], *(number(row[one]) for one in columns)] for key, row in counts.items()]
     return ReportTable(title, [heading, *columns.values()], rows)
 
 
@@ -82,16 +82,12 @@ def _shortcuts(audit: Audit) -> ReportTable:
     return ReportTable(_("What gives the label away"), header, rows)
 
 
-def _count(count: int) -> str:
-    return _("{count:,}", count=count)
-
-
 def _share(share: float | None) -> str:
-    return "–" if share is None else _("{share:.1%}", share=share)
+    return number(share, ".1%")
 
 
 def _auc(value: float | None) -> str:
-    return "–" if value is None else _("{value:.2f}", value=value)
+    return number(value, ".2f")
 
 
 def findings(audit: Audit) -> list[str]:

@@ -67,8 +67,8 @@ def too_few_people(workspace: Workspace, round_: Round) -> list[str]:
             if (connection.scalar(able) or 0) > round_.labels_per_pair:
                 return []
             warning = _(
-                "Nobody labels a pair that they wrote, so {labels} labels for each need {people} "
-                "people. Invite more.",
+                "Nobody labels a pair that they wrote, so {labels} {labels:label for each "
+                "needs|labels for each need} {people} people. Invite more.",
                 labels=round_.labels_per_pair,
                 people=round_.labels_per_pair + 1,
             )

@@ -27,8 +27,8 @@ def read_dates(written: Sequence[tuple[str, str]]) -> tuple[list[float | None], 
     if unread:
         warnings.append(
             _(
-                "Dates that could not be read: {count}. Those articles count as undated. The first "
-                "is “{value}” at {place}; write a date as 2026-03-31 or 31/03/2026.",
+                "Dates that could not be read: {count:,}. Those articles count as undated. The "
+                "first is “{value}” at {place}; write a date as 2026-03-31 or 31/03/2026.",
                 count=len(unread),
                 value=texts[unread[0]][:40],
                 place=written[unread[0]][0],

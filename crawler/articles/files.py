@@ -77,7 +77,7 @@ class ArticleFile:
         if reasons.NO_TEXT in items:
             warnings.append(
                 _(
-                    "Records without text were left out: {count}. The first is at {place}.",
+                    "Records without text were left out: {count:,}. The first is at {place}.",
                     count=items.count(reasons.NO_TEXT),
                     place=places[items.index(reasons.NO_TEXT)],
                 )
@@ -124,7 +124,7 @@ def _records(file: Path, encoding: str | None, chosen: Mapping[Field, str]) -> I
         raise UserError(
             _(
                 "Cannot read articles from {file}. Give one of {suffixes}, or a folder of .txt "
-                "files. Saved web pages go to `sanh import pages`.",
+                "files. Saved web pages are imported apart from other files (`sanh import pages`).",
                 file=file.name,
                 suffixes=", ".join(ARTICLE_SUFFIXES),
             )

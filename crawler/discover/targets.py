@@ -66,7 +66,7 @@ def addresses_in(content: bytes) -> list[str]:
     if not found:
         raise UserError(_("The list holds no web address. Write one a line, and save it as UTF-8."))
     if len(found) > MAX_TARGETS:
-        raise UserError(_("A list may hold {count} addresses. Split it.", count=MAX_TARGETS))
+        raise UserError(_("A list may hold {count:,} addresses. Split it.", count=MAX_TARGETS))
     return found
 
 

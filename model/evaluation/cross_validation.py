@@ -94,8 +94,8 @@ def _leaks(folds: list[Fold]) -> list[str]:
         seen = {key for pair in train for key in sentence_keys(pair)}
         leaking += sum(not seen.isdisjoint(sentence_keys(pair)) for pair in test)
     warning = _(
-        "These folds leak: {count} test pairs share a sentence with their training pairs, so the "
-        "figures may be too high.",
+        "These folds leak: {count:,} test {count:pair shares|pairs share} a sentence with the "
+        "training pairs, so the figures may be too high.",
         count=leaking,
     )
     return [warning] if leaking else []

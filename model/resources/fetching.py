@@ -133,8 +133,8 @@ def _download(resource: Resource, progress: Progress) -> Iterator[tuple[str, byt
             failed = error.response
             raise UserError(
                 _(
-                    "{url} could not be downloaded ({reason}). Try again later, or put a copy in "
-                    "a folder and run `sanh resources --from FOLDER`.",
+                    "{url} could not be downloaded ({reason}). Try again later (or put a copy in a "
+                    "folder and run `sanh resources --from FOLDER`).",
                     url=url,
                     reason=type(error).__name__ if failed is None else f"HTTP {failed.status_code}",
                 )

@@ -93,8 +93,8 @@ def require(resources: Path | None, *names: str) -> list[Path]:
         raise UserError(
             _(
                 "This model needs resources that the workspace lacks: {names}. Get them on the "
-                "page Train and score, or run `sanh resources` "
-                "(or `sanh resources --from FOLDER`).",
+                "page Train and score (or run `sanh resources`, or `sanh resources --from "
+                "FOLDER`).",
                 names=", ".join(missing),
             )
         )

@@ -141,7 +141,7 @@ class Siamese(Scorer[SiameseOptions]):
             self.notes = [
                 _(
                     "The treebank is missing, so word frequencies and tag vectors come from the "
-                    "training pairs. `sanh resources` fetches it."
+                    "training pairs. Download the missing resources (`sanh resources`)."
                 )
             ]
         self._frequencies = Counter(word for s in text for word in without_punctuation(s).words)

@@ -36,7 +36,7 @@ def describe_figures(metrics: Mapping[str, Any]) -> list[str]:
     """Return a line for each way in which a stored model was measured."""
     return [
         _(
-            "Accuracy {accuracy:.1%} and F1 {f1:.1%} on {n} pairs ({way}).",
+            "Accuracy {accuracy:.1%} and F1 {f1:.1%} on {n:,} pairs ({way}).",
             way=_(way),
             **metrics[key],
         )

@@ -88,7 +88,7 @@ def describe_retraining(result: Mapping[str, Any]) -> str:
         return " ".join([*lines, too_few])
     lines.append(
         _(
-            "On {dev_pairs} dev pairs its macro-F1 is {macro_f1:.1%}, against "
+            "On {dev_pairs:,} dev pairs its macro-F1 is {macro_f1:.1%}, against "
             "{previous_macro_f1:.1%} before.",
             **result,
         )

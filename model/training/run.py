@@ -108,7 +108,7 @@ def _off_test_groups(workspace: Workspace, data: Dataset) -> Dataset:
     moved = [pair for pair in data.pairs if pair in touching]
     warning = _(
         "Pairs not trained on, because they share a sentence with the workspace's reserved test "
-        "pairs: {count}.",
+        "pairs: {count:,}.",
         count=len(moved),
     )
     return replace(

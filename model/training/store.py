@@ -75,8 +75,8 @@ def has_stored_version(versions: list[StoredModel], options: Mapping[str, object
 def not_trained(name: str) -> NotFound:
     return NotFound(
         _(
-            "{model} has not been trained in this workspace. Use the page Train and score, or run "
-            "`sanh train [DATA] --model {model}`.",
+            "{model} has not been trained in this workspace. Train it first (`sanh train [DATA] "
+            "--model {model}`).",
             model=name,
         )
     )

@@ -8,30 +8,31 @@ import streamlit as st
 from annotator.web.navigation import page_link
 from annotator.web.text.literal import literal
 from annotator.web.text.times import shown_time
+from annotator.web.widgets.figures import Markdown, show_chart, show_table
 from corpus.agreement.labellers import Labeller
 from corpus.agreement.relations import RelationAgreement
 from corpus.agreement.statistics import Agreement
-from corpus.language import _
+from corpus.language import _, number
 from corpus.relations import TITLES
 
 
 def show_people(labellers: list[Labeller]) -> None:
     rows = [
         {
-            _("Name"): literal(one.name),
+            _("Name"): one.name,
             _("Labels"): one.labels,
             _("Answers"): one.answers,
             _("Skips"): one.skips,
             _("Flags"): one.flags,
             _("Says paraphrase"): _percent(one.yes_rate),
-            _("Median seconds a pair"): figure(one.median_seconds, digits=1),
+            _("Median seconds a pair"): number(one.median_seconds, ".1f"),
             _("Gold pairs right"): f"{one.gold_right}/{one.gold_asked}" if one.gold_asked else "–",
-            _("Last active"): literal(shown_time(one.last_active)) if one.last_active else "–",
+            _("Last active"): one.last_active and shown_time(one.last_active),
         }
         for one in labellers
     ]
     if rows:
-        st.table(rows, hide_index=True)
+        show_table(rows)
         st.caption(
             _(
                 "Labels are those that count for a pair. Answers also include gold pairs and "
@@ -44,7 +45,8 @@ def show_relations(found: RelationAgreement, round_name: str | None) -> None:
     st.subheader(_("Agreement on relations"), anchor=False)
     st.markdown(
         _(
-            "Kappa {kappa}, Krippendorff's alpha {alpha}, raw agreement {raw}, over {n:,} pairs.",
+            "Kappa {kappa}, Krippendorff's alpha {alpha}, raw agreement {raw}, over {n:,} "
+            "{n:pair|pairs}.",
             kappa=figure(found.kappa),
             alpha=figure(found.alpha),
             raw=_percent(found.raw_agreement),
@@ -67,8 +69,11 @@ def show_relations(found: RelationAgreement, round_name: str | None) -> None:
     with st.expander(_("The confusion table")):
         st.caption(_("Rows are one annotator's relations, and columns the other's."))
         rows = zip(titles, found.table, strict=True)
-        table = [{" ": f"**{title}**"} | dict(zip(titles, row, strict=True)) for title, row in rows]
-        st.table(table, hide_index=True)
+        table = [
+            {" ": Markdown(f"**{title}**")} | dict(zip(titles, row, strict=True))
+            for title, row in rows
+        ]
+        show_table(table)
 
 
 def show_breakdown(
@@ -86,15 +91,15 @@ def show_breakdown(
     across = alt.X("name:N", title=heading, sort=None, axis=alt.Axis(labelAngle=0))
     chart = alt.Chart(alt.InlineData(points)).encode(x=across)
     bars = chart.mark_rule().encode(y=alt.Y("low:Q", title="Kappa"), y2="high:Q")
-    st.altair_chart(bars + chart.mark_circle(size=90, opacity=1).encode(y="kappa:Q"), height=260)
-    show_table(heading, rows)
+    show_chart(bars + chart.mark_circle(size=90, opacity=1).encode(y="kappa:Q"), height=260)
+    show_agreements(heading, rows)
 
 
-def show_table(heading: str, rows: list[tuple[str, Agreement]]) -> None:
-    st.table(
+def show_agreements(heading: str, rows: list[tuple[str, Agreement]]) -> None:
+    show_table(
         [
             {
-                heading: literal(name),
+                heading: name,
                 "n": one.n,
                 "Kappa": one.why_undefined() if one.kappa is None else figure(one.kappa),
                 _("95% interval"): interval(one),
@@ -103,18 +108,19 @@ def show_table(heading: str, rows: list[tuple[str, Agreement]]) -> None:
                 "AC1": figure(one.ac1),
             }
             for name, one in rows
-        ],
-        hide_index=True,
+        ]
     )
 
 
 def interval(found: Agreement) -> str:
-    return "–" if found.kappa is None else f"[{figure(found.low)}, {figure(found.high)}]"
+    if found.kappa is None:
+        return "–"
+    return _("{low} to {high}", low=figure(found.low), high=figure(found.high))
 
 
-def figure(value: float | None, *, digits: int = 3) -> str:
-    return "–" if value is None else f"{value:.{digits}f}"
+def figure(value: float | None) -> str:
+    return number(value, ".3f")
 
 
 def _percent(rate: float | None) -> str:
-    return "–" if rate is None else f"{rate:.0%}"
+    return number(rate, ".0%")

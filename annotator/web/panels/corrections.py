@@ -6,6 +6,7 @@ from annotator.operations.corrections import correct_sentence
 from annotator.web.text.literal import literal
 from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit, showing_errors
+from annotator.web.widgets.figures import show_table
 from corpus.adjudication.corrections import Correction
 from corpus.language import _
 from corpus.reports.browsing import Found
@@ -48,11 +49,10 @@ def show_corrections(corrections: list[Correction]) -> None:
     rows = [
         {
             _("Time"): shown_time(one.at),
-            _("Name"): literal(one.person or ""),
-            _("Corrected from"): literal(one.before),
-            _("Corrected to"): literal(one.after),
+            _("Name"): one.person or "",
+            _("Corrected from"): one.before,
+            _("Corrected to"): one.after,
         }
         for one in corrections
     ]
-    if rows:
-        st.table(rows, hide_index=True)
+    show_table(rows)

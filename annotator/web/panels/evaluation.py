@@ -8,8 +8,10 @@ import streamlit as st
 from annotator.web.text.literal import literal
 from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit
+from annotator.web.widgets.figures import Markdown, show_chart, show_table
+from annotator.web.widgets.job_panel import show_warnings
 from corpus.labelling.blindness import SEEN_FOR_GOOD, Disclosure
-from corpus.language import N_, _
+from corpus.language import N_, _, number
 from corpus.relations import TITLES, Relation
 from model.evaluation.archive import list_evaluations, read_evaluation
 
@@ -37,15 +39,14 @@ def show_evaluations(visit: Visit) -> None:
     st.caption(
         literal(
             _(
-                "{n} pairs from {source}, in {folds} folds. Ranges are 95% intervals.",
+                "{n:,} pairs from {source}, in {folds} folds. Ranges are 95% intervals.",
                 n=report["n"],
                 source=report["source"] or _("this workspace"),
                 folds=report["folds"],
             )
         )
     )
-    for warning in report["warnings"]:
-        st.warning(literal(warning))
+    show_warnings(report)
     _comparison(report)
     left, right = st.columns(2)
     with left:
@@ -64,7 +65,7 @@ def _comparison(report: dict[str, Any]) -> None:
         if name != report["model"]
     }
     models = {report["model"]: report} | others
-    st.table(
+    show_table(
         [
             {_("Model"): name}
             | {
@@ -72,14 +73,14 @@ def _comparison(report: dict[str, Any]) -> None:
                 for key, title in METRICS.items()
             }
             for name, figures in models.items()
-        ],
-        hide_index=True,
+        ]
     )
     st.caption("  \n".join(_verdict(report["model"], n, f["mcnemar"]) for n, f in others.items()))
 
 
 def _cell(rate: float, interval: list[float]) -> str:
-    return f"**{rate:.1%}** :gray[{100 * interval[0]:.1f}–{100 * interval[1]:.1f}]"
+    low, high = (number(100 * end, ".1f") for end in interval)
+    return Markdown(f"**{number(rate, '.1%')}** :gray[{low}–{high}]")
 
 
 def _relations(relations: dict[Relation, dict[str, Any]]) -> None:
@@ -92,7 +93,7 @@ def _relations(relations: dict[Relation, dict[str, Any]]) -> None:
         }
         for relation, one in relations.items()
     ]
-    st.table(rows, hide_index=True)
+    show_table(rows)
 
 
 def _verdict(model: str, other: str, test: dict[str, Any]) -> str:
@@ -102,7 +103,7 @@ def _verdict(model: str, other: str, test: dict[str, Any]) -> str:
         verdict = N_("{model} does better than “{other}” (McNemar's test, {p}).")
     else:
         verdict = N_("{model} does worse than “{other}” (McNemar's test, {p}).")
-    p = "p < 0.001" if test["p"] < 0.001 else f"p = {test['p']:.3f}"
+    p = ("p < " if test["p"] < 0.001 else "p = ") + number(max(test["p"], 0.001), ".3f")
     return literal(_(verdict, model=model, other=other, p=p))
 
 
@@ -130,7 +131,7 @@ def _bands(bands: list[dict[str, Any]]) -> None:
         ),
         tooltip=[alt.Tooltip("f1:Q", title="F1", format=".1%"), _pairs_tooltip("pairs")],
     )
-    st.altair_chart(chart.mark_line(point=True), height=320)
+    show_chart(chart.mark_line(point=True), height=320)
 
 
 def _calibration(calibration: dict[str, Any]) -> None:
@@ -151,9 +152,7 @@ def _calibration(calibration: dict[str, Any]) -> None:
     line = alt.Chart(alt.InlineData(ends)).mark_line(color="gray", strokeDash=[4, 4]).encode(**axes)
     size = alt.Size("n:Q", legend=None, scale=alt.Scale(range=[30, 400]))
     points = alt.Chart(alt.InlineData(calibration["bins"])).mark_circle()
-    st.altair_chart(
-        line + points.encode(size=size, tooltip=[_pairs_tooltip("n")], **axes), height=320
-    )
+    show_chart(line + points.encode(size=size, tooltip=[_pairs_tooltip("n")], **axes), height=320)
 
 
 def _pairs_tooltip(field: str) -> alt.Tooltip:
@@ -164,8 +163,8 @@ def _errors(visit: Visit, report: dict[str, Any]) -> None:
     counts = report["confusion"]
     st.subheader(_("Errors"), anchor=False)
     kinds = {
-        1: _("Paraphrases it missed ({count})", count=counts["fn"]),
-        0: _("Taken for paraphrases ({count})", count=counts["fp"]),
+        1: _("Paraphrases it missed ({count:,})", count=counts["fn"]),
+        0: _("Taken for paraphrases ({count:,})", count=counts["fp"]),
     }
     label = st.radio(
         _("Errors"),
@@ -174,12 +173,6 @@ def _errors(visit: Visit, report: dict[str, Any]) -> None:
         horizontal=True,
         label_visibility="collapsed",
     )
-    columns = {
-        "sentence1": st.column_config.TextColumn(_("Sentence 1"), width=340),
-        "sentence2": st.column_config.TextColumn(_("Sentence 2"), width=340),
-        "score": st.column_config.NumberColumn(_("Score"), format="%.2f"),
-        "wor": st.column_config.NumberColumn(_("Word overlap"), format="%.2f"),
-    }
     errors = [error for error in report["errors"] if error["label"] == label]
     if report["source"] is None:  # these are the workspace's pairs, with their final labels
         st.caption(_(SEEN_FOR_GOOD))
@@ -187,10 +180,12 @@ def _errors(visit: Visit, report: dict[str, Any]) -> None:
         errors = [error for _id, error in shown]
     if errors:
         st.caption(_("The most confident first. Some may be wrong labels."))
-        st.dataframe(
-            errors,
-            column_order=list(columns),
-            column_config=columns,
-            hide_index=True,
-            row_height=90,
+        show_table(
+            {
+                _("Sentence 1"): error["sentence1"],
+                _("Sentence 2"): error["sentence2"],
+                _("Score"): number(error["score"], ".2f"),
+                _("Word overlap"): number(error["wor"], ".0%"),
+            }
+            for error in errors
         )

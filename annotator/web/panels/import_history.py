@@ -8,6 +8,7 @@ from annotator.operations.imports import list_imports, undo_import
 from annotator.web.text.literal import literal
 from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit, showing_errors
+from annotator.web.widgets.figures import show_table
 from annotator.web.widgets.job_panel import job_panel, start
 from corpus.imports.history import PastImport
 from corpus.imports.undoing import Undone, consequences
@@ -19,7 +20,7 @@ def show_imports(visit: Visit) -> None:
     if not imports:
         st.caption(_("Nothing has been imported yet."))
         return
-    st.dataframe(list(map(_row, imports)), hide_index=True)
+    show_table(list(map(_row, imports)))
     standing = {past.id: past for past in imports if not past.undone_at}
     chosen = st.selectbox(
         _("Import to undo"),
@@ -37,7 +38,7 @@ def show_imports(visit: Visit) -> None:
 
 def _row(past: PastImport) -> dict[str, object]:
     return {
-        _("Number"): past.id,
+        _("Number"): str(past.id),
         _("File"): past.name,
         _("When"): shown_time(past.at),
         _("Articles"): past.articles,

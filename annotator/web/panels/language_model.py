@@ -7,7 +7,7 @@ import streamlit as st
 from annotator.operations.other_models import set_language_model
 from annotator.web.text.literal import literal
 from annotator.web.visit import Visit
-from annotator.web.widgets.job_panel import job_panel, start
+from annotator.web.widgets.job_panel import job_panel, show_warnings, start
 from corpus.language import _
 from corpus.writing.kinds import KINDS
 from corpus.writing.rounds import LARGEST_WRITING_ROUND
@@ -69,5 +69,4 @@ def _writing(visit: Visit) -> None:
 def _show_result(result: dict[str, Any]) -> None:
     words = _("Pairs written: {count:,}. They go first into rounds.", count=result["stored"])
     (st.success if result["stored"] else st.warning)(words)
-    for warning in result["warnings"]:
-        st.warning(literal(warning))
+    show_warnings(result)

@@ -1,5 +1,6 @@
 """The outlets: how each is doing, trying them, adding one, and keeping one out of the corpus."""
 
+from datetime import datetime
 from typing import Any
 
 import streamlit as st
@@ -8,8 +9,9 @@ from annotator.operations import outlets
 from annotator.web.text.literal import literal, show_text
 from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit, showing_errors
+from annotator.web.widgets.figures import show_table
 from annotator.web.widgets.job_panel import job_panel, start
-from corpus.language import N_, _
+from corpus.language import N_, _, day, number
 from crawler.articles.overview import outlet_counts
 from crawler.outlets.catalogue import shipped_outlets
 from crawler.outlets.settings import CrawlSettings, known_outlets
@@ -33,18 +35,19 @@ _LISTS = {
 
 
 def show_outlets(visit: Visit) -> None:
-    st.dataframe(
+    show_table(
         [
             {
                 _("Outlet"): one.host,
                 _("Name"): one.name,
                 _("Crawled"): one.stored,
                 _("Last success"): shown_time(one.last_success) if one.last_success else "",
-                _("Failures"): "; ".join(f"{label(why)}: {n}" for why, n in one.failures.items()),
+                _("Failures"): "; ".join(
+                    f"{label(why)}: {number(n)}" for why, n in one.failures.items()
+                ),
             }
             for one in outlets.list_outlets(visit.call)
-        ],
-        hide_index=True,
+        ]
     )
     with st.expander(_("Try the outlets")), showing_errors():
         _try(visit)
@@ -73,7 +76,8 @@ def _show_trials(result: dict[str, Any]) -> None:
             if trial["listing"]:
                 st.caption(literal(_("Links in {listing}: {links:,}", **trial)))
             if trial["ok"]:
-                facts = (trial["article"], trial["title"], (trial["published"] or "")[:10])
+                published = trial["published"] and day(datetime.fromisoformat(trial["published"]))
+                facts = (trial["article"], trial["title"], published)
                 st.caption(literal(" · ".join(filter(None, facts))))
                 with st.container(height=120, border=False):
                     show_text(" ".join(trial["sentences"]))

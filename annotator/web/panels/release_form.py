@@ -7,9 +7,8 @@ from urllib.parse import quote
 import streamlit as st
 
 from annotator.operations.exports import list_releases, release_concerns
-from annotator.web.text.literal import literal
 from annotator.web.visit import Visit
-from annotator.web.widgets.job_panel import job_panel, start
+from annotator.web.widgets.job_panel import job_panel, show_warnings, start
 from corpus.language import _
 from corpus.releases.shelf import next_name
 
@@ -48,11 +47,6 @@ def show_releases(visit: Visit) -> None:
     for manifest in list_releases(visit.call):
         words = _("Download the release {name}", name=manifest["name"])
         download_link(f"/api/v1/releases/{quote(manifest['name'])}", words)
-
-
-def show_warnings(result: dict[str, Any]) -> None:
-    for warning in result["warnings"]:
-        st.warning(literal(warning))
 
 
 def download_link(address: str, words: str) -> None:

@@ -4,16 +4,20 @@ import streamlit as st
 
 from annotator.operations.following import FollowedRound
 from annotator.web.text.literal import literal
-from annotator.web.text.times import shown_time
+from annotator.web.text.times import shown_day
+from annotator.web.widgets.figures import show_table
 from corpus.labelling.progress import Pace
 from corpus.language import N_, _
 
 
 def show_progress(one: FollowedRound) -> None:
     message = (
-        N_("{name}: {done:,} of {size:,} pairs are written")
+        N_("{name}: {done:,} of {size:,} {size:pair is|pairs are} written")
         if one.writing
-        else N_("{name}: {done:,} of {size:,} pairs have all their labels or a decision")
+        else N_(
+            "{name}: {done:,} of {size:,} {size:pair has all its|pairs have all their} labels "
+            "or a decision"
+        )
     )
     words = _(message, name=one.name, done=one.done, size=one.size)
     st.progress(min(1.0, one.done / max(one.size, 1)), literal(words))
@@ -21,9 +25,9 @@ def show_progress(one: FollowedRound) -> None:
         st.caption(_("This round is finished."))
     elif one.pace and one.writing:
         if end := one.pace.likely_end:
-            pace, date = max(1, one.pace.labels_per_day), shown_time(end).partition(" ")[0]
+            pace, date = max(1, one.pace.labels_per_day), shown_day(end)
             words = _(
-                "At {pace:,.0f} pairs a day, the round will end around {date}.",
+                "At {pace:,.0f} {pace:pair|pairs} a day, the round will end around {date}.",
                 pace=pace,
                 date=date,
             )
@@ -43,14 +47,14 @@ def _pace(pace: Pace) -> str:
         "Labels still needed: {left:,}. At {pace:,.0f} a day, the round will end around {date}.",
         left=pace.labels_left,
         pace=max(1, pace.labels_per_day),
-        date=shown_time(pace.likely_end).partition(" ")[0],
+        date=shown_day(pace.likely_end),
     )
 
 
 def show_scores(one: FollowedRound) -> None:
     rows = [
         {
-            literal(one.name): literal(name),
+            one.name: name,
             _("Answered"): f"{score.asked}/{one.size}",
             _("Yes or no right"): f"{score.right}/{score.asked}",
             _("Relation right"): f"{score.relations_right}/{score.relations_asked}"
@@ -59,5 +63,4 @@ def show_scores(one: FollowedRound) -> None:
         }
         for name, score in one.scores.items()
     ]
-    if rows:
-        st.table(rows, hide_index=True)
+    show_table(rows)

@@ -4,6 +4,7 @@ import streamlit as st
 
 from annotator.operations.writing import writers
 from annotator.web.visit import Visit
+from annotator.web.widgets.figures import show_table
 from corpus.language import _
 from corpus.writing.kinds import KINDS
 
@@ -28,4 +29,4 @@ def show_writers(visit: Visit) -> None:
         }
         for record in records
     ]
-    st.dataframe(rows, hide_index=True)
+    show_table(rows)

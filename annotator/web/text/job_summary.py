@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import PureWindowsPath
 from typing import Any
 
-from corpus.language import N_, _
+from corpus.language import N_, _, number
 from corpus.workspace.jobs import Job
 
 LONGEST_LIST = 3
@@ -67,6 +67,6 @@ def _shown(name: str, value: Any) -> str:
         some = [_shown(name, one) for one in value[:LONGEST_LIST]]
         return ", ".join(some) + (", …" if len(value) > LONGEST_LIST else "")
     if isinstance(value, int | float):
-        return f"{value:,}" if isinstance(value, int) else f"{value:.3g}"
+        return number(value, "," if isinstance(value, int) else ".3g")
     # Windows' rules split on both kinds of slash.
     return PureWindowsPath(value).name if name in _FILES else str(value)

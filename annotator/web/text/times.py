@@ -4,11 +4,18 @@ from datetime import UTC, datetime, timedelta, timezone
 
 import streamlit as st
 
-from corpus.language import current_language
+from corpus.language import day
 
 
 def shown_time(moment: float) -> str:
+    return f"{shown_day(moment)} {_local(moment):%H:%M}"
+
+
+def shown_day(moment: float) -> str:
+    return day(_local(moment))
+
+
+def _local(moment: float) -> datetime:
     minutes_behind = st.context.timezone_offset
     zone = UTC if minutes_behind is None else timezone(-timedelta(minutes=minutes_behind))
-    layout = "%d/%m/%Y %H:%M" if current_language() == "vi" else "%Y-%m-%d %H:%M"
-    return datetime.fromtimestamp(moment, zone).strftime(layout)
+    return datetime.fromtimestamp(moment, zone)

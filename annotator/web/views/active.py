@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from annotator.web.text.literal import literal
 from annotator.web.views.models import show_pre_scorer
 from annotator.web.visit import Visit, showing_errors
+from annotator.web.widgets.figures import show_chart, show_table
 from annotator.web.widgets.job_panel import job_panel, start
 from corpus.errors import UserError
 from corpus.language import _
@@ -81,7 +82,7 @@ def _mix(visit: Visit, settings: ActiveSettings) -> None:
         color=alt.Color("class:N", title=None, legend=alt.Legend(orient="bottom")),
     )
     ticks = chart.mark_tick(color="#e07b00", thickness=3).encode(y="target:Q")
-    st.altair_chart(bars + ticks, height=300)
+    show_chart(bars + ticks, height=300)
 
 
 def _learning_curve(visit: Visit) -> None:
@@ -96,11 +97,11 @@ def _learning_curve(visit: Visit) -> None:
         st.info(_("No model has been retrained and measured yet."))
         return
     chart = alt.Chart(alt.InlineData(rows)).encode(
-        x=alt.X("pairs:Q", title=_("Training pairs"), axis=alt.Axis(format="d")),
+        x=alt.X("pairs:Q", title=_("Training pairs"), axis=alt.Axis(format=",d")),
         y=alt.Y("f1:Q", title="Macro-F1", axis=alt.Axis(format="%")),
         color=alt.Color("model:N", title=None, legend=alt.Legend(orient="bottom")),
     )
-    st.altair_chart(chart.mark_line(point=True), height=300)
+    show_chart(chart.mark_line(point=True), height=300)
 
 
 def _yields(visit: Visit) -> None:
@@ -116,7 +117,7 @@ def _yields(visit: Visit) -> None:
     ]
     if rows:
         st.subheader(_("What each strategy has brought"), anchor=False)
-        st.table(rows, hide_index=True)
+        show_table(rows)
 
 
 def _settings(visit: Visit, now: ActiveSettings) -> None:
@@ -136,7 +137,10 @@ def _settings(visit: Visit, now: ActiveSettings) -> None:
             "max_per_topic": right.number_input(
                 _("Most pairs for one topic"), 1, value=now.max_per_topic
             ),
-            "random_share": st.slider(_("Share drawn at random"), 0.01, 1.0, now.random_share),
+            "random_share": st.slider(
+                _("Share drawn at random"), 1, 100, round(100 * now.random_share), format="%d%%"
+            )
+            / 100,
         }
         for field, name in (("target_yes", _("Paraphrase")), ("target_no", _("Not a paraphrase"))):
             st.markdown(_("Target weights by word overlap: {name}", name=name))

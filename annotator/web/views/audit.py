@@ -8,11 +8,10 @@ import streamlit as st
 
 from annotator.web.text.literal import literal
 from annotator.web.views.import_pairs import ask_reading_options, on_disk
-from annotator.web.visit import Visit
+from annotator.web.visit import Visit, showing_errors
 from annotator.web.widgets.column_choice import choose_columns
+from annotator.web.widgets.figures import show_chart, show_table
 from annotator.web.widgets.job_panel import job_panel, start
-from corpus.errors import UserError
-from corpus.formats.options import in_app_words
 from corpus.language import _
 from corpus.pairs.bands import TENTHS
 from corpus.reports.audit import Audit
@@ -22,10 +21,8 @@ from corpus.reports.audit_report import ReportTable, findings, report_tables
 def show(visit: Visit) -> None:
     st.caption(_("Balance, copies, repeats, conflicts, leaks, and what gives a label away."))
     uploads = st.file_uploader(_("Another corpus (optional)"), accept_multiple_files=True)
-    try:
+    with showing_errors():
         _ask(visit, on_disk(visit, uploads) if uploads else None)
-    except UserError as error:
-        st.error(literal(in_app_words(str(error))))
     job_panel(visit, "audit", _show_audit)
 
 
@@ -65,8 +62,8 @@ def _show_audit(result: dict[str, Any]) -> None:
 
 def _show_table(table: ReportTable) -> None:
     st.markdown(f"**{literal(table.title)}**")
-    rows = [dict(zip(table.header, map(literal, row), strict=True)) for row in table.rows]
-    st.table(rows, hide_index=True)
+    rows = [dict(zip(table.header, row, strict=True)) for row in table.rows]
+    show_table(rows)
 
 
 def _show_histogram(audit: Audit) -> None:
@@ -84,4 +81,4 @@ def _show_histogram(audit: Audit) -> None:
         color=alt.Color("class:N", title=None, legend=alt.Legend(orient="bottom")),
         tooltip=[alt.Tooltip("n:Q", title=_("Pairs"))],
     )
-    st.altair_chart(chart.mark_bar(), height=320)
+    show_chart(chart.mark_bar(), height=320)

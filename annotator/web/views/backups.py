@@ -10,9 +10,10 @@ from annotator.web.panels.safety import show_safety
 from annotator.web.text.literal import literal
 from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit
+from annotator.web.widgets.figures import show_table
 from annotator.web.widgets.job_panel import job_panel, start
 from corpus.errors import UserError
-from corpus.language import N_, _
+from corpus.language import N_, _, number
 from corpus.workspace.backup_contents import BACKUP_FOLDER
 from corpus.workspace.backups import Backup, BackupSettings, Holdings, holdings, list_backups
 
@@ -73,12 +74,12 @@ def _list(found: dict[Backup, Holdings | None]) -> None:
             _("Holds"): _contents(held),
             _("Pairs"): held.pairs if held else None,
             _("Labels"): held.labels if held else None,
-            "MB": round(backup.size / 1e6, 2),
+            "MB": number(backup.size / 1e6, ",.2f"),
             _("File"): backup.path.name,
         }
         for backup, held in found.items()
     ]
-    st.dataframe(rows, hide_index=True, placeholder="")
+    show_table(rows)
 
 
 def _restoring(visit: Visit, backups: list[Backup]) -> None:

@@ -9,6 +9,7 @@ from annotator.web.room.words import ANSWERS, TAGS
 from annotator.web.text.literal import literal, show_text
 from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit
+from annotator.web.widgets.figures import show_table
 from annotator.web.widgets.pair_filters import ask_filters, choose
 from corpus.labelling.blindness import SEEN_FOR_GOOD, is_blind
 from corpus.language import N_, _
@@ -132,12 +133,12 @@ def _pair(visit: Visit, pair: Found) -> None:
             st.caption(literal(f"{number}. {source.outlet} · {source.title}"))
     show_corrections(history.corrections)
     if history.events:
-        st.table([_event(event) for event in history.events], hide_index=True)
+        show_table([_event(event) for event in history.events])
     else:
         st.caption(_("No label yet"))
 
 
-def _event(event: Event) -> dict[str, str]:
+def _event(event: Event) -> dict[str, object]:
     remarks = [*(_(TAGS[tag]) for tag in event.tags or ()), event.note or ""]
     discarded = (event.counts_as, event.action) == ("ruling", "broken")
     answer = (
@@ -145,7 +146,7 @@ def _event(event: Event) -> dict[str, str]:
         if event.relation
         else ANSWERS["discard" if discarded else event.action]
     )
-    row = {
+    return {
         _("Time"): shown_time(event.at),
         _("Name"): event.person,
         _("Answer"): _(answer),
@@ -154,4 +155,3 @@ def _event(event: Event) -> dict[str, str]:
         _("Guideline"): event.guideline or "",
         _("Note"): "; ".join(filter(None, remarks)),
     }
-    return {heading: literal(value) for heading, value in row.items()}

@@ -12,9 +12,9 @@ from annotator.web.panels.outlets import show_outlets
 from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, showing_errors
 from annotator.web.widgets.drops import show_drops
-from annotator.web.widgets.job_panel import job_panel, show_job, start
+from annotator.web.widgets.job_panel import job_panel, show_job, show_warnings, start
 from corpus.errors import UserError
-from corpus.language import _
+from corpus.language import _, notation
 from crawler.outlets.settings import CrawlSettings, known_outlets
 from crawler.reasons import explained
 
@@ -55,8 +55,8 @@ def _crawl(visit: Visit) -> None:
         typed = st.text_area(_("Addresses of feeds, sitemaps, sections or articles, one a line"))
         with st.container(horizontal=True):
             limit = st.number_input(_("At most this many articles"), 1, value=None)
-            since = st.date_input(_("First day"), None, format="DD/MM/YYYY")
-            until = st.date_input(_("Last day"), None, format="DD/MM/YYYY")
+            since = st.date_input(_("First day"), None, format=notation().day)
+            until = st.date_input(_("Last day"), None, format=notation().day)
         words = st.text_input(_("Only articles with one of these words, separated by commas"))
         archive = st.checkbox(_("Also read the sitemaps of older articles"))
         repeat = st.checkbox(_("Repeat every hour, since feeds hold only the last hours"))
@@ -79,7 +79,12 @@ def _crawl(visit: Visit) -> None:
             st.rerun()
     if settings.repeat_minutes:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(_("A crawl repeats every {count} minutes.", count=settings.repeat_minutes))
+            st.caption(
+                _(
+                    "A crawl repeats every {count:,} {count:minute|minutes}.",
+                    count=settings.repeat_minutes,
+                )
+            )
             if st.button(_("Stop repeating")):
                 news.repeat_crawl(visit.call, {"minutes": 0})
                 st.rerun()
@@ -90,8 +95,7 @@ def _show_stored(result: dict[str, Any]) -> None:
     notice(_("New articles: {count:,}.", count=result["stored"]))
     for address, reason in result.get("problems", {}).items():
         st.warning(literal(f"{address}: {explained(reason)}"))
-    for warning in result.get("warnings", ()):
-        st.warning(literal(warning))
+    show_warnings(result)
     show_drops(result["dropped"])
     if unread := [column for column, field in result.get("columns", {}).items() if not field]:
         st.caption(literal(_("Columns that were not read: {names}", names=", ".join(unread))))
@@ -111,7 +115,11 @@ def _mining_panel(visit: Visit) -> None:
 def _show_mined(result: dict[str, Any]) -> None:
     # Not the total, which falls when two people agree: a lead who labels may open this page.
     st.success(
-        _("New candidates: {new_candidates:,}. The workspace has {topics:,} topics.", **result)
+        _(
+            "New candidates: {new_candidates:,}. The workspace has {topics:,} "
+            "{topics:topic|topics}.",
+            **result,
+        )
     )
     st.caption(_("Next, search the candidates for hard pairs, and then open a round."))
     with st.container(horizontal=True):

@@ -1,6 +1,7 @@
 """Progress and agreement, live."""
 
 import time
+from datetime import date
 
 import streamlit as st
 
@@ -10,20 +11,21 @@ from annotator.web.navigation import page_link
 from annotator.web.panels.agreement_details import (
     figure,
     interval,
+    show_agreements,
     show_breakdown,
     show_people,
     show_relations,
-    show_table,
 )
 from annotator.web.panels.round_state import show_progress, show_scores
 from annotator.web.panels.writers import show_writers
 from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, fragment
+from annotator.web.widgets.figures import Markdown, show_table
 from corpus.adjudication.piles import Pile, count_waiting
 from corpus.agreement.report import AgreementReport
 from corpus.agreement.statistics import Agreement
 from corpus.labelling.rounds import list_rounds
-from corpus.language import _
+from corpus.language import _, day, number
 from corpus.pairs.bands import band_titles
 from corpus.reports.tally import tally
 
@@ -80,8 +82,13 @@ def _live(visit: Visit, round_id: int | None) -> None:
         named = report.only_two() or (_("First"), _("Second"))
         _two_by_two(overall, *named)
     with corpus:
-        st.metric(_("Final labels in the corpus"), f"{counts.labelled:,}")
-        st.caption(_("{count:,} of them are paraphrases.", count=counts.paraphrases))
+        st.metric(_("Final labels in the corpus"), number(counts.labelled))
+        st.caption(
+            _(
+                "{count:,} of them {count:is a paraphrase|are paraphrases}.",
+                count=counts.paraphrases,
+            )
+        )
         _to_settle(visit, round_id)
     for one in follow_rounds(visit.call, {"only": round_id, "open_only": round_id is None}):
         if one.kind == "regular":
@@ -113,11 +120,11 @@ def _slower_figures(visit: Visit, round_name: str | None) -> None:
         st.caption(
             _(
                 "The kappa above adds up the tables of all. Listed are up to {count} couples, "
-                "those who share the most pairs; `sanh agreement` lists every one.",
+                "those who share the most pairs.",
                 count=MOST_COMPARED,
             )
         )
-        show_table(
+        show_agreements(
             _("Annotators"), [(" – ".join(two.annotators), two.agreement) for two in compared]
         )
 
@@ -141,7 +148,8 @@ def _details(visit: Visit, round_name: str | None) -> None:
         for one in follow_rounds(visit.call, {"open_only": True}):
             show_scores(one)
     elif view == "time":
-        show_breakdown(_("Day"), report.by_day())
+        days = report.by_day()
+        show_breakdown(_("Day"), days, {key: day(date.fromisoformat(key)) for key in days})
     elif view == "overlap":
         show_breakdown(_("Word overlap"), report.by_overlap(), band_titles())
     elif view == "round":
@@ -158,11 +166,10 @@ def _details(visit: Visit, round_name: str | None) -> None:
 
 def _two_by_two(found: Agreement, first: str, second: str) -> None:
     words = {1: _("yes"), 0: _("no")}
-    st.table(
+    show_table(
         [
-            {" ": f"**{literal(first)}: {words[row]}**"}
-            | {f"{literal(second)}: {words[c]}": found.table[row][c] for c in words}
+            {" ": Markdown(f"**{literal(first)}: {words[row]}**")}
+            | {f"{second}: {words[c]}": found.table[row][c] for c in words}
             for row in words
-        ],
-        hide_index=True,
+        ]
     )

@@ -10,13 +10,12 @@ from annotator.web.panels.release_form import (
     ask_for_release,
     download_link,
     show_releases,
-    show_warnings,
 )
 from annotator.web.text.literal import literal
 from annotator.web.text.times import shown_time
 from annotator.web.views.models import GROUPINGS
 from annotator.web.visit import Visit, showing_errors
-from annotator.web.widgets.job_panel import job_panel, start
+from annotator.web.widgets.job_panel import job_panel, show_warnings, start
 from annotator.web.widgets.pair_filters import ask_filters
 from corpus.errors import NotFound
 from corpus.exports.downloads import find_download
@@ -80,7 +79,7 @@ def _show_export(visit: Visit, result: dict[str, Any]) -> None:
         return
     show_warnings(result)
     st.caption(literal(_("Prepared at {time}.", time=shown_time(made_at))))
-    words = _("Download {name} ({written:,} rows)", **result)
+    words = _("Download {name} ({written:,} {written:row|rows})", **result)
     download_link(f"/api/v1/downloads/{result['download']}", words)
 
 

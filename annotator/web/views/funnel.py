@@ -12,7 +12,7 @@ from annotator.web.panels.release_form import download_link
 from annotator.web.text.literal import literal, show_text
 from annotator.web.visit import Visit, fragment, showing_errors
 from annotator.web.widgets.figures import show_figures
-from annotator.web.widgets.job_panel import job_panel, start
+from annotator.web.widgets.job_panel import job_panel, show_warnings, start
 from corpus.language import N_, _
 from corpus.workspace.jobs import UNFINISHED, list_jobs
 from model.contrast.sending import MOST_AT_ONCE
@@ -93,10 +93,12 @@ def _search(visit: Visit) -> None:
 
 def _show_run(result: dict[str, Any]) -> None:
     st.success(
-        _("The last search checked {checked:,} pairs for meaning.", checked=result["checked"])
+        _(
+            "The last search checked {checked:,} {checked:pair|pairs} for meaning.",
+            checked=result["checked"],
+        )
     )
-    for warning in result.get("warnings", ()):
-        st.warning(literal(warning))
+    show_warnings(result)
 
 
 def _findings(visit: Visit) -> None:
@@ -142,7 +144,11 @@ def _use_finds(visit: Visit) -> None:
         saved = search.save_finds(visit.call)
         download_link(
             f"/api/v1/downloads/{saved.download}",
-            _("Download {name} ({written:,} rows)", name=saved.name, written=saved.written),
+            _(
+                "Download {name} ({written:,} {written:row|rows})",
+                name=saved.name,
+                written=saved.written,
+            ),
         )
     page_link("rounds")
 
@@ -182,7 +188,9 @@ def _contrast(visit: Visit) -> None:
     if send:
         opened = send_contrasts(visit.call, {"count": count})
         message = _(
-            "Opened {name} with {count} pairs made by rule.", name=opened.name, count=opened.queued
+            "Opened {name} with {count:,} {count:pair|pairs} made by rule.",
+            name=opened.name,
+            count=opened.queued,
         )
         st.success(literal(message))
         page_link("rounds")

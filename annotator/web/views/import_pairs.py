@@ -10,14 +10,13 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from annotator.web.navigation import page_link
 from annotator.web.panels.import_history import show_imports
 from annotator.web.text.literal import literal
-from annotator.web.visit import Visit
+from annotator.web.visit import Visit, showing_errors
 from annotator.web.widgets.column_choice import choose_columns
 from annotator.web.widgets.drops import show_drops
-from annotator.web.widgets.job_panel import job_panel, start
+from annotator.web.widgets.job_panel import job_panel, show_warnings, start
 from annotator.web.widgets.uploads import keep_uploads
-from corpus.errors import UserError
 from corpus.formats.grid import ReadOptions
-from corpus.formats.options import TITLES, USES, describe_label_words, in_app_words
+from corpus.formats.options import TITLES, USES, describe_label_words
 from corpus.language import _
 from corpus.relations import PARAPHRASES
 
@@ -33,10 +32,8 @@ def show(visit: Visit) -> None:
             )
         )
         if uploads := st.file_uploader(_("Files"), accept_multiple_files=True):
-            try:
+            with showing_errors():
                 _choose(visit, on_disk(visit, uploads))
-            except UserError as error:
-                st.error(literal(in_app_words(str(error))))
         # A retry would use the old options, not those that were corrected above.
         job_panel(visit, "import_pairs", _show_result, retry=False)
     with earlier:
@@ -121,8 +118,7 @@ def _show_result(result: dict[str, Any]) -> None:
             f"{one['name']} → {_(USES[one['used_as'] or 'ignore'])}" for one in columns
         )
         st.caption(literal(f"{uses}. {describe_label_words(result['label_words'])}"))
-    for warning in result["warnings"]:
-        st.warning(literal(warning))
+    show_warnings(result)
     show_drops(result["dropped"])
     if result["annotators"] and not result["dry_run"]:
         st.markdown(literal(_("Annotators: {names}", names=", ".join(result["annotators"]))))

@@ -11,10 +11,11 @@ from annotator.web.panels.model_settings import ask_settings
 from annotator.web.text.literal import literal
 from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit, showing_errors
-from annotator.web.widgets.job_panel import job_panel, start
+from annotator.web.widgets.figures import show_table
+from annotator.web.widgets.job_panel import job_panel, show_warnings, start
 from annotator.web.widgets.uploads import keep_upload
 from corpus.errors import UserError
-from corpus.language import N_, _
+from corpus.language import N_, _, number
 from model.datasets import FEWEST_OF_A_CLASS, count_labels
 from model.resources.folder import RESOURCES, find, resources_folder
 from model.scorers import SCORERS
@@ -110,7 +111,8 @@ def _label_counts(visit: Visit) -> None:
     counts = count_labels(visit.workspace)
     st.caption(
         _(
-            "{yes} paraphrases and {no} other pairs, besides the reserved test pairs.",
+            "{yes:,} {yes:paraphrase|paraphrases} and {no:,} other {no:pair|pairs}, besides the "
+            "reserved test pairs.",
             yes=counts[1],
             no=counts[0],
         )
@@ -123,25 +125,18 @@ def _show_trained(result: dict[str, Any]) -> None:
     lines = [_("Trained {model} version {version}.", **result)]
     lines += describe_figures(result["metrics"])
     if "scored" in result:
-        lines.append(_("Candidates scored: {count}.", count=result["scored"]))
+        lines.append(_("Candidates scored: {count:,}.", count=result["scored"]))
     st.success(literal("\n".join(lines)))
     if against := result.get("objection"):
         kept = _("It is stored but not in use. The tab Versions lets you use it all the same.")
         st.warning(literal(against if "scored" in result else f"{against} {kept}"))
-    for warning in result["metrics"]["warnings"]:
-        st.warning(literal(warning))
+    show_warnings(result["metrics"])
 
 
 def _versions(visit: Visit, active: StoredModel | None) -> None:
     stored = list_models(visit.workspace)
     if stored:
-        percent = st.column_config.NumberColumn(format="%.1f%%")
-        st.dataframe(
-            [_version_row(each, each == active) for each in stored],
-            hide_index=True,
-            column_config={_("Accuracy"): percent, "F1": percent},
-            placeholder="-",
-        )
+        show_table(_version_row(each, each == active) for each in stored)
     else:
         st.info(_("No model has been trained yet. Train one on the first tab."))
     choices: dict[tuple[str, int | None], str] = {(m.name, m.version): m.title for m in stored}
@@ -162,7 +157,7 @@ def _versions(visit: Visit, active: StoredModel | None) -> None:
     job_panel(
         visit,
         "score",
-        lambda done: st.success(_("Candidates scored: {count}.", count=done["scored"])),
+        lambda done: st.success(_("Candidates scored: {count:,}.", count=done["scored"])),
     )
 
 
@@ -174,8 +169,8 @@ def _version_row(stored: StoredModel, in_use: bool) -> dict[str, object]:
         _("In use"): "✓" if in_use else "",
         _("Trained"): shown_time(stored.created_at),
         _("Training pairs"): stored.metrics.get("pairs"),
-        _("Accuracy"): figures and 100 * figures["accuracy"],
-        "F1": figures and 100 * figures["f1"],
+        _("Accuracy"): figures and number(figures["accuracy"], ".1%"),
+        "F1": figures and number(figures["f1"], ".1%"),
         _("Measured by"): way and _(MEASURED_ON[way]),
         _("Settings"): "; ".join(
             f"{name}={','.join(value) if isinstance(value, list) else value}"
@@ -192,16 +187,15 @@ def _resources(visit: Visit) -> None:
         )
     )
     folder = resources_folder(visit.workspace.home)
-    st.table(
+    show_table(
         [
             {
                 _("Resource"): _(resource.title),
                 _("Present"): "✓" if find(folder, name) else "",
-                _("Terms"): literal(_(resource.terms)),
+                _("Terms"): _(resource.terms),
             }
             for name, resource in RESOURCES.items()
-        ],
-        hide_index=True,
+        ]
     )
     complete = all(find(folder, name) for name in RESOURCES)
     if st.button(_("Download what is missing"), disabled=complete):

@@ -9,6 +9,7 @@ from annotator.operations.people import Link, change_account, invite_person, res
 from annotator.web.text.literal import literal
 from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit, showing_errors
+from annotator.web.widgets.figures import show_table
 from annotator.web.widgets.shown_once import shown_once
 from corpus.accounts import invitations, people
 from corpus.accounts.people import ROLES, Person, Role
@@ -26,12 +27,11 @@ def show(visit: Visit) -> None:
     _invite(visit)
     everyone = people.list_people(visit.workspace)
     st.subheader(_("Everyone"), anchor=False)
-    st.dataframe(
+    show_table(
         [
             {_("Name"): one.name, _("Role"): _role_name(one.role), _("Account"): _state(one)}
             for one in everyone
-        ],
-        hide_index=True,
+        ]
     )
     _manage(visit, everyone)
     _full_views(visit)
@@ -132,10 +132,9 @@ def _full_views(visit: Visit) -> None:
     if not views:
         st.caption(_("Nobody has looked at others' labels while labelling in an open round."))
         return
-    st.dataframe(
+    show_table(
         [
             {_("Time"): shown_time(view.opened_at), _("Name"): view.name, _("Page"): view.place}
             for view in views
-        ],
-        hide_index=True,
+        ]
     )

@@ -18,13 +18,14 @@ from annotator.web.panels.round_state import show_progress, show_scores
 from annotator.web.text.literal import literal
 from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit, showing_errors
+from annotator.web.widgets.figures import show_table
 from annotator.web.widgets.uploads import saved_upload
 from corpus.accounts.people import list_people
 from corpus.labelling import rounds
 from corpus.labelling.guidelines import offers_new_guideline
 from corpus.labelling.members import labels_by_member
 from corpus.labelling.practice import ABOUT_SHIPPED_SET, shipped_pairs
-from corpus.language import _
+from corpus.language import _, number
 from corpus.records import WritingKind
 from corpus.writing.kinds import KINDS
 from corpus.writing.rounds import DEFAULT_WRITING_SIZE, LARGEST_WRITING_ROUND
@@ -59,16 +60,15 @@ def show(visit: Visit) -> None:
                 _open_round(visit, one, names)
     if closed := [one for one in newest_first if not one.is_open]:
         st.subheader(_("Closed rounds"), anchor=False)
-        st.table(
+        show_table(
             [
                 {
-                    _("Name"): literal(one.name),
+                    _("Name"): one.name,
                     _("Opened"): shown_time(one.opened_at),
                     _("Pairs with all their labels"): one.done,
                 }
                 for one in closed
-            ],
-            hide_index=True,
+            ]
         )
         for one in closed:
             show_scores(one)
@@ -143,13 +143,13 @@ def _open_round(visit: Visit, one: FollowedRound, names: list[str]) -> None:
     workspace = visit.workspace
     st.subheader(literal(one.name), anchor=False)
     if one.practice:
-        st.caption(_("Practice on {count} pairs.", count=one.size))
+        st.caption(_("Practice on {count:,} {count:pair|pairs}.", count=one.size))
         show_scores(one)
     else:
         st.caption(_about(one))
         show_progress(one)
         given = labels_by_member(workspace, one.id).items()
-        st.markdown(" · ".join(f"{literal(name)}: **{count:,}**" for name, count in given))
+        st.markdown(" · ".join(f"{literal(name)}: **{number(count)}**" for name, count in given))
         if one.gold_share:
             st.caption(_("These counts include gold pairs, which the Dashboard counts apart."))
     for warning in round_warnings(workspace, one.id):
@@ -160,7 +160,9 @@ def _open_round(visit: Visit, one: FollowedRound, names: list[str]) -> None:
             others = [name for name in names if name not in members]
             for warning in sighting_warnings(workspace, one.id, others):
                 st.warning(literal(warning))
-            chosen = st.multiselect(_("Who labels"), others, key=f"add-{one.id}")
+            chosen = st.multiselect(
+                _("Who labels"), others, key=f"add-{one.id}", placeholder=_("Choose a person")
+            )
             if st.button(_("Add"), key=f"add-button-{one.id}", disabled=not chosen):
                 add_to_round(visit.call, {"round": one.id, "people": chosen})
                 st.rerun()

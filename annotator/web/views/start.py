@@ -17,7 +17,7 @@ from corpus.forecast.estimate import Forecast
 from corpus.forecast.target import LARGEST_SIZE, Target
 from corpus.forecast.wording import outlook_lines, progress_lines
 from corpus.labelling.guidelines import offers_new_guideline
-from corpus.language import _
+from corpus.language import _, notation
 from crawler.articles.overview import count_pairs, stage_counts
 
 
@@ -78,7 +78,7 @@ def _change_target(visit: Visit) -> None:
             "size": size.number_input(_("How many pairs"), 1, LARGEST_SIZE, target.size, 100),
             "paraphrase_share": _percent(paraphrases, _("Paraphrases"), target.paraphrase_share),
             "hard_share": _percent(hard, _("Hard pairs"), target.hard_share),
-            "date": date.date_input(_("By this day"), target.date, format="DD/MM/YYYY"),
+            "date": date.date_input(_("By this day"), target.date, format=notation().day),
         }
         if st.form_submit_button(_("Save the target")):
             set_target(visit.call, wanted)

@@ -10,7 +10,7 @@ from annotator.web.text.literal import literal, show_text
 from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit
 from annotator.web.widgets.drops import show_drops
-from annotator.web.widgets.figures import show_figures
+from annotator.web.widgets.figures import show_chart, show_figures
 from annotator.web.widgets.job_panel import job_panel, start
 from corpus.language import N_, _
 from corpus.pairs.bands import TENTHS
@@ -89,7 +89,7 @@ def _show_taken_down(result: dict[str, Any]) -> None:
     st.success(_("The article is erased. Pairs withheld: {withheld:,}.", **result))
     if kept := result.get("kept_sentences"):
         st.info(
-            _("Sentences kept, since another article or an imported pair has them: {n}.", n=kept)
+            _("Sentences kept, since another article or an imported pair has them: {n:,}.", n=kept)
         )
 
 
@@ -100,4 +100,4 @@ def _histogram(counts: list[int]) -> None:
         y=alt.Y("n:Q", title=_("Mined pairs")),
         text=alt.Text("n:Q", format=","),
     )
-    st.altair_chart(chart.mark_bar() + chart.mark_text(dy=-8, color="gray"), height=320)
+    show_chart(chart.mark_bar() + chart.mark_text(dy=-8, color="gray"), height=320)

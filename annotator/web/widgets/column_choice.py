@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from annotator.web.text.literal import literal
+from annotator.web.widgets.figures import show_table
 from corpus.errors import UserError
 from corpus.formats.grid import ReadOptions
 from corpus.formats.mapping.columns import CHOSEN_ROLES, Columns
@@ -24,7 +25,7 @@ def choose_columns(path: Path, options: ReadOptions, *, votes: bool) -> ReadOpti
     found, rows = preview(path, options, votes=votes)
     headings = [f"{number}. {name}" for number, name in enumerate(found.names, 1)]
     shown = [dict(zip(headings, map(_text, row), strict=False)) for row in rows[:_SHOWN_ROWS]]
-    st.dataframe(shown, hide_index=True)
+    show_table(shown)
     st.markdown(f"**{_('What each column is used as')}**")
     uses = _uses(found, headings, key=f"{path}-{headings}")
     is_changed = uses != found.uses()

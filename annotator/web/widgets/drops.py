@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping
 
-import streamlit as st
-
-from annotator.web.text.literal import literal
+from annotator.web.widgets.figures import show_table
 from corpus.imports.incoming import DROP_REASONS
 from corpus.language import _
 from crawler import reasons
@@ -22,9 +20,8 @@ _WORDS = {
 
 def show_drops(dropped: Mapping[str, int]) -> None:
     rows = [
-        {_("Left out"): f"{count:,}", _("Reason"): literal(_(_WORDS.get(reason, reason)))}
+        {_("Left out"): count, _("Reason"): _(_WORDS.get(reason, reason))}
         for reason, count in dropped.items()
         if count
     ]
-    if rows:
-        st.table(rows, hide_index=True)
+    show_table(rows)

@@ -1,6 +1,6 @@
 """Starting a job from a page, and watching it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
@@ -18,7 +18,8 @@ from annotator.operations.jobs import (
 )
 from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, fragment
-from corpus.language import _
+from corpus.formats.options import in_app_words
+from corpus.language import _, number
 from corpus.workspace.jobs import UNFINISHED, Job
 
 ShowResult = Callable[[dict[str, Any]], object]
@@ -27,6 +28,11 @@ ShowResult = Callable[[dict[str, Any]], object]
 def start(visit: Visit, kind: str, params: Options = None) -> Job:
     """Start a job, unless the same one is under way. Call it above its `job_panel`."""
     return start_job(visit.call, kind, params, unless_running=True)
+
+
+def show_warnings(result: Mapping[str, Any]) -> None:
+    for warning in result.get("warnings", ()):
+        st.warning(literal(in_app_words(warning)))
 
 
 def job_title(job: Job) -> str:
@@ -54,7 +60,7 @@ def show_job(
         st.success(literal(_("{job}: done.", job=title)))
     else:
         if job.error:
-            st.error(literal(f"{title}: {job.error}"))
+            st.error(literal(f"{title}: {in_app_words(job.error)}"))
         else:
             st.info(literal(_("{job}: cancelled.", job=title)))
         if later := later_try(visit.call, job):
@@ -76,7 +82,8 @@ def _watch(visit: Visit, job_id: int, title: str) -> None:
         st.rerun()
     stage = _("Waiting for its turn") if job.state == "waiting" else job.stage or _("Starting")
     stage = _("Stopping") if job.cancel_requested else stage
-    count = f" ({job.done}/{job.total})" if job.total else f" ({job.done})" if job.done else ""
+    done, total = number(job.done), number(job.total)
+    count = f" ({done}/{total})" if job.total else f" ({done})" if job.done else ""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         share = min(job.done / job.total, 1.0) if job.total else 0.0
         st.progress(share, literal(f"{title}: {stage}{count}"))

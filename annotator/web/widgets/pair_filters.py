@@ -16,12 +16,12 @@ def ask_filters(visit: Visit, *, round_name: str | None = None) -> dict[str, Any
     first, second, third = st.columns(3)
     names = [one.name for one in list_rounds(visit.workspace)]
     preset = names.index(round_name) if round_name in names else None
-    low, high = third.slider(_("Word overlap"), 0.0, 1.0, (0.0, 1.0), step=0.05)
+    low, high = third.slider(_("Word overlap"), 0, 100, (0, 100), step=5, format="%d%%")
     return {
         "round": first.selectbox(_("Round"), names, index=preset, placeholder=_("Any")),
         "origin": choose(second, _("Origin"), ORIGIN_TITLES),
-        "min_wor": low,
-        "max_wor": high,
+        "min_wor": low / 100,
+        "max_wor": high / 100,
     }
 
 

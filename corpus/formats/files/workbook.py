@@ -103,7 +103,7 @@ def _check_extent(path: Path) -> None:
             if cells > MAX_WORKBOOK_CELLS:
                 raise UserError(
                     _(
-                        "{file} reaches cell {cell}, past the limit of {limit} cells. Delete "
+                        "{file} reaches cell {cell}, past the limit of {limit:,} cells. Delete "
                         "stray cells far from the table, or save the table as CSV UTF-8.",
                         file=path.name,
                         cell=f"{last.decode()}{rows}",
