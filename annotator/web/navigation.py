@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from corpus.accounts.people import Role
+from corpus.accounts.people import Person, Role
 from corpus.language import N_, _
 
 
@@ -19,37 +19,72 @@ class Entry:
     reveals_labels: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class MenuItem:
+    """Pages that serve one step of the work, and so share one line of the lead's menu."""
+
+    title: str
+    pages: list[str]
+
+
+_ENTRIES = [
+    Entry("start", N_("Overview"), "home", "administrator"),
+    Entry("collect", N_("Collect news"), "newspaper", "administrator"),
+    Entry("topics", N_("Topics"), "category", "administrator"),
+    Entry("import_pairs", N_("Import pairs"), "upload", "administrator", reveals_labels=True),
+    Entry("funnel", N_("Hard pairs"), "filter_alt", "administrator", reveals_labels=True),
+    Entry("people", N_("People"), "group", "administrator"),
+    Entry("guideline", N_("Guideline"), "menu_book", "annotator"),
+    Entry("rounds", N_("Rounds"), "event_repeat", "administrator"),
+    Entry("dashboard", N_("Dashboard"), "monitoring", "adjudicator", reveals_labels=True),
+    Entry("label", N_("Label pairs"), "rule", "annotator"),
+    Entry("write", N_("Write pairs"), "edit_note", "annotator"),
+    Entry("adjudicate", N_("Adjudicate"), "balance", "adjudicator", reveals_labels=True),
+    Entry("browse", N_("Browse"), "search", "adjudicator", reveals_labels=True),
+    Entry("models", N_("Train and score"), "neurology", "administrator", reveals_labels=True),
+    Entry("active", N_("Active labelling"), "target", "administrator", reveals_labels=True),
+    Entry("audit", N_("Audit"), "fact_check", "administrator", reveals_labels=True),
+    Entry("export", N_("Export"), "download", "administrator", reveals_labels=True),
+    Entry("jobs", N_("Jobs"), "pending_actions", "administrator"),
+    Entry("backups", N_("Backups"), "backup", "administrator", reveals_labels=True),
+    Entry("account", N_("My account"), "account_circle", "annotator"),
+]
+PAGES = {entry.name: entry for entry in _ENTRIES}
+
+# The menu, in the order of the work.
 SECTIONS = {
-    "": [Entry("start", N_("Overview"), "home", "administrator")],
+    "": [MenuItem(N_("Overview"), ["start"])],
+    N_("Preparing"): [
+        MenuItem(N_("News and pairs"), ["collect", "topics", "import_pairs"]),
+        MenuItem(N_("Hard pairs"), ["funnel"]),
+        MenuItem(N_("People"), ["people"]),
+        MenuItem(N_("Guideline"), ["guideline"]),
+    ],
     N_("Labelling"): [
-        Entry("label", N_("Label pairs"), "rule", "annotator"),
-        Entry("write", N_("Write pairs"), "edit_note", "annotator"),
-        Entry("guideline", N_("Guideline"), "menu_book", "annotator"),
-        Entry("rounds", N_("Rounds"), "event_repeat", "administrator"),
-        Entry("dashboard", N_("Dashboard"), "monitoring", "adjudicator", reveals_labels=True),
-        Entry("adjudicate", N_("Adjudicate"), "balance", "adjudicator", reveals_labels=True),
+        MenuItem(N_("Rounds and agreement"), ["rounds", "dashboard"]),
+        MenuItem(N_("Label and write"), ["label", "write"]),
+        MenuItem(N_("Adjudicate and browse"), ["adjudicate", "browse"]),
     ],
-    N_("Corpus"): [
-        Entry("collect", N_("Collect news"), "newspaper", "administrator"),
-        Entry("topics", N_("Topics"), "category", "administrator"),
-        Entry("import_pairs", N_("Import pairs"), "upload", "administrator", reveals_labels=True),
-        Entry("browse", N_("Browse"), "search", "adjudicator", reveals_labels=True),
-        Entry("audit", N_("Audit"), "fact_check", "administrator", reveals_labels=True),
-        Entry("export", N_("Export"), "download", "administrator", reveals_labels=True),
-    ],
-    N_("Models"): [
-        Entry("models", N_("Train and score"), "neurology", "administrator", reveals_labels=True),
-        Entry("funnel", N_("Hard pairs"), "filter_alt", "administrator", reveals_labels=True),
-        Entry("active", N_("Active labelling"), "target", "administrator", reveals_labels=True),
+    N_("Results"): [
+        MenuItem(N_("Models"), ["models", "active"]),
+        MenuItem(N_("Audit and release"), ["audit", "export"]),
     ],
     N_("Workspace"): [
-        Entry("people", N_("People"), "group", "administrator"),
-        Entry("jobs", N_("Jobs"), "pending_actions", "administrator"),
-        Entry("backups", N_("Backups"), "backup", "administrator", reveals_labels=True),
-        Entry("account", N_("My account"), "account_circle", "annotator"),
+        MenuItem(N_("Jobs and backups"), ["jobs", "backups"]),
+        MenuItem(N_("My account"), ["account"]),
     ],
 }
-PAGES = {entry.name: entry for entries in SECTIONS.values() for entry in entries}
+
+
+def menu_item(page: str, person: Person) -> MenuItem:
+    """Return the line of this person's menu that a page is under.
+
+    Annotators and adjudicators may open only a few pages, so each of those has a line of its own.
+    """
+    if not person.can("administrator"):
+        return MenuItem(PAGES[page].title, [page])
+    return next(item for items in SECTIONS.values() for item in items if page in item.pages)
+
 
 # Where the shell leaves this run's `st.Page`s, which links need.
 LINK_TARGETS = "navigation.pages"

@@ -11,7 +11,15 @@ import streamlit as st
 from streamlit.navigation.page import Page
 
 from annotator.web.gate import passes_gate
-from annotator.web.navigation import LINK_TARGETS, PAGES, SECTIONS, Entry, switch_to
+from annotator.web.navigation import (
+    LINK_TARGETS,
+    PAGES,
+    SECTIONS,
+    Entry,
+    menu_item,
+    page_link,
+    switch_to,
+)
 from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, login_token, showing_errors
 from annotator.web.widgets.shown_once import enter_page
@@ -49,21 +57,11 @@ def report_fault(error: Exception) -> bool:
 
 
 def _menu(workspace: Workspace, person: Person) -> Page:
-    # Pages above the person's role exist but are hidden, so that their address explains itself.
-    pages = {
-        name: st.Page(
-            partial(_draw_page, Visit(workspace, person, name), entry),
-            title=_(entry.title),
-            icon=f":material/{entry.icon}:",
-            url_path=name,
-            visibility="visible" if person.can(entry.role) else "hidden",
-        )
-        for name, entry in PAGES.items()
-    }
+    pages = {name: _page(Visit(workspace, person, name), entry) for name, entry in PAGES.items()}
     st.session_state[LINK_TARGETS] = pages
     sections = {
-        section and _(section): [pages[entry.name] for entry in entries]
-        for section, entries in SECTIONS.items()
+        section and _(section): [pages[name] for item in items for name in item.pages]
+        for section, items in SECTIONS.items()
     }
     first = "start" if person.can("administrator") else "label"
     home = st.Page(partial(switch_to, first), title="Sánh", default=True, visibility="hidden")
@@ -71,14 +69,41 @@ def _menu(workspace: Workspace, person: Person) -> Page:
     return st.navigation(sections, expanded=True)
 
 
+def _page(visit: Visit, entry: Entry) -> Page:
+    """Pages above the person's role exist but are hidden, so that their address explains itself."""
+    item = menu_item(entry.name, visit.person)
+    is_listed = visit.person.can(entry.role) and entry.name == item.pages[0]
+    return st.Page(
+        partial(_draw_page, visit, entry),
+        title=_(item.title if is_listed else entry.title),
+        icon=f":material/{entry.icon}:",
+        url_path=entry.name,
+        visibility="visible" if is_listed else "hidden",
+    )
+
+
 def _draw_page(visit: Visit, entry: Entry) -> None:
     st.set_page_config(page_title=f"{_(entry.title)} · Sánh")
     enter_page(entry.name)
-    st.title(_(entry.title), anchor=False)
+    _draw_title(visit)
     with showing_errors():
         require_role(visit.person, entry.role)
         if not entry.reveals_labels or passes_gate(visit):
             import_module(f"annotator.web.views.{entry.name}").show(visit)
+
+
+def _draw_title(visit: Visit) -> None:
+    """Draw the page's title, between links to the other pages of its step."""
+    item = menu_item(visit.page, visit.person)
+    with st.container(horizontal=True, vertical_alignment="bottom", key="step-pages"):
+        for name in item.pages:
+            if name == visit.page:
+                st.title(_(PAGES[name].title), anchor=False, width="content")
+            else:
+                page_link(name)
+    # Streamlit marks a line of the menu only on the first of its pages.
+    line = f'[data-testid=stSidebarNavLink][href$="/{item.pages[0]}"]'
+    st.html(f"<style>{line} {{ background: #97a6c340; }}</style>")
 
 
 def _draw_account(person: Person) -> None:

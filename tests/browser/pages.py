@@ -7,6 +7,8 @@ ends, so its label or text then matches twice, and Playwright fails at once on t
 import os
 import shutil
 
+from annotator.web.navigation import PAGES, SECTIONS
+from corpus.language import catalogue
 from tests.support.serving import PATIENCE
 
 _DRAWN = """() => document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
@@ -38,7 +40,14 @@ def faults(page):
 
 
 def go(page, title):
-    """Open a page from the menu."""
-    page.get_by_test_id("stSidebarNavLink").filter(has=page.get_by_text(title, exact=True)).click()
+    """Open a page by its title in either language: from the menu, and then by its tab."""
+    [name] = (n for n, one in PAGES.items() if title in (one.title, catalogue("vi")[one.title]))
+    [first] = (item.pages[0] for some in SECTIONS.values() for item in some if name in item.pages)
+    line = '[data-testid=stSidebarNavLink][href$="/{}"]'.format
+    if name == first or page.locator(line(name)).count():
+        page.locator(line(name)).click()
+    else:
+        page.locator(line(first)).click()
+        page.locator(".st-key-step-pages").get_by_role("link", name=title).click()
     page.get_by_role("heading", name=title, exact=True, level=1).wait_for()
     settle(page)

@@ -93,6 +93,9 @@ def test_pages_keep_to_the_role_and_the_gate(workspace, lead, open_as):
     [an] = add_people(workspace, "An")
     round_on(workspace, add_pairs(workspace, numbered_rows(2)), [an, lead])
     page = open_as(an)
+    menu = page.get_by_test_id("stSidebarNavLink")
+    expect(menu).to_contain_text(["Guideline", "Label pairs", "Write pairs", "My account"])
+    expect(menu).to_have_count(4)
     for entry in PAGES.values():
         if entry.role != "annotator":
             page.goto(f"/{entry.name}")
@@ -101,6 +104,10 @@ def test_pages_keep_to_the_role_and_the_gate(workspace, lead, open_as):
 
     page = open_as(lead, "/import_pairs")
     expect(page.get_by_role("button", name="Open the full view")).to_be_visible()
+    expect(page.get_by_test_id("stSidebarNavLink")).to_have_count(12)
+    # The gate belongs to a page, and not to its line of the menu.
+    go(page, "Rounds")
+    expect(page.get_by_role("button", name="Open the full view")).to_have_count(0)
     go(page, "Dashboard")
     expect(page.locator(".st-key-kappa")).to_have_count(0)
     page.get_by_role("button", name="Open the full view").click()
