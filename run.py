@@ -4,10 +4,9 @@ python run.py [options of `sanh serve`]
 python run.py test [--quick] [options of pytest]
 """
 
-from __future__ import annotations  # so that an old Python gets as far as the refusal
-
 import hashlib
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -30,8 +29,8 @@ them. To leave them out, press Ctrl+C and start again like this:
 """
 
 
-def environment_folder(root: Path, platform: str = sys.platform) -> Path:
-    if platform == "win32" and len(str(root)) > LONGEST_WINDOWS_ROOT:
+def environment_folder(root: Path, system: str = sys.platform) -> Path:
+    if system == "win32" and len(str(root)) > LONGEST_WINDOWS_ROOT:
         name = hashlib.sha256(os.fsencode(root)).hexdigest()[:8]
         return Path(os.environ["LOCALAPPDATA"], "sanh", name)
     return root / ".venv"
@@ -86,7 +85,7 @@ def install_debian_packages() -> None:
             subprocess.run(["apt-get", "-qq", *step], check=True, env=quietly)
 
 
-def test(arguments: list[str]) -> None:
+def test(*arguments: str) -> None:
     """Run the checks and the tests. The quick tier needs no browser, and leaves mypy out."""
     # The tests start hundreds of processes, each of which would compile Sánh afresh.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -110,15 +109,25 @@ def test(arguments: list[str]) -> None:
         sys.exit(types.result().returncode)
 
 
-def main(arguments: list[str]) -> None:
+def require_supported_python() -> None:
+    """Refuse what the libraries have no wheels for. This script must parse on Python 3.6."""
     if not OLDEST_PYTHON <= sys.version_info[:2] <= NEWEST_PYTHON or sys.maxsize < 2**32:
         needed = "{}.{} to {}.{}".format(*OLDEST_PYTHON, *NEWEST_PYTHON)
         sys.exit(
             f"Sánh needs a 64-bit Python from {needed}, and this is {sys.version.split()[0]}: "
             "install one from python.org, and run this script with it."
         )
-    if arguments[:1] == ["test"]:
-        test(arguments[1:])
+    if (sys.platform, platform.machine()) == ("darwin", "x86_64"):
+        sys.exit(
+            "Sánh needs torch, which is not made for Macs with an Intel processor: run Sánh on "
+            "another computer, and open it in this one's browser."
+        )
+
+
+def main(*arguments: str) -> None:
+    require_supported_python()
+    if arguments[:1] == ("test",):
+        test(*arguments[1:])
     else:
         install(".")
         run("sanh", "serve", *arguments)
@@ -126,6 +135,6 @@ def main(arguments: list[str]) -> None:
 
 if __name__ == "__main__":
     try:
-        main(sys.argv[1:])
+        main(*sys.argv[1:])
     except KeyboardInterrupt:
         sys.exit(130)

@@ -1,7 +1,5 @@
 import re
 
-import click
-
 from annotator.cli.main import load_commands
 from annotator.operations.jobs import job_kinds
 from corpus.accounts import tokens
@@ -9,18 +7,11 @@ from tests.annotator.api.test_access import LEAST_ROLE
 from tests.conftest import ROOT
 from tests.support.labelling import add_people
 from tests.support.serving import Server
+from tests.support.surface import commands
 
 
 def doc(name):
     return (ROOT / "docs" / name).read_text(encoding="utf-8")
-
-
-def commands(group, prefix=""):
-    for name, command in group.commands.items():
-        if isinstance(command, click.Group):
-            yield from commands(command, f"{prefix}{name} ")
-        else:
-            yield prefix + name, command
 
 
 def test_every_command_has_help_and_a_place_in_the_manual():

@@ -30,10 +30,18 @@ def script(tmp_path, monkeypatch):
 def test_another_python_is_refused_in_a_sentence(script, monkeypatch, version):
     with monkeypatch.context() as patch, pytest.raises(SystemExit, match=r"from 3\.11 to 3\.14"):
         patch.setattr(sys, "version_info", version)
-        script.main([])
+        script.main()
     assert not script.ENVIRONMENT.exists()
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     assert project["requires-python"] == ">=3.11,<3.15"
+
+
+def test_an_intel_mac_is_refused_before_anything_is_installed(script, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="Intel"):
+        patch.setattr(sys, "platform", "darwin")
+        patch.setattr("platform.machine", lambda: "x86_64")
+        script.main()
+    assert not script.ENVIRONMENT.exists()
 
 
 def test_the_environment_is_kept_until_its_interpreter_changes(script):

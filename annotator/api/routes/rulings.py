@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter
+from pydantic import BaseModel
 
 from annotator.api.dependencies import PathId, calling
 from annotator.api.routes.labels import Sources
@@ -20,6 +21,10 @@ from corpus.labelling.labels import Receipt
 router = APIRouter(tags=["adjudication"])
 
 
+class Ruled(BaseModel):
+    receipts: list[Receipt]
+
+
 @router.post("/cases")
 def take(call: Annotated[Call, calling(take_cases)], asked: CaseRequest | None = None) -> Cases:
     """Pairs to decide, with their labels. You will never be given one of them to label."""
@@ -33,6 +38,6 @@ def sources(call: Annotated[Call, calling(case_sources)], pair: PathId) -> Sourc
 
 
 @router.post("/rulings")
-def rule(call: Annotated[Call, calling(decide_pairs)], sent: Rulings) -> dict[str, list[Receipt]]:
-    """Decide pairs, or undo your decisions, in order. The reply holds `receipts`."""
-    return {"receipts": decide_pairs(call, sent)}
+def rule(call: Annotated[Call, calling(decide_pairs)], sent: Rulings) -> Ruled:
+    """Decide pairs, or undo your decisions, in order."""
+    return Ruled(receipts=decide_pairs(call, sent))
