@@ -13,7 +13,6 @@ import click
 
 if TYPE_CHECKING:
     from annotator.operations.base import Call
-    from corpus.workspace import Workspace
 
 DEFAULT_HOME = "sanh-data"
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -121,12 +120,3 @@ def console_call() -> "Call":
     call = Call(home_folder(), progress=console_progress())
     click.get_current_context().call_on_close(call.close)
     return call
-
-
-def open_workspace(*, create: bool = False) -> "Workspace":
-    """Only a command that stores something passes `create`, and only once its input is good."""
-    from corpus.workspace.opening import open_home
-
-    workspace = open_home(home_folder(), create=create)
-    click.get_current_context().call_on_close(workspace.close)
-    return workspace

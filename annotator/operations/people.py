@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from annotator.address import join_link
 from annotator.operations.base import Call, Params, operation
-from corpus.accounts import invitations, people
+from corpus.accounts import invitations, people, tokens
 from corpus.accounts.people import Person, Role
 from corpus.labelling.slots import release_leases
 
@@ -15,6 +15,10 @@ class Named(Params):
 
 class Invitation(Named):
     role: Role = "annotator"
+
+
+class TokenRequest(Named):
+    purpose: str
 
 
 class AccountChange(Named):
@@ -46,6 +50,13 @@ def reset_password(call: Call, params: Named) -> Link:
     """Make a one-time link where someone chooses a new password."""
     person = people.find_person(call.workspace, params.name)
     return Link(person, join_link(call.workspace, invitations.reset_link(call.workspace, person)))
+
+
+@operation(role="administrator", reveals_labels=False)
+def issue_token(call: Call, params: TokenRequest) -> tuple[Person, str]:
+    """Make an API token that acts as someone."""
+    person = people.find_person(call.workspace, params.name)
+    return person, tokens.create_api_token(call.workspace, person.id, name=params.purpose)
 
 
 @operation(role="administrator", reveals_labels=False)

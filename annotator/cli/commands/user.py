@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 import click
 
 from annotator.cli.console import table, warn
-from annotator.cli.root import Report, console_call, open_workspace, sanh
+from annotator.cli.root import Report, console_call, sanh
 
 if TYPE_CHECKING:
     from annotator.operations.people import Link
@@ -48,12 +48,9 @@ def reset(name: str) -> Report:
 @click.option("--for", "purpose", default="command line", help="What the token is for.")
 def token(name: str, purpose: str) -> Report:
     """Print a new API token that acts as NAME. It cannot be shown again."""
-    from corpus.accounts.people import find_person
-    from corpus.accounts.tokens import create_api_token
+    from annotator.operations.people import issue_token
 
-    workspace = open_workspace()
-    person = find_person(workspace, name)
-    secret = create_api_token(workspace, person.id, name=purpose)
+    person, secret = issue_token(console_call(), {"name": name, "purpose": purpose})
     return Report({"name": person.name, "role": person.role, "token": secret}, secret)
 
 
@@ -62,7 +59,7 @@ def list_users() -> Report:
     """List everyone, with their role and whether they can log in."""
     from corpus.accounts.people import list_people
 
-    everyone = list_people(open_workspace())
+    everyone = list_people(console_call().workspace)
     rows = [(person.name, person.role, _state(person)) for person in everyone]
     return Report({"people": list(map(asdict, everyone))}, table(("name", "role", "state"), rows))
 
