@@ -1,7 +1,9 @@
 import re
+import tomllib
 
 from annotator.cli.main import load_commands
 from annotator.operations.jobs import job_kinds
+from annotator.operations.settings import all_sections
 from corpus.accounts import tokens
 from tests.annotator.api.test_access import LEAST_ROLE
 from tests.conftest import ROOT
@@ -28,6 +30,13 @@ def test_every_route_and_job_of_the_api_is_in_the_manual():
     kinds = [name for name, job in job_kinds().items() if job.api_fields is not None]
     routes = [route for some in LEAST_ROLE.values() for route in some]
     assert [name for name in routes + kinds if f"`{name}`" not in doc("api.md")] == []
+
+
+def test_the_settings_in_the_manual_are_the_defaults():
+    [block] = re.findall(r"```toml\n(.*?)```", doc("serving.md"), re.DOTALL)
+    sections = {section.section: section for section in all_sections()}
+    for name, values in tomllib.loads(block).items():
+        assert sections[name](**values) == sections[name]()
 
 
 def test_links_between_documents_lead_somewhere():
