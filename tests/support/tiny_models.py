@@ -63,3 +63,23 @@ def build_tiny_phobert(folder: Path) -> str:
     (folder / "vocab.txt").write_text("".join(f"{piece} 1\n" for piece in pieces), encoding="utf-8")
     (folder / "bpe.codes").write_text("x z 1\n", encoding="utf-8")
     return str(folder)
+
+
+def build_tiny_chat_model(folder: Path, answer: str) -> str:
+    """A Llama with three tokens. Whatever it is asked, it says `answer` and stops."""
+    import torch
+    from tokenizers import Tokenizer, models
+    from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
+
+    words = Tokenizer(models.WordLevel({"?": 0, answer: 1, "</s>": 2}, unk_token="?"))
+    template = "{% for message in messages %}{{ message.content }}{% endfor %}"
+    tokenizer = PreTrainedTokenizerFast(
+        tokenizer_object=words, eos_token="</s>", chat_template=template
+    )
+    model = LlamaForCausalLM(LlamaConfig(vocab_size=3, eos_token_id=2, **SIZE))
+    with torch.no_grad():
+        model.model.embed_tokens.weight.copy_(100 * torch.eye(3, SIZE["hidden_size"]))
+        model.lm_head.weight.copy_(100 * torch.eye(3, SIZE["hidden_size"]).roll(1, 0))
+    tokenizer.save_pretrained(folder)
+    model.save_pretrained(folder)
+    return str(folder)
