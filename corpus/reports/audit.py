@@ -50,7 +50,7 @@ class Audit:
     overlap_auc: float | None = None
     length_auc: float | None = None
     one_sentence_accuracy: float | None = None
-    origin_accuracy: float | None = None
+    origin_auc: float | None = None
     # Nearly the same words, unless labelled as a non-paraphrase. The share is of all pairs.
     copies: int | None = None
     copy_share: float | None = None
@@ -122,7 +122,7 @@ def audit_pairs(
         overlap_auc=shortcuts.auc(known_wor, known_yes),
         length_auc=shortcuts.length_auc(labelled, known_yes),
         one_sentence_accuracy=shortcuts.one_sentence_accuracy(labelled, known_yes, fold_of),
-        origin_accuracy=shortcuts.origin_accuracy(labelled),
+        origin_auc=shortcuts.origin_auc(labelled, known_yes),
         copies=copies,
         copy_share=copies / len(pairs) if pairs else None,
         by_overlap=dict(zip(BAND_NAMES, map(counts, (low, ~(low | high), high)), strict=True)),

@@ -12,6 +12,8 @@ from corpus.reports.audit import Audit, ClassCounts
 EASY = 0.9
 # The most that word overlap or length should tell of the label.
 HIGHEST_AUC = 0.65
+# Origin has only a few values, so even a wide gap between two of them gives a modest AUC.
+HIGHEST_ORIGIN_AUC = 0.6
 MOST_COPIES = 0.05
 
 
@@ -74,9 +76,9 @@ def _shortcuts(audit: Audit) -> ReportTable:
     rows = [
         [_("Word overlap (AUC)"), _auc(audit.overlap_auc), chance],
         [_("Length difference (AUC)"), _auc(audit.length_auc), chance],
+        [_("Origin alone (AUC)"), _auc(audit.origin_auc), chance],
         [_("Word overlap (accuracy)"), _share(audit.overlap_accuracy), majority],
         [_("One sentence alone (accuracy)"), _share(audit.one_sentence_accuracy), majority],
-        [_("Origin alone (accuracy)"), _share(audit.origin_accuracy), majority],
     ]
     header = [_("Clue"), _("It scores"), _("A blind guess scores")]
     return ReportTable(_("What gives the label away"), header, rows)
@@ -127,9 +129,9 @@ def tell_tale_traces(audit: Audit) -> list[str]:
         found.append(_("The difference in length between two sentences gives their label away."))
     if (audit.one_sentence_accuracy or 0) > telling_accuracy:
         found.append(_("One sentence alone gives the label away, without the other being read."))
-    if (audit.origin_accuracy or 0) > telling_accuracy:
+    if (audit.origin_auc or 0) > max(HIGHEST_ORIGIN_AUC, 0.5 + margin):
         found.append(
-            _("A pair's origin gives its label away. Each origin should bring both classes.")
+            _("A pair's origin hints at its label, since the origins differ in their classes.")
         )
     return found
 

@@ -1,7 +1,6 @@
 """How well a pair's label can be told without comparing the meanings of its sentences."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
@@ -38,12 +37,13 @@ def length_auc(pairs: Sequence[Pair], yes: Flags) -> float | None:
     return None if found is None else max(found, 1 - found)
 
 
-def origin_accuracy(pairs: Sequence[Pair]) -> float | None:
-    """Return the share that is right when each pair gets the commoner label of its origin."""
-    labels: defaultdict[str, Counter[int | None]] = defaultdict(Counter)
-    for pair in pairs:
-        labels[pair.origin][pair.label] += 1
-    return sum(max(counts.values()) for counts in labels.values()) / len(pairs) if pairs else None
+def origin_auc(pairs: Sequence[Pair], yes: Flags) -> float | None:
+    """Return the AUC of giving each pair its origin's share of paraphrases.
+
+    An accuracy would miss edited pairs that are all of the class that is the commoner anyway.
+    """
+    which = np.unique([pair.origin for pair in pairs], return_inverse=True)[1]
+    return auc((np.bincount(which, yes) / np.bincount(which))[which], yes) if pairs else None
 
 
 def best_threshold(wor: Floats, yes: Flags) -> float:

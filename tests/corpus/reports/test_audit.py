@@ -62,7 +62,7 @@ def test_each_trace_of_editing_is_found_and_no_other():
         )
 
     plain = audit(str)
-    assert max(plain.length_auc, plain.one_sentence_accuracy, plain.origin_accuracy) < 0.6
+    assert max(plain.length_auc, plain.one_sentence_accuracy, plain.origin_auc) < 0.6
     negated = audit(lambda text: f"không {text.partition(' ')[2]}")
     assert negated.one_sentence_accuracy > 0.95 > 0.6 > negated.length_auc
     assert "One sentence alone" in " ".join(findings(negated))
@@ -70,8 +70,17 @@ def test_each_trace_of_editing_is_found_and_no_other():
     by_rule = audit(str, "rule")
     assert by_rule.by_origin["rule"] == {"paraphrases": 0, "others": 200, "unlabelled": 0}
     assert findings(by_rule) == [
-        "A pair's origin gives its label away. Each origin should bring both classes."
+        "A pair's origin hints at its label, since the origins differ in their classes."
     ]
+
+
+def test_twists_alone_are_a_trace_even_where_most_pairs_are_non_paraphrases():
+    rows = [*traceless_pairs()]
+    yes, no = ([row for row in rows if row[2] == label] for label in (1, 0))
+    mined = [Pair(*row, origin="mined") for row in yes[:80] + no[:100]]
+    audit = audit_pairs(mined + [Pair(*row, origin="written") for row in no[100:]])
+    assert audit.origin_auc == 0.75
+    assert "origin hints at its label" in " ".join(findings(audit))
 
 
 def test_a_look_alike_with_another_meaning_is_no_copy():
