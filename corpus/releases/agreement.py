@@ -42,9 +42,9 @@ def agreement_facts(votes: Sequence[Vote]) -> dict[str, Any]:
 
 
 def _kind_of_selection(chosen_by: str | None) -> str:
-    if chosen_by in (None, LISTED, "contrast", "written"):
+    if chosen_by in (None, LISTED, "contrast"):
         return "other"
-    return "random" if chosen_by == "random" else "model"
+    return chosen_by if chosen_by in ("random", "written") else "model"
 
 
 def _measured(

@@ -1,10 +1,9 @@
 """The figures that a release states about its pairs."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from corpus.records import Pair
 from corpus.relations import RELATIONS
 from corpus.releases.matching import matched_by_overlap
 from corpus.releases.omissions import left_out
-from corpus.releases.provenance import models_used
+from corpus.releases.provenance import models_used, public_name
 from corpus.reports.audit import audit_pairs
 from corpus.reports.shortcuts import auc
 from corpus.reports.tally import tally
@@ -72,6 +71,7 @@ def corpus_facts(
         },
         "relations": {name: relations[name] for name in RELATIONS if relations[name]},
         "kinds": _cross(spool, "origin", "kind"),
+        "paraphrases_by_kind": _cross((row for row in spool if row.label), "origin", "kind"),
         "chosen_by": _cross(spool, "chosen_by", "split"),
         "writers": len(_counted(spool, "author")),
         "lengths": _lengths(pairs),
@@ -87,10 +87,10 @@ def _counted(spool: Spool, column: str) -> dict[str, int]:
     return dict(Counter(filter(None, (getattr(row, column) for row in spool))).most_common())
 
 
-def _cross(spool: Spool, outer: str, inner: str) -> dict[str, dict[str, int]]:
+def _cross(rows: Iterable[Any], outer: str, inner: str) -> dict[str, dict[str, int]]:
     """Count the rows by two columns, without those that lack either."""
     table: dict[str, dict[str, int]] = {}
-    cells = Counter((getattr(row, outer), getattr(row, inner)) for row in spool)
+    cells = Counter((getattr(row, outer), getattr(row, inner)) for row in rows)
     for (first, second), count in cells.most_common():
         if first and second:
             table.setdefault(first, {})[second] = count
@@ -120,9 +120,13 @@ def _baselines(pairs: Sequence[Pair], matched: set[int], models: Models) -> Mapp
 
 def _named(used: dict[str, Any], models: Models) -> dict[str, Any]:
     """Add the search's own models where it read any of the pairs, and give all their hub names."""
-    names = [*used["pretrained"]]
-    names += [models.encoder] if used["encoded"] else []
-    names += [reader or models.entailment_model for reader in used.pop("readers")]
-    # A model may be a folder, whose path is nobody else's business.
-    full = {models.full_names.get(name.lower(), name) for name in names}
-    return used | {"pretrained": sorted(Path(n).name if Path(n).is_absolute() else n for n in full)}
+
+    def full(name: str) -> str:
+        return public_name(models.full_names.get(name.lower(), name))
+
+    readers: Counter[str] = Counter()
+    for reader, count in used["readers"].items():
+        readers[full(reader or models.entailment_model)] += count
+    names = [*used["pretrained"], *([models.encoder] if used["encoded"] else [])]
+    pretrained = sorted({*map(full, names), *readers})
+    return used | {"readers": dict(readers.most_common()), "pretrained": pretrained}

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime, timedelta, timezone
+from pathlib import PureWindowsPath
 from typing import Any
 
 from sqlalchemy import Connection, func, select
@@ -15,7 +16,7 @@ from corpus.workspace import Workspace
 from db.bulk import KEYS_PER_QUERY, select_in
 from db.tables.labelling import round_items, rounds, votes
 from db.tables.models import models
-from db.tables.news import articles, occurrences, topics
+from db.tables.news import article_topics, articles, occurrences
 from db.tables.pairs import imported_labels, pairs
 from db.tables.readings import readings
 from db.tables.work import batches
@@ -73,7 +74,7 @@ def provenance_facts(workspace: Workspace, ids: Collection[int], *, text: bool) 
                 if batch.stage == IMPORT_STAGE and not batch.undone_at
             ),
             "generators": _distinct(
-                {"model": batch.details["model"], "prompt": batch.details["prompt"]}
+                {"model": public_name(batch.details["model"]), "prompt": batch.details["prompt"]}
                 for batch in used
                 if batch.details.keys() >= {"model", "prompt"}
             ),
@@ -95,10 +96,15 @@ def models_used(workspace: Workspace, ids: Collection[int]) -> dict[str, Any]:
         "encoded": len(seen),
         "read": len(readers),
         # None stands for readings from before the reader's name was kept.
-        "readers": set(readers),
+        "readers": Counter(readers),
         "scorers": [f"{name} version {version}" for name, version in versions],
         "pretrained": sorted(filter(None, named)),
     }
+
+
+def public_name(model: str) -> str:
+    """A model may be a folder or a file, whose path is nobody else's business."""
+    return PureWindowsPath(model).name if PureWindowsPath(model).anchor else model
 
 
 def _rows(connection: Connection, query: Any, column: Any, ids: Iterable[int]) -> list[Any]:
@@ -127,11 +133,16 @@ def _news(connection: Connection, ids: Collection[int]) -> dict[str, Any]:
 def _topics(connection: Connection, topic_ids: list[int | None], *, named: bool) -> dict[str, Any]:
     sizes = Counter(sorted(filter(None, topic_ids)))
     leading = [topic for topic, _size in sizes.most_common(_TOPICS_NAMED if named else 0)]
-    titles = {row.id: row.title for row in _rows(connection, select(topics), topics.c.id, leading)}
+    # A topic goes by the title of its first article.
+    titled = select(articles.c.title).join(
+        article_topics, article_topics.c.article_id == articles.c.id
+    )
+    titled = titled.where(PRESENT, articles.c.title != "").order_by(articles.c.id).limit(1)
+    titles = (connection.scalar(titled.where(article_topics.c.topic_id == id_)) for id_ in leading)
     return {
         "count": len(sizes),
         "largest": max(sizes.values(), default=0),
-        "titles": [titles[topic] for topic in leading if titles[topic]],
+        "titles": [title for title in titles if title],
     }
 
 

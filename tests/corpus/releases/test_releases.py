@@ -23,6 +23,8 @@ from corpus.releases.licences import IDENTIFIERS, licence_identifier
 from corpus.releases.matching import matched_by_overlap
 from corpus.releases.recovery import text_hash
 from corpus.workspace.batches import batch
+from db.tables.readings import readings
+from model.entailment.judging import DEFAULT_MODEL
 from model.selection.filling import start_round
 from tests.support.builders import add_pairs, numbered_rows
 from tests.support.labelling import add_people, give_labels, pairs_of, round_on, send, take
@@ -165,6 +167,26 @@ def test_the_cards_kappa_comes_from_its_own_labels_and_disputes_are_warned_of(sa
     assert "Filters are on (word overlap from 0.5 to 1.0)" in warnings
     assert manifest["baselines"] == {}
     assert "No score is given" in card
+
+
+def test_the_card_names_whichever_models_read_its_pairs_and_no_folder(sanh, workspace):
+    ids = add_pairs(workspace, numbered_rows(6, labelled=True))
+    readers = [None, DEFAULT_MODEL, DEFAULT_MODEL, "qwen3:8b", "/home/lan/a.gguf", r"C:\lan\b.gguf"]
+    reading = {"cosine": 0.5, "conflicts": 0, "meaning": 0.5, "relation": "same"}
+    with workspace.write() as connection:
+        rows = [reading | {"pair_id": n, "reader": r} for n, r in zip(ids, readers, strict=True)]
+        connection.execute(readings.insert(), rows)
+
+    _folder, card, manifest, _warnings = released(sanh, "v1")
+
+    assert manifest["models"]["readers"] == {
+        DEFAULT_MODEL: 3,
+        "qwen3:8b": 1,
+        "a.gguf": 1,
+        "b.gguf": 1,
+    }
+    assert "qwen3:8b judged 1 pair of this release." in card
+    assert f"| {DEFAULT_MODEL} | MIT, but it was trained on XNLI" in card
 
 
 def test_baselines_are_trained_on_train_and_scored_on_test_and_its_matched_subset(sanh, workspace):
