@@ -10,29 +10,34 @@ from filelock import FileLock
 
 from annotator.operations.base import Call, Params, operation
 from annotator.operations.jobs import start_job
-from annotator.operations.rounds import close_round, open_round
-from corpus.accounts.people import list_people
+from annotator.operations.rounds import OpenedRound, close_round, open_round
+from corpus.accounts.people import Person, list_people
 from corpus.adjudication.piles import waiting_pairs
 from corpus.errors import UserError
-from corpus.forecast.counts import has_labelling_left, read_counts
+from corpus.forecast.counts import DAY, labelling_state, last_crawl, read_counts
 from corpus.forecast.estimate import Forecast, estimate
 from corpus.forecast.steps import Situation, Step, StepName, next_step, round_size
 from corpus.forecast.target import Target
 from corpus.labelling.blindness import is_blind
 from corpus.labelling.members import AWAY_SECONDS, labels_by_member
 from corpus.labelling.rounds import Round, list_rounds
+from corpus.language import _
 from corpus.releases.shelf import list_releases
 from corpus.workspace import Workspace
 from corpus.workspace.jobs import UNFINISHED, list_jobs
+from corpus.writing.prompts import choose_prompts
 from crawler.articles.overview import count_pairs
 from crawler.mining.reading import has_unmined_articles
 from model.funnel.findings import search_stock, searched
+from model.selection.filling import can_fill_a_round
 
 COLLECTING = ("crawl", "demo", "import_articles", "import_pages", "mine")
 HOURS_BETWEEN_CRAWLS = 6
 MOST_ARTICLES_A_CRAWL = 2000
 # The first round opens once the search has found so many hard paraphrases, or has stopped.
-FIRST_FINDS = 60
+FIRST_FINDS, MINUTES_FOR_FIRST_FINDS = 60, 60
+# The longest wait for writing rounds that are not even half done.
+DAYS_FOR_WRITING = 14
 # Shares of a round. As many keep the meaning as change it, or "was edited" would tell the label.
 WRITING_SHARES = {"equalise": 0.125, "reword": 0.125, "twist": 0.25}
 
@@ -85,8 +90,8 @@ class TakeParams(SuggestParams):
 
 
 @operation(role="administrator", reveals_labels=False)
-def take_step(call: Call, params: TakeParams) -> list[str]:
-    """Take the suggested step and return any warnings. A second press finds it taken already."""
+def take_step(call: Call, params: TakeParams) -> list[OpenedRound]:
+    """Take the suggested step, and return any rounds that it opened. Pressing twice is safe."""
     with FileLock(call.workspace.home / "step.lock"):
         suggested = suggest_step(call, {"without_search": params.without_search})
         if suggested.next.step != params.step or suggested.next.under_way:
@@ -96,17 +101,27 @@ def take_step(call: Call, params: TakeParams) -> list[str]:
         elif params.step in ("mine", "search"):
             start_job(call, "mine" if params.step == "mine" else "funnel")
         elif params.step == "practise":
-            return open_round(call, {"practice": True, "practice_set": "shipped"}).warnings
+            return [open_round(call, {"practice": True, "practice_set": "shipped"})]
         elif params.step in ("close", "write", "round"):
             return _next_rounds(call, params.step, round_size(suggested.forecast))
         return []
 
 
-def _next_rounds(call: Call, step: StepName, size: int) -> list[str]:
+@operation(role="administrator", reveals_labels=False)
+def open_suggested_rounds(call: Call, params: Params) -> list[OpenedRound]:
+    """Take the suggested step if it is to open rounds, with or without a search before them."""
+    step = suggest_step(call, {"without_search": True}).next
+    if step.step not in ("practise", "round", "write") or step.under_way:
+        raise UserError(_("It is not time for a new round. {why}", why=step.why))
+    return take_step(call, {"step": step.step, "without_search": True})
+
+
+def _next_rounds(call: Call, step: StepName, size: int) -> list[OpenedRound]:
     """Close the finished rounds, and open the next for the same people as the last."""
     rounds = list_rounds(call.workspace)
     last = _last_regular(rounds)
     options: dict[str, Any] = {}
+    writers = _writers(call.workspace, last) if last else []
     if last:
         options = {"labels_per_pair": last.labels_per_pair, "relations": last.relations}
         options["people"] = None if last.everyone else _members(call.workspace, last)
@@ -118,18 +133,12 @@ def _next_rounds(call: Call, step: StepName, size: int) -> list[str]:
     if step == "close":
         return []
     opened = []
-    if step == "write" and last:
-        writers = (
-            options if _team_can_write(call.workspace, last) else {"people": [call.caller.name]}
-        )
-        for kind, share in WRITING_SHARES.items():
-            # One kind may have nothing left to rewrite while another has.
-            with suppress(UserError):
-                opened.append(
-                    open_round(call, writers | {"write": kind, "size": round(share * size)})
-                )
-    opened = opened or [open_round(call, options | {"size": size})]
-    return list(dict.fromkeys(warning for one in opened for warning in one.warnings))
+    for kind, share in WRITING_SHARES.items() if step == "write" else ():
+        task = {"write": kind, "size": round(share * size), "people": writers}
+        # One kind may have nothing left to rewrite while another has.
+        with suppress(UserError):
+            opened.append(open_round(call, options | task))
+    return opened or [open_round(call, options | {"size": size})]
 
 
 def _forecast(workspace: Workspace) -> Forecast:
@@ -139,32 +148,27 @@ def _forecast(workspace: Workspace) -> Forecast:
 
 def _situation(call: Call, found: Forecast | None) -> Situation:
     """Without a forecast, the caller is labelling, and nothing that depends on a label is read."""
-    workspace, now = call.workspace, time.time()
+    workspace = call.workspace
     rounds = list_rounds(workspace)
     worked = [one for one in rounds if one.kind == "regular" or one.writing]
     last = _last_regular(rounds)
-    crawls = list_jobs(workspace, kinds=["crawl"], limit=1)
-    joined = [one for one in list_people(workspace) if one.active and one.has_password]
+    crawls = [job.created_at for job in list_jobs(workspace, kinds=["crawl"], limit=1)]
+    crawled_at = max([last_crawl(workspace), *crawls])
+    has_candidates = can_fill_a_round(workspace)
     situation = Situation(
         pairs=count_pairs(workspace),
+        has_candidates=has_candidates,
         has_unmined_articles=has_unmined_articles(workspace),
         is_collecting=bool(list_jobs(workspace, kinds=COLLECTING, states=UNFINISHED, limit=1)),
-        crawled_lately=any(job.created_at > now - 3600 * HOURS_BETWEEN_CRAWLS for job in crawls),
-        search=_search_state(workspace),
-        annotators=sum(one.role == "annotator" for one in joined),
+        crawled_lately=crawled_at > time.time() - 3600 * HOURS_BETWEEN_CRAWLS,
+        search=_search_state(workspace, since=last.opened_at if last else 0),
+        annotators=sum(one.role == "annotator" for one in _joined(workspace)),
         practised=any(one.practice for one in rounds),
         had_a_round=last is not None,
-        is_labelling=has_labelling_left(workspace),
-        # Writers may skip so much that a round never fills, so it is not waited for for ever.
-        is_writing=any(
-            one.writing
-            and one.is_open
-            and one.done < one.size
-            and one.opened_at > now - AWAY_SECONDS
-            for one in rounds
-        ),
-        can_write=last is not None
-        and (_team_can_write(workspace, last) or not _is_member(call, last)),
+        labelling=labelling_state(workspace),
+        is_writing=_waits_for_writers([one for one in rounds if one.writing and one.is_open]),
+        writers=_writers(workspace, last) if last else [],
+        has_sentences_to_rewrite=has_candidates or not last or _can_rewrite(workspace),
         wrote_last=bool(worked) and worked[-1].writing,
         must_close=found is None and any(one.is_open and _is_member(call, one) for one in worked),
     )
@@ -174,21 +178,47 @@ def _situation(call: Call, found: Forecast | None) -> Situation:
     return replace(
         situation,
         forecast=found,
-        to_settle=len(waiting_pairs(workspace, call.person.id if call.person else 0, "unsettled")),
+        to_settle=_to_settle(call),
         is_released=newest.get("final_labels") == found.corpus.labelled,
     )
 
 
-def _search_state(workspace: Workspace) -> Any:
-    """A search that failed or was cancelled is not pressed on the lead again."""
-    jobs = list_jobs(workspace, kinds=["funnel"], limit=1)
-    if jobs and not jobs[0].finished and search_stock(workspace).unused_paraphrases < FIRST_FINDS:
-        return "warming_up"
+def _search_state(workspace: Workspace, *, since: float) -> Any:
+    """A search that failed or was cancelled is suggested again only after the next round."""
+    jobs = [j for j in list_jobs(workspace, kinds=["funnel"], limit=1) if j.created_at > since]
+    patience = time.time() - 60 * MINUTES_FOR_FIRST_FINDS
+    if any(job.person_id and not job.finished and job.created_at > patience for job in jobs):
+        return (
+            "warming_up" if search_stock(workspace).unused_paraphrases < FIRST_FINDS else "settled"
+        )
     return "settled" if jobs or searched(workspace) else "not_started"
+
+
+def _waits_for_writers(writing: list[Round]) -> bool:
+    """Writers may skip so much that a round never fills, so it is not waited for for ever."""
+    done, wanted = sum(one.done for one in writing), sum(one.size for one in writing)
+    patience = AWAY_SECONDS if 2 * done >= wanted else DAYS_FOR_WRITING * DAY
+    return done < wanted and writing[-1].opened_at > time.time() - patience
+
+
+def _can_rewrite(workspace: Workspace) -> bool:
+    with workspace.read() as connection:
+        return bool(choose_prompts(connection, "reword", 1))
+
+
+def _to_settle(call: Call) -> int:
+    """Count the pairs that the lead may decide, which are not those that they wrote."""
+    able = [call.person] if call.person else _joined(call.workspace)
+    ids = [person.id for person in able if person.can("adjudicator")] or [0]  # 0 is nobody
+    return len({pair for id_ in ids for pair in waiting_pairs(call.workspace, id_, "unsettled")})
 
 
 def _last_regular(rounds: list[Round]) -> Round | None:
     return next((one for one in reversed(rounds) if one.kind == "regular"), None)
+
+
+def _joined(workspace: Workspace) -> list[Person]:
+    return [one for one in list_people(workspace) if one.active and one.has_password]
 
 
 def _members(workspace: Workspace, one: Round) -> list[str]:
@@ -202,6 +232,9 @@ def _is_member(call: Call, one: Round) -> bool:
     return call.person is not None and call.person.name in labels_by_member(call.workspace, one.id)
 
 
-def _team_can_write(workspace: Workspace, last: Round) -> bool:
-    """Nobody labels their own pair, so a team needs one person more than a pair has labels."""
-    return len(_members(workspace, last)) > last.labels_per_pair
+def _writers(workspace: Workspace, last: Round) -> list[str]:
+    """Return the annotators if each leaves enough others to label, or else everyone else."""
+    members = _members(workspace, last)
+    if len(members) > last.labels_per_pair:
+        return members
+    return [person.name for person in _joined(workspace) if person.name not in members]

@@ -2,13 +2,13 @@
 
 import time
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from sqlalchemy import Connection, Select, and_, case, func, or_, select
 
 from corpus.adjudication.piles import waiting_pairs
-from corpus.labelling.members import is_open
+from corpus.labelling.members import AWAY_SECONDS, is_open
 from corpus.pairs.bands import HIGH, HIGH_OVERLAP, LOW, NEAR_COPY, overlap_band
 from corpus.pairs.final_labels import usable, verdicts
 from corpus.pairs.sources import PRESENT
@@ -16,6 +16,7 @@ from corpus.reports.shortcuts import auc
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
 from db.item_counts import NOBODY, out_of_the_queue
+from db.tables.crawl import addresses
 from db.tables.labelling import round_items, rounds, votes
 from db.tables.news import articles
 from db.tables.pairs import pairs
@@ -131,12 +132,25 @@ def _labels_a_day(connection: Connection) -> float | None:
     return labels / min(max((now - first) / DAY, 1), RECENT_DAYS) if labels else None
 
 
-def has_labelling_left(workspace: Workspace) -> bool:
-    """Say whether an open round has a pair for its annotators. No answer changes the result."""
-    item = round_items.c
-    lacking = select(item.pair_id).join(rounds).where(is_open, rounds.c.kind == "regular")
+def labelling_state(workspace: Workspace) -> Literal["none", "busy", "idle"]:
+    """Say whether an open round has pairs to label, and whether anyone has worked on it lately.
+
+    No answer changes the result, so a lead who labels may know it.
+    """
+    item, is_labelled = round_items.c, and_(is_open, rounds.c.kind == "regular")
+    lacking = select(item.pair_id).join(rounds).where(is_labelled)
     lacking = lacking.where(item.answer.is_(None), item.labels < item.needed, ~out_of_the_queue)
+    latest = select(func.max(func.coalesce(votes.c.at, rounds.c.opened_at)))
     with workspace.read() as connection:
         left = set(connection.scalars(lacking))
+        worked_at = connection.scalar(latest.outerjoin_from(rounds, votes).where(is_labelled))
     # A pair that everyone has skipped waits for the adjudicator instead.
-    return bool(left and left - waiting_pairs(workspace, NOBODY, "unsettled").keys())
+    if not (left and left - waiting_pairs(workspace, NOBODY, "unsettled").keys()):
+        return "none"
+    return "busy" if worked_at > time.time() - AWAY_SECONDS else "idle"
+
+
+def last_crawl(workspace: Workspace) -> float:
+    """Return when the crawler last asked for a page, from the app or from a command, or else 0."""
+    with workspace.read() as connection:
+        return connection.scalar(select(func.max(addresses.c.visited_at))) or 0

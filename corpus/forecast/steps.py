@@ -1,5 +1,6 @@
 """The one thing that the lead should do next."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,6 +15,11 @@ StepName = Literal[
 # About two sittings for each annotator, after which the lead looks again.
 ROUND_SIZE = 300
 SMALLEST_ROUND = 50
+# Written pairs lower word overlap's AUC. Above the first figure the corpus needs them, and below
+# the second they would make a low overlap the sign of a paraphrase.
+WRITE_ABOVE_AUC, NO_WRITING_BELOW_AUC = 0.6, 0.45
+# A corpus that stays easy is released all the same once it has grown so far past its target.
+LARGEST_OVERSHOOT = 1.5
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,8 @@ class Situation:
     """For a lead who labels in an open round, nothing here depends on anyone's answers."""
 
     pairs: int = 0
+    # Whether a new round would find a pair to take.
+    has_candidates: bool = False
     has_unmined_articles: bool = False
     is_collecting: bool = False
     # Feeds hold only the last hours, so a second crawl soon after finds little.
@@ -38,10 +46,11 @@ class Situation:
     annotators: int = 0
     practised: bool = False
     had_a_round: bool = False
-    is_labelling: bool = False
+    labelling: Literal["none", "busy", "idle"] = "none"
     is_writing: bool = False
-    # Whether someone could write pairs and leave enough others to label them.
-    can_write: bool = False
+    # The people who could write pairs and leave enough others to label them.
+    writers: Sequence[str] = ()
+    has_sentences_to_rewrite: bool = True
     wrote_last: bool = False
     # The lead labels in a finished round, and may not see its labels until it is closed.
     must_close: bool = False
@@ -52,29 +61,40 @@ class Situation:
 
 
 def next_step(now: Situation) -> Step:
-    return _first_pairs(now) or _urgent(now) or _preparation(now) or _more_labels(now)
+    for stage in (_first_pairs, _open_work, _finish, _preparation, _writing, _more_news):
+        if step := stage(now):
+            return step
+    return _new_round(now)
 
 
 def round_size(forecast: Forecast | None) -> int:
-    return min(ROUND_SIZE, max(SMALLEST_ROUND, forecast.pairs_needed)) if forecast else ROUND_SIZE
+    if forecast is None:
+        return ROUND_SIZE
+    wanted = forecast.corpus.labelled // 2 if _is_easy(forecast) else 0
+    return min(ROUND_SIZE, max(SMALLEST_ROUND, forecast.pairs_needed, wanted))
 
 
 def _first_pairs(now: Situation) -> Step | None:
-    if now.is_collecting and not (now.is_labelling or now.is_writing or now.to_settle):
+    if now.is_collecting and not (now.labelling != "none" or now.is_writing or now.to_settle):
         why = _("Articles are being collected and mined. You can close this page meanwhile.")
         return Step("crawl", _("Collect news"), why, under_way=True)
     if now.has_unmined_articles and not now.is_collecting:
         return Step("mine", _("Mine candidate pairs"), _("Some articles have not been mined yet."))
-    if not now.pairs:
+    if now.pairs:
+        return None
+    why = _(
+        "The workspace has no pairs yet. Sánh fetches the latest articles of the Vietnamese "
+        "outlets that it knows, and pairs sentences that report the same event."
+    )
+    if now.crawled_lately:
         why = _(
-            "The workspace has no pairs yet. Sánh fetches the latest articles of the Vietnamese "
-            "outlets that it knows, and pairs sentences that report the same event."
+            "The last crawl gave no pairs. Check this computer's connection, and each outlet's "
+            "state on the page Collect news. You can also import articles or pairs from a file."
         )
-        return Step("crawl", _("Collect news"), why)
-    return None
+    return Step("crawl", _("Collect news"), why)
 
 
-def _urgent(now: Situation) -> Step | None:
+def _open_work(now: Situation) -> Step | None:
     if now.to_settle:
         why = _(
             "Pairs that are disputed, flagged or skipped: {count:,}. They stay out of the corpus "
@@ -82,17 +102,14 @@ def _urgent(now: Situation) -> Step | None:
             count=now.to_settle,
         )
         return Step("adjudicate", _("Settle the disagreements"), why)
-    if now.forecast and now.forecast.reached:
-        return _release(now, _("The corpus has reached its target."))
-    if now.search == "not_started" and now.forecast and now.forecast.candidates:
-        why = _(
-            "Shared words find hardly one hard paraphrase in a hundred pairs. The search reads the "
-            "candidates with a model of meaning, in the background, and goes on while rounds need "
-            "pairs."
-        )
-        return Step("search", _("Search for hard pairs"), why)
-    if now.is_labelling:
+    if now.labelling == "busy":
         why = _("The open round still needs labels. Come back when the annotators have finished.")
+        return Step("label", _("Label the round"), why, under_way=True)
+    if now.labelling == "idle" and not _is_complete(now):
+        why = _(
+            "Nobody has labelled for three days. Remind the annotators, or add people to the round "
+            "on the page Rounds. If you close it there, its unfinished pairs go into the next."
+        )
         return Step("label", _("Label the round"), why, under_way=True)
     if now.is_writing:
         why = _("The writing rounds still need pairs. Come back when the writers have finished.")
@@ -106,72 +123,120 @@ def _urgent(now: Situation) -> Step | None:
     return None
 
 
-def _preparation(now: Situation) -> Step | None:
-    if now.had_a_round or (now.forecast and not now.forecast.candidates):
+def _is_complete(now: Situation) -> bool:
+    """Say whether the target is reached, and no further round would mend the corpus."""
+    if not (forecast := now.forecast) or not forecast.reached:
+        return False
+    if now.wrote_last and now.has_candidates:
+        return False
+    most = max(LARGEST_OVERSHOOT * forecast.target.size, forecast.target.size + ROUND_SIZE)
+    can_mend = now.writers and now.has_sentences_to_rewrite and forecast.corpus.labelled < most
+    return not (_is_easy(forecast) and can_mend)
+
+
+def _is_easy(forecast: Forecast) -> bool:
+    return (forecast.overlap_auc or 0) > HIGHEST_AUC
+
+
+def _finish(now: Situation) -> Step | None:
+    if not (now.forecast and _is_complete(now)):
         return None
-    if now.annotators < 2:
+    if now.is_released:
+        why = _("The latest release holds every final label. Raise the target to go on.")
+        return Step("done", _("The corpus is released"), why)
+    why = _("The corpus has reached its target.")
+    if _is_easy(now.forecast):
+        why += " " + _("Shared words still give many of its labels away, and its card says so.")
+    return Step("release", _("Release the corpus"), why)
+
+
+def _preparation(now: Situation) -> Step | None:
+    if not now.has_candidates:
+        return None
+    if now.search == "not_started":
         why = _(
-            "Two people label each pair, independently. Annotators who have joined: {count}.",
+            "Shared words find hardly one hard paraphrase in a hundred pairs. The search reads the "
+            "candidates with a model of meaning, in the background, and goes on while rounds need "
+            "pairs."
+        )
+        return Step("search", _("Search for hard pairs"), why)
+    if not now.had_a_round and now.annotators < 2:
+        why = _(
+            "Two people label each pair, independently. Invite three or more, so that they can "
+            "also write pairs for each other. Annotators who have joined: {count}.",
             count=now.annotators,
         )
         return Step("invite", _("Invite the annotators"), why)
-    if not now.practised:
+    if not now.had_a_round and not now.practised:
         why = _(
             "Each annotator first labels some pairs with explanations, so that all read the "
             "guideline alike. Practice does not count towards the corpus."
         )
         return Step("practise", _("Open a practice round"), why)
     if now.search == "warming_up":
-        why = _("The search is finding the first round's pairs, while the annotators practise.")
+        why = _("The search is finding the next round's pairs. You can close this page meanwhile.")
         return Step("search", _("Search for hard pairs"), why, under_way=True)
     return None
 
 
-def _more_labels(now: Situation) -> Step:
-    forecast = now.forecast
-    if forecast and now.can_write and not now.wrote_last and _needs_written_pairs(forecast):
-        why = _(
-            "The news holds too few hard pairs for your target. People write more by editing "
-            "mined sentences, half to keep the meaning and half to change it. Others label them."
-        )
-        return Step("write", _("Write hard pairs"), why)
-    if forecast and not forecast.candidates and now.crawled_lately:
-        why = _("No candidate is left. Release what you have, or collect more news tomorrow.")
-        return _release(now, why)
-    if forecast and _runs_short(now, forecast) and not now.crawled_lately:
-        why = _(
-            "The candidates are running short. Articles that the target still needs: {count:,}.",
-            count=forecast.articles_needed,
-        )
-        return Step("crawl", _("Collect more news"), why)
+def _writing(now: Situation) -> Step | None:
+    if not (_needs_written_pairs(now) and now.writers):
+        return None
     why = _(
-        "The annotators get up to {count:,} pairs, chosen to be hard and balanced. Finished rounds "
-        "are closed first.",
-        count=round_size(forecast),
+        "The news holds too few hard pairs for your target. People write more by editing "
+        "mined sentences, half to keep the meaning and half to change it. Others label them. "
+        "The writers: {names}.",
+        names=", ".join(now.writers),
     )
-    return Step("round", _("Open a round"), why)
+    return Step("write", _("Write hard pairs"), why)
 
 
-def _needs_written_pairs(forecast: Forecast) -> bool:
-    corpus, target = forecast.corpus, forecast.target
+def _needs_written_pairs(now: Situation) -> bool:
+    if not (now.forecast and now.had_a_round and now.has_sentences_to_rewrite) or now.wrote_last:
+        return False
+    corpus, target, auc = now.forecast.corpus, now.forecast.target, now.forecast.overlap_auc
+    if auc is not None and not NO_WRITING_BELOW_AUC <= auc <= WRITE_ABOVE_AUC:
+        return auc > WRITE_ABOVE_AUC
     return (
         corpus.hard < target.hard_share * corpus.labelled
         or corpus.paraphrases < target.paraphrase_share * corpus.labelled
-        or (forecast.overlap_auc or 0) > HIGHEST_AUC
     )
 
 
-def _runs_short(now: Situation, forecast: Forecast) -> bool:
-    """A first round may be small, and written pairs are labelled before anything else."""
-    if not now.had_a_round or now.wrote_last:
-        return not forecast.candidates
-    wanted = round_size(forecast) * forecast.target.paraphrase_share
-    is_thin = forecast.candidates < round_size(forecast) or forecast.paraphrases_in_stock < wanted
-    return not forecast.candidates or (is_thin and forecast.articles_needed > 0)
-
-
-def _release(now: Situation, why: str) -> Step:
+def _more_news(now: Situation) -> Step | None:
+    if not now.crawled_lately and _runs_short(now):
+        why = _("The candidates are running short, or few paraphrases are left among them.")
+        return Step("crawl", _("Collect more news"), why)
+    if now.has_candidates:
+        return None
+    if now.forecast and now.forecast.corpus.labelled and not now.is_released:
+        why = _("No candidate is left. Release what you have, or collect more news tomorrow.")
+        return Step("release", _("Release the corpus"), why)
+    why = _("No candidate is left. Come back tomorrow, when the outlets have new articles.")
     if now.is_released:
-        why = _("The latest release holds every final label. Raise the target to go on.")
         return Step("done", _("The corpus is released"), why)
-    return Step("release", _("Release the corpus"), why)
+    return Step("crawl", _("Wait for more news"), why, under_way=True)
+
+
+def _runs_short(now: Situation) -> bool:
+    """A first round may be small, and written pairs are labelled before anything else."""
+    if not (forecast := now.forecast) or not now.had_a_round or now.wrote_last:
+        return not now.has_candidates
+    size = round_size(forecast)
+    paraphrases = size * forecast.target.paraphrase_share
+    is_thin = forecast.candidates < size or forecast.paraphrases_in_stock < paraphrases
+    return not now.has_candidates or (is_thin and forecast.articles_needed > 0)
+
+
+def _new_round(now: Situation) -> Step:
+    why = _(
+        "The annotators get up to {count:,} pairs, chosen to be hard and balanced. Finished rounds "
+        "are closed first.",
+        count=round_size(now.forecast),
+    )
+    if _needs_written_pairs(now):
+        why += " " + _(
+            "The corpus needs written pairs too. Invite one more person, since nobody labels a "
+            "pair that they wrote."
+        )
+    return Step("round", _("Open a round"), why)

@@ -2,6 +2,7 @@
 
 from corpus.forecast.estimate import Forecast
 from corpus.language import _, number
+from corpus.reports.audit_report import HIGHEST_AUC
 
 
 def progress_lines(forecast: Forecast) -> dict[str, float]:
@@ -22,9 +23,23 @@ def progress_lines(forecast: Forecast) -> dict[str, float]:
 
 def outlook_lines(forecast: Forecast) -> list[str]:
     if forecast.reached:
-        return [_("The corpus has reached its target.")]
+        return [_("The corpus has reached its target."), *_hardness(forecast)]
     articles = _("Articles still to collect: {count:,}.", count=forecast.articles_needed)
-    return [_yield(forecast), _labels(forecast), articles, _days(forecast), *_date(forecast)]
+    remaining = [_labels(forecast), articles, _days(forecast), *_date(forecast)]
+    return [_yield(forecast), *remaining, *_hardness(forecast)]
+
+
+def _hardness(forecast: Forecast) -> list[str]:
+    if forecast.overlap_auc is None:
+        return []
+    line = _(
+        "How well shared words alone tell the label (AUC): {auc:.2f}. A blind guess gets "
+        "{chance:.2f}, and a hard corpus stays under {most:.2f}.",
+        auc=forecast.overlap_auc,
+        chance=0.5,
+        most=HIGHEST_AUC,
+    )
+    return [line]
 
 
 def _yield(forecast: Forecast) -> str:

@@ -28,6 +28,8 @@ from db.tables.writing import prompts, writing_tasks
 
 # A prompt that so many people have skipped is offered to nobody else.
 MOST_SKIPS = 2
+# A writer changes task after each such part of a round. Changing at every pair would confuse.
+TURNS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +102,9 @@ def take_writing(
         )
         tickets = [row.ticket for row in connection.execute(held)]
         wanted = min(count - sum(one not in have for one in tickets), MOST_HELD - len(tickets))
-        for round_ in writing_rounds_of(connection, person_id):
+        # Open rounds take turns, so that work which is left unfinished still has both classes.
+        own_rounds = writing_rounds_of(connection, person_id)
+        for round_ in sorted(own_rounds, key=lambda one: TURNS * one.queued // one.size):
             wanted -= _lease(connection, round_, person_id, wanted, now)
         rows = connection.execute(held).all()
     # Being asked to equalise a pair tells what its label is.

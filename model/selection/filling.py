@@ -51,6 +51,13 @@ def start_round(workspace: Workspace, options: RoundOptions, *, seed: int | None
     return opened
 
 
+def can_fill_a_round(workspace: Workspace) -> bool:
+    """Say whether a new round would find any pair to take."""
+    with workspace.read() as connection:
+        free = connection.scalar(select(pairs.c.id).where(is_free(queued_pairs())).limit(1))
+    return free is not None or bool(unfinished_pairs(workspace))
+
+
 def start_listed_round(workspace: Workspace, options: RoundOptions, path: Path) -> Round:
     """Open a round on the pairs of a file, which the workspace must have."""
     ids = pairs_listed_in(workspace, path)

@@ -1,19 +1,22 @@
+from dataclasses import asdict
 from typing import Any
 
 import click
 
+from annotator.cli.commands.rounds import round_group
+from annotator.cli.console import warn
 from annotator.cli.root import Report, console_call, sanh
 
 _COMMANDS = {
-    "crawl": "sanh crawl",
+    "crawl": "sanh crawl --limit 2000",
     "mine": "sanh mine",
     "search": "sanh funnel",
-    "invite": "sanh user add NAME",
-    "practise": "sanh round open --practice",
-    "round": "sanh round open --size {size}",
-    "write": "sanh round open --write equalise, and the same with reword and with twist",
-    "adjudicate": "sanh serve, and open Adjudicate",
-    "release": "sanh release NAME",
+    "invite": "sanh user invite NAME",
+    "practise": "sanh round next",
+    "round": "sanh round next",
+    "write": "sanh round next",
+    "adjudicate": "sanh serve",
+    "release": "sanh release {name}",
 }
 
 
@@ -23,21 +26,37 @@ def forecast() -> Report:
     from pydantic_core import to_jsonable_python
 
     from annotator.operations import forecast as operations
-    from corpus.forecast.steps import round_size
     from corpus.forecast.wording import outlook_lines, progress_lines
+    from corpus.releases.shelf import next_name
 
-    found = operations.forecast(console_call())
+    call = console_call()
+    found = operations.forecast(call)
     step = found.next
     lines = [
         *progress_lines(found),
         "",
         *outlook_lines(found),
         "",
-        f"Next: {step.title}. {step.why}",
+        f"{'Now' if step.under_way or step.step == 'done' else 'Next'}: {step.title}. {step.why}",
     ]
     if step.step in _COMMANDS and not step.under_way:
-        lines.append(f"Run: {_COMMANDS[step.step].format(size=round_size(found))}")
+        lines.append(f"Run: {_COMMANDS[step.step].format(name=next_name(call.workspace))}")
     return Report(to_jsonable_python(found), "\n".join(lines))
+
+
+@round_group.command("next")
+def next_round() -> Report:
+    """Close the finished rounds, and open the ones that `sanh forecast` suggests.
+
+    That is practice at first, and then labelling or writing, for the same people as before.
+    """
+    from annotator.operations.forecast import open_suggested_rounds
+
+    opened = open_suggested_rounds(console_call())
+    warn(*dict.fromkeys(warning for one in opened for warning in one.warnings))
+    lines = [f"Opened {one.name} for {one.size:,} pairs." for one in opened]
+    lines.append("People work on it in the app, so keep `sanh serve` running.")
+    return Report({"rounds": [asdict(one) for one in opened]}, "\n".join(lines))
 
 
 @sanh.command()

@@ -1,17 +1,22 @@
 """The suggested next step, with the button or form that takes it."""
 
+import time
+
 import streamlit as st
 
-from annotator.operations.forecast import take_step
+from annotator.operations.forecast import Suggestion, suggest_step, take_step
 from annotator.web.navigation import page_link, switch_to
 from annotator.web.panels.release_form import ask_for_release, show_releases
 from annotator.web.text.literal import literal
-from annotator.web.visit import Visit
+from annotator.web.visit import Visit, fragment
 from corpus.forecast.steps import Step
+from corpus.labelling.blindness import is_blind
 from corpus.language import N_, _
+from corpus.writing.tasks import writing_progress
 from model.funnel.readiness import DOWNLOAD_MEGABYTES, search_readiness
 
-WITHOUT_SEARCH, _WARNINGS = "next_step.without_search", "next_step.warnings"
+_WITHOUT_SEARCH, _WARNINGS = "next_step.without_search", "next_step.warnings"
+_WATCH_SECONDS = 30
 _BUTTONS = {
     "crawl": N_("Crawl every outlet"),
     "mine": N_("Mine now"),
@@ -25,7 +30,11 @@ _BUTTONS = {
 _PAGES = {"crawl": "collect", "mine": "collect", "search": "funnel", "release": "export"}
 
 
-def show_step(visit: Visit, step: Step, *, labels_too: bool) -> None:
+def suggestion(visit: Visit) -> Suggestion:
+    return suggest_step(visit.call, {"without_search": _WITHOUT_SEARCH in st.session_state})
+
+
+def show_step(visit: Visit, step: Step) -> None:
     heading = _("Now: {step}") if step.under_way or step.step == "done" else _("Next: {step}")
     st.subheader(heading.format(step=step.title), anchor=False)
     st.markdown(literal(step.why))
@@ -36,16 +45,25 @@ def show_step(visit: Visit, step: Step, *, labels_too: bool) -> None:
     if step.step in ("release", "done"):
         show_releases(visit)
     elif step.step == "invite":
-        st.caption(_("To be one of the two yourself, name the people when you open a round."))
+        st.caption(_("To label too, open the first round yourself on Rounds, and name its people."))
         _go(_("Invite someone"), "people")
     elif step.step == "adjudicate":
         _go(_("Adjudicate"), "adjudicate")
     elif not step.under_way:
         _ask(visit, step)
-    elif labels_too and step.step == "label":
+    elif step.step == "label" and is_blind(visit.workspace, visit.person):
         _go(_("Label pairs"), "label")
-    elif labels_too and step.step == "write":
+    elif step.step == "write" and writing_progress(visit.workspace, visit.person.id):
         _go(_("Write pairs"), "write")
+    if step.under_way:
+        _watch(visit, step, time.monotonic())
+
+
+@fragment(run_every=_WATCH_SECONDS)
+def _watch(visit: Visit, shown: Step, shown_at: float) -> None:
+    """Draw the page again when the wait is over."""
+    if time.monotonic() - shown_at > _WATCH_SECONDS / 2 and suggestion(visit).next != shown:
+        st.rerun()
 
 
 def _go(words: str, page: str) -> None:
@@ -61,12 +79,13 @@ def _ask(visit: Visit, step: Step) -> None:
         # Its own key, so that a second press cannot fall on the next step's button.
         pressed = st.button(_(_BUTTONS[step.step]), type="primary", key=f"step-{step.step}")
         if step.step == "search" and st.button(_("Go on without it"), type="tertiary"):
-            st.session_state[WITHOUT_SEARCH] = True
+            st.session_state[_WITHOUT_SEARCH] = True
             st.rerun()
         if step.step != "close":
             page_link(_PAGES.get(step.step, "rounds"), _("Choose the options myself"))
     if pressed:
-        wish = {"step": step.step, "without_search": WITHOUT_SEARCH in st.session_state}
+        wish = {"step": step.step, "without_search": _WITHOUT_SEARCH in st.session_state}
         with st.spinner(_("Starting")):
-            st.session_state[_WARNINGS] = take_step(visit.call, wish)
+            opened = take_step(visit.call, wish)
+        st.session_state[_WARNINGS] = dict.fromkeys(w for one in opened for w in one.warnings)
         st.rerun()

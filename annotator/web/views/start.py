@@ -1,18 +1,23 @@
 """The Overview: the one next step, and the corpus against its target."""
 
+import math
+import time
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from annotator.operations.following import follow_rounds
-from annotator.operations.forecast import COLLECTING, set_target, suggest_step
+from annotator.operations.forecast import COLLECTING, set_target
+from annotator.operations.jobs import list_jobs
 from annotator.web.navigation import page_link
-from annotator.web.panels.next_step import WITHOUT_SEARCH, show_step
+from annotator.web.panels.next_step import show_step, suggestion
 from annotator.web.panels.round_state import show_progress
 from annotator.web.panels.safety import show_safety
 from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, showing_errors
 from annotator.web.widgets.figures import show_figures
-from annotator.web.widgets.job_panel import job_panel, start
+from annotator.web.widgets.job_panel import show_job, start
+from corpus.forecast.counts import DAY
 from corpus.forecast.estimate import Forecast
 from corpus.forecast.target import LARGEST_SIZE, Target
 from corpus.forecast.wording import outlook_lines, progress_lines
@@ -24,15 +29,14 @@ from crawler.articles.overview import count_pairs, stage_counts
 def show(visit: Visit) -> None:
     # This page has no gate. For a lead who labels, it shows nothing that depends on an answer.
     workspace = visit.workspace
-    suggested = suggest_step(visit.call, {"without_search": WITHOUT_SEARCH in st.session_state})
+    suggested = suggestion(visit)
     rounds = [one for one in follow_rounds(visit.call) if not one.practice]
     with st.container(border=True, key="next-step"), showing_errors():
-        show_step(visit, suggested.next, labels_too=suggested.forecast is None)
+        show_step(visit, suggested.next)
         for one in rounds:
             if one.is_open:
                 show_progress(one)
-        for kind in (*COLLECTING, "funnel"):
-            job_panel(visit, kind, lambda _result: None, retry=False)
+        _recent_jobs(visit)
     if offers_new_guideline(workspace):
         page_link("guideline", _("A newer guideline, which explains the relations, is on offer."))
     if pairs := count_pairs(workspace):
@@ -50,6 +54,14 @@ def show(visit: Visit) -> None:
     with st.expander(_("Change the target")), showing_errors():
         _change_target(visit)
     show_safety(visit)
+
+
+def _recent_jobs(visit: Visit) -> None:
+    """Show the work that the steps started, while it runs and for a day after it has failed."""
+    for kind in (*COLLECTING, "funnel"):
+        for job in list_jobs(visit.call, {"kinds": [kind], "limit": 1}):
+            if job.state != "done" and (job.ended_at or math.inf) > time.time() - DAY:
+                show_job(visit, job)
 
 
 def _against_the_target(forecast: Forecast | None) -> None:

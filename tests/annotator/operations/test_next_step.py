@@ -1,13 +1,23 @@
+import time
+from datetime import date
+
 import pytest
 
 from annotator.operations.base import Call
 from annotator.operations.forecast import set_target, suggest_step, take_step
+from corpus.forecast.counts import DAY, Counts, Outcomes, Supply
+from corpus.forecast.estimate import estimate
+from corpus.forecast.steps import Situation, next_step
+from corpus.forecast.target import Target
 from corpus.labelling.rounds import list_rounds
+from corpus.releases.shelf import list_releases
 from corpus.workspace.jobs import cancel_job, list_jobs
 from crawler.mining.demo import load_demo
 from tests.support.builders import add_pairs, numbered_rows
-from tests.support.labelling import add_people, give_labels, round_on, send, take
+from tests.support.lab import Lab, joined
+from tests.support.labelling import add_people, give_labels, round_on
 from tests.support.tables import write_jsonl
+from tests.support.writing import take_tasks, write
 
 
 class Lead:
@@ -52,21 +62,79 @@ def test_the_first_steps_start_one_job_each(sanh, workspace, lead, tmp_path):
     assert suggest_step(lead.call).next.step == "invite"
 
 
-@pytest.mark.parametrize(("team", "lead_writes"), [(2, True), (3, False)])
-def test_writing_goes_to_people_who_leave_enough_others_to_label(
-    workspace, lead, team, lead_writes
+@pytest.mark.slow
+@pytest.mark.parametrize("team", [["An", "Bình"], ["An", "Bình", "Chi"]], ids=["two", "three"])
+def test_the_suggested_steps_end_in_a_hard_corpus(sanh, workspace, team):
+    load_demo(workspace)
+    lab = Lab(workspace, team)
+    set_target(lab.call, {"size": 30, "paraphrase_share": 0.2, "hard_share": 0.2})
+
+    steps = [suggested.next.step for suggested in lab.steps(40)]
+
+    assert steps[:5] == ["search", "invite", "practise", "round", "label"]
+    assert steps[-2:] == ["release", "done"]
+    [manifest] = list_releases(workspace)
+    assert manifest["audit"]["overlap_auc"] <= 0.65
+    assert manifest["kinds"]["written"].keys() == {"equalise", "reword", "twist"}
+    assert manifest["writers"] == (3 if len(team) == 3 else 1)
+    assert len(manifest["topics"]["titles"]) == 3
+    assert "unfinished" not in manifest["left_out"]
+    # Disputes on what the lead wrote have nobody to settle them, and hold up nothing.
+    assert sanh("forecast", "--json").json["next"]["step"] == "done"
+
+
+def test_a_round_that_nobody_works_on_is_not_waited_for_in_silence(
+    sanh, workspace, lead, monkeypatch
 ):
     load_demo(workspace)
-    people = add_people(workspace, *["An", "Bình", "Chi"][:team])
-    round_on(workspace, [1, 2, 3], people)
-    for _pair in (1, 2, 3):
-        assert lead.sees() == "label…"
-        for person in [person for person in people if take(workspace, person)][:2]:
-            send(workspace, person, take(workspace, person)[0], 0)
-    lead.presses("write")
-    assert [kind for kind, _size in open_rounds(workspace)] == ["writing"] * 3
+    team = [joined(workspace, name) for name in ("An", "Bình", "Chi")]
+    round_on(workspace, [1], team[:2])
+    assert "not time for a new round" in sanh("round", "next", fails=True).stderr
+    now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now + 4 * DAY)
+    assert "Nobody has labelled for three days" in suggest_step(lead.call).next.why
+
+    for person in team[:2]:
+        give_labels(workspace, person, {1: 0})
+    assert "The writers: Chi." in suggest_step(lead.call, {"without_search": True}).next.why
+    opened = sanh("round", "next", "--json").json["rounds"]
+    assert [one["strategy"] for one in opened] == ["equalise", "reword", "twist"]
+
+    # Work that is left unfinished has both classes.
+    kinds = []
+    while len(kinds) < 45:
+        [task] = take_tasks(workspace, team[2])
+        write(workspace, team[2], task, f"{task.sentence2} Thêm {len(kinds)}.")
+        kinds.append(task.kind)
+    assert 15 < kinds.count("twist") < 30
+    monkeypatch.setattr(time, "time", lambda: now + 10 * DAY)
     assert lead.sees() == "write…"
-    assert (suggest_step(lead.call).forecast is None) == lead_writes
+    monkeypatch.setattr(time, "time", lambda: now + 19 * DAY)
+    assert lead.sees() == "round"
+
+
+@pytest.mark.parametrize(
+    ("labelled", "auc", "changes", "step"),
+    [
+        (1000, 0.6, {}, "release"),
+        (1000, 0.7, {}, "write"),
+        (1000, 0.6, {"wrote_last": True}, "round"),
+        (1000, 0.6, {"labelling": "busy"}, "label"),
+        (1000, 0.6, {"labelling": "idle"}, "release"),
+        (1000, 0.7, {"writers": []}, "release"),
+        (1500, 0.7, {}, "release"),
+        (500, 0.55, {}, "round"),
+        (500, 0.62, {}, "write"),
+        (500, 0.55, {"has_candidates": False}, "crawl"),
+        (500, 0.55, {"has_candidates": False, "crawled_lately": True}, "release"),
+    ],
+)
+def test_a_corpus_is_released_once_it_is_large_enough_and_hard(labelled, auc, changes, step):
+    so_far = Outcomes(labelled, labelled, labelled // 2, labelled // 2)
+    counts = Counts(so_far, so_far, Supply(candidates=9000, promising=9000), overlap_auc=auc)
+    forecast = estimate(Target(size=1000), counts, today=date(2027, 1, 1))
+    usual = {"pairs": 1, "has_candidates": True, "had_a_round": True, "writers": ["An"]}
+    assert next_step(Situation(search="settled", forecast=forecast, **usual | changes)).step == step
 
 
 @pytest.mark.parametrize("colleague_says", [0, 1])
