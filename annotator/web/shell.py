@@ -21,6 +21,7 @@ from annotator.web.navigation import (
     switch_to,
 )
 from annotator.web.text.literal import literal
+from annotator.web.text.streamlit_words import translate_streamlit
 from annotator.web.visit import Visit, login_token, showing_errors
 from annotator.web.widgets.shown_once import enter_page
 from corpus.accounts.people import ROLES, Person, require_role
@@ -42,8 +43,7 @@ def draw_app(workspace: Workspace) -> None:
         _ask_to_log_in()
         return
     with speaking(person.language):
-        offline = _("No connection. If this lasts, reload the page.")
-        st.html(f'<style>:root {{ --sanh-offline: "{offline}"; }}</style>')
+        translate_streamlit()
         _draw_account(person)
         _menu(workspace, person).run()
 

@@ -30,7 +30,12 @@ def ask_settings(name: str) -> dict[str, Any]:
     if name in ("svm", "maxent", "bayes", "knn"):
         titles = {view: _(title) for view, title in VIEWS.items()}
         options["views"] = st.multiselect(
-            _("Compare the sentences by"), ALL_VIEWS, ALL_VIEWS, format_func=titles.__getitem__
+            _("Compare the sentences by"),
+            ALL_VIEWS,
+            ALL_VIEWS,
+            format_func=titles.__getitem__,
+            select_all=False,
+            placeholder="",
         )
         if not options["views"]:
             raise UserError(_("Choose at least one thing to compare the sentences by."))

@@ -60,7 +60,9 @@ def show_outlets(visit: Visit) -> None:
 def _try(visit: Visit) -> None:
     st.caption(_("Fetches one feed and one article of each outlet, and stores nothing."))
     known = list(known_outlets(visit.workspace))
-    chosen = st.multiselect(_("Outlets to try"), known, placeholder=_("Every outlet"))
+    chosen = st.multiselect(
+        _("Outlets to try"), known, placeholder=_("Every outlet"), select_all=False
+    )
     if st.button(_("Try them")):
         start(visit, "check_outlets", {"outlets": chosen})
     job_panel(visit, "check_outlets", _show_trials)

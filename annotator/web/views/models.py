@@ -88,6 +88,7 @@ def _train_or_evaluate(visit: Visit) -> None:
             _("Also compare with"),
             [other for other in SCORERS if other not in (name, "overlap")],
             placeholder=_("Only the baselines"),
+            select_all=False,
         )
 
     def params() -> dict[str, Any]:

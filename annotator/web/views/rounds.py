@@ -84,7 +84,9 @@ def _new_writing_round(visit: Visit, kind: Any, names: list[str]) -> None:
         "name": left.text_input(
             _("Name"), max_chars=rounds.LONGEST_NAME, placeholder=_("Optional")
         ),
-        "people": right.multiselect(_("Who writes"), names, placeholder=_("All annotators")),
+        "people": right.multiselect(
+            _("Who writes"), names, placeholder=_("All annotators"), select_all=False
+        ),
         "size": left.number_input(
             _("How many pairs"), 1, LARGEST_WRITING_ROUND, DEFAULT_WRITING_SIZE
         ),
@@ -98,7 +100,9 @@ def _new_round(visit: Visit, names: list[str]) -> None:
     practice = st.toggle(_("A practice round: feedback after each pair, and outside kappa"))
     left, right = st.columns(2)
     name = left.text_input(_("Name"), max_chars=rounds.LONGEST_NAME, placeholder=_("Optional"))
-    people = right.multiselect(_("Who labels"), names, placeholder=_("All annotators"))
+    people = right.multiselect(
+        _("Who labels"), names, placeholder=_("All annotators"), select_all=False
+    )
     options: dict[str, Any] = {"practice": practice, "name": name, "people": people}
     options["size"] = left.number_input(
         _("How many pairs"),
@@ -161,7 +165,11 @@ def _open_round(visit: Visit, one: FollowedRound, names: list[str]) -> None:
             for warning in sighting_warnings(workspace, one.id, others):
                 st.warning(literal(warning))
             chosen = st.multiselect(
-                _("Who labels"), others, key=f"add-{one.id}", placeholder=_("Choose a person")
+                _("Who labels"),
+                others,
+                key=f"add-{one.id}",
+                placeholder=_("Choose a person"),
+                select_all=False,
             )
             if st.button(_("Add"), key=f"add-button-{one.id}", disabled=not chosen):
                 add_to_round(visit.call, {"round": one.id, "people": chosen})
