@@ -92,8 +92,9 @@ def search_pairs(
         matching = matching.with_only_columns(pairs.c.id).limit(max(limit + 1, count_to))
         ids = connection.scalars(matching).all()
         found = viewable_pairs(connection, viewer_id, list(ids[:limit]))
-    shown = (pair.id for pair in found if pair.state not in ("unlabelled", "open"))
-    note_seen(workspace, viewer_id, shown)
+    # An unfinished pair shows no label, unless it was found by what someone said.
+    silent = () if search.one_said or search.another_said else ("unlabelled", "open")
+    note_seen(workspace, viewer_id, (pair.id for pair in found if pair.state not in silent))
     return Results(found, ids[limit - 1] if ids[limit:] else None, len(ids))
 
 

@@ -49,3 +49,13 @@ def test_a_pair_that_is_seen_while_held_is_taken_back_and_gets_no_vote(workspace
     note_seen(workspace, lead.id, [pair])
     send(workspace, lead, ticket, 1)
     assert pairs_of(workspace, take(workspace, *add_people(workspace, "Bình"), 6)).count(pair) == 1
+
+
+def test_a_pair_that_is_found_by_someones_relation_counts_as_seen(workspace, lead):
+    ids = add_pairs(workspace, numbered_rows(2))
+    round_on(workspace, ids)
+    give_labels(workspace, *add_people(workspace, "An"), {ids[0]: "same", ids[1]: "different"})
+    found = client_for(workspace, lead).get("/api/v1/pairs", params={"one_said": "same"})
+    assert [pair["id"] for pair in found.json()["items"]] == ids[:1]
+    add_members(workspace, 1, [lead.id])
+    assert pairs_of(workspace, take(workspace, lead, 2)) == ids[1:]
