@@ -11,19 +11,21 @@ from corpus.formats.limits import MAX_RECORD_CHARACTERS, check_size, record_too_
 from corpus.language import _
 
 _BLOCK_BYTES = 1 << 20
+_MARKS = {
+    "\ufeff".encode(name): name
+    for name in ("utf-32le", "utf-32be", "utf-16le", "utf-16be", "utf-8")
+}
 
 
 @contextmanager
 def opened_text(path: Path, encoding: str | None = None) -> Iterator[TextIOWrapper]:
     """Open it as UTF-8, or as its byte-order mark or `encoding` says. Lines end in a line feed."""
-    from bs4.dammit import EncodingDetector
-
     check_size(path)
     with path.open("rb") as file:
         start = file.read(4)
-        rest, marked = EncodingDetector.strip_byte_order_mark(start)
-        encoding = marked or encoding or "utf-8"
-        file.seek(len(start) - len(rest))
+        mark = next(filter(start.startswith, _MARKS), b"")
+        encoding = _MARKS.get(mark) or encoding or "utf-8"
+        file.seek(len(mark))
         try:
             text = TextIOWrapper(file, encoding)
         except LookupError as error:

@@ -61,7 +61,7 @@ class Grid:
     # What parts the cells of a text file whose fields are quoted.
     separator: str | None = None
     # In a labelling tool's export, the columns that hold the choices which people made.
-    questions: tuple[int, ...] = ()
+    questions: tuple[int, ...] | None = None
     # doccano exports a file for each annotator, or one called "all".
     is_one_persons: bool = False
 

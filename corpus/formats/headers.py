@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from corpus.formats.values import plain_name
+from corpus.formats.values import is_label, parse_label, plain_name
 from corpus.text.spelling import without_diacritics
 
 # How far down the header may be.
@@ -48,17 +48,21 @@ _NEVER_LABELS = re.compile(
 # A model's opinion is nobody's label.
 _OF_A_MODEL = re.compile(
     r"\b(pred|predict\w*|prob|proba\w*|suggest\w*|pre ?label\w*|auto|model|machine|llm|bert|phobert"
-    r"|(chat)?gpt\w*|gemini|claude|goi y|du doan|mo hinh|tu dong|nhan may)\b"
+    r"|(chat)?gpt\w*|gemini|claude|goi y|du doan|mo hinh|tu dong|nhan may|silver|pseudo|weak|svm"
+    r"|mbert|roberta|xlm\w*|llama\w*|qwen\w*|classifier)\b"
 )
 # The final label, if it follows the annotators; in other sheets it says whether they agree.
 _SETTLED = re.compile(
     r"final.*|settled|consensus|majority|agreed?|adjudicat.*|decision|resolved|thongnhat|dongthuan"
-    r"|chot|ketluan|quyetdinh|phanxu|cuoicung|ketquacuoi(cung)?"
+    r"|chot|ketluan|quyetdinh|phanxu|cuoicung|ketquacuoi(cung)?|trongtai|dongy|sualai|corrected"
 )
+_REMARKS = re.compile(r"\b(notes?|comments?|remarks?|reasons?|ghi chu|nhan xet|ly do|tags?)\b")
 _LABEL_WORD = re.compile(r"\b(label\w*|nhan|gold|answer|human|ket qua|paraphrase|dong nghia)\d*\b")
 _ANNOTATOR_PREFIX = re.compile(r"(annotator|ann|rater|coder|nguoi|label|nhan).+")
 _REMARK = re.compile(
-    r"^(?:fields|meta|metadata|input|inputs|paraphrases|pairs)\.|\s*[(\[（].*[)\]）]\s*$"
+    r"^(?:fields|meta|metadata|inputs?|answer|paraphrases|pairs|annotations|votes)\."
+    r"|\s*[(\[（].*[)\]）]\s*$",
+    re.IGNORECASE,
 )
 
 
@@ -84,7 +88,18 @@ def columns_named(role: str, cells: Sequence[str]) -> list[int]:
 
 
 def may_hold_labels(name: str) -> bool:
-    return not (_NEVER_LABELS.fullmatch(plain_name(name)) or _OF_A_MODEL.search(_words(name)))
+    # In capitals only, since "Ái" is a name.
+    is_a_models = _OF_A_MODEL.search(_words(name)) or "AI" in re.split(r"[\W_]+", name)
+    return not (is_a_models or _NEVER_LABELS.fullmatch(plain_name(name)) or _means_no(name))
+
+
+def _means_no(name: str) -> bool:
+    """Say whether the name is like `Không` or `not_paraphrase`, under which a 1 means no."""
+    return len(name) > 3 and is_label(name) and parse_label(name) == 0
+
+
+def names_remarks(name: str) -> bool:
+    return bool(_REMARKS.search(_words(name)))
 
 
 def may_be_settled(name: str) -> bool:
@@ -106,7 +121,7 @@ def names_an_annotator(name: str) -> bool:
 
 def annotator_name(column: str) -> str:
     """Return the person in a column's name: `An` for `label_An`, `Nhãn của An` or `Nhãn (An)`."""
-    prefixed = re.fullmatch(r"(?:label|nhãn|nhan)(?: của| by)?[\s_:(-]+(\D.*?)\)?", column, re.I)
+    prefixed = re.fullmatch(r"(?:labels?|nhãn|nhan)(?: của| by)?[\s_:.(-]+(\D.*?)\)?", column, re.I)
     return prefixed[1] if prefixed else column
 
 
@@ -116,4 +131,5 @@ def _names(cells: Sequence[str]) -> list[str]:
 
 
 def _words(name: str) -> str:
-    return re.sub(r"[\W_]+", " ", without_diacritics(name)).strip()
+    parted = re.sub(r"(?<=[a-z]{3})(?=[A-Z][a-z])", " ", name)  # modelLabel
+    return re.sub(r"[\W_]+", " ", without_diacritics(parted)).strip()

@@ -29,7 +29,7 @@ FORMATS = {
     "csv": Format("CSV", (".csv",), delimited.read, partial(delimited.write, separator=",")),
     "xlsx": Format("Excel", (".xlsx", ".xlsm"), workbook.read, workbook.write),
     "jsonl": Format(
-        "JSON Lines", (".jsonl", ".ndjson", ".json"), json_records.read, json_records.write
+        "JSON Lines", (".jsonl", ".ndjson", ".json", ".jl"), json_records.read, json_records.write
     ),
     "parquet": Format("Parquet", (".parquet", ".pq"), parquet.read, parquet.write),
     "vnpara": Format("vnPara", (), vnpara.read, vnpara.write),

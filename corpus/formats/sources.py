@@ -117,7 +117,9 @@ def _grids(path: Path, options: ReadOptions) -> list[Grid]:
         return vnpara.read(path, options)
     if vnpara.column_of(path) and len(vnpara.files_in(path.parent)) > 1:
         return vnpara.read(path.parent, options)
-    if path.suffix.lower() in (".xls", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".gz"):
+    if path.suffix.lower() in (".gz", ".bz2", ".xz", ".7z", ".rar", ".tar"):
+        raise UserError(_("Unpack {file}, and give the file inside.", file=path.name))
+    if path.suffix.lower() in (".xls", ".ods", ".numbers", ".doc", ".docx", ".pdf"):
         raise UserError(
             _("Cannot read {suffix} files. Save the table as xlsx or CSV.", suffix=path.suffix)
         )

@@ -85,7 +85,7 @@ class Incoming:
         notes, swapped = self.notes, row.key1 != entry.row.key1
         if self.as_votes:
             notes.dropped["no_label"] += not row.votes
-        elif row is not entry.row:
+        elif row is not entry.row and all(key in entry.votes for key, *_given in row.votes):
             notes.dropped["repeated"] += 1
         for key, *given in row.votes:
             vote = Answer(*given).turned(swapped)

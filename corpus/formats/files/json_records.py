@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import IO, Any
@@ -10,12 +10,14 @@ from typing import IO, Any
 from corpus.errors import UserError
 from corpus.formats.decoding import count_lines, opened_text
 from corpus.formats.grid import Grid, ReadOptions, Table, Unit
+from corpus.formats.headers import sentence_columns
 from corpus.formats.limits import MAX_RECORD_CHARACTERS, check_shape, record_too_long
 from corpus.formats.tools.records import Records, grid_of_records
+from corpus.formats.values import parse_split
 from corpus.language import _
 
 # The keys under which an object may hold all the records.
-_WRAPPERS = ("data", "pairs", "articles", "items")
+_WRAPPERS = ("data", "pairs", "articles", "items", "results", "records", "rows")
 _WRAPPED_ARRAY = re.compile(rf'"(?:{"|".join(_WRAPPERS)})"\s*:\s*(?=\[)')
 _SPACE = re.compile(r"[ \t\n]*")
 _decode = json.JSONDecoder(strict=False).raw_decode
@@ -50,17 +52,42 @@ def _values(path: Path, encoding: str | None) -> Generator[tuple[Unit, int, Any]
                     raise text.invalid("Extra data")
                 return
             line, value = text.line(), text.value()
-            if is_first and (items := _array_in(value)) is not None and not text.next_character():
+            is_alone = is_first and isinstance(value, dict) and not text.next_character()
+            if is_alone and (items := _records_in(value)) is not None:
                 yield from (("record", *item) for item in enumerate(items, 1))
             else:
                 yield "line", line, value
             is_first = False
 
 
-def _array_in(value: Any) -> list[Any] | None:
-    held = (value[key] for key in _WRAPPERS if isinstance(value, dict) and key in value)
-    items = next(held, None)
-    return items if isinstance(items, list) else None
+def _records_in(whole: dict[str, Any]) -> list[Any] | None:
+    """Return the records of a file that is one object, or None if that is a record itself."""
+    items = next((whole[key] for key in _WRAPPERS if key in whole), None)
+    if isinstance(items, list):
+        names = whole.get("columns")  # pandas, with orient="split"
+        is_table = isinstance(names, list) and all(isinstance(row, list) for row in items)
+        return [_record(whole["columns"], row) for row in items] if is_table else items
+    parts = list(whole.values())
+    if parts and all(isinstance(part, list) for part in parts):
+        if all(map(parse_split, whole)):
+            named = ((split, one) for split in whole for one in whole[split])
+            return [
+                {"split": split, **one} if isinstance(one, dict) else one for split, one in named
+            ]
+        if sentence_columns(list(whole)) and len(set(map(len, parts))) == 1:
+            return [_record(whole, row) for row in zip(*parts, strict=True)]
+    elif parts and all(isinstance(part, dict) and part for part in parts):
+        # pandas saves a column at a time, with the rows' numbers as keys.
+        if all(part.keys() == parts[0].keys() for part in parts) and "".join(parts[0]).isdecimal():
+            return [_record(whole, (part[row] for part in parts)) for row in parts[0]]
+        are_alike = len(parts) > 1 and all(parts[0].keys() & part.keys() for part in parts)
+        if are_alike and not sentence_columns(list(whole)):
+            return [{"key": key, **one} for key, one in whole.items()]
+    return None
+
+
+def _record(names: Iterable[object], values: Iterable[object]) -> dict[str, object]:
+    return dict(zip(map(str, names), values, strict=False))
 
 
 class _Text:

@@ -5,14 +5,16 @@ import re
 import traceback
 import zipfile
 import zlib
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from corpus.errors import UserError
-from corpus.formats.grid import Grid, ReadOptions, Table, cell_text
+from corpus.formats.grid import Grid, ReadOptions, Rows, Table, cell_text
 from corpus.formats.headers import TITLE_ROWS, sentence_columns
 from corpus.formats.limits import MAX_WORKBOOK_CELLS, check_size, check_unpacked_size
+from corpus.formats.tools.records import grid_of_table
 from corpus.formats.values import parse_split, plain_name
 from corpus.language import _
 
@@ -42,15 +44,21 @@ def read(path: Path, options: ReadOptions) -> list[Grid]:
             )
         )
     return [
-        Grid(
+        _grid(
             f"{path.name} ({name})" if len(sheets) > 1 else path.name,
-            ((number, list(map(cell_text, row))) for number, row in enumerate(sheets[name], 1)),
-            "row",
-            title=name if len(chosen) > 1 else path.stem,
-            size=len(sheets[name]),
+            name if len(chosen) > 1 else path.stem,
+            sheets[name],
         )
         for name in chosen
     ]
+
+
+def _grid(name: str, title: str, values: list[list[object]]) -> Grid:
+    def rows() -> Rows:
+        return ((number, list(map(cell_text, row))) for number, row in enumerate(values, 1))
+
+    top = [cells for _number, cells in islice(rows(), TITLE_ROWS) if any(cells)]
+    return grid_of_table(Grid(name, rows(), "row", title=title, size=len(values)), top, rows)
 
 
 def _sheets(path: Path) -> dict[str, list[list[object]]]:

@@ -182,6 +182,9 @@ class AnswerReader:
     def _label(self, number: int, value: str) -> int | None:
         if (word := fold(value)) in self._given:
             return self._given[word]
+        # A rejection in Prodigy reads so.
+        if (opposite := self._given.get(word.removeprefix("not "))) is not None:
+            return 1 - opposite
         with suppress(ValueError):
             if word not in self._unclear:
                 return parse_label(value)

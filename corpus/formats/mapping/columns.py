@@ -25,6 +25,8 @@ class Columns:
     # The columns that each hold one person's labels, with that person's name.
     annotators: dict[int, str] = field(default_factory=dict)
     ignored: set[int] = field(default_factory=set)
+    # Those that could hold labels, but are empty in the sampled rows.
+    still_empty: set[int] = field(default_factory=set)
     warnings: list[str] = field(default_factory=list)
     # What the user must say before the table can be read.
     question: str | None = None

@@ -27,7 +27,11 @@ class LabelColumns:
         columns, options = self._columns, self._options
         if options.label != "":
             self._find_relation_and_tags()
-        if self._grid.questions:
+        if options.label is None and columns.has_header and not columns.annotators:
+            titled = (i for i in self._free() if not columns.names[i].isdecimal())
+            empty = (place for place in titled if not any(self._values[place]))
+            columns.still_empty = {i for i in empty if not headers.names_remarks(columns.names[i])}
+        if self._grid.questions is not None:
             if options.label is None and not columns.annotators:
                 self._choose_question()
             return
@@ -53,13 +57,22 @@ class LabelColumns:
     def _choose_question(self) -> None:
         """Choose among a tool's questions. A field of the task is nobody's answer."""
         columns = self._columns
-        asked = [place for place in self._grid.questions if place in columns.unused()]
+        asked = [place for place in self._grid.questions or () if place in columns.unused()]
         in_given_words = [place for place in asked if self._share(place, self._words) > 0]
-        chosen = in_given_words or columns.named("label", asked) or asked
+        named = [place for place in asked if headers.mentions_labels(columns.names[place])]
+        chosen = in_given_words or named or asked
         if len(chosen) > 1:
             self._ask(chosen)
         elif chosen:
             columns.roles["label"] = chosen[0]
+        elif own := columns.named("label", columns.unused()):
+            columns.question = _(
+                "{file}: nobody has answered these tasks, and the field {name} came with them. If "
+                "people gave these labels, choose it with --label. If not, leave it out with "
+                "--ignore.",
+                file=self._grid.name,
+                name=columns.names[own[0]],
+            )
 
     def _take_named(self, role: str) -> None:
         named = self._columns.named(role, self._columns.unused())
@@ -126,10 +139,27 @@ class LabelColumns:
             if "annotator" not in columns.roles or label is None:
                 columns.roles["label"] = columns.roles.pop("final")
         elif label is not None:
-            if rivals := [place for place in columns.unused() if self._rivals(place, label)]:
+            if rivals := [place for place in self._free() if self._rivals(place, label)]:
                 self._ask([label, *rivals])
+            elif others := [i for i in likely if self._labels(i) != self._labels(label)]:
+                message = _(
+                    "{file}: took the labels from {name}, and did not read {names}. If that is "
+                    "wrong, choose with --label or --annotator-column.",
+                    file=self._grid.name,
+                    name=names[label],
+                    names=columns.listed(others),
+                )
+                columns.warnings.append(message)
         elif len(likely) > 1:
             self._ask(likely)
+        elif likely and (partner := self._empty_partner(likely[0])):
+            columns.question = _(
+                "{file}: are the labels in {name} final, or one annotator's beside the empty "
+                "column {other}? Choose with --label, or give both with --annotator-column.",
+                file=self._grid.name,
+                name=names[likely[0]],
+                other=names[partner],
+            )
         elif likely:
             columns.roles["label"] = likely[0]
             message = _(
@@ -141,6 +171,13 @@ class LabelColumns:
             columns.warnings.append(message)
         elif "relation" not in columns.roles:
             self._explain_no_label()
+
+    def _empty_partner(self, place: int) -> int | None:
+        """Return the column beside this one that a second annotator may have yet to fill."""
+        columns = self._columns
+        if "annotator" in columns.roles or headers.mentions_labels(columns.names[place]):
+            return None
+        return next((i for i in (place + 1, place - 1) if i in columns.still_empty), None)
 
     def _explain_no_label(self) -> None:
         columns, names = self._columns, self._columns.names
@@ -173,16 +210,17 @@ class LabelColumns:
     def _rivals(self, place: int, label: int) -> bool:
         """Say whether this column, and not the one called `label`, could hold the labels."""
         name = self._columns.names[place]
-        if not headers.may_hold_labels(name) or self._labels(place) == self._labels(label):
-            return False
-        if headers.names_a_flag(name):
+        if self._labels(place) == self._labels(label) or headers.names_a_flag(name):
             return False
         if "annotator" not in self._columns.roles:
             return self._holds_labels(place) and (
                 headers.mentions_labels(name) or not any(self._values[label])
             )
         # Label Studio's CSV puts a task's old label beside each person's answer.
-        is_answer = self._has_few_values(place) and self._varies_by_person(place)
+        kinds = [len(set(self._values[i]) - {""}) for i in (label, place)]
+        is_answer = kinds == [1, 2] or (
+            self._has_few_values(place) and self._varies_by_person(place)
+        )
         return self._holds_labels(place) or (
             is_answer
             and "annotation_id" in self._columns.names
@@ -218,8 +256,11 @@ class LabelColumns:
         return [place for place in free if headers.may_be_settled(names[place])]
 
     def _free(self) -> list[int]:
-        names = self._columns.names
-        return [place for place in self._columns.unused() if headers.may_hold_labels(names[place])]
+        """Return the unread columns whose names allow labels. A "score" in words is a label."""
+        columns, unused = self._columns, self._columns.unused()
+        scores = (i for i in columns.named("score", unused) if self._holds_labels(i))
+        in_words = [i for i in scores if any(map(str.isalpha, self._values[i]))]
+        return [i for i in unused if i in in_words or headers.may_hold_labels(columns.names[i])]
 
     def _likely(self) -> list[int]:
         has_label = "label" in self._columns.roles or "final" in self._columns.roles

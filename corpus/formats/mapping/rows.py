@@ -51,9 +51,12 @@ class Row(NamedTuple):
 
 
 def one_for_each_item(columns: Columns, cells: Cells) -> list[Cells]:
-    """Return a row for each sentence in a list of paraphrases, or else the row itself."""
+    """Return a row for each item in a list of paraphrases or of answers, or else the row itself."""
     places = [place for place in columns.sentences or () if place < len(cells)]
     lists = {place: items for place in places if (items := _sentences_in(cells[place]))}
+    place = columns.roles.get("annotator", len(cells))
+    if not lists and place < len(cells) and isinstance(people := cells[place], ListCell):
+        lists = {place: people.items} if people.items else {}
     # The fields of a list of objects are columns with one prefix, and run in parallel.
     prefixes = {columns.names[place].rpartition(".")[0] or place for place in lists}
     if len(prefixes) != 1:
@@ -99,11 +102,15 @@ class RowReader:
         self._width = len(columns.names)
         self._answers = AnswerReader(source, columns, sample, options, notes, votes=votes)
         self._votes_needed = min(2, len(columns.annotators))
+        self._watched = columns.still_empty - columns.uses().keys()
+        self._gives_lists = source.grid.header is not None
 
     def read(self, number: int, cells: Cells) -> list[Row]:
         """Return the row's pair, none if it is left out, or several if it lists paraphrases."""
         if not is_filled(cells):
             return []
+        if not self._gives_lists and "[" not in "".join(cells):  # the usual row, and far quicker
+            return [row] if (row := self._row(number, cells)) else []
         rows = (self._row(number, one) for one in one_for_each_item(self._columns, cells))
         return [row for row in rows if row]
 
@@ -126,6 +133,9 @@ class RowReader:
         if reason := self._reason_to_drop(cells, first, second):
             self._notes.drop(self._grid, number, reason)
             return None
+        for place in self._watched:
+            if is_label(cells[place]):
+                raise self._late_labels(number, place)
         final, votes = self._answers.read(number, cells)
         answer = final
         if final is None and len(votes) >= self._votes_needed:
@@ -207,6 +217,16 @@ class RowReader:
         if is_spreadsheet_error(first) or is_spreadsheet_error(second):
             return SPREADSHEET_ERROR
         return NOT_A_PAIR if self.repeats_header(cells) else None
+
+    def _late_labels(self, number: int, place: int) -> UserError:
+        return UserError(
+            _(
+                "{place}: labels begin here in the column {name}, which was empty above. Say what "
+                "it is with --label, --final or --annotator-column, or leave it out with --ignore.",
+                place=self._grid.place(number),
+                name=self._columns.names[place],
+            )
+        )
 
     def _misshapen(self, number: int, given: int) -> UserError:
         return UserError(

@@ -15,8 +15,15 @@ _FLAT_KEY = re.compile(r"(.+)\.responses(?:\.users|\.status)?")
 
 def matches(record: Record) -> bool:
     return isinstance(record.get("fields"), dict) or any(
-        key.endswith((".responses", ".suggestion", "-suggestion")) for key in record
+        key.endswith((".responses", ".suggestion", "-suggestion", "annotation_agent"))
+        or _are_responses(value)
+        for key, value in record.items()
     )
+
+
+def _are_responses(value: Any) -> bool:
+    first = value[0] if isinstance(value, list) and value else None
+    return isinstance(first, dict) and {"user_id", "value"} <= first.keys()
 
 
 def flatten(record: Record) -> list[Record]:
@@ -33,9 +40,16 @@ def flatten(record: Record) -> list[Record]:
 
 def _responses(record: Record) -> Iterator[tuple[str, Any, Any, Any]]:
     """Yield the question, the person, the answer and its status."""
-    # Version 1 keeps a question's responses under its bare name, beside `name-suggestion`.
-    nested = {key: value for key, value in record.items() if f"{key}-suggestion" in record}
-    for name, responses in (record.get("responses") or nested).items():
+    # Version 1 has three layouts: one `annotation`, a list of responses with all of a person's
+    # `values`, and each question's responses under its bare name.
+    if "annotation_agent" in record:
+        status = str(record.get("status")).lower()
+        yield "annotation", record["annotation_agent"], record.get("annotation"), status
+    nested = record.get("responses") or {k: v for k, v in record.items() if _are_responses(v)}
+    for one in nested if isinstance(nested, list) else ():
+        for name, answer in (one.get("values") or {}).items():
+            yield name, one.get("user_id"), answer.get("value"), one.get("status")
+    for name, responses in nested.items() if isinstance(nested, dict) else ():
         for one in responses or ():
             yield name, one.get("user_id"), one.get("value"), one.get("status")
     for key in (key for key in record if key.endswith(".responses")):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from corpus.formats.tools.answers import Question, Record, row_for_each
+from corpus.formats.tools.answers import Question, Record, row_for_each, with_sentences
 
 
 def matches(record: Record) -> bool:
@@ -15,7 +15,7 @@ def flatten(task: Record) -> list[Record]:
     done = [one for one in annotations if one.get("result") and not one.get("was_cancelled")]
     done.sort(key=lambda annotation: annotation.get("updated_at") or "")
     latest = {_person(one): dict(map(_answer, one["result"])) for one in done}
-    return row_for_each(task["data"], latest)
+    return row_for_each(with_sentences(task["data"]), latest)
 
 
 def _person(annotation: Record) -> str:

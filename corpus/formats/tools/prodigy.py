@@ -21,8 +21,11 @@ def _said(task: Record) -> object:
     if task["answer"] == "ignore":
         return None
     accepted = task["answer"] == "accept"
-    if "accept" in task or "options" in task:
-        return task.get("accept") if accepted else None
+    if isinstance(task.get("accept"), list) or "options" in task:
+        # A number is only an option's place in the list, and 0 may well be "Paraphrase".
+        texts = {one.get("id"): one.get("text") for one in task.get("options") or ()}
+        chosen = task.get("accept", ()) if accepted else ()
+        return [texts.get(one) or one if isinstance(one, int) else one for one in chosen]
     proposed = cell_text(task.get("label")) or "yes"
     if accepted:
         return proposed

@@ -17,6 +17,8 @@ from corpus.language import _
 TOOLS = (label_studio, prodigy, argilla, doccano)
 Records = Generator[tuple[int, Any], None, None]
 _DEEPEST = 3
+# These show an export, even if nobody has answered. A file made for a tool to import lacks them.
+_KEYS_OF_ANSWERS = {"annotations", "completions", "responses"}
 
 
 def grid_of_records(
@@ -24,18 +26,24 @@ def grid_of_records(
 ) -> Grid:
     """Read the records once to learn their fields. The grid's rows read them again."""
     tools: set[ModuleType | None] = set()
+    is_export = False
 
     def flat_records() -> Records:
-        tool_of_keys: dict[tuple[str, ...], ModuleType | None] = {}
+        nonlocal is_export
+        plain_shapes: set[tuple[object, ...]] = set()
         with closing(records()) as numbered:
-            for number, record in numbered:
+            for number, item in numbered:
                 try:
-                    # Most files are no tool's, and one look at a record's keys shows that.
-                    keys = tuple(record.keys())
-                    tool = tool_of_keys[keys] if keys in tool_of_keys else _tool_of(record)
-                    if tool is None and len(tool_of_keys) < 100 and "answer" not in record:
-                        tool_of_keys[keys] = None
+                    record = _numbered(item) if isinstance(item, list) else item
+                    # Most files are no tool's, and a record's keys and types show that at once.
+                    shape = (*record.keys(), *map(type, record.values()))
+                    tool = None if shape in plain_shapes else _tool_of(record)
+                    is_telling = "answer" not in record and list not in shape
+                    if tool is None and is_telling and len(plain_shapes) < 100:
+                        plain_shapes.add(shape)
                     tools.add(tool)
+                    if tool in (label_studio, argilla):
+                        is_export |= not _KEYS_OF_ANSWERS.isdisjoint(record)
                     rows = tool.flatten(record) if tool else [record]
                 except (AttributeError, LookupError, TypeError) as error:
                     raise _not_a_record(place_in(name, unit, number)) from error
@@ -63,8 +71,12 @@ def grid_of_records(
     header = [f"task.{key}" if key in asked else key for key in plain] + list(asked)
     every = dict(enumerate(asked.values(), len(plain)))
     questions = tuple(place for place, key in every.items() if key.is_choice) or tuple(every)
-    grid = Grid(name, rows(), unit, header, title, size, questions=questions)
-    return replace(grid, is_one_persons=doccano in tools)
+    grid = Grid(name, rows(), unit, header, title, size, is_one_persons=doccano in tools)
+    return replace(grid, questions=questions if asked or is_export else None)
+
+
+def _numbered(cells: list[Any]) -> Record:
+    return {str(number): cell for number, cell in enumerate(cells, 1)}
 
 
 def grid_of_table(grid: Grid, top: Sequence[Cells], rows: Callable[[], Rows]) -> Grid:

@@ -138,6 +138,61 @@ def test_label_studio_is_asked_which_question_and_a_tasks_own_label_is_no_vote(t
     assert read(tmp_path / "a.json", **words) == ([], {"1": [1, 0, 1], "2": [1, 0, 1]})
 
 
+def argilla_answer(label):
+    return {"user_id": "An", "status": "submitted", "value": label}
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        lambda label: {"annotation": label, "annotation_agent": "An", "multi_label": False},
+        lambda label: {"q": [argilla_answer(label)]},
+        lambda label: {
+            "fields": {},
+            "responses": [{"user_id": "An", "values": {"q": argilla_answer(label)}}],
+        },
+        lambda label: {"annotations": [{"annotator": "An", "label": label}]},
+        lambda label: {
+            "options": [{"id": 0, "text": "Paraphrase"}, {"id": 1, "text": "Not paraphrase"}],
+            "accept": [1 - label],
+            "answer": "accept",
+            "_annotator_id": "An",
+        },
+    ],
+)
+def test_further_layouts_of_a_persons_answers(tmp_path, fields):
+    pairs = zip(FOUR, RIGHT, strict=True)
+    tasks = [{"text1": a, "text2": b, **fields(label)} for (a, b, _), label in pairs]
+    assert read(write_jsonl(tmp_path / "a.jsonl", tasks)) == ([], {"An": RIGHT})
+
+
+def test_prodigy_in_a_workbook_and_in_the_labs_own_words(tmp_path):
+    table = pd.read_json(INPUTS / "prodigy-reject.jsonl", lines=True).assign(label="TƯƠNG ĐƯƠNG")
+    table.to_excel(tmp_path / "a.xlsx")
+    assert read(tmp_path / "a.xlsx", yes=["tương đương"]) == ([], {"cap-lan": RIGHT})
+
+
+def test_the_label_that_came_with_unanswered_tasks_is_questioned(tmp_path):
+    tasks = [{"data": {"text1": a, "text2": b, "label": 1}, "annotations": []} for a, b, _ in FOUR]
+    with pytest.raises(UserError, match="nobody has answered"):
+        read(write_jsonl(tmp_path / "a.jsonl", tasks))
+    assert read(tmp_path / "a.jsonl", label="label") == ([1] * 4, {})
+
+
+@pytest.mark.parametrize("orient", ["columns", "index", "split", "values", "list"])
+def test_json_as_pandas_saves_it(tmp_path, orient):
+    table = pd.read_csv(sheet(tmp_path, label=RIGHT), sep="\t")
+    text = json.dumps(table.to_dict(orient)) if orient == "list" else table.to_json(orient=orient)
+    (tmp_path / "a.json").write_text(text)
+    assert read(tmp_path / "a.json") == (RIGHT, {})
+
+
+def test_labels_that_begin_below_the_sampled_rows_are_not_passed_over(tmp_path, monkeypatch):
+    monkeypatch.setattr("corpus.formats.reading.SAMPLE_ROWS", 3)
+    with pytest.raises(UserError, match="line 5: labels begin here in the column Tú"):
+        read(sheet(tmp_path, label=RIGHT, Tú=["", "", "", 1]))
+
+
 OTHER = [0, 0, 1, 1]
 
 
@@ -154,6 +209,16 @@ OTHER = [0, 0, 1, 1]
         ({"label": RIGHT, "human_label": OTHER}, "label, human_label"),
         ({"Người 1": RIGHT, "Người 2": OTHER, "Cô Hà": RIGHT}, "is the column Cô Hà the final"),
         ({"label": list("cnnc")}, "the label “c”"),
+        ({"An": RIGHT, "svm": OTHER, "AI": OTHER, "modelLabel": OTHER}, (RIGHT, {})),
+        ({"Không": [0, 1, 0, 1], "Có": RIGHT}, (RIGHT, {})),
+        ({"similarity": ["yes", "no"] * 2}, (RIGHT, {})),
+        ({"An": RIGHT, "Ghi chú": [""] * 4}, (RIGHT, {})),
+        ({"An": RIGHT, "Tú": [""] * 4}, "beside the empty column Tú"),
+        ({"Nhãn": OTHER, "Sửa lại": [1, "", "", 0]}, "Nhãn, Sửa lại"),
+        (
+            {"annotation_id": range(4), "annotator": [1] * 4, "label": [1] * 4, "y": list("abab")},
+            "label, y",
+        ),
     ],
 )
 def test_columns_of_ones_and_zeros(tmp_path, columns, expected):

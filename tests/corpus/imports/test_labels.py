@@ -121,7 +121,7 @@ def test_two_files_that_number_their_groups_alike_stay_apart_but_leak_nothing(br
 
 def test_a_column_of_very_few_groups_is_pointed_out(bring):
     rows = [(*row, "A") for row in numbered_rows(30)]
-    assert "only 1 groups" in bring(rows, "group", "--dry-run")["warnings"][0]
+    assert "only 1 group" in bring(rows, "group", "--dry-run")["warnings"][0]
 
 
 def test_a_stray_quotation_mark_does_not_part_two_sentences(bring, workspace):
