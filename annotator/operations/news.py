@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Any
 from pydantic import Field
 
 from annotator.operations.base import AsJob, Call, Params, operation
+from annotator.operations.wording import in_callers_words
 from corpus.errors import UserError
+from corpus.formats.grid import ReadOptions
 from corpus.language import N_, _
 from corpus.workspace import Workspace
 from corpus.workspace.jobs import list_jobs
@@ -132,19 +134,22 @@ def demo(call: Call, params: Params) -> dict[str, Any]:
 class ImportArticlesParams(Params):
     paths: list[Path] = Field(min_length=1)
     encoding: str | None = None
+    sheet: str | None = None
     # The columns that the lead has named for `text`, `url` and so on. "" leaves a field unread.
     columns: dict[ArticleField, str] = Field(default_factory=dict)
 
     def read(self) -> list["ArticleFile"]:
         from crawler.articles.files import read_articles
 
-        return [read_articles(p, encoding=self.encoding, chosen=self.columns) for p in self.paths]
+        options = ReadOptions(encoding=self.encoding, sheet=self.sheet)
+        return [read_articles(path, options, self.columns) for path in self.paths]
 
 
 @operation(role="administrator", reveals_labels=False)
 def article_columns(call: Call, params: ImportArticlesParams) -> dict[str, ArticleField | None]:
     """Return what an import would read each column as, or None. Stores nothing."""
-    return _uses(params.read())
+    with in_callers_words(call):
+        return _uses(params.read())
 
 
 @operation(

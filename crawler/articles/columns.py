@@ -23,18 +23,19 @@ FIELDS: dict[Field, str] = {
 # The names that scrapers and people give each field, the most telling first.
 _NAMES: dict[Field, str] = {
     "text": "text content body maintext articlebody fulltext noidung paragraphs sentences "
-    "article document baiviet vanban",
+    "article document baiviet vanban plaintext",
     "summary": "summary sapo lead description abstract tomtat mota",
     "title": "title headline tieude",
     "url": "url link href duongdan lienket diachi",
     "published": "published publishedat publisheddate publishdate datepublished datepublish "
-    "pubdate publishtime publishedtime date datetime ngaydang ngay thoigian timestamp time",
+    "pubdate publishtime publishedtime date datetime ngaydang ngay thoigian timestamp time "
+    "publish publishingdate publicationdate postedat",
     "outlet": "outlet source publisher domain hostname nguon bao",
 }
 _PART_OF_A_TEXT = re.compile("text|content|body|noidung|markdown|html")
-_PART_OF_AN_ADDRESS = re.compile("url|link|source|nguon|canonical")
+_PART_OF_AN_ADDRESS = re.compile("ur[il]|link|source|nguon|canonical")
 _OF_SOMETHING_ELSE = re.compile("image|img|thumb|photo|video|author|comment|caption|tag|categor")
-_PAGE_ADDRESS = re.compile(r"\s*https?://[^/\s]+/\S")
+_PAGE_ADDRESS = re.compile(r"\s*https?://[^/\s]+/\S+(?<!\.jpg|\.png)\s*")
 # Less than this is a type or a count, as under `content_type`.
 _SHORTEST_TEXT = 40
 
@@ -82,7 +83,8 @@ def _find(name: str, columns: Sequence[str]) -> list[str]:
 def _named(field: Field, columns: Sequence[str]) -> list[str]:
     """Match by name. A nested field such as `meta.url` counts only if no plain one matches."""
     names = _NAMES[field].split()
-    plain = [c for name in names for c in columns if plain_name(c) == name]
+    # WordPress keeps each text under `rendered`.
+    plain = [c for n in names for c in columns if plain_name(c.removesuffix(".rendered")) == n]
     own = [c for c in columns if not _OF_SOMETHING_ELSE.search(plain_name(c))]
     return plain or [c for name in names for c in own if plain_name(c.rpartition(".")[2]) == name]
 
@@ -101,12 +103,24 @@ def _likely(field: Field, columns: Sequence[str], records: Sequence[Cells]) -> l
     if field == "text":
         fitting = [c for c in called(_PART_OF_A_TEXT) if max(map(len, values(c))) >= _SHORTEST_TEXT]
     elif field == "url":
-        fitting = [c for c in called(_PART_OF_AN_ADDRESS) if _are_mostly_addresses(values(c))]
+        fitting = address_columns(columns, records)
+        fitting = [c for c in called(_PART_OF_AN_ADDRESS) if c in fitting] or fitting
     return fitting if len(fitting) == 1 else []
 
 
-def _are_mostly_addresses(values: Sequence[str]) -> bool:
-    return 2 * sum(bool(_PAGE_ADDRESS.match(value)) for value in values) > len(values)
+def address_columns(columns: Sequence[str], records: Sequence[Cells]) -> list[str]:
+    """Return the columns that mostly hold the addresses of pages."""
+
+    def fits(column: str) -> bool:
+        values = [record[column] for record in records if record.get(column)]
+        # A feed's or a section's address repeats.
+        return 2 * len(set(filter(_PAGE_ADDRESS.fullmatch, values))) > len(values)
+
+    return [c for c in columns if not _OF_SOMETHING_ELSE.search(plain_name(c)) and fits(c)]
+
+
+def names_a_field(name: str) -> bool:
+    return any(plain_name(name) in names.split() for names in _NAMES.values())
 
 
 def listed(columns: Sequence[str]) -> str:

@@ -17,7 +17,7 @@ from corpus.records import Progress
 from corpus.workspace import Workspace
 from crawler import reasons
 from crawler.articles.article import Article
-from crawler.articles.files import ARTICLE_SUFFIXES
+from crawler.articles.records import ARTICLE_SUFFIXES
 from crawler.articles.store import Imported, import_articles
 from crawler.crawl.filters import Filters
 from crawler.extract.page import MAX_PAGE_BYTES, charset_in, chunks_of_pages, extract_article

@@ -1,11 +1,12 @@
-"""Plain paragraphs from the text that scrapers save: HTML, Markdown, or a list printed as text."""
+"""Plain paragraphs from what scrapers save: HTML, Markdown, or lists of paragraphs and blocks."""
 
 import ast
 import html
+import json
 import re
 from contextlib import suppress
 
-from crawler.text.paragraphs import rejoined
+from crawler.text.paragraphs import ends_like_a_sentence, rejoined
 
 _BLOCKS = "p|div|article|section|h[1-6]|ul|ol|li|table|tr|td|figure|figcaption|blockquote"
 _BLOCK_TAG = re.compile(rf"</?(?:{_BLOCKS})(?:\s[^<>]*)?>", re.IGNORECASE)
@@ -13,46 +14,86 @@ _LINE_BREAK = re.compile(r"<br\b[^<>]*>", re.IGNORECASE)
 _INLINE_TAG = re.compile(r"</(?:a|b|i|u|em|strong|span|font|su[bp]|script)>|<img\s", re.IGNORECASE)
 _NOT_THE_STORY = "head, script, style, nav, footer, figcaption, h1, h2, h3, h4, h5, h6"
 _ENTITY = re.compile(r"&#?\w{2,8};")
+_ESCAPED_TAG = re.compile(r"&lt;(?:/\w+|br ?/?)&gt;", re.IGNORECASE)
+_CDATA = re.compile(r"<!\[CDATA\[|\]\]>")
+_ESCAPED_LETTERS = re.compile(r"(?:\\u[0-9a-fA-F]{4})+")
 
 _LINK_TARGET = r"\((?:[^()\s]|\([^()\s]*\)){1,2000}(?: \"[^\"\n]*\")?\)"
 _MARKDOWN = [
     (re.compile(pattern, re.MULTILINE), replacement)
     for pattern, replacement in (
+        (r"^```.*\n(?:(?!```).*\n){0,200}```", ""),  # code
+        (r"\[(img|caption|video|embed)\b[^\[\]]*\][^\[]*\[/\1\]", ""),  # forums and WordPress
+        (r"\[/?(?:b|i|u|url|size|color|font|center|quote)(?:=[^\[\]]*)?\]", ""),
         (r"^ {0,3}#{1,6} .*|^.+\n(?:={3,}|-{3,}) *$|^ *\|.*\| *$", ""),  # headings and tables
         (rf"!\[[^\[\]]*\]{_LINK_TARGET}", ""),  # pictures
-        (rf"^[ *+-]*\[[^\[\]]*\]{_LINK_TARGET} *$", ""),  # a link to another story
+        # A menu, or a link to another story.
+        (rf"^(?:(?:[ *+|>»-]*\[[^\[\]]*\]{_LINK_TARGET})+|https?://\S+)[ *]*$", ""),
         (rf"\[([^\[\]]*)\]{_LINK_TARGET}", r"\1"),
         (r"(?<!\*)\*{2,3}([^*\n]*\w[^*\n]*?)\*{2,3}(?!\*)", r"\1"),
         (r"(?<![\w*(])([*_]{1,2})(?=[\w\"“])([^*_\n]+)(?<! )\1(?![\w*])", r"\2"),
         (r"^> ", ""),
         (r"\\([-.!#*_()\[\]+])", r"\1"),
+        # Scrapy joins a list with commas when it writes CSV.
+        (r",(?<=\w\w[.!?],|\w[.!?][\"”],)(?=[A-ZĐÁÂĂÍÔỞƯÝ“][^\W\d]*[ ,])", "\n"),
     )
 ]
+# The sentence in which a news service cut the story short.
+_CUT_SHORT = re.compile(r"(?<![^.!?\n])[^.!?\n]*(?:\.\.\.)? ?\[(?:\+\d+ chars|…)\]\s*\Z")
 _STRING = re.compile(r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\"""")
+# The keys under which a block of a story holds its words, and the kinds of block that are no story.
+_BLOCK_TEXT = ("text", "content", "value", "paragraphs", "summary", "sapo", "body", "sections")
+_OTHER_BLOCKS = re.compile(
+    r"im(a)?g|photo|picture|figure|caption|video|head|title|^h\d|relat", re.I
+)
 
 
 def plain_paragraphs(text: str) -> list[str]:
     """Return a paragraph for each line, except where a sentence runs on into the next line."""
-    text = _list_items(text.strip())
+    text = _unprinted(text.strip())
     if "\n" not in text:
         text = text.replace("\\r\\n", "\n").replace("\\n", "\n")
-    text = _without_html(text)
+        text = _ESCAPED_LETTERS.sub(lambda letters: json.loads(f'"{letters[0]}"'), text)
+    text = _without_html(text.encode(errors="ignore").decode())
+    text = _CUT_SHORT.sub("", text) if "]" in text[-9:] else text
     for pattern, replacement in _MARKDOWN:
         text = pattern.sub(replacement, text)
     runs = re.split(r"\n\s*\n", "\n".join(text.splitlines()))
     return [one for run in runs for one in rejoined(filter(None, map(str.strip, run.split("\n"))))]
 
 
-def _list_items(text: str) -> str:
-    """Read a list as Python, numpy or JSON prints it into a cell: ['First.', 'Second.']."""
-    if text[:1] == "[" and re.fullmatch(r"\[[\s,]*\]", _STRING.sub("", text)):
-        with suppress(SyntaxError, ValueError):
-            items = "\n".join(ast.literal_eval(item) for item in _STRING.findall(text))
-            return items.encode(errors="ignore").decode()
+def text_in(value: object) -> str:
+    """Return the words in a list of paragraphs or blocks, with a line for each."""
+    if isinstance(value, dict):
+        is_story = not _OTHER_BLOCKS.search(str(value.get("type", "")))
+        return text_in([value[key] for key in value if key in _BLOCK_TEXT and is_story])
+    if not isinstance(value, list):
+        return value if isinstance(value, str) else ""
+    text = ""
+    for piece in filter(None, map(text_in, value)):
+        # A link or a bold word cuts a sentence into pieces, which keep their blanks.
+        is_cut = " " in (text[-1:], piece[0]) and not ends_like_a_sentence(text[-20:].rstrip())
+        text += piece if is_cut or not text else f"\n{piece}"
     return text
 
 
+def _unprinted(text: str) -> str:
+    """Read a list or an object as Python, numpy or JSON prints it into a cell."""
+    if text[:1] in ("[", "{") and re.fullmatch(r"[\[{][\s\w,.:\[\]{}-]*", _STRING.sub("", text)):
+        for read in (json.loads, ast.literal_eval):
+            with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+                # numpy parts the items by line breaks or blanks alone.
+                return text_in(read(_STRING.sub(_with_comma, text)))
+    return text
+
+
+def _with_comma(string: re.Match[str]) -> str:
+    following = string.string[string.end() : string.end() + 20].lstrip()
+    return string[0] + "," * following.startswith(("'", '"'))
+
+
 def _without_html(text: str) -> str:
+    text = _CDATA.sub("", html.unescape(text) if _ESCAPED_TAG.search(text) else text)
     if not any(tag.search(text) for tag in (_BLOCK_TAG, _LINE_BREAK, _INLINE_TAG)):
         return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     from bs4 import BeautifulSoup
@@ -62,4 +103,8 @@ def _without_html(text: str) -> str:
     soup = BeautifulSoup(_LINE_BREAK.sub("\n", text), "lxml")
     for tag in soup.select(_NOT_THE_STORY):
         tag.extract()
+    # A paragraph that is all one link leads to another story.
+    for link in soup.select("p > a:only-child, li > a:only-child"):
+        if link.parent and link.parent.get_text().strip() == link.get_text().strip():
+            link.extract()
     return soup.get_text()

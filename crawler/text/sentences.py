@@ -4,7 +4,12 @@ import re
 from bisect import bisect
 
 from corpus.text.spelling import display_text
-from crawler.text.abbreviations import ends_sentence, is_abbreviation, is_vietnamese_syllable
+from crawler.text.abbreviations import (
+    ends_sentence,
+    is_abbreviation,
+    is_vietnamese_syllable,
+    opens_sentence,
+)
 
 _STOP = re.compile(r"""(?P<marks>\./\.|[.?!…]+)(?P<closers>(?:["'’»)\]]| ?”)*\.?)(?P<space> ?)""")
 _TOKEN = re.compile(r"[^\W_]+(?:\.[^\W_]+)*$")
@@ -68,12 +73,17 @@ def _is_boundary(text: str, start: int, stop: re.Match[str]) -> bool:
 
 def _lacks_only_a_space(token: str, before: str, after: str) -> bool:
     """Accept "không quá nặng.Bản thân" and "năm 2025.Chủ", but not "tp.Huế" or "Man.Utd"."""
-    first = re.match(r"[^\W\d_]{2,}(?=[ ,])", after)
-    if first is None or is_abbreviation(token) or first[0].lower() in _DOMAIN_ENDINGS:
+    first = re.match(r"“?([^\W\d_]{2,}|[ỞÝ])(?=[ ,])(?: (\w+))?", after)
+    if first is None or (word := first[1]).lower() in _DOMAIN_ENDINGS:
         return False
-    if token.islower() and len(token) > 1 and is_vietnamese_syllable(token):
-        return first[0][0].isupper()
-    if not (first[0].istitle() and is_vietnamese_syllable(first[0])):
+    if token.endswith("HCM"):
+        return word.istitle() and opens_sentence(word, first[2] or "")
+    if is_abbreviation(token):
+        return False
+    is_year = re.fullmatch(r"(?:19|20)\d\d", token)
+    if is_year or (token.islower() and len(token) > 1 and is_vietnamese_syllable(token)):
+        return word[0].isupper()
+    if not (word.istitle() and is_vietnamese_syllable(word)):
         return False
     if not token:
         return before.endswith(('"', "”", ")", "%"))

@@ -34,7 +34,6 @@ def test_a_lead_imports_articles_tries_an_outlet_and_corrects_a_sentence(
     expect(page.get_by_text("The latest run found no new article.")).to_be_visible()
     settle(page)
     expect(page.get_by_text("The workspace has 1 topics.")).to_be_visible()
-    # SHOT1
 
     with Site(ARTICLES[3:5]) as site:
         page.get_by_role("tab", name="Outlets").click()
@@ -52,7 +51,6 @@ def test_a_lead_imports_articles_tries_an_outlet_and_corrects_a_sentence(
         page.get_by_role("button", name="Try them").click()
         expect(page.get_by_text(f"{site.host} works.")).to_be_visible()
         expect(page.get_by_text("cu.rss: not found")).to_be_visible()
-    # SHOT2
     page.get_by_role("button", name=f"Remove {site.host}").click()
     page.get_by_role("button", name="Remove it").click()
     expect(page.get_by_text(f"Removed {site.host}.")).to_be_visible()
@@ -66,5 +64,4 @@ def test_a_lead_imports_articles_tries_an_outlet_and_corrects_a_sentence(
     settle(page)
     page.get_by_text("History").first.click()
     expect(page.get_by_role("cell", name="Cầu đã thông xe sáng 12/3.")).to_be_visible()
-    # SHOT3
     assert faults(page) == []

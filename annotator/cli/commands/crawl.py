@@ -98,8 +98,11 @@ def import_saved_pages(**options: Any) -> Report:
 @import_group.command("articles")
 @click.argument("path", metavar="FILE", type=click.Path(path_type=Path))
 @click.option("--encoding", help="The encoding of text that is not UTF-8, such as cp1258.")
+@click.option("--sheet", help="The workbook's sheet.")
 @_column_options
-def import_article_file(path: Path, encoding: str | None, **columns: str | None) -> Report:
+def import_article_file(
+    path: Path, encoding: str | None, sheet: str | None, **columns: str | None
+) -> Report:
     """Import articles. One that is already stored is left out.
 
     FILE is JSON Lines with `text`, and optionally `url`, `title`, `summary` and `published`. It may
@@ -112,7 +115,8 @@ def import_article_file(path: Path, encoding: str | None, **columns: str | None)
     chosen = {field: column for field, column in columns.items() if column is not None}
     try:
         result = news.import_articles(
-            console_call(), {"paths": [path], "encoding": encoding, "columns": chosen}
+            console_call(),
+            {"paths": [path], "encoding": encoding, "sheet": sheet, "columns": chosen},
         )
     except UnclearColumn as error:
         raise UnclearColumn(f"{error} Name it with --text COLUMN.") from None

@@ -11,9 +11,10 @@ from annotator.web.visit import Visit
 from annotator.web.widgets.job_panel import start
 from annotator.web.widgets.uploads import keep_upload
 from corpus.errors import UserError
+from corpus.formats.options import TITLES
 from corpus.language import _
 from crawler.articles.columns import FIELDS, Field
-from crawler.articles.files import ARTICLE_SUFFIXES
+from crawler.articles.records import ARTICLE_SUFFIXES
 
 
 def upload_articles(visit: Visit) -> None:
@@ -27,12 +28,33 @@ def upload_articles(visit: Visit) -> None:
     paths = [_kept(visit, upload) for upload in uploads]
     tables = [path for path in paths if path.suffix.lower() in ARTICLE_SUFFIXES]
     pages = [path for path in paths if path not in tables]
-    columns = _ask_columns(visit, tables) if tables else {}
+    reading = {"paths": tables, **_ask_reading_options()} if tables else {}
+    columns = _ask_columns(visit, reading) if tables else {}
+    filters = ask_filters("pages") if pages else {}
     if st.button(_("Import and mine"), type="primary", disabled=not paths or columns is None):
         if tables:
-            start(visit, "import_articles", {"paths": tables, "columns": columns})
+            start(visit, "import_articles", reading | {"columns": columns})
         if pages:
-            start(visit, "import_pages", {"paths": pages})
+            start(visit, "import_pages", {"paths": pages, **filters})
+
+
+def ask_filters(key: str) -> dict[str, object]:
+    """Return the days and words by which a crawl or an import of pages keeps articles."""
+    with st.container(horizontal=True):
+        since = st.date_input(_("First day"), None, format="DD/MM/YYYY", key=f"{key}-since")
+        until = st.date_input(_("Last day"), None, format="DD/MM/YYYY", key=f"{key}-until")
+    title = _("Only articles with one of these words, separated by commas")
+    words = map(str.strip, st.text_input(title, key=f"{key}-words").split(","))
+    return {"since": since, "until": until, "keywords": list(filter(None, words))}
+
+
+def _ask_reading_options() -> dict[str, object]:
+    with st.expander(_("More options: sheet and encoding")):
+        left, right = st.columns(2)
+        return {
+            "sheet": left.text_input(_(TITLES["sheet"])) or None,
+            "encoding": right.text_input(_(TITLES["encoding"]), placeholder="cp1258") or None,
+        }
 
 
 def _kept(visit: Visit, upload: UploadedFile) -> Path:
@@ -42,12 +64,12 @@ def _kept(visit: Visit, upload: UploadedFile) -> Path:
     return Path(st.session_state[key])
 
 
-def _ask_columns(visit: Visit, paths: list[Path]) -> dict[Field, str] | None:
+def _ask_columns(visit: Visit, reading: dict[str, object]) -> dict[Field, str] | None:
     """Return the fields that the lead reads from other columns, or None while there is no text."""
-    key = f"articles-columns-{hash(tuple(paths))}"
+    key = f"articles-columns-{hash(str(reading))}"
     if key not in st.session_state:
         try:
-            st.session_state[key] = news.article_columns(visit.call, {"paths": paths})
+            st.session_state[key] = news.article_columns(visit.call, reading)
         except UserError as error:
             st.error(literal(error))
             return None

@@ -7,14 +7,14 @@ import streamlit as st
 from annotator.operations import news
 from annotator.operations.jobs import list_jobs
 from annotator.web.navigation import page_link
-from annotator.web.panels.article_upload import upload_articles
+from annotator.web.panels.article_upload import ask_filters, upload_articles
 from annotator.web.panels.outlets import show_outlets
 from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, showing_errors
 from annotator.web.widgets.drops import show_drops
 from annotator.web.widgets.job_panel import job_panel, show_job, show_warnings, start
 from corpus.errors import UserError
-from corpus.language import _, notation
+from corpus.language import _
 from crawler.outlets.settings import CrawlSettings, known_outlets
 from crawler.reasons import explained
 
@@ -53,11 +53,8 @@ def _crawl(visit: Visit) -> None:
             placeholder=_("Choose outlets"),
         )
         typed = st.text_area(_("Addresses of feeds, sitemaps, sections or articles, one a line"))
-        with st.container(horizontal=True):
-            limit = st.number_input(_("At most this many articles"), 1, value=None)
-            since = st.date_input(_("First day"), None, format=notation().day)
-            until = st.date_input(_("Last day"), None, format=notation().day)
-        words = st.text_input(_("Only articles with one of these words, separated by commas"))
+        limit = st.number_input(_("At most this many articles"), 1, value=None)
+        filters = ask_filters("crawl")
         archive = st.checkbox(_("Also read the sitemaps of older articles"))
         repeat = st.checkbox(_("Repeat every hour, since feeds hold only the last hours"))
         asked = st.form_submit_button(_("Start the crawl"), type="primary")
@@ -65,14 +62,7 @@ def _crawl(visit: Visit) -> None:
         targets = [*(outlets if every else chosen), *typed.split()]
         if not targets:
             raise UserError(_("Choose an outlet, or give an address."))
-        keywords = [word.strip() for word in words.split(",") if word.strip()]
-        options: dict[str, object] = {
-            "targets": targets,
-            "keywords": keywords,
-            "limit": limit,
-            "archive": archive,
-        }
-        options |= {"since": since, "until": until}
+        options = {"targets": targets, "limit": limit, "archive": archive, **filters}
         start(visit, "crawl", options)
         if repeat:
             news.repeat_crawl(visit.call, options | {"minutes": 60})
