@@ -45,6 +45,10 @@ def test_links_between_documents_lead_somewhere():
             assert (page.parent / target).exists(), (page.name, target)
 
 
+def test_no_command_lacks_a_cell():
+    assert re.findall(r".*\| +\|.*", doc("commands.md")) == []
+
+
 def test_the_apis_example_runs(workspace, monkeypatch, tmp_path):
     [lead] = add_people(workspace, "Lan", role="administrator")
     monkeypatch.setenv("SANH_TOKEN", tokens.create_api_token(workspace, lead.id, name="notebook"))

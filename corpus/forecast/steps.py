@@ -195,6 +195,8 @@ def _needs_written_pairs(now: Situation) -> bool:
     if not (now.forecast and now.had_a_round and now.has_sentences_to_rewrite) or now.wrote_last:
         return False
     corpus, target, auc = now.forecast.corpus, now.forecast.target, now.forecast.overlap_auc
+    if now.forecast.pairs_needed < SMALLEST_ROUND:
+        return _is_easy(now.forecast)
     if auc is not None and not NO_WRITING_BELOW_AUC <= auc <= WRITE_ABOVE_AUC:
         return auc > WRITE_ABOVE_AUC
     return (

@@ -64,7 +64,7 @@ def funnel(minutes: float, top: int, out: str | None, open_round: bool) -> Repor
         data["round"] = opened.name
         lines.append(f"\nOpened the round {opened.name} with {opened.queued:,} pairs.")
     elif data["checked"]:
-        lines.append("\nNext: sanh round open")
+        lines.append("\nNext: sanh forecast, which names the next step.")
     return Report(data | {"run": run}, "\n".join(lines))
 
 
