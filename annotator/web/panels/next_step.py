@@ -55,6 +55,8 @@ def show_step(visit: Visit, step: Step) -> None:
         _go(_("Label pairs"), "label")
     elif step.step == "write" and writing_progress(visit.workspace, visit.person.id):
         _go(_("Write pairs"), "write")
+    elif step.step == "search":
+        page_link("rounds", _("Open a round without waiting"))
     if step.under_way:
         _watch(visit, step, time.monotonic())
 
