@@ -30,6 +30,7 @@ from model.training.store import (
     list_models,
     load_scorer,
     store_model,
+    versions_of,
 )
 
 _PAIRS_PER_ROUND = 100_000
@@ -60,7 +61,7 @@ def choose_model(
         if active and version is None and not options:
             return active
         name = active.name if active else "overlap"
-    versions = [stored for stored in list_models(workspace) if stored.name == name]
+    versions = versions_of(workspace, name)
     if (
         version is not None
         or has_stored_version(versions, options)
@@ -75,9 +76,8 @@ def untrained_model(
 ) -> StoredModel:
     """Return the version of a model that has these settings and has learnt nothing."""
     scorer = make_scorer(name, options, workspace_context(workspace))
-    wanted = name, "", scorer.options.model_dump(mode="json")
-    for stored in list_models(workspace):
-        if (stored.name, stored.data_hash, stored.settings) == wanted:
+    for stored in versions_of(workspace, name):
+        if not stored.data_hash and stored.settings == scorer.options.model_dump(mode="json"):
             return stored
     return store_model(workspace, name, scorer, data_hash="", metrics={})
 
@@ -87,6 +87,8 @@ def prescore(
 ) -> Prescored:
     """Score the candidates, then make this the model that pre-scores. It resumes if stopped."""
     scored = score_unscored(workspace, stored, progress)
+    if not scored:  # Its scores may have outlived its files, and the next candidates need those.
+        load_scorer(workspace, stored, progress=progress)
     _take_over(workspace, stored)
     return Prescored(stored.name, stored.version, scored)
 

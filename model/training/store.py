@@ -46,9 +46,18 @@ def list_models(workspace: Workspace) -> list[StoredModel]:
         return [StoredModel(*row) for row in rows]
 
 
+def versions_of(workspace: Workspace, name: str) -> list[StoredModel]:
+    """Return a model's versions, the newest first.
+
+    Everything falls back on word overlap, so a version of it whose files are gone is passed over.
+    """
+    named = (stored for stored in list_models(workspace) if stored.name == name)
+    return [one for one in named if name != "overlap" or model_folder(workspace, one).is_dir()]
+
+
 def find_model(workspace: Workspace, name: str, version: int | None = None) -> StoredModel:
     """Return that version of a model, or its newest."""
-    versions = [stored for stored in list_models(workspace) if stored.name == name]
+    versions = versions_of(workspace, name)
     if not versions:
         entry_of(name)
         raise not_trained(name)
@@ -156,7 +165,7 @@ def find_scorer(
     if workspace and name is None and (active := active_model(workspace)):
         name, version = active.name, version or active.version
     name = name or "overlap"
-    versions = [one for one in list_models(workspace) if one.name == name] if workspace else []
+    versions = versions_of(workspace, name) if workspace else []
     if workspace and ((version and versions) or has_stored_version(versions, options)):
         stored = find_model(workspace, name, version)
         return name, stored.version, load_scorer(workspace, stored, progress=context.progress)

@@ -25,10 +25,11 @@ from corpus.workspace.opening import open_home
 from corpus.workspace.staging import clear_leftovers, staging_folder
 from db.tables.models import models
 from tests.conftest import ROOT
+from tests.model.corpora import varied_rows
 from tests.support.builders import add_pairs, numbered_rows
 from tests.support.contents import contents
 from tests.support.jobs import run_waiting_jobs
-from tests.support.tables import read_tsv
+from tests.support.tables import read_tsv, write_tsv
 from tests.support.waiting import wait_until
 
 
@@ -112,6 +113,21 @@ def test_an_automatic_backup_alone_says_what_it_lacks_and_falls_back(
     assert "models/svm-1" in done.stderr
     assert active(tmp_path / "empty") is None
     assert sanh("status", "--json", "--home", tmp_path / "empty").json["labelled"] == 6
+
+
+@pytest.mark.slow
+def test_a_model_that_a_restore_lacks_is_never_put_to_use(sanh, workspace, tmp_path):
+    add_pairs(workspace, varied_rows(40))
+    add_pairs(workspace, numbered_rows(4))
+    for command in ("score --model overlap", "train --model evidence", "score --model evidence"):
+        sanh(*command.split())
+    elsewhere = ("--json", "--home", tmp_path / "empty")
+    sanh("restore", back_up(workspace, occasion="automatic"), *elsewhere)
+    assert "train the model" in sanh("score", "--model", "evidence", *elsewhere, fails=True).stderr
+    assert active(tmp_path / "empty") is None
+    file = write_tsv(tmp_path / "a.tsv", numbered_rows(2))
+    assert sanh("score", file, *elsewhere).json["model"] == "overlap"
+    assert sanh("score", *elsewhere).json["scored"] == 4
 
 
 def test_an_old_backup_keeps_only_the_models_that_are_still_its_own(sanh, used, home):
