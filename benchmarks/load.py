@@ -119,9 +119,10 @@ def under_load(workspace: Workspace, minutes: float, *, watching: bool, training
                 until = time.monotonic() + 30
                 if training and not list_jobs(workspace, kinds=["train"], states=UNFINISHED):
                     start_job(Call.on(workspace), "train", {"model": "maxent"})
-                go(page, "Guideline")
+                go(page, "Rounds")
                 start = time.perf_counter()
-                page.get_by_role("link", name="Dashboard").dispatch_event("click")
+                tabs = page.locator(".st-key-step-pages")
+                tabs.get_by_role("link", name="Dashboard").dispatch_event("click")
                 drawn = "document.querySelector('.st-key-kappa')?.innerText.includes('n = ')"
                 page.wait_for_function(drawn, polling=20)
                 loads.append(time.perf_counter() - start)
@@ -137,6 +138,7 @@ def under_load(workspace: Workspace, minutes: float, *, watching: bool, training
         print("jobs:", [(job.kind, job.state, job.stage) for job in list_jobs(workspace, limit=6)])
     median, p95, p99 = np.percentile(waits, [50, 95, 99])
     print(f"{len(waits):,} labels: median {median:.0f} ms, p95 {p95:.0f} ms, p99 {p99:.0f} ms")
+    print(f"within 100 ms: {np.mean(waits <= 100):.1%}; the longest took {waits.max():.0f} ms")
     print(f"dashboard: median {np.median(loads):.2f} s, longest {max(loads):.2f} s")
     print(f"server MB each minute: {[round(one) for one in memory[1::2]]}, most {max(memory):.0f}")
 
