@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from numpy.random import Generator
+from rapidfuzz.distance import Indel
 
 from corpus.pairs.bands import NEAR_COPY
 from model.selection.caps import Caps
@@ -14,6 +15,9 @@ from model.selection.strategies import DEFAULT_STRATEGY, HELD_OUT, STRATEGIES, f
 # No topic takes more of a batch than this while other topics have pairs to offer.
 TOPIC_SHARE = 0.05
 NEAR_COPY_SHARE = 0.02
+# One changed word or "53 m" for "53m" costs a short sentence much of its word overlap, so a pair
+# with this share of its letters in common is a near-copy too, unless the search rules that out.
+SAME_LETTERS, SURELY_DIFFERS = 0.82, 0.2
 FALLBACK = "target-mix"
 
 
@@ -108,9 +112,18 @@ class _Batch:
 
     def _fits(self, position: int) -> bool:
         pair = self.pool.mined[position]
-        if pair and self.pool.wor[position] > NEAR_COPY:
-            return self._copies + 1 <= NEAR_COPY_SHARE * self.count and self.caps.allow(pair)
+        if self._copies + 1 > NEAR_COPY_SHARE * self.count and self._is_near_copy(position):
+            return False
         return not pair or self.caps.allow(pair)
+
+    def _is_near_copy(self, position: int) -> bool:
+        """Say whether a mined pair would read as one sentence printed twice."""
+        if not (pair := self.pool.mined[position]):
+            return False
+        if self.pool.wor[position] > NEAR_COPY:
+            return True
+        letters = Indel.normalized_similarity(pair.sentence1.lower(), pair.sentence2.lower())
+        return letters >= SAME_LETTERS and not self.pool.meaning[position] < SURELY_DIFFERS
 
     def _add(self, position: int, reason: str) -> None:
         self.chosen[position] = reason
@@ -118,4 +131,4 @@ class _Batch:
         if pair := self.pool.mined[position]:
             self.caps.use(pair)
             self._by_topic[pair.topic] += 1
-            self._copies += int(self.pool.wor[position] > NEAR_COPY)
+            self._copies += self._is_near_copy(position)

@@ -2,6 +2,7 @@
 
 import random
 from itertools import count
+from string import ascii_lowercase
 
 from sqlalchemy import delete, insert
 
@@ -16,7 +17,7 @@ PARTS = (
     ("ga Huế", "chợ Lớn", "cảng Vinh", "đảo Yến", "cầu Rồng", "núi Sam"),
     ("sáng nay", "tối qua", "trưa mai", "cuối tuần", "đầu tháng", "lúc nửa đêm"),
 )
-_words = (f"t{number:05}" for number in count())
+_words = ("".join(random.Random(number).choices(ascii_lowercase, k=6)) for number in count())
 
 
 def varied_rows(size):

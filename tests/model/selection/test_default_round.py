@@ -48,6 +48,22 @@ def test_the_finds_reach_the_round_and_the_refuted_and_copies_do_not(workspace):
     assert sum(picks.get(pair, "random") != "random" for pair in copies) <= 1
 
 
+def test_a_pair_that_differs_in_a_few_letters_is_a_near_copy_unless_it_contradicts(workspace):
+    def respelt(size, meaning, relation):
+        firsts = [with_overlap(0.5)[0] for _ in range(size)]
+        rows = [(first, first.replace(" ", "s ", 9)) for first in firsts]
+        ids = add_pairs(workspace, rows, split="train", origin="mined")
+        record_reading(workspace, ids, meaning, relation)
+        return set(ids)
+
+    for wor in (0.3, 0.5, 0.7):
+        add_read(workspace, 30, wor, 0.8, "same")
+    copies, contradictions = respelt(30, 0.95, "same"), respelt(5, 0.05, "contradiction")
+    picks = chosen(workspace, 60)
+    assert contradictions <= picks.keys()
+    assert sum(picks.get(pair, "random") != "random" for pair in copies) <= 1
+
+
 def test_guesses_are_spread_over_each_band(workspace):
     step_of = {
         pair: step for step in range(16, 84, 4) for pair in add_read(workspace, 25, step / 100)
