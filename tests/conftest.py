@@ -23,11 +23,15 @@ ROOT = Path(__file__).parent.parent
 
 @pytest.fixture(scope="session", autouse=True)
 def _own_environment(tmp_path_factory):
-    """Keep tests away from the developer's workspace, cluster and cache."""
+    """Keep tests away from the developer's workspace, cluster, caches and downloaded models."""
     with pytest.MonkeyPatch.context() as patch:
         for name in ("SANH_HOME", "SANH_DB", "SANH_DASK"):
             patch.delenv(name, raising=False)
         patch.setenv("SANH_CACHE", str(tmp_path_factory.mktemp("cache")))
+        # The variable is for child processes, since this one may have read it already.
+        models = str(tmp_path_factory.mktemp("models"))
+        patch.setenv("HF_HUB_CACHE", models)
+        patch.setattr("huggingface_hub.constants.HF_HUB_CACHE", models)
         yield
 
 

@@ -47,7 +47,7 @@ def test_strategies_look_in_their_band_and_the_order_gives_nothing_away(
 def test_caps_stop_one_story_or_sentence_from_flooding_a_round(sanh, workspace):
     sanh("demo")
     ActiveSettings(max_per_sentence=1, max_per_topic=3).save(workspace)
-    found = {pair.id: pair for pair in search_pairs(workspace, 0, Search(), limit=999)[0]}
+    found = {pair.id: pair for pair in search_pairs(workspace, 0, Search(), limit=999).pairs}
     chosen = [found[pick.pair_id] for pick in choose_pairs(workspace, 30, seed=0)]
     assert len(chosen) == 30
     assert max(Counter(pair.group for pair in chosen).values()) == 3
