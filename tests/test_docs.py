@@ -39,10 +39,20 @@ def test_the_settings_in_the_manual_are_the_defaults():
         assert sections[name](**values) == sections[name]()
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 def test_links_between_documents_lead_somewhere():
+    dead = []
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
-            assert (page.parent / target).exists(), (page.name, target)
+        for link in re.findall(r"\]\((?!https?:)([^)]+)", page.read_text(encoding="utf-8")):
+            name, _mark, anchor = link.partition("#")
+            target = page.parent / (name or page.name)
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                dead.append((page.name, link))
+    assert dead == []
 
 
 def test_no_command_lacks_a_cell():
