@@ -1,79 +1,61 @@
-"""Ways to run the entailment model on one core, on mined pairs. ONNX needs onnx and onnxruntime.
+"""The entailment model's speed on one core in each arithmetic, and how far its verdicts move.
 
-python -m benchmarks.inference CANDIDATES.tsv
+python -m benchmarks.inference
 """
 
-import random
-import sys
-import tempfile
 import time
 from collections.abc import Callable
-from importlib.util import find_spec
-from pathlib import Path
 
 import numpy as np
 import torch
 from scipy.special import softmax
 
-from corpus.compute.parallel import chunked
-from corpus.formats.reading import read_pairs
-from model.entailment.inference import encode_pairs, load_entailment_model, pair_logits
-from model.entailment.judging import DEFAULT_MODEL, model_input
+from benchmarks.labelled import labelled_sample
+from corpus.text.gist import gist_of
+from model.entailment.clues import close_clues, longer_first
+from model.entailment.inference import encode_pairs, load_entailment_model
+from model.entailment.judging import DEFAULT_MODEL
 from model.entailment.lean_deberta import LeanDeberta
+from model.entailment.reader import entailment_clues
+from model.entailment.weighing import Weights
+from model.neural.eight_bits import eight_bits_work
+from model.neural.pretrained import has_bfloat16
 
-PAIRS = 24
+PAIRS = 30
 
 
-def main(candidates: Path, scratch: Path) -> None:
+def main() -> None:
     torch.set_num_threads(1)
-    tokenizer, network, _columns = load_entailment_model(DEFAULT_MODEL)
-    pairs = [model_input(p) for p in random.Random(0).sample(read_pairs(candidates).pairs, PAIRS)]
-    by_length = sorted(pairs, key=lambda pair: len("".join(pair)))
-
-    def batched(run: Callable, some: list, size: int) -> dict:
-        inputs = (encode_pairs(tokenizer, network, batch) for batch in chunked(some, size))
-        with torch.inference_mode():
-            logits = np.concatenate([run(one.input_ids, one.attention_mask) for one in inputs])
-        return dict(zip(some, logits.reshape(PAIRS, 2, -1), strict=True))
-
-    def stock(ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        return network(ids, mask).logits
-
-    lean = LeanDeberta(network, torch.float32)
-    pair_logits(tokenizer, network, pairs[:1])
-    ways = {
-        "transformers": lambda: batched(stock, pairs, 8),
-        "sorted by length": lambda: batched(stock, by_length, 8),
-        "lean, float32": lambda: batched(lambda ids, _mask: lean(ids), pairs, 1),
-        "as shipped": lambda: dict(zip(pairs, pair_logits(tokenizer, network, pairs), strict=True)),
+    tokenizer, network, columns = load_entailment_model(DEFAULT_MODEL)
+    rows = labelled_sample("tune")[:PAIRS]
+    ordered = [longer_first(row["sentence1"], row["sentence2"]) for row in rows]
+    gists = [(gist_of(longer).text, gist_of(shorter).text) for longer, shorter in ordered]
+    inputs = [encode_pairs(tokenizer, network, [both]).input_ids for both in gists]
+    ways: dict[str, Callable] = {
+        "transformers": lambda ids: network(ids).logits,
+        "Sánh, float32": LeanDeberta(network, torch.float32),
     }
-    if find_spec("onnxruntime"):
-        exported = onnx_runner(network, encode_pairs(tokenizer, network, pairs[:1]), scratch)
-        ways["ONNX Runtime"] = lambda: batched(exported, pairs, 1)
+    if eight_bits_work():
+        ways["Sánh, 8 bits"] = LeanDeberta(network, torch.int8)
+    if has_bfloat16():
+        ways["Sánh, bfloat16"] = LeanDeberta(network, torch.bfloat16)
     reference = None
     for name, way in ways.items():
-        start, logits = time.process_time(), way()
-        speed = PAIRS / (time.process_time() - start)
-        found = softmax([logits[pair] for pair in pairs], axis=-1)
-        reference = found if reference is None else reference
+        start = time.process_time()
+        with torch.inference_mode():
+            # One direction at a time, as the search reads them.
+            logits = np.array([[way(one[None])[0, columns] for one in ids] for ids in inputs])
+        speed, judged = PAIRS / (time.process_time() - start), softmax(logits, axis=-1)
+        clues = close_clues(ordered) | entailment_clues(judged[:, 1], judged[:, 0])
+        scores = Weights().chances("both_directions", clues).paraphrase
+        reference = scores if reference is None else reference
         print(
-            f"{name:18}{speed:5.2f} pairs/s, off by {abs(found - reference).max():.3f}", flush=True
+            f"{name:16}{speed:5.2f} pairs a second, scores off by at most "
+            f"{abs(scores - reference).max():.3f}, "
+            f"{((scores >= 0.5) != (reference >= 0.5)).sum()} of {PAIRS} verdicts changed",
+            flush=True,
         )
 
 
-def onnx_runner(network: torch.nn.Module, example: dict, scratch: Path) -> Callable:
-    import onnxruntime
-
-    names, path = ["input_ids", "attention_mask"], scratch / "model.onnx"
-    axes = {name: {0: "batch", 1: "tokens"} for name in names}
-    inputs = tuple(example[name] for name in names)
-    torch.onnx.export(network, inputs, path, input_names=names, dynamic_axes=axes, dynamo=False)
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(path, options)
-    return lambda ids, mask: session.run(None, {names[0]: ids.numpy(), names[1]: mask.numpy()})[0]
-
-
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        main(Path(sys.argv[1]), Path(folder))
+    main()

@@ -21,3 +21,12 @@ def vims_articles() -> list[dict[str, str]]:
         events = [row["event"] for row in csv.DictReader(file, delimiter="\t")]
     with (folder / "articles.jsonl").open(encoding="utf-8") as file:
         return [json.loads(line) | {"event": e} for line, e in zip(file, events, strict=True)]
+
+
+def vims_half(events: str) -> list[dict[str, str]]:
+    """Return the articles of the `even` events, which are for tuning, or of the `odd` ones."""
+    return [
+        article
+        for article in vims_articles()
+        if int(article.pop("event").rpartition("_")[2]) % 2 == (events == "odd")
+    ]
