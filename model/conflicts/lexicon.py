@@ -12,19 +12,17 @@ def _alternatives(entry: str) -> list[Phrase]:
     return [phrase_of(text) for text in entry.split("|")]
 
 
-ANTONYMS = [
+_ANTONYMS = [
     (_alternatives(one), _alternatives(other))
     for one, other in (entry.split(" / ") for entry in _LISTS["antonyms"])
 ]
 OPPOSITES: dict[Phrase, set[Phrase]] = {}
-for _sides in ANTONYMS:
+for _sides in _ANTONYMS:
     for _one, _other in (_sides, _sides[::-1]):
         for _phrase in _one:
             OPPOSITES.setdefault(_phrase, set()).update(_other)
 OPPOSED = Phrases(OPPOSITES)
 
-SYNONYMS = {phrase: group for group in map(_alternatives, _LISTS["synonyms"]) for phrase in group}
-COMPOUNDS = Phrases(map(phrase_of, _LISTS["compounds"]))
 NOT_NEGATIONS = Phrases(map(phrase_of, _LISTS["not_negations"]))
 DENIALS = Phrases(map(phrase_of, _LISTS["denials"]))
 TITLES = Phrases(map(phrase_of, _LISTS["titles"]))

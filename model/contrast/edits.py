@@ -1,182 +1,181 @@
-"""The rules. Each lists the ways in which it could edit a sentence."""
+"""The rules. Each lists the edits that it could make to a sentence, an edit being a few changes.
+
+A rule passes over every sentence in which its edit might read badly, since sentences are plentiful.
+`python -m benchmarks.contrasts` draws pairs to read after a change. No rule for negation has
+passed that reading: a third of its sentences were absurd.
+"""
 
 import re
+import tomllib
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from pathlib import Path
 from random import Random
 
-from model.conflicts.lexicon import ANTONYMS, COMPOUNDS, RIVALS, SYNONYMS
-from model.conflicts.names import names
-from model.conflicts.negation import negations
-from model.conflicts.numbers import DIGIT_WORDS, quantities
+from model.conflicts.names import is_foreign, names
+from model.conflicts.numbers import Quantity, quantities
 from model.conflicts.roles import orders_roles
-from model.conflicts.tokens import Phrase, Phrases, Span, Tokens, phrase_of, tokenize
+from model.conflicts.tokens import Phrase, Phrases, Span, Tokens, phrase_of
+from model.contrast.changes import Change
 
-Edit = Callable[[Tokens, Random], Iterator[str]]
+Edit = tuple[Change, ...]
+Rule = Callable[[Tokens, Random], Iterator[Edit]]
 
-_DENIED = {
-    phrase_of(stated): denied
-    for stated, denied in {
-        "đã": "chưa",
-        "sẽ": "sẽ không",
-        "đang": "không còn",
-        "vẫn": "không còn",
-        "cũng": "cũng không",
-        "đều": "đều không",
-        "có thể": "không thể",
-        "cần": "không cần",
-    }.items()
+_LISTS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+
+
+class _Exchanges:
+    """A table of words.toml."""
+
+    def __init__(self, table: dict[str, str]) -> None:
+        self._others: dict[Phrase, tuple[str, set[str]]] = {}
+        for exchange, unless in table.items():
+            one, way, other = re.split(" ([=>]) ", exchange)
+            for old, new in [(one, other), (other, one)][: 2 if way == "=" else 1]:
+                self._others[phrase_of(old)] = new, set(phrase_of(unless))
+        self._phrases = Phrases(self._others)
+
+    def edits(self, tokens: Tokens) -> Iterator[Edit]:
+        for phrase, span in self._phrases.within(tokens):
+            other, unless = self._others[phrase]
+            in_a_name = not tokens.quote(span)[span.start == 0 :].islower()
+            alone = len(tokens.find(phrase)) == 1 and not tokens.find(phrase_of(other))
+            if alone and not in_a_name and unless.isdisjoint(tokens.words):
+                yield (_change(tokens, span, other),)
+
+
+_SYNONYMS, _ANTONYMS = _Exchanges(_LISTS["synonyms"]), _Exchanges(_LISTS["antonyms"])
+_NAMES: dict[str, list[str]] = _LISTS["names"]
+_PLACES = {
+    phrase_of(name): kind for kind in ("cities", "provinces", "countries") for name in _NAMES[kind]
 }
-_NOT_AFTER_A_DENIAL = ("như", "thiết", "còn", "càng", "rất", "hết", "đã", "sẽ", "đang", "vẫn")
-_PEOPLE = ["Trần Văn Khoa", "Lê Minh Hà", "Phạm Thanh Bình", "Khánh", "Ngọc"]
-_DENIABLE = Phrases(_DENIED)
-# One syllable is often half of another word (đầu tư, báo cáo), so only these few are exchanged.
-_SAFE_SYLLABLES = {"tăng", "giảm", "thấp", "thua", "mua", "bán", "đắt", "rẻ", "tốt", "xấu", "chậm"}
-_OPPOSITE = {
-    one[0]: other[0]
-    for sides in reversed(ANTONYMS)
-    for one, other in (sides, sides[::-1])
-    if len(one[0]) > 1 or one[0][0] in _SAFE_SYLLABLES
-}
-_OPPOSABLE = Phrases(_OPPOSITE)
-_REPLACEABLE = Phrases(phrase for phrase in SYNONYMS if phrase not in {("để",), ("song",), ("ở",)})
-_FRONTED = re.compile(
-    r"((?:Tại|Trong|Theo|Sau|Trước|Ngày|Năm|Hôm|Khi|Nếu|Để|Từ) [^,]{6,60}?) ?, ([^,]+?) ?\."
-)
+_PEOPLE = {"ông": "men", "anh": "men", "bà": "women", "chị": "women"}
+
+# After one of these a number names something, and counts nothing.
+_LABELS = set(phrase_of("số thứ tháng năm ngày quý lớp cấp điều khoản cả tầng tập vòng"))
+_DIRECTIONS = set(phrase_of("tăng giảm lên xuống còn thêm tới đến gấp vọt sụt đạt cao thấp"))
+_BY_HOW_MUCH = re.compile(r" (?:khoảng |gần |hơn )?\d\d?(?:,\d+)? ?%")
+# With one of these, one part of a sentence builds on another, and a reversal would break that.
+_REASONING = set(phrase_of("nhưng song tuy dù vì bởi do nên nhờ khiến nếu mà chỉ dẫn"))
+# What follows a name and would stay behind: an age, an office or a relative.
+_DESCRIPTION = re.compile(r" ?\(| ?, (?:[A-ZĐ\d]|vợ|chồng|con|mẹ|bố|cha|chủ)")
 _RESPELLINGS = (
-    (r" ?%", " phần trăm"),
+    (r"%", " phần trăm"),
     (r"(?<![\d.,])(\d{1,3})\.000\.000(?![.,]?\d)", r"\1 triệu"),
-    (r"(?<![\d.,])(\d{1,3})\.000(?![.,]?\d| t[ỷỉ])", r"\1 nghìn"),
+    (r"(?<![\d.,])(\d{1,3})\.000(?![.,]?\d| t[ỷỉ]| ?-)", r"\1 nghìn"),
     (r"(?<=gày )(\d\d?)/(\d\d?)(?![/\d])", r"\1 tháng \2"),
     (r"\bTP\.? ?HCM\b", "Thành phố Hồ Chí Minh"),
-    (r"(?<!châu )(?<!Nam )(?<!Bắc )(?<=\w )Mỹ\b(?! [A-ZĐ])", "Hoa Kỳ"),
 )
 
 
-def change_number(tokens: Tokens, random: Random) -> Iterator[str]:
-    for quantity in quantities(tokens):
-        span = Span(quantity.span.start, quantity.span.start + 1)
-        word = tokens.at(span.start)
-        if digits := re.match(r"\d{1,4}(?!\d)", word):
-            value = int(digits[0])
-            # A step of one would leave "gần 100" as true as it was.
-            step = random.randint(1, 3) * (max(1, value // 5) if quantity.rough else 1)
-            changed = value - step if value > step + 1 else value + step
-            yield _replaced(tokens, span, f"{changed}{word[digits.end() :]}")
-        elif word in DIGIT_WORDS[1:] and not quantity.doubtful:
-            others = [other for other in ("hai", "bốn", "sáu", "bảy", "tám") if other != word]
-            yield _replaced(tokens, span, random.choice(others))
+def change_number(tokens: Tokens, random: Random) -> Iterator[Edit]:
+    """Change a figure that no other one in the sentence bounds, continues or adds up to."""
+    figures = [q for q in quantities(tokens) if not q.doubtful and not _is_a_label(tokens, q)]
+    if len(figures) != 1:
+        return
+    [figure] = figures
+    start = figure.span.start
+    digits = re.fullmatch(r"(\d{1,3})([.,]\d+)*", tokens.at(start))
+    measured = figure.dimension and figure.dimension != "time"
+    # 100% has no room above it.
+    if digits and (measured or figure.values[0] > 3) and tokens.quote(figure.span) != "100%":
+        written = f"{_another(int(digits[1]), random)}{digits[0][len(digits[1]) :]}"
+        change = _change(tokens, Span(start, start + 1), written)
+        # Without a unit or a noun after it, a number is a name: Cảnh sát 113.
+        yield (change if measured else change._replace(next_tag="N"),)
 
 
-def change_name(tokens: Tokens, random: Random) -> Iterator[str]:
-    for span, others in _typed_names(tokens):
-        other = random.choice(others)
-        if not tokens.find(phrase_of(other)):
-            yield _replaced(tokens, span, other)
+def _another(value: int, random: Random) -> int:
+    """Return a number that is as round, and smaller where there is room, so it stays in range."""
+    unit = 10 ** (len(str(value)) - len(str(value).rstrip("0"))) if value else 1
+    # A step of one would leave "gần 95" as true as it was.
+    step = unit * random.randint(1, 2) * max(1, value // unit // 5)
+    return value - step if value - step > unit else value + step
 
 
-def change_negation(tokens: Tokens, random: Random) -> Iterator[str]:
-    denied = negations(tokens)
-    for span in denied:
-        negator = Span(span.start, span.start + 1)
-        if tokens.at(negator.end) == "thể":
-            yield _replaced(tokens, negator, "có")
-        elif (
-            tokens.at(span.start) == "chưa"
-            and tokens.at(span.start - 1) != "vẫn"
-            and tokens.at(negator.end) != "bao"
-        ):
-            yield _replaced(tokens, negator, "đã")
-        elif (
-            tokens.at(span.start) == "không"
-            and span.start
-            and tokens.at(negator.end) not in ("phải", "hề", "bao")
-        ):
-            yield _replaced(tokens, Span(span.start, span.start + 2), tokens.written[negator.end])
-    if not denied:
-        for phrase, span in _DENIABLE.within(tokens):
-            if tokens.quote(span).islower() and tokens.at(span.end) not in _NOT_AFTER_A_DENIAL:
-                yield _replaced(tokens, span, _DENIED[phrase])
+def _is_a_label(tokens: Tokens, quantity: Quantity) -> bool:
+    """Say whether a number names something, as in a date, a time of day, lớp 5 or Boeing 737."""
+    start, end = quantity.span
+    in_a_name = start > 1 and tokens.written[start - 1][0].isupper()
+    beside = (tokens.at(start - 1), tokens.at(start + 1), tokens.at(end))
+    joined = any(re.fullmatch(r"[/:]|[hg]\d*", word) for word in beside)
+    return joined or (end == start + 1 and (in_a_name or tokens.at(start - 1) in _LABELS))
 
 
-def use_antonym(tokens: Tokens, random: Random) -> Iterator[str]:
-    for phrase, span in _free_words(tokens, _OPPOSABLE):
-        yield _replaced(tokens, span, " ".join(_OPPOSITE[phrase]))
+def change_name(tokens: Tokens, random: Random) -> Iterator[Edit]:
+    """Replace a person's name, or the one place that a sentence names."""
+    for span, kind in _typed_names(tokens):
+        other = random.choice(_NAMES[kind])
+        if kind in _PEOPLE.values():
+            other = other if span.end - span.start > 1 else other.split()[-1]
+        elif len(names(tokens)) > 1:
+            continue
+        ending = phrase_of(other)[-2:]
+        if not tokens.find(ending) and ending[-1] != tokens.at(span.end - 1):
+            yield (_change(tokens, span, other),)
 
 
-def swap_roles(tokens: Tokens, random: Random) -> Iterator[str]:
-    alike = [
-        (left, right)
-        for (left, rivals), (right, others) in pairwise(_typed_names(tokens))
-        # Two names of one thing (Mỹ, Washington) have the very same rivals.
-        if set(rivals) & set(others) and (rivals != others or rivals is _PEOPLE)
-    ] + [
-        (left.span, right.span)
-        for left, right in pairwise(quantities(tokens))
-        if left.dimension == right.dimension and tokens.at(left.span.end) in ("lên", "xuống")
-    ]
-    for left, right in alike:
-        between = tokens.words[left.end : right.start]
+def use_antonym(tokens: Tokens, _random: Random) -> Iterator[Edit]:
+    """Put a word's opposite in its place."""
+    if not _REASONING.isdisjoint(tokens.words):
+        return
+    yield from _ANTONYMS.edits(tokens)
+    # Any other word of direction would go on pointing the old way: giảm từ 4% lên 10%.
+    directions = [index for index, word in enumerate(tokens.words) if word in _DIRECTIONS]
+    if len(directions) == 1 and (word := tokens.written[at := directions[0]]) in ("tăng", "giảm"):
+        change = _change(tokens, Span(at, at + 1), "giảm" if word == "tăng" else "tăng")
+        if _BY_HOW_MUCH.match(tokens.text, change.stop):
+            yield (change,)
+
+
+def swap_roles(tokens: Tokens, _random: Random) -> Iterator[Edit]:
+    """Exchange two people or two places, of which one does something to the other."""
+    typed = list(_typed_names(tokens))
+    if len(typed) != 2:
+        return
+    (left, kind), (right, other_kind) = typed
+    if people := {kind, other_kind} <= set(_PEOPLE.values()):
+        # Ông and bà go with their names.
+        left, right = Span(left.start - 1, left.end), Span(right.start - 1, right.end)
+    # A third name mostly belongs to one of the places: Tổng thống Mỹ Obama, or Yangon.
+    elif kind != other_kind or len(names(tokens)) > 2:
+        return
+    ends = (tokens.characters(span).stop for span in (left, right))
+    described = any(_DESCRIPTION.match(tokens.text, end) for end in ends)
+    if not described and orders_roles(tokens.words[left.end : right.start]):
         one, other = tokens.quote(left), tokens.quote(right)
-        plain = len(between) <= 10 and all(map(str.isalnum, between))
-        if plain and one != other and orders_roles(between):
-            middle = tokens.text[tokens.characters(left).stop : tokens.characters(right).start]
-            yield _replaced(tokens, Span(left.start, right.end), other + middle + one)
+        one = one[0].lower() + one[1:] if people else one
+        yield _change(tokens, left, other), _change(tokens, right, one)
 
 
-def keep_meaning(tokens: Tokens, random: Random) -> Iterator[str]:
-    """Synonyms, other spellings of numbers and names, and an opening phrase moved to the end."""
-    edited = tokens
-    for phrase, span in reversed(_free_words(tokens, _REPLACEABLE)):
-        synonym = random.choice([other for other in SYNONYMS[phrase] if other != phrase])
-        edited = tokenize(_replaced(edited, span, " ".join(synonym)))
-    text = edited.text
+def keep_meaning(tokens: Tokens, _random: Random) -> Iterator[Edit]:
+    """List synonyms, and other spellings of numbers and names. Any of them go together."""
+    yield from _SYNONYMS.edits(tokens)
     for pattern, spelling in _RESPELLINGS:
-        text = re.sub(pattern, spelling, text)
-    if fronted := _FRONTED.fullmatch(text):
-        opening, rest = fronted.groups()
-        text = f"{rest[0].upper()}{rest[1:]}, {opening[0].lower()}{opening[1:]}."
-    if text != tokens.text:
-        yield text
+        for found in re.finditer(pattern, tokens.text):
+            yield (Change(*found.span(), found.expand(spelling)),)
 
 
-def _free_words(tokens: Tokens, phrases: Phrases) -> list[tuple[Phrase, Span]]:
-    """Where `phrases` occur outside names and longer words."""
-    bound = {
-        index
-        for span in [*(span for _phrase, span in COMPOUNDS.within(tokens)), *names(tokens)]
-        for index in range(*span)
-    }
-    return [
-        (phrase, span) for phrase, span in phrases.within(tokens) if bound.isdisjoint(range(*span))
-    ]
-
-
-def _typed_names(tokens: Tokens) -> list[tuple[Span, list[str]]]:
-    """The names whose kind is known, each with others of that kind."""
-    found = []
+def _typed_names(tokens: Tokens) -> Iterator[tuple[Span, str]]:
+    """Yield the names of a known kind that the sentence has only once."""
     for span in names(tokens):
         name, before = tokens.words[span.start : span.end], tokens.at(span.start - 1)
-        if before in ("ông", "bà", "anh", "chị"):
-            if tokens.at(span.end) == "." and tokens.at(span.end + 1):
-                continue  # an initial, whose full stop would be left behind
-            found.append((span, _PEOPLE))
-        elif name in RIVALS and before not in (".", "tp") and tokens.at(span.end) != "-":
-            found.append((span, RIVALS[name]))
-    return found
+        repeated = len(tokens.find(name if name in _PLACES else name[-1:])) > 1
+        if repeated or tokens.at(span.end) in ("-", "–"):
+            continue
+        if name in _PLACES and before not in (".", "-", "–", "("):
+            yield span, _PLACES[name]
+        elif before in _PEOPLE and len(name[-1]) > 1 and not any(map(is_foreign, name)):
+            yield span, _PEOPLE[before]
 
 
-def _replaced(tokens: Tokens, span: Span, words: str) -> str:
+def _change(tokens: Tokens, span: Span, text: str) -> Change:
     place = tokens.characters(span)
-    if place.start == 0 or (tokens.written[span.start].istitle() and words.islower()):
-        words = words[0].upper() + words[1:]
-    return tokens.text[: place.start] + words + tokens.text[place.stop :]
+    return Change(place.start, place.stop, text)
 
 
-EDITS: dict[str, Edit] = {
+RULES: dict[str, Rule] = {
     "number": change_number,
     "name": change_name,
-    "negation": change_negation,
     "antonym": use_antonym,
     "role": swap_roles,
     "small-edit": keep_meaning,

@@ -1,5 +1,6 @@
 """Contrast pairs for a workspace. They are stored only when the lead sends them to annotators."""
 
+from collections.abc import Iterable
 from random import Random
 
 from sqlalchemy import select
@@ -15,17 +16,17 @@ from corpus.text.spelling import word_overlap
 from corpus.workspace import Workspace
 from corpus.workspace.batches import batch
 from db.tables.labelling import round_items
-from db.tables.pairs import groups, pairs
-from model.contrast.pairs import Contrast, contrast_pairs
+from db.tables.pairs import groups, pairs, sentences
+from model.contrast.pairs import Contrast, contrast_pairs, edited_by_rule
 
 MOST_AT_ONCE = 2000
-# Swapped roles suit one sentence in fifty, so this many pairs give every rule its share.
+# Swapped roles suit one sentence in 300, so it takes this many pairs to find some.
 _SOURCE_PAIRS = 20_000
 _PRIME, _FACTOR = 2**31 - 1, 1_103_515_245
 
 
 def propose_contrasts(workspace: Workspace, count: int) -> list[Contrast]:
-    """From sentences of the training groups that have no contrast pair in a round yet."""
+    """Edit sentences of the training groups that have no contrast pair in a round yet."""
     sent = select_pairs().where(
         pairs.c.origin == "rule", pairs.c.id.in_(select(round_items.c.pair_id))
     )
@@ -47,6 +48,17 @@ def propose_contrasts(workspace: Workspace, count: int) -> list[Contrast]:
     raise UserError(
         _("No sentence is left for the rules to edit. Collect and mine articles, or import pairs.")
     )
+
+
+def remake_contrasts(workspace: Workspace, made: Iterable[tuple[str, str]]) -> list[Contrast]:
+    """Make pairs again from (rule, key of the sentence). A sentence that is gone gives none."""
+    found = []
+    for kind, key in made:
+        query = select(sentences.c.text).where(sentences.c.key == bytes.fromhex(key))
+        with workspace.read() as connection:
+            text = connection.scalars(query).all()
+        found += [Contrast(Pair(*both), kind) for both in edited_by_rule(kind, text)]
+    return found
 
 
 def send_contrasts(workspace: Workspace, count: int) -> Round:

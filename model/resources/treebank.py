@@ -6,12 +6,15 @@ from corpus.records import Progress
 from corpus.text.tagging import Tagged, tag_sentences
 
 
-def tagged_treebank(folder: Path, *, progress: Progress) -> list[Tagged]:
-    """Tagged anew: the treebank's tags (Adj, NNP) are not those that our sentences get (A, Np)."""
-    sentences = [
+def treebank_sentences(folder: Path) -> list[str]:
+    return [
         line.partition("=")[2]
         for path in sorted(folder.glob("*.conllu"))
         for line in path.read_text(encoding="utf-8").splitlines()
         if line.replace(" ", "").startswith("#text=")
     ]
-    return tag_sentences(sentences, progress=progress)
+
+
+def tagged_treebank(folder: Path, *, progress: Progress) -> list[Tagged]:
+    """Tagged anew: the treebank's tags (Adj, NNP) are not those that our sentences get (A, Np)."""
+    return tag_sentences(treebank_sentences(folder), progress=progress)

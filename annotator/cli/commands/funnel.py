@@ -76,16 +76,16 @@ def contrast(count: int, send: bool) -> Report:
 
     Without --send they are only shown.
     """
-    from annotator.operations.contrasts import propose_contrasts, send_contrasts
+    from annotator.operations import contrasts
 
     call, options = console_call(), {"count": count}
     if send:
-        opened = send_contrasts(call, options)
-        text = f"Opened the round {opened.name} with {opened.queued:,} pairs made by rule."
-        return Report({"round": opened.name, "stored": opened.queued}, text)
+        sent = contrasts.contrast(call, options | {"send": True})
+        text = "Opened the round {round} with {stored:,} pairs made by rule."
+        return Report(sent, text.format(**sent))
     made = [
         {"rule": kind, "sentence1": pair.sentence1, "sentence2": pair.sentence2}
-        for pair, kind in propose_contrasts(call, options)
+        for pair, kind in contrasts.propose_contrasts(call, options)
     ]
     return Report(
         {"pairs": made},

@@ -1,11 +1,12 @@
 """Searching the candidates for hard pairs, and making more by rule or by a language model."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from annotator.operations import search
-from annotator.operations.contrasts import propose_contrasts, send_contrasts
+from annotator.operations.contrasts import show_contrasts
 from annotator.web.navigation import page_link
 from annotator.web.panels.language_model import show_language_model
 from annotator.web.panels.release_form import download_link
@@ -25,7 +26,6 @@ from model.llm.settings import LlmSettings
 RULES = {
     "number": N_("Another number"),
     "name": N_("Another name"),
-    "negation": N_("Negation"),
     "antonym": N_("An opposite word"),
     "role": N_("Swapped roles"),
     "small-edit": N_("Same meaning"),
@@ -185,15 +185,20 @@ def _contrast(visit: Visit) -> None:
         count = st.number_input(_("How many pairs"), 1, MOST_AT_ONCE, 100, step=20, width=180)
         preview = st.button(_("Show examples"))
         send = st.button(_("Send to annotators"))
-    if send:
-        opened = send_contrasts(visit.call, {"count": count})
+    if send or preview:
+        start(visit, "contrast", {"count": count if send else min(count, _SHOWN), "send": send})
+    job_panel(visit, "contrast", partial(_show_contrasts, visit))
+
+
+def _show_contrasts(visit: Visit, result: dict[str, Any]) -> None:
+    if "round" in result:
         message = _(
             "Opened {name} with {count:,} {count:pair|pairs} made by rule.",
-            name=opened.name,
-            count=opened.queued,
+            name=result["round"],
+            count=result["stored"],
         )
         st.success(literal(message))
         page_link("rounds")
-    elif preview:
-        for pair, kind in propose_contrasts(visit.call, {"count": min(count, _SHOWN)}):
+    elif result:
+        for pair, kind in show_contrasts(visit.call, result):
             _card(pair.sentence1, pair.sentence2, _(RULES[kind]))
