@@ -8,6 +8,7 @@ import numpy as np
 from sqlalchemy import Connection, Select, and_, case, func, or_, select
 
 from corpus.adjudication.piles import waiting_pairs
+from corpus.agreement.report import AgreementReport
 from corpus.labelling.members import AWAY_SECONDS, is_open
 from corpus.pairs.bands import HIGH, HIGH_OVERLAP, LOW, NEAR_COPY, overlap_band
 from corpus.pairs.final_labels import usable, verdicts
@@ -25,6 +26,8 @@ from db.tables.readings import readings
 # The yield changes as the search and the writers get going, so only the latest pairs count.
 RECENT_PAIRS = 1000
 RECENT_DAYS = 14
+# On fewer pairs, kappa is too uncertain to act on.
+PAIRS_FOR_KAPPA = 100
 DAY = 24 * 3600
 
 
@@ -62,6 +65,7 @@ class Counts:
     labels_per_pair: int = 2
     labels_a_day: float | None = None
     overlap_auc: float | None = None
+    kappa: float | None = None
 
 
 def read_counts(workspace: Workspace) -> Counts:
@@ -78,6 +82,7 @@ def read_counts(workspace: Workspace) -> Counts:
     pending = select(func.sum(verdict.votes)).where(judged, ~is_settled)
     asked = select(rounds.c.labels_per_pair).where(rounds.c.kind == "regular")
     labelled = select(pairs.c.wor, verdict.label).where(judged, verdict.label.is_not(None))
+    agreement = AgreementReport(workspace).overall()
     with workspace.read() as connection:
         wor, labels = np.array([*map(tuple, connection.execute(labelled))]).reshape(-1, 2).T
         return Counts(
@@ -88,6 +93,7 @@ def read_counts(workspace: Workspace) -> Counts:
             labels_per_pair=connection.scalar(asked.order_by(rounds.c.id.desc()).limit(1)) or 2,
             labels_a_day=_labels_a_day(connection),
             overlap_auc=auc(wor, labels == 1),
+            kappa=agreement.kappa if agreement.n >= PAIRS_FOR_KAPPA else None,
         )
 
 

@@ -27,6 +27,7 @@ class Forecast:
     target: Target
     corpus: Outcomes
     overlap_auc: float | None
+    kappa: float | None
     reached: bool
     candidates: int
     paraphrases_in_stock: int
@@ -78,6 +79,7 @@ def estimate(target: Target, counts: Counts, *, today: datetime.date) -> Forecas
         target=target,
         corpus=corpus,
         overlap_auc=counts.overlap_auc,
+        kappa=counts.kappa,
         candidates=counts.supply.candidates,
         paraphrases_in_stock=round(_paraphrases_in_stock(counts.supply)),
         reached=max(lacking.values()) <= 0,

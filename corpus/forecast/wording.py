@@ -4,6 +4,8 @@ from corpus.forecast.estimate import Forecast
 from corpus.language import _, number
 from corpus.reports.audit_report import HIGHEST_AUC
 
+LOWEST_KAPPA = 0.6
+
 
 def progress_lines(forecast: Forecast) -> dict[str, float]:
     """Return a line for each part of the target, with the share of it that has been reached."""
@@ -23,10 +25,14 @@ def progress_lines(forecast: Forecast) -> dict[str, float]:
 
 def outlook_lines(forecast: Forecast) -> list[str]:
     if forecast.reached:
-        return [_("The corpus has reached its target."), *_hardness(forecast)]
+        return [
+            _("The corpus has reached its target."),
+            *_hardness(forecast),
+            *_agreement(forecast),
+        ]
     articles = _("Articles still to collect: {count:,}.", count=forecast.articles_needed)
     remaining = [_labels(forecast), articles, _days(forecast), *_date(forecast)]
-    return [_yield(forecast), *remaining, *_hardness(forecast)]
+    return [_yield(forecast), *remaining, *_hardness(forecast), *_agreement(forecast)]
 
 
 def _hardness(forecast: Forecast) -> list[str]:
@@ -39,6 +45,15 @@ def _hardness(forecast: Forecast) -> list[str]:
         chance=0.5,
         most=HIGHEST_AUC,
     )
+    return [line]
+
+
+def _agreement(forecast: Forecast) -> list[str]:
+    if forecast.kappa is None:
+        return []
+    line = _("The annotators' agreement (kappa): {kappa:.2f}.", kappa=forecast.kappa)
+    if forecast.kappa < LOWEST_KAPPA:
+        line += " " + _("That is low. Find the cause on the Dashboard before the next round.")
     return [line]
 
 

@@ -7,6 +7,7 @@ from annotator.api.app import PREFIX
 from corpus.forecast.counts import Counts, Outcomes, Supply
 from corpus.forecast.estimate import estimate
 from corpus.forecast.target import Target
+from corpus.forecast.wording import outlook_lines
 from tests.support.builders import add_pairs, numbered_rows
 from tests.support.labelling import add_people, give_labels, round_on
 from tests.support.serving import client_for
@@ -41,6 +42,13 @@ def test_a_forecast_stays_finite_without_labels_and_without_any_yield():
     easy = Outcomes(50, 50, 0, 0)
     barren = estimate(Target(size=100), Counts(easy, easy, Supply()), today=TODAY)
     assert 100 < barren.labels_interval[0] < barren.labels_needed == barren.labels_interval[1]
+
+
+@pytest.mark.parametrize(("kappa", "warns"), [(None, False), (0.55, True), (0.7, False)])
+def test_a_low_kappa_is_pointed_out(kappa, warns):
+    counts = Counts(Outcomes(), Outcomes(), Supply(), kappa=kappa)
+    lines = outlook_lines(estimate(Target(), counts, today=TODAY))
+    assert ("That is low" in lines[-1]) == warns
 
 
 @pytest.mark.both_databases
