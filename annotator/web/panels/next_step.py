@@ -16,7 +16,7 @@ from corpus.writing.tasks import writing_progress
 from model.funnel.readiness import DOWNLOAD_MEGABYTES, search_readiness
 
 _WITHOUT_SEARCH, _WARNINGS = "next_step.without_search", "next_step.warnings"
-_WATCH_SECONDS = 30
+_DUE, _WATCH_SECONDS = "next_step.due", 30
 _BUTTONS = {
     "crawl": N_("Crawl every outlet"),
     "mine": N_("Mine now"),
@@ -31,7 +31,11 @@ _PAGES = {"crawl": "collect", "mine": "collect", "search": "funnel", "release": 
 
 
 def suggestion(visit: Visit) -> Suggestion:
-    return suggest_step(visit.call, {"without_search": _WITHOUT_SEARCH in st.session_state})
+    began = time.monotonic()
+    found = suggest_step(visit.call, {"without_search": _WITHOUT_SEARCH in st.session_state})
+    # It reads every label, so an open tab asks less often the larger the corpus is.
+    st.session_state[_DUE] = began + max(_WATCH_SECONDS / 2, 100 * (time.monotonic() - began))
+    return found
 
 
 def show_step(visit: Visit, step: Step) -> None:
@@ -58,13 +62,13 @@ def show_step(visit: Visit, step: Step) -> None:
     elif step.step == "search":
         page_link("rounds", _("Open a round without waiting"))
     if step.under_way:
-        _watch(visit, step, time.monotonic())
+        _watch(visit, step)
 
 
 @fragment(run_every=_WATCH_SECONDS)
-def _watch(visit: Visit, shown: Step, shown_at: float) -> None:
+def _watch(visit: Visit, shown: Step) -> None:
     """Draw the page again when the wait is over."""
-    if time.monotonic() - shown_at > _WATCH_SECONDS / 2 and suggestion(visit).next != shown:
+    if time.monotonic() > st.session_state[_DUE] and suggestion(visit).next != shown:
         st.rerun()
 
 
