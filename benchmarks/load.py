@@ -1,6 +1,6 @@
 """Fifty people labelling in a large workspace, while the search for hard pairs runs.
 
-python -m benchmarks.load FOLDER [--minutes 20] [--postgresql] [--watching] [--training]
+python -m benchmarks.load FOLDER [--pairs N] [--minutes 20] [--postgresql] [--watching] [--training]
 
 The workspaces are built in FOLDER once, and each run works on a copy. The search needs its
 pretrained models, and the clock starts only once it is at work.
@@ -40,7 +40,7 @@ from tests.support.serving import Server
 from tests.support.waiting import wait_until
 
 PEOPLE, SECONDS_PER_LABEL = 50, 2
-SIZES = {"small": 10_000, "large": 1_100_000}
+FEW_PAIRS = 10_000
 
 
 def build(home: Path, size: int) -> None:
@@ -146,6 +146,7 @@ def under_load(workspace: Workspace, minutes: float, *, watching: bool, training
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("folder", type=Path)
+    parser.add_argument("--pairs", type=int, default=1_100_000)
     parser.add_argument("--minutes", type=float, default=20)
     parser.add_argument("--postgresql", action="store_true")
     parser.add_argument("--watching", action="store_true", help="leave the dashboard open")
@@ -155,7 +156,8 @@ def main() -> None:
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         postgres = stack.enter_context(running_postgres()) if options.postgresql else None
-        for name, size in SIZES.items():
+        for size in sorted({FEW_PAIRS, options.pairs}):
+            name = str(size)
             os.environ.pop("SANH_DB", None)
             if not (options.folder / name).exists():
                 build(options.folder / name, size)

@@ -26,7 +26,7 @@ _TITLES = {
     "articles": N_("Articles"),
     "topics": N_("Topics"),
     "pairs": N_("Pairs"),
-    "new_pairs": N_("New pairs"),
+    **dict.fromkeys(("new_pairs", "new_candidates"), N_("New pairs")),
     "labels": N_("Labels"),
     "stored": N_("Stored"),
     "dropped": N_("Dropped"),

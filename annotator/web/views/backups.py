@@ -86,8 +86,12 @@ def _restoring(visit: Visit, backups: list[Backup]) -> None:
     st.subheader(_("Bring a backup back"), anchor=False)
     names = {one.path.name: one for one in backups}
     titles = {n: f"{shown_time(one.made_at)} · {_occasion(one)} · {n}" for n, one in names.items()}
+    # With the newest backup in its key, the choice moves to one that has just been made.
     chosen = st.selectbox(
-        _("Which backup"), list(names), format_func=titles.__getitem__, key="restored"
+        _("Which backup"),
+        list(names),
+        format_func=titles.__getitem__,
+        key=f"restored-{next(iter(names), None)}",
     )
     if chosen is None:
         return
