@@ -1,5 +1,6 @@
 """Trying each outlet on one feed and one article, to show what a crawl would get."""
 
+import time
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
@@ -21,11 +22,13 @@ from crawler.fetch.transport import FetchFailed, Response
 from crawler.outlets.addresses import is_under
 from crawler.outlets.catalogue import Outlet, outlets_by_host
 from crawler.outlets.settings import CrawlSettings
-from crawler.text.dates import iso_time
+from crawler.text.dates import iso_time, local_time
 
 # The first link may be a video, or an index's first sitemap.
 MOST_PAGES_TRIED = 3
 _FEWEST_SENTENCES = 3
+# An outlet that has moved or closed may leave its feed standing.
+_STALE_SECONDS = 14 * 86_400
 
 
 @dataclass
@@ -115,6 +118,14 @@ def _report(outlet: Outlet, visits: list[_Visit], outlets: dict[str, Outlet]) ->
             trial.published = iso_time(outcome.published)
             trial.sentences = article_sentences(outcome)
             trial.advice += _advice_on(trial, outlet, response)
+    listings = [visit.outcome for visit in visits if isinstance(visit.outcome, Listing)]
+    newest = max((link.published or 0 for one in listings for link in one.links), default=0)
+    if 0 < newest < time.time() - _STALE_SECONDS:
+        message = _(
+            "Its newest item is from {day}, so it may have stopped. Look for another feed.",
+            day=f"{local_time(newest):%d/%m/%Y}",
+        )
+        trial.advice.append(message)
     return trial
 
 
