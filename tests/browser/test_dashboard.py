@@ -2,7 +2,10 @@
 
 from playwright.sync_api import expect
 
+from corpus.labelling.rounds import add_members
+from corpus.pairs.final_labels import labelled_pairs
 from tests.browser.pages import faults, go, settle
+from tests.browser.room import part, shown, stored_answers, wait_until_saved
 from tests.support.builders import add_pairs, numbered_rows
 from tests.support.labelling import add_people, give_labels, round_on, rule, send, take
 
@@ -33,15 +36,15 @@ def test_a_lead_follows_a_confusion_to_its_pairs_and_is_told_what_that_costs(wor
     expect(page.get_by_role("link", name="Decide this pair")).to_have_count(2)
 
     rule(workspace, lead, ids[0], "discard")
-    for pair, shown in ((ids[0], "Discard"), (ids[6], "Same")):
+    for pair, answer in ((ids[0], "Discard"), (ids[6], "Same")):
         page.goto("/browse")
         settle(page)
         page.get_by_role("textbox").fill(f"#{pair}")
         page.keyboard.press("Enter")
-        expect(page.get_by_text("Pairs found: 1")).to_be_visible()
+        expect(page.get_by_text("Pairs found: 1", exact=True)).to_be_visible()
         settle(page)
         page.get_by_text("History").click()
-        expect(page.get_by_role("cell", name=shown, exact=True)).to_be_visible()
+        expect(page.get_by_role("cell", name=answer, exact=True)).to_be_visible()
 
     go(page, "Rounds")
     expect(page.get_by_text("This round is finished.")).to_be_visible()
@@ -49,7 +52,39 @@ def test_a_lead_follows_a_confusion_to_its_pairs_and_is_told_what_that_costs(wor
     expect(
         page.get_by_text("Lan has seen the labels of some of this round's pairs (1)")
     ).to_be_visible()
+
     assert faults(page) == []
+
+    # She joins all the same. One more pair has An's label, and she has not seen that one.
+    [unseen] = add_pairs(workspace, [("Chợ mở cửa lúc sáu giờ.", "Sáu giờ, chợ mở cửa.")])
+    add_members(workspace, 2, [lead.id])
+    round_on(workspace, [unseen], [an, lead])
+    give_labels(workspace, an, {unseen: "same"})
+    page.goto("/export")
+    page.get_by_role("button", name="Open the full view").click()
+    page.get_by_role("combobox", name="What", exact=True).click()
+    page.get_by_role("option", name="Each annotator's labels").click()
+    expect(page.get_by_text("With their notes")).to_be_visible()
+    settle(page)
+    page.get_by_role("button", name="Prepare the file").click()
+    expect(page.get_by_text("you may still be given them to label: 1.")).to_be_visible()
+    exported = page.request.get(page.get_by_role("link", name="Download").get_attribute("href"))
+    assert "Huế" in exported.text()
+    assert "Chợ" not in exported.text()
+
+    # She agrees with An, takes it back and skips. The withdrawn label must not become final.
+    page.goto("/label")
+    for _ in range(2):
+        keys = "103" if "Chợ" in "".join(shown(page)) else "3"
+        for key in keys:
+            shown(page)
+            page.keyboard.press(key)
+    expect(part(page, "empty")).to_contain_text("No pair is waiting")
+    wait_until_saved(page)
+    given = [(pair, action) for name, pair, action in stored_answers(workspace) if name == "Lan"]
+    assert {pair for pair, _action in given[1:]} == {ids[7], unseen}
+    assert [action for pair, action in given if pair == unseen] == ["yes", "undo", "skip"]
+    assert unseen not in {pair.id for pair in labelled_pairs(workspace)}
 
 
 def test_a_lead_opens_practice_in_an_empty_workspace_and_sees_the_scores(workspace, open_as):

@@ -1,4 +1,5 @@
 import json
+import re
 from urllib.parse import urlsplit
 
 import pytest
@@ -50,6 +51,7 @@ def test_every_page_opens_empty_and_filled_and_contacts_no_other_host(
         give_labels(workspace, person, {p: p % 2 ^ (n and p % 9 == 0) for p in ids})
     visit_every_page(page, "vi")
     go(page, "Bảng theo dõi")
+    expect(page.locator(".st-key-kappa")).to_contain_text(re.compile(r"0,\d{3} đến 0,\d{3}"))
     for choice in page.get_by_test_id("stButtonGroup").locator("button").all()[1:]:
         choice.click()
         expect(page.get_by_test_id("stVegaLiteChart")).to_be_visible()

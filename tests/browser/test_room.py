@@ -179,6 +179,7 @@ def test_tags_notes_undo_history_and_an_input_method_at_phone_width(workspace, t
     page = open_as(team[0], viewport={"width": 380, "height": 800}, language="vi")
     first = shown(page)
     assert part(page, "pair").bounding_box()["width"] <= 380
+    page.set_viewport_size({"width": 380, "height": 460})
     page.keyboard.press("7")
     page.keyboard.press("9")
     compose(page, "kha", "khac", "khác")
@@ -186,6 +187,8 @@ def test_tags_notes_undo_history_and_an_input_method_at_phone_width(workspace, t
     page.keyboard.press("Enter")
     press(page, "2", composed=True)
     assert shown(page) != first
+    for wholly in (part(page, "pair"), page.locator(".answers")):
+        expect(wholly).to_be_in_viewport(ratio=0.99)
     page.keyboard.press("0")
     assert shown(page) == first
     expect(part(page, "note")).to_have_value("khác 1 số")

@@ -125,7 +125,7 @@ export class Screen extends Desk {
     this.#offerKeys(pair.asks_relation);
     this.part("sources").ariaPressed = "false";
     this.draw(pair);
-    if (this.part("pair").getBoundingClientRect().top < 0) this.root.scrollIntoView();
+    this.#bringIntoView();
     // A key pressed before this frame was meant for the pair before, so it answers nothing.
     requestAnimationFrame(() => {
       if (this.shown !== pair) return;
@@ -133,6 +133,13 @@ export class Screen extends Desk {
       this.readingSince = performance.now();
       this.part("pair").dataset.painted = pair[this.idField];
     });
+  }
+
+  /** Scroll if the pair starts above the window, or ends behind the answers. */
+  #bringIntoView() {
+    const { top, bottom } = this.part("pair").getBoundingClientRect();
+    const answers = this.root.querySelector(".answers").getBoundingClientRect();
+    if (top < 0 || (answers.height && bottom > answers.top)) this.root.scrollIntoView();
   }
 
   /** Show the pair's kind of answers. A change of kind stops the person, whose hand runs ahead. */

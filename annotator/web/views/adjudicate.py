@@ -22,7 +22,7 @@ def show(visit: Visit) -> None:
         "decided": _("Already decided"),
     }
     # Not a radio: it would keep the keyboard's focus, and the arrow keys with it.
-    pile = st.segmented_control(
+    pile = st.pills(
         _("Pairs"),
         list(piles),
         default="unsettled",

@@ -117,8 +117,8 @@ def _pair(visit: Visit, pair: Found) -> None:
         _("overlap {wor:.2f}, score {score:.2f}", wor=pair.wor, score=pair.score),
         _("Withheld: it would link two splits") if pair.withheld else pair.split,
     ]
+    st.caption(literal(" · ".join(filter(None, facts))))
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(literal(" · ".join(filter(None, facts))))
         opened = st.toggle(_("History"), key=f"history-{pair.id}")
         correcting = not pair.withheld and st.toggle(_("Correct a sentence"), key=f"fix-{pair.id}")
         if not pair.withheld:

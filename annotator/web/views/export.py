@@ -64,9 +64,9 @@ def _export(visit: Visit, shared: dict[str, Any]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         content = _choose(_("What"), CONTENTS)
         name = st.selectbox(_("Format"), list(FORMATS), format_func=lambda key: FORMATS[key].title)
-        notes = content == "labels" and st.checkbox(_("With their notes, which may name people"))
-        if st.button(_("Prepare the file"), type="primary"):
-            start(visit, "export", shared | {"content": content, "format": name, "notes": notes})
+    notes = content == "labels" and st.checkbox(_("With their notes, which may name people"))
+    if st.button(_("Prepare the file"), type="primary"):
+        start(visit, "export", shared | {"content": content, "format": name, "notes": notes})
     st.caption(_("To open it in a spreadsheet, choose Excel. The other formats are for programs."))
     job_panel(visit, "export", partial(_show_export, visit))
 
