@@ -46,12 +46,15 @@ def store_sentences(
 
 
 def add_sentences(batch: Batch, many: Iterable[Sentence]) -> list[int]:
-    """`store_sentences` for any number, under a batch."""
-    ids: list[int] = []
-    for chunk in chunked(many, ROWS_PER_WRITE):
+    """Store some thousands of sentences under a batch, and return the id of each."""
+    given, ids = list(many), dict[bytes, int]()
+    first_spellings = {sentence.key: sentence for sentence in reversed(given)}
+    # In the order of their keys, each transaction rewrites only a part of the index.
+    for chunk in chunked(map(first_spellings.__getitem__, sorted(first_spellings)), ROWS_PER_WRITE):
         with short_write(batch.workspace) as connection:
-            ids += store_sentences(connection, chunk, batch_id=batch.id)
-    return ids
+            stored = store_sentences(connection, chunk, batch_id=batch.id)
+        ids.update(zip((sentence.key for sentence in chunk), stored, strict=True))
+    return [ids[sentence.key] for sentence in given]
 
 
 def sentence_texts(connection: Connection, ids: Iterable[int]) -> dict[int, str]:

@@ -16,7 +16,7 @@ from corpus.pairs.withholding import IMPORT_UNDONE, JOINS_TWO_SPLITS
 from corpus.records import Origin, Split
 from corpus.workspace.batches import ROWS_PER_WRITE, Batch, short_write
 from db.bulk import next_id, select_in
-from db.tables.pairs import corrections, groups, pairs, topic_groups
+from db.tables.pairs import corrections, groups, pairs, sentences, topic_groups
 
 _COLUMNS = (
     *("id", "sentence1_id", "sentence2_id", "key", "wor"),
@@ -97,6 +97,7 @@ class PairWriter:
         self._origin = origin
         with batch.workspace.read() as connection:
             self._first_id = next_id(connection, pairs)
+            self._first_new_sentence = next_id(connection, sentences)
             self._grouping = Grouping(next_id(connection, groups))
         self._ids = count(self._first_id)
         self._names = GroupNames(batch, self._grouping, shares_numbers=shares_numbers)
@@ -189,6 +190,7 @@ class PairWriter:
             return
         known = self._grouping.group_of
         unseen = {s for p in new for s in (p.sentence1_id, p.sentence2_id) if not known(s)}
+        unseen = {sentence for sentence in unseen if sentence < self._first_new_sentence}
         for side in (pairs.c.sentence1_id, pairs.c.sentence2_id):
             query = select(side, groups.c.root_id, groups.c.split).join_from(pairs, groups)
             for sentence, root, split in select_in(connection, query.distinct(), side, unseen):

@@ -20,6 +20,7 @@ _TONE_MOVED = {
 _TONE_ON_SECOND_VOWEL = re.compile(r"[ou](?<!qu)[àáãảạèéẽẻẹỳýỹỷỵ](?![^\W_])")
 _SYLLABLE = re.compile(r"[^\W_]+")
 _SYLLABLE_OR_MARK = re.compile(r"[^\W_]+|\S")
+_MOST_WORDS_KEPT = 100_000
 _DIACRITIC = re.compile("[\u0300-\u036f]")
 
 
@@ -54,10 +55,17 @@ def analyse(text: str) -> tuple[bytes, Set[str], str]:
     return _key_of(tokens), frozenset(chain.from_iterable(found)), " ".join(bare)
 
 
-@lru_cache(maxsize=100_000)
-def _analyse_word(word: str) -> tuple[str, list[str], str]:
-    tokens = " ".join(_SYLLABLE_OR_MARK.findall(fold(word)))
-    return tokens, syllables(word), without_diacritics(word)
+class _AnalysedWords(dict[str, tuple[str, list[str], str]]):
+    """A plain table of the words met so far, which is twice as quick as `lru_cache`."""
+
+    def __missing__(self, word: str) -> tuple[str, list[str], str]:
+        if len(self) > _MOST_WORDS_KEPT:
+            self.clear()
+        tokens = " ".join(_SYLLABLE_OR_MARK.findall(fold(word)))
+        return self.setdefault(word, (tokens, syllables(word), without_diacritics(word)))
+
+
+_analyse_word = _AnalysedWords().__getitem__
 
 
 def _key_of(tokens: Sequence[str]) -> bytes:

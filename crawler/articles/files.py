@@ -107,7 +107,7 @@ def read_articles(
     files, left_over = files_in(path) if path.is_dir() else ([path], [])
     options, chosen = options or ReadOptions(), chosen or {}
     records = [record for file in files for record in records_in(file, options, chosen)]
-    if not records:
+    if not any(cell.strip() for _place, cells in records for cell in cells.values()):
         raise UserError(
             _(
                 "{file} holds no article. Each record needs its story in a field or column called "
