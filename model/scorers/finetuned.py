@@ -36,7 +36,7 @@ class FinetunedOptions(EntailOptions):
 
 
 class Finetuned(Scorer[FinetunedOptions]):
-    """Starts out as `entail`: the three classes stay, and the weaker direction is what learns."""
+    """Scores by the weaker direction of entailment, which is what learns. The classes stay."""
 
     options_type = FinetunedOptions
 

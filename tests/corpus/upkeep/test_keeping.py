@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 from sqlalchemy import text
 
+from corpus.accounts.people import find_person
 from corpus.pairs.final_labels import labelled_pairs
 from corpus.workspace import DATABASE_FILE
 from corpus.workspace.backups import (
@@ -23,7 +24,9 @@ from tests.conftest import ROOT
 from tests.support.builders import add_pairs, numbered_rows
 from tests.support.contents import contents
 from tests.support.labelling import add_people, give_labels, round_on, send, take
+from tests.support.serving import client_for
 from tests.support.tables import read_tsv
+from tests.support.writing import take_tasks, write
 
 FORMATS = sorted((ROOT / "tests" / "released").glob("*/"))
 
@@ -161,6 +164,19 @@ def test_a_workspace_of_every_format_opens_whole(sanh, home, tmp_path, fixture):
         assert read_tsv(tmp_path / "now.tsv")[then.columns].equals(then)
     scores = sanh("score", fixture / "candidates.tsv", "--model", "svm", "--json").json["scores"]
     assert scores == pytest.approx(list(then.score), abs=0.01)
+
+
+@pytest.mark.parametrize("fixture", FORMATS[1:], ids=lambda folder: folder.name)
+def test_the_token_release_and_open_rounds_of_every_format_go_on_working(home, fixture):
+    shutil.unpack_archive(fixture / "workspace.zip", home)
+    with closing(open_home(home)) as workspace:
+        client = client_for(workspace)
+        client.headers["Authorization"] = f"Bearer {(home / 'token.txt').read_text()}"
+        assert [one["name"] for one in client.get("/api/v1/releases").json()] == ["v1"]
+        labeller, writer = (find_person(workspace, name) for name in "BC")
+        assert send(workspace, labeller, take(workspace, labeller)[0], "same").status == "saved"
+        [task] = take_tasks(workspace, writer)
+        assert write(workspace, writer, task, f"Không {task.sentence2}").status == "saved"
 
 
 @pytest.mark.parametrize("command", ["backup", "export articles", "export pairs --format tsv"])

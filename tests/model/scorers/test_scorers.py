@@ -13,10 +13,11 @@ from corpus.formats.reading import read_pairs
 from corpus.records import Pair
 from db.tables.models import models
 from model.base import sentences_of
+from model.entailment.judging import judge_pairs, mutual_entailment
 from model.evaluation.metrics import mcnemar, measure
 from model.features.wordnet import Lexicon
 from model.neural.encoding import ENCODERS, feature_vectors
-from model.scorers import SCORERS, make_scorer
+from model.scorers import SCORERS
 from model.scorers.overlap import Overlap
 from model.training.run import fit_scorer
 from model.training.store import list_models
@@ -27,6 +28,8 @@ from tests.support.tiny_models import build_tiny_phobert
 
 # These need an entailment model that knows something, so each has a test of its own.
 UNINFORMED = {"entail", "finetuned"}
+# `llm` needs a server, and is tested in tests/model/llm.
+LOCAL = [name for name in SCORERS if name != "llm"]
 SCORE_AGAIN = """
 import sys
 from contextlib import suppress
@@ -60,7 +63,7 @@ def small_lexicon(monkeypatch):
         )
 
 
-@pytest.mark.parametrize("name", SCORERS)
+@pytest.mark.parametrize("name", LOCAL)
 def test_every_model_is_evaluated_trained_and_scores_either_way_round(
     sanh, name, settings, small_corpus, small_lexicon, tmp_path
 ):
@@ -81,11 +84,11 @@ def test_every_model_is_evaluated_trained_and_scores_either_way_round(
     assert name in UNINFORMED or scores[0] > 0.5 > scores[1]
 
 
-def test_fine_tuning_starts_as_entail_and_learns_the_labels_it_is_given(tiny_entailment):
+def test_fine_tuning_starts_from_entailment_and_learns_the_labels_it_is_given(tiny_entailment):
     pairs = [Pair(*row) for row in varied_rows(6)]
     options = {"entailment_model": tiny_entailment}
     unmoved = fit_scorer("finetuned", pairs, options=options | {"learning_rate": 1e-12})
-    entail = make_scorer("entail", options).score(pairs)
+    entail = mutual_entailment(judge_pairs(pairs, model=str(tiny_entailment)))
     assert unmoved.score(pairs) == pytest.approx(entail, abs=1e-4)
     for taught in (pairs, [replace(pair, label=1 - pair.label) for pair in pairs]):
         learning = options | {"learning_rate": 0.01, "epochs": 60}
@@ -120,7 +123,7 @@ def test_stored_models_give_the_same_scores_in_a_new_process(
         training, "fit_scorer", lambda *a, **k: fitted.append(fit(*a, **k)) or fitted[-1]
     )
     pairs, expected = read_pairs(small_corpus).pairs, []
-    names = [name for name in SCORERS if name != "phrase-match"]
+    names = [name for name in LOCAL if name != "phrase-match"]
     for name in names:
         sanh(
             "train",
@@ -141,6 +144,7 @@ def test_stored_models_give_the_same_scores_in_a_new_process(
         ".skops",
         ".safetensors",
         ".json",
+        ".tsv",
     }
 
 
