@@ -19,17 +19,15 @@ from collections import Counter
 from pathlib import Path
 
 from sklearn.metrics import roc_auc_score
-from sqlalchemy import select
 
 from benchmarks.labelled import DATA, PARAPHRASES, read_table, sentence_hash
-from benchmarks.real_data import vims_articles
+from benchmarks.real_data import vims_half
 from benchmarks.running import timed
-from corpus.formats.reading import read_pairs
 from corpus.labelling.rounds import get_round
 from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP, NEAR_COPY
 from corpus.pairs.final_labels import select_pairs
 from corpus.relations import RELATIONS
-from corpus.text.spelling import word_overlap
+from corpus.workspace import Workspace
 from corpus.workspace.opening import open_home
 from db.tables.labelling import round_items
 from db.tables.pairs import pairs
@@ -43,9 +41,8 @@ Row = dict[str, str]
 def search(home: Path, events: str, minutes: float) -> None:
     articles = home.with_name("articles.jsonl")
     with articles.open("w", encoding="utf-8") as file:
-        for article in vims_articles():
-            if int(article.pop("event").rpartition("_")[2]) % 2 == (events == "odd"):
-                print(json.dumps(article), file=file)
+        for article in vims_half(events):
+            print(json.dumps(article), file=file)
     for step in (("import", "articles", articles), ("mine",), ("funnel", "--minutes", minutes)):
         print(step[0], timed(home, *step), flush=True)
 
@@ -60,22 +57,31 @@ def open_round(folder: Path, events: str, seed: int) -> None:
     workspace = open_home(home)
     opened = get_round(workspace, run.result["id"])
     add_batch(workspace, opened, SIZE - opened.queued, seed=seed + 1)
-    query = select_pairs(round_items.c.strategy).join(
+    list_for_reading(workspace, opened.id, folder, _kept(events), seed)
+    workspace.close()
+
+
+def list_for_reading(
+    workspace: Workspace, round_id: int, folder: Path, kept: str, seed: int
+) -> None:
+    """Write what is known of a full round to round.tsv, and its unread pairs to to-read.tsv."""
+    query = select_pairs(round_items.c.strategy, pairs.c.kind).join(
         round_items, round_items.c.pair_id == pairs.c.id
     )
+    query = query.where(round_items.c.round_id == round_id).order_by(pairs.c.id)
     with workspace.read() as connection:
-        found = list(connection.execute(query.order_by(pairs.c.id)))
-        assert len(found) == len(connection.execute(select(round_items)).all()) == SIZE
-    workspace.close()
+        found = list(connection.execute(query))
+    assert len(found) == SIZE
     random.Random(seed).shuffle(found)
-    known, rows, unread = _known_readings(folder, events), [], []
+    earlier = [*_rows(DATA / kept), *_rows(folder / "earlier.tsv")]
+    known, rows, unread = {(r["hash1"], r["hash2"]): r["reading"] for r in earlier}, [], []
     for number, pair in enumerate(found, 1):
         hashes = sentence_hash(pair.sentence1), sentence_hash(pair.sentence2)
         lengths = length_ratio(pair.sentence1, pair.sentence2)
         rows.append(
             {"n": str(number), "hash1": hashes[0], "hash2": hashes[1], "wor": f"{pair.wor:.4f}"}
-            | {"lengths": f"{lengths:.3f}", "split": pair.split, "strategy": pair.strategy}
-            | {"reading": known.get(hashes, "")}
+            | {"lengths": f"{lengths:.3f}", "split": pair.split}
+            | {"strategy": pair.kind or pair.strategy, "reading": known.get(hashes, "")}
         )
         if hashes not in known:
             unread.append(f"{number}\t{pair.sentence1}\t{pair.sentence2}\n")
@@ -85,19 +91,19 @@ def open_round(folder: Path, events: str, seed: int) -> None:
     print(f"{len(unread)} pairs to read in {folder / 'to-read.tsv'}")
 
 
-def record(folder: Path, events: str) -> None:
+def record(folder: Path, kept: str) -> None:
     lines = (folder / "read.tsv").read_text(encoding="utf-8").splitlines()
     read = dict(line.split() for line in lines if line.strip())
     rows = [r | {"reading": read.get(r["n"], r["reading"])} for r in _rows(folder / "round.tsv")]
     if wrong := [row["n"] for row in rows if row["reading"] not in (*RELATIONS, "copy", "broken")]:
         raise SystemExit(f"These pairs have no reading, or an unknown one: {', '.join(wrong)}")
-    _write(DATA / _kept(events), rows)
+    _write(DATA / kept, rows)
     # Rounds that were opened on the way are not kept, but nobody need read their pairs twice.
     _write(folder / "earlier.tsv", [*_rows(folder / "earlier.tsv"), *rows])
 
 
-def figures(events: str, written: Path | None) -> None:
-    rows = [row | {"band": _band(row)} for row in read_table(_kept(events))]
+def figures(rows: list[Row]) -> None:
+    rows = [row | {"band": _band(row)} for row in rows]
     yes = [row for row in rows if row["reading"] in (*PARAPHRASES, "copy")]
     copies = [row for row in rows if row["reading"] == "copy" or float(row["wor"]) > NEAR_COPY]
     judged = [row for row in rows if row["reading"] != "broken"]
@@ -112,12 +118,6 @@ def figures(events: str, written: Path | None) -> None:
     print(f"in the fullest 0.025 of overlap: {max(steps.values()) / len(rows):.1%}")
     for column in ("wor", "lengths"):
         print(f"AUC of {column}: {roc_auc_score(labels, [float(r[column]) for r in judged]):.3f}")
-    if written:
-        more = read_pairs(written).pairs
-        overlaps = [float(row["wor"]) for row in judged]
-        overlaps += [word_overlap(pair.sentence1, pair.sentence2) for pair in more]
-        area = roc_auc_score(labels + [pair.label for pair in more], overlaps)
-        print(f"AUC of wor with {len(more)} written pairs: {area:.3f}")
 
 
 def _band(row: Row) -> str:
@@ -127,11 +127,6 @@ def _band(row: Row) -> str:
 
 def _kept(events: str) -> str:
     return f"default_round_{events}.tsv"
-
-
-def _known_readings(folder: Path, events: str) -> dict[tuple[str, str], str]:
-    rows = [*_rows(DATA / _kept(events)), *_rows(folder / "earlier.tsv")]
-    return {(row["hash1"], row["hash2"]): row["reading"] for row in rows}
 
 
 def _rows(path: Path) -> list[Row]:
@@ -153,7 +148,6 @@ def main() -> None:
     parser.add_argument("folder", type=Path, nargs="?", default=Path("default-round"))
     parser.add_argument("--minutes", type=float, default=30, help="how long to search")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--written", type=Path, help="the labelled pairs of a writing round")
     given = parser.parse_args()
     if given.step == "open":
         given.folder.mkdir(parents=True, exist_ok=True)
@@ -162,8 +156,8 @@ def main() -> None:
         open_round(given.folder, given.events, given.seed)
         return
     if given.step == "record":
-        record(given.folder, given.events)
-    figures(given.events, given.written)
+        record(given.folder, _kept(given.events))
+    figures(read_table(_kept(given.events)))
 
 
 if __name__ == "__main__":

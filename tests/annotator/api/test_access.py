@@ -22,7 +22,7 @@ LEAST_ROLE = {
     "annotator": ["GET /me", "POST /queue", "GET /queue/{ticket}/sources", "POST /labels", "GET /labels", "GET /agreement/own", "POST /writing/queue", "POST /writing", "GET /writing"],
     "adjudicator": [
         *("POST /cases", "GET /cases/{pair}/sources", "POST /rulings", "GET /agreement", "GET /status"),
-        *("GET /pairs", "GET /pairs/{pair}", "POST /score", "GET /writers"),
+        *("GET /pairs", "GET /pairs/{pair}", "POST /score", "GET /writers", "POST /corrections"),
     ],
     "administrator": [
         *("POST /pairs", "GET /imports", "GET /rounds", "POST /rounds", "POST /rounds/{round}/close"),

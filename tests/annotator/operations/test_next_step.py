@@ -2,6 +2,7 @@ import time
 from datetime import date
 
 import pytest
+from sqlalchemy import select
 
 from annotator.operations.base import Call
 from annotator.operations.forecast import set_target, suggest_step, take_step
@@ -10,9 +11,11 @@ from corpus.forecast.estimate import estimate
 from corpus.forecast.steps import Situation, next_step
 from corpus.forecast.target import Target
 from corpus.labelling.rounds import list_rounds
+from corpus.pairs.final_labels import verdicts
 from corpus.releases.shelf import list_releases
 from corpus.workspace.jobs import cancel_job, list_jobs
 from crawler.mining.demo import load_demo
+from db.tables.pairs import pairs
 from tests.support.builders import add_pairs, numbered_rows
 from tests.support.lab import Lab, joined
 from tests.support.labelling import add_people, give_labels, round_on
@@ -78,8 +81,12 @@ def test_the_suggested_steps_end_in_a_hard_corpus(sanh, workspace, team):
     assert manifest["kinds"]["written"].keys() == {"equalise", "reword", "twist"}
     assert manifest["writers"] == (3 if len(team) == 3 else 1)
     assert len(manifest["topics"]["titles"]) == 3
-    assert "unfinished" not in manifest["left_out"]
-    # Disputes on what the lead wrote have nobody to settle them, and hold up nothing.
+    # Only what the lead wrote has nobody to settle a dispute or a skip, and it holds up nothing.
+    verdict = verdicts().c
+    unsettled = (pairs.c.id == verdict.pair_id, verdict.state.in_(["open", "disputed"]))
+    with workspace.read() as connection:
+        authors = set(connection.scalars(select(pairs.c.author_id).where(*unsettled)))
+    assert authors <= ({lab.lead.id} if len(team) == 2 else set())
     assert sanh("forecast", "--json").json["next"]["step"] == "done"
 
 
