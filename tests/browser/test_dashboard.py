@@ -75,10 +75,10 @@ def test_a_lead_follows_a_confusion_to_its_pairs_and_is_told_what_that_costs(wor
     # She agrees with An, takes it back and skips. The withdrawn label must not become final.
     page.goto("/label")
     for _ in range(2):
-        keys = "103" if "Chợ" in "".join(shown(page)) else "3"
-        for key in keys:
+        if "Chợ" in "".join(shown(page)):
+            page.keyboard.type("10")
             shown(page)
-            page.keyboard.press(key)
+        page.keyboard.press("3")
     expect(part(page, "empty")).to_contain_text("No pair is waiting")
     wait_until_saved(page)
     given = [(pair, action) for name, pair, action in stored_answers(workspace) if name == "Lan"]

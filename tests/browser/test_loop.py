@@ -52,7 +52,8 @@ def invite(lead, open_as, name):
     lead.get_by_role("textbox", name="Name", exact=True).fill(name)
     lead.get_by_role("button", name="Create an invitation").click()
     expect(lead.get_by_text(f"Send this link to {name}")).to_be_visible()
-    page = open_as(None, lead.get_by_test_id("stCode").inner_text().strip())
+    settle(lead)
+    page = open_as(None, lead.get_by_test_id("stCode").first.inner_text().strip())
     set_password(page)
     return page
 

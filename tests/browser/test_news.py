@@ -33,7 +33,7 @@ def test_a_lead_imports_articles_tries_an_outlet_and_corrects_a_sentence(
     page.get_by_role("button", name="Mine now").click()
     expect(page.get_by_text("The latest run found no new article.")).to_be_visible()
     settle(page)
-    expect(page.get_by_text("The workspace has 1 topics.")).to_be_visible()
+    expect(page.get_by_text("The workspace has 1 topic.")).to_be_visible()
 
     with Site(ARTICLES[3:5]) as site:
         page.get_by_role("tab", name="Outlets").click()
@@ -51,7 +51,7 @@ def test_a_lead_imports_articles_tries_an_outlet_and_corrects_a_sentence(
         page.get_by_role("button", name="Try them").click()
         expect(page.get_by_text(f"{site.host} works.")).to_be_visible()
         expect(page.get_by_text("cu.rss: not found")).to_be_visible()
-    page.get_by_role("button", name=f"Remove {site.host}").click()
+    page.get_by_test_id("stPopoverButton").filter(has_text=f"Remove {site.host}").click()
     page.get_by_role("button", name="Remove it").click()
     expect(page.get_by_text(f"Removed {site.host}.")).to_be_visible()
     assert site.host not in known_outlets(workspace)

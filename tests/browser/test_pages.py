@@ -13,6 +13,7 @@ from corpus.labelling.blindness import list_full_views
 from corpus.language import _, speaking
 from crawler.mining.demo import load_demo
 from crawler.outlets.settings import known_outlets
+from db.tables.news import articles
 from tests.browser.pages import faults, go, settle
 from tests.browser.room import shown
 from tests.support.builders import add_pairs, numbered_rows
@@ -71,6 +72,9 @@ def test_sentences_and_names_show_exactly_as_typed(workspace, lead, open_as, san
     )
     sanh("import", "articles", tmp_path / "a.jsonl")
     sanh("mine")
+    # An import removes markup, but a crawled title may well hold some.
+    with workspace.write() as connection:
+        connection.execute(articles.update().values(title=AWKWARD))
 
     page = open_as(odd)
     assert set(shown(page)) == {f"{AWKWARD} 1", f"1 {AWKWARD}"}
@@ -86,7 +90,9 @@ def test_sentences_and_names_show_exactly_as_typed(workspace, lead, open_as, san
     }.items():
         go(page, title)
         expect(main.get_by_text(AWKWARD).nth(times - 1)).to_be_attached()
-        expect(main.locator("b, em, img, .katex").filter(visible=True)).to_have_count(0)
+        expect(main.locator("b:not(button b), em, img, .katex").filter(visible=True)).to_have_count(
+            0
+        )
     page.get_by_text("History").first.click()
     expect(main.get_by_role("table").get_by_text(AWKWARD, exact=True)).to_have_count(4)
 

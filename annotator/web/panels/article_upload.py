@@ -12,7 +12,7 @@ from annotator.web.widgets.job_panel import start
 from annotator.web.widgets.uploads import keep_upload
 from corpus.errors import UserError
 from corpus.formats.options import TITLES
-from corpus.language import _
+from corpus.language import _, notation
 from crawler.articles.columns import FIELDS, Field
 from crawler.articles.records import ARTICLE_SUFFIXES
 
@@ -41,8 +41,8 @@ def upload_articles(visit: Visit) -> None:
 def ask_filters(key: str) -> dict[str, object]:
     """Return the days and words by which a crawl or an import of pages keeps articles."""
     with st.container(horizontal=True):
-        since = st.date_input(_("First day"), None, format="DD/MM/YYYY", key=f"{key}-since")
-        until = st.date_input(_("Last day"), None, format="DD/MM/YYYY", key=f"{key}-until")
+        since = st.date_input(_("First day"), None, format=notation().day, key=f"{key}-since")
+        until = st.date_input(_("Last day"), None, format=notation().day, key=f"{key}-until")
     title = _("Only articles with one of these words, separated by commas")
     words = map(str.strip, st.text_input(title, key=f"{key}-words").split(","))
     return {"since": since, "until": until, "keywords": list(filter(None, words))}

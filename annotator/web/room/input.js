@@ -19,7 +19,10 @@ export function listen(screen, options) {
     const target = event.composedPath()[0];
     if (isTyping(event)) {
       const leaves = (key === "Enter" || key === "Escape") && !isComposing(event);
-      if (leaves && root.contains(target)) target.blur();
+      if (leaves && root.contains(target)) {
+        target.blur();
+        screen.bringIntoView();
+      }
       return;
     }
     if (key === "Enter" && target.matches?.("button, a, summary")) return;

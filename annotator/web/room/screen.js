@@ -125,7 +125,7 @@ export class Screen extends Desk {
     this.#offerKeys(pair.asks_relation);
     this.part("sources").ariaPressed = "false";
     this.draw(pair);
-    this.#bringIntoView();
+    this.bringIntoView();
     // A key pressed before this frame was meant for the pair before, so it answers nothing.
     requestAnimationFrame(() => {
       if (this.shown !== pair) return;
@@ -136,7 +136,7 @@ export class Screen extends Desk {
   }
 
   /** Scroll if the pair starts above the window, or ends behind the answers. */
-  #bringIntoView() {
+  bringIntoView() {
     const { top, bottom } = this.part("pair").getBoundingClientRect();
     const answers = this.root.querySelector(".answers").getBoundingClientRect();
     if (top < 0 || (answers.height && bottom > answers.top)) this.root.scrollIntoView();

@@ -152,7 +152,7 @@ def test_a_template_filled_with_other_facts_gives_hard_negatives_within_one_spli
     templated = found[found.sentence1.str.startswith("Giá vàng")]
     assert len(templated) >= 10
     assert templated.wor.min() > 0.6
-    stored = search_pairs(workspace, 0, Search(), limit=10_000)[0]
+    stored = search_pairs(workspace, 0, Search(), limit=10_000).pairs
     assert {pair.withheld for pair in stored} == {None}
     assert max(Counter(pair.group for pair in stored).values()) <= 0.05 * len(stored)
     assert sanh("check", "--json").json["ok"]
