@@ -89,7 +89,8 @@ def test(*arguments: str) -> None:
     """Run the checks and the tests. The quick tier needs no browser, and leaves mypy out."""
     # The tests start hundreds of processes, each of which would compile Sánh afresh.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    pytest = ["pytest", "-n", "auto", "--maxprocesses=4", "--dist=loadfile", *arguments]
+    spread = ["-n", "auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
+    pytest = ["pytest", *spread, *arguments]
     if "--quick" in arguments:
         install(".[dev]")
         for command in (*CHECKS, pytest):

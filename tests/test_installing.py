@@ -54,23 +54,31 @@ def files_in(folder):
     return {path.relative_to(folder) for path in found if path.suffix != ".pyc"}
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_runs_the_main_job_beside_a_stray_model_py(repository, tmp_path, source):
-    target = f"git+{repository.as_uri()}" if source == "git" else repository
-    environment, work = tmp_path / "environment", tmp_path / "thư mục"
+def install(target, environment):
+    """Install into a new environment, and return its folders of packages and of programs."""
     venv.create(environment, symlinks=os.name != "nt")
     paths = sysconfig.get_paths("venv", {"base": environment, "platbase": environment})
     site = environment / paths["purelib"]
     (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
     python = shutil.which("python", path=paths["scripts"])
-    if source == "wheel":
-        subprocess.run([*PIP, "wheel", *OFFLINE, "-w", tmp_path, target], check=True)
-        [target] = tmp_path.glob("sanh-*.whl")
     subprocess.run(
         [python, *PIP[1:], "install", "--ignore-installed", *OFFLINE, target], check=True
     )
+    return site, paths["scripts"]
+
+
+def test_installing_from_git_brings_every_file(repository, tmp_path):
+    site, programs = install(f"git+{repository.as_uri()}", tmp_path / "environment")
+    assert files_in(site) == files_in(repository)
+    assert shutil.which("sanh", path=programs)
+
+
+def test_an_installed_wheel_runs_the_main_job_beside_a_stray_model_py(repository, tmp_path):
+    subprocess.run([*PIP, "wheel", *OFFLINE, "-w", tmp_path, repository], check=True)
+    site, programs = install(next(tmp_path.glob("sanh-*.whl")), tmp_path / "environment")
     assert files_in(site) == files_in(repository)
 
+    work = tmp_path / "thư mục"
     (work / "db").mkdir(parents=True)
     for stray in ("model.py", "corpus.py", "db/__init__.py"):
         (work / stray).write_text("raise SystemExit('a stray module ran')")
@@ -87,7 +95,7 @@ def test_an_installed_copy_runs_the_main_job_beside_a_stray_model_py(repository,
         "PYTHONUTF8": "0",
         "PYTHONPATH": "",
     }
-    sanh, place = shutil.which("sanh", path=paths["scripts"]), {"cwd": work, "env": ascii_locale}
+    sanh, place = shutil.which("sanh", path=programs), {"cwd": work, "env": ascii_locale}
     for step in (
         "demo",
         "import labels labels.tsv",

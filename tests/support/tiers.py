@@ -1,7 +1,8 @@
-"""The quick tier: `--quick` leaves out the tests that start servers or load heavy libraries."""
+"""The slow tests start servers or load heavy libraries. They run first, or with `--quick` never."""
 
 SLOW_FIXTURES = {"browser", "postgres_server", "real_data", "tiny_encoder", "tiny_entailment"}
 SLOW_FILES = ("tests/test_dask.py", "tests/test_faults.py", "tests/test_installing.py")
+LONG_FILES = (*SLOW_FILES, "tests/browser/", "tests/model/scorers/")
 
 
 def pytest_addoption(parser):
@@ -23,6 +24,8 @@ def is_slow(item):
 
 
 def pytest_collection_modifyitems(config, items):
+    # Otherwise one process would be left with a long file at the end, while the others idle.
+    items.sort(key=lambda item: not item.nodeid.startswith(LONG_FILES))
     if config.getoption("quick"):
         config.hook.pytest_deselected(items=list(filter(is_slow, items)))
         items[:] = [item for item in items if not is_slow(item)]
