@@ -61,8 +61,8 @@ def sighting_warnings(workspace: Workspace, round_id: int, names: list[str]) -> 
     seen = seen_in_round(workspace, round_id) if names else {}
     return [
         _(
-            "{name} has seen the labels of some of this round's pairs ({count:,}), and will not be "
-            "given those.",
+            "{name} has seen the labels of some of this round's pairs ({count:,}) or was asked to "
+            "edit them, and will not be given those.",
             name=person.name,
             count=seen[person.id],
         )

@@ -4,7 +4,9 @@ from playwright.sync_api import expect
 
 from tests.browser.pages import faults, go, settle
 from tests.model.corpora import add_read
+from tests.support.builders import add_pairs
 from tests.support.labelling import add_people
+from tests.support.writing import near_misses
 
 
 def test_the_lead_is_warned_of_an_unsearched_round_and_can_take_a_retraining_back(
@@ -24,4 +26,15 @@ def test_the_lead_is_warned_of_an_unsearched_round_and_can_take_a_retraining_bac
     settle(page)
     page.get_by_role("button", name="Roll back to word overlap").click()
     expect(page.get_by_text("It took over. It is no longer in use.")).to_be_visible()
+    assert faults(page) == []
+
+
+def test_a_language_model_without_a_name_is_said_to_stay_off(workspace, open_as):
+    [lead] = add_people(workspace, "Lan", role="administrator")
+    add_pairs(workspace, near_misses(2))
+    page = open_as(lead, "/funnel")
+    page.get_by_role("tab", name="Your language model").click()
+    page.get_by_role("textbox", name="The server's address").fill("http://llm.invalid/v1")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("stays off until you give its name")).to_be_visible()
     assert faults(page) == []

@@ -75,6 +75,7 @@ def test_the_suggested_steps_lead_to_a_release(workspace, open_as):
     page.get_by_role("spinbutton", name="How many pairs").fill("40")
     page.get_by_role("button", name="Save the target").click()
     expect(page.get_by_text("Pairs with a final label: 0 of 40")).to_be_visible()
+    expect(page.get_by_text("Saved.", exact=True)).to_be_visible()
     presses("Next: Open a practice round", "Open the practice round")
     presses("Next: Open a round", "Open the round")
     sees("Now: Label the round")

@@ -9,7 +9,7 @@ from corpus.text.spelling import word_overlap
 from tests.browser.room import label, part, wait_until_saved
 from tests.corpus.writing.test_writing import written
 from tests.support.builders import add_pairs
-from tests.support.labelling import add_people
+from tests.support.labelling import add_people, round_on, send, take
 from tests.support.writing import near_misses, writing_round
 
 
@@ -68,6 +68,29 @@ def test_a_draft_survives_a_reload_an_input_method_a_refusal_and_a_lost_connecti
         (cut, typed, "revised"),
         (cut, "Chợ nghỉ bán vài hôm do lũ.", None),
     ]
+
+
+def test_the_labelling_page_points_to_waiting_writing_and_forgets_finished_practice(
+    workspace, open_as
+):
+    [an] = add_people(workspace, "An")
+    add_pairs(workspace, near_misses(2))
+    round_on(workspace, [], practice=True)
+    page = open_as(an, "/label")
+    about_practice = page.get_by_text("A model wrote and labelled")
+    to_writing = page.get_by_role("link", name="Pairs are waiting to be written.")
+    expect(about_practice).to_be_visible()
+    expect(to_writing).to_have_count(0)
+
+    while tickets := take(workspace, an, 40):
+        for ticket in tickets:
+            send(workspace, an, ticket, "same")
+    writing_round(workspace, "equalise", 2)
+    page.reload()
+    expect(page.get_by_text("Your agreement with the others")).to_be_visible()
+    expect(about_practice).to_have_count(0)
+    to_writing.click()
+    assert ticket_shown(page)
 
 
 def test_three_people_write_and_label_each_others_pairs_through_to_a_release(

@@ -80,7 +80,8 @@ def _comparison(report: dict[str, Any]) -> None:
 
 def _cell(rate: float, interval: list[float]) -> str:
     low, high = (number(100 * end, ".1f") for end in interval)
-    return Markdown(f"**{number(rate, '.1%')}** :gray[{low}–{high}]")
+    # The word joiner keeps a narrow column from breaking the interval in two.
+    return Markdown(f"**{number(rate, '.1%')}** :gray[{low}–\N{WORD JOINER}{high}]")
 
 
 def _relations(relations: dict[Relation, dict[str, Any]]) -> None:

@@ -19,6 +19,8 @@ def show_language_model(visit: Visit) -> None:
     if settings.is_on:
         words = _("News text and the guideline are sent to {host}.", host=settings.host)
         st.info(literal(words), icon=":material/outbound:")
+    elif settings.url:
+        st.warning(_("The language model stays off until you give its name too."))
     else:
         st.caption(
             _(

@@ -19,9 +19,10 @@ def ask_for_release(visit: Visit, shared: dict[str, Any]) -> None:
     """Draw the form. A release that would leave pairs out needs a second press."""
     first, second, third = st.columns(3)
     name = first.text_input(_("Name"), next_name(visit.workspace)).strip()
+    licence = second.text_input(_("Licence"), placeholder=_("For example, CC BY 4.0"))
     options = shared | {
         "name": name,
-        "licence": second.text_input(_("Licence"), placeholder="CC BY 4.0").strip() or "other",
+        "licence": licence.strip() or "other",
         "authors": third.text_input(_("Authors, for the citation"), max_chars=1000),
         "text": not st.checkbox(_("Addresses and hashes in place of the news text")),
     }

@@ -41,7 +41,7 @@ def _pace(pace: Pace) -> str:
         return _("Only pairs for the adjudicator are left.")
     if pace.likely_end is None:
         return _(
-            "Labels still needed: {left:,}. None was given in the last week.", left=pace.labels_left
+            "Labels still needed: {left:,}. This round has had none lately.", left=pace.labels_left
         )
     return _(
         "Labels still needed: {left:,}. At {pace:,.0f} a day, the round will end around {date}.",

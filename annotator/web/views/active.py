@@ -146,7 +146,9 @@ def _settings(visit: Visit, now: ActiveSettings) -> None:
             st.markdown(_("Target weights by word overlap: {name}", name=name))
             cells = zip(st.columns(3), band_titles().values(), getattr(now, field), strict=True)
             typed[field] = [
-                column.number_input(literal(band), 0.0, 1000.0, float(weight), key=field + band)
+                column.number_input(
+                    literal(band), 0.0, 1000.0, float(weight), format="%g", key=field + band
+                )
                 for column, band, weight in cells
             ]
         if st.form_submit_button(_("Save")):

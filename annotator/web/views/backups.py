@@ -116,6 +116,7 @@ def _schedule(visit: Visit) -> None:
             0.0,
             value=float(settings.every_hours),
             step=1.0,
+            format="%g",
         )
         keep = st.number_input(_("How many to keep"), 1, value=settings.keep)
         if st.form_submit_button(_("Save")):

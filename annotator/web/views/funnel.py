@@ -111,13 +111,14 @@ def _findings(visit: Visit) -> None:
     show_figures(figures)
     if not found.checked:
         return
+    unread = found.checked < found.candidates
     left, right = st.columns(2)
     with left:
         st.subheader(_("Hard paraphrases: {count:,}", count=found.hard_paraphrases), anchor=False)
-        _list(found.top_paraphrases)
+        _list(found.top_paraphrases, unread)
     with right:
         st.subheader(_("Hard non-paraphrases: {count:,}", count=found.hard_negatives), anchor=False)
-        _list(found.top_negatives)
+        _list(found.top_negatives, unread)
     st.caption(_("These are a model's guesses, the best first. People decide the labels."))
 
 
@@ -153,11 +154,15 @@ def _use_finds(visit: Visit) -> None:
     page_link("rounds")
 
 
-def _list(finds: list[Finding]) -> None:
+def _list(finds: list[Finding], unread: bool) -> None:
     if not finds:
-        st.caption(_("None found so far. A longer search may find some."))
+        st.caption(
+            _("None found so far. A longer search may find some.")
+            if unread
+            else _("Every candidate has been read. New articles may bring some.")
+        )
         return
-    with st.container(height=520, border=False):
+    with st.container(height=520 if len(finds) > 2 else "content", border=False):
         for found in finds:
             notes = [
                 _("Word overlap {wor:.0%}.", wor=found.wor),

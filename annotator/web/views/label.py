@@ -2,12 +2,15 @@
 
 import streamlit as st
 
+from annotator.web.navigation import page_link
 from annotator.web.room.component import show_room
 from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, fragment
 from corpus.agreement.coarse import coarse_kappa, describe_coarse
 from corpus.labelling.practice import ABOUT_SHIPPED_SET, practises_on_shipped_set
+from corpus.labelling.progress import own_progress
 from corpus.language import _
+from corpus.writing.tasks import writing_progress
 
 
 def show(visit: Visit) -> None:
@@ -17,6 +20,11 @@ def show(visit: Visit) -> None:
 
 @fragment(run_every=30)
 def _footnotes(visit: Visit) -> None:
-    if practises_on_shipped_set(visit.workspace, visit.person.id):
+    workspace, me = visit.workspace, visit.person.id
+    if any(one.written < one.size for one in writing_progress(workspace, me)):
+        page_link("write", _("Pairs are waiting to be written."))
+    # A practice round stays open for newcomers, long after this person has finished it.
+    practising = any(r.practice and r.labelled < r.share for r in own_progress(workspace, me))
+    if practising and practises_on_shipped_set(workspace, me):
         st.caption(_(ABOUT_SHIPPED_SET))
-    st.caption(literal(describe_coarse(coarse_kappa(visit.workspace, visit.person.id))))
+    st.caption(literal(describe_coarse(coarse_kappa(workspace, me))))

@@ -25,6 +25,8 @@ from corpus.labelling.guidelines import offers_new_guideline
 from corpus.language import _, notation
 from crawler.articles.overview import count_pairs, stage_counts
 
+_SAVED = "start.target_saved"
+
 
 def show(visit: Visit) -> None:
     # This page has no gate. For a lead who labels, it shows nothing that depends on an answer.
@@ -94,7 +96,10 @@ def _change_target(visit: Visit) -> None:
         }
         if st.form_submit_button(_("Save the target")):
             set_target(visit.call, wanted)
+            st.session_state[_SAVED] = True
             st.rerun()
+        if st.session_state.pop(_SAVED, False):
+            st.success(_("Saved."))
 
 
 def _percent(place: DeltaGenerator, label: str, share: float) -> float:
