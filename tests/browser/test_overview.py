@@ -6,9 +6,11 @@ from playwright.sync_api import expect
 
 from corpus.accounts import invitations
 from corpus.adjudication.piles import waiting_pairs
+from corpus.forecast.counts import labelling_state
 from corpus.labelling.queue import take_pairs
 from corpus.releases.shelf import list_releases
 from corpus.text.spelling import word_overlap
+from model.selection.filling import top_up_rounds
 from tests.browser.pages import faults, go, settle
 from tests.support.labelling import add_people, rule, send
 from tests.support.writing import take_tasks, write
@@ -21,6 +23,13 @@ def join(workspace, name):
 
 
 def label_everything(workspace, team):
+    """A round is filled in batches, and these annotators are too quick to wait for the worker."""
+    while labelling_state(workspace) != "none":
+        label_the_batch(workspace, team)
+        top_up_rounds(workspace)
+
+
+def label_the_batch(workspace, team):
     """Say yes to similar sentences and to rewordings. The first person's last answer is wrong."""
     for person in team:
         while tasks := take_pairs(workspace, person.id, count=50).pairs:
