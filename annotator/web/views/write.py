@@ -10,7 +10,7 @@ from corpus.language import N_
 from corpus.writing.kinds import KINDS
 
 # The browser fills the placeholders.
-_WORDS = {
+_WORDS: dict[str, str] = {
     **DESK,
     **{name: kind.title for name, kind in KINDS.items()},
     "field1": N_("The first sentence"),
