@@ -16,6 +16,13 @@ def choose(page, name, option):
     page.get_by_role("option", name=option).click()
 
 
+def unfold(page, title):
+    """Open an expander, and wait until it stops growing, since a click could miss before."""
+    page.get_by_text(title).click()
+    opened = page.locator("details[open]").filter(has_text=title).element_handle()
+    page.wait_for_function("box => !box.style.height && !box.getAnimations().length", arg=opened)
+
+
 def test_a_lead_imports_articles_tries_an_outlet_and_corrects_a_sentence(
     workspace, open_as, tmp_path
 ):
@@ -37,17 +44,18 @@ def test_a_lead_imports_articles_tries_an_outlet_and_corrects_a_sentence(
 
     with Site(ARTICLES[3:5]) as site:
         page.get_by_role("tab", name="Outlets").click()
-        page.get_by_text("Add or change an outlet").click()
+        unfold(page, "Add or change an outlet")
         page.get_by_role("textbox", name="The site's address").fill(site.url)
         page.get_by_role("textbox", name="Feeds, one a line").fill("/cu.rss")
         page.get_by_role("button", name="Save the outlet").click()
         expect(page.get_by_text(f"Saved {site.host}.")).to_be_visible()
         settle(page)
-        page.get_by_text("Try the outlets").click()
+        unfold(page, "Try the outlets")
         choose(page, "Outlets to try", site.host)
-        page.keyboard.press("Escape")
-        expect(page.get_by_test_id("stMultiSelect").filter(has_text=site.host)).to_be_visible()
+        # Escape can clear the choice, and no choice means every real outlet.
+        page.get_by_role("combobox", name="Outlets to try").blur()
         settle(page)
+        expect(page.get_by_test_id("stMultiSelect").filter(has_text=site.host)).to_be_visible()
         page.get_by_role("button", name="Try them").click()
         expect(page.get_by_text(f"{site.host} works.")).to_be_visible()
         expect(page.get_by_text("cu.rss: not found")).to_be_visible()
