@@ -29,6 +29,7 @@ from corpus.pairs.final_labels import select_pairs
 from corpus.relations import RELATIONS
 from corpus.workspace import Workspace
 from corpus.workspace.opening import open_home
+from corpus.writing.kinds import KINDS
 from db.tables.labelling import round_items
 from db.tables.pairs import pairs
 from model.features.evidence import length_ratio
@@ -78,10 +79,11 @@ def list_for_reading(
     for number, pair in enumerate(found, 1):
         hashes = sentence_hash(pair.sentence1), sentence_hash(pair.sentence2)
         lengths = length_ratio(pair.sentence1, pair.sentence2)
+        strategy = pair.kind if pair.kind in KINDS else pair.strategy
         rows.append(
             {"n": str(number), "hash1": hashes[0], "hash2": hashes[1], "wor": f"{pair.wor:.4f}"}
             | {"lengths": f"{lengths:.3f}", "split": pair.split}
-            | {"strategy": pair.kind or pair.strategy, "reading": known.get(hashes, "")}
+            | {"strategy": strategy, "reading": known.get(hashes, "")}
         )
         if hashes not in known:
             unread.append(f"{number}\t{pair.sentence1}\t{pair.sentence2}\n")

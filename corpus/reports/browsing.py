@@ -14,8 +14,8 @@ from corpus.labelling.rounds import find_round
 from corpus.labelling.slots import was_passed
 from corpus.pairs.final_labels import select_pairs, verdicts
 from corpus.pairs.scores import pre_score
-from corpus.pairs.storing import JOINS_TWO_SPLITS
 from corpus.pairs.text_search import has_phrase
+from corpus.pairs.withholding import JOINS_TWO_SPLITS
 from corpus.records import Origin
 from corpus.relations import Relation
 from corpus.workspace import Workspace

@@ -2,11 +2,9 @@
 
 import os
 import time
-from contextlib import AbstractContextManager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-from sqlalchemy import Connection
+from typing import NoReturn
 
 from corpus.errors import NotFound, Unavailable, UserError
 from corpus.language import _
@@ -31,9 +29,7 @@ class ReadOnlyWorkspace(Workspace):
         upgrade_schema(copy)
         super().__init__(home, copy.database)
 
-    def write(
-        self, *, flush: bool = True, lane: str = "write"
-    ) -> AbstractContextManager[Connection]:
+    def write(self, *, flush: bool = True, lane: str = "write") -> NoReturn:
         raise UserError(
             _(
                 "{home} is read-only. Copy the workspace to a folder that you can write to.",

@@ -4,7 +4,6 @@ import os
 from typing import Any
 
 from alembic import context
-from alembic.runtime.migration import MigrationInfo
 from sqlalchemy import Connection
 
 import db.migrations.rebuilding  # noqa: F401
@@ -16,11 +15,11 @@ from db.tables import metadata
 def migrate(connection: Connection) -> None:
     before = schema.inventory(connection)
 
-    def verify(step: MigrationInfo, **others: Any) -> None:
+    def verify(*unused: Any, **applied: Any) -> None:
         """Fail before the commit if a migration lost something that its `removes` does not name."""
         nonlocal before
         after = schema.inventory(connection)
-        removes = getattr(step.up_revision and step.up_revision.module, "removes", ())
+        removes = getattr(applied["step"].up_revision.module, "removes", ())
         if lost := [n for n in before if after.get(n, -1) < before[n] and n not in removes]:
             raise schema.DataLoss(", ".join(lost))
         before = after

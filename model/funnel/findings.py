@@ -81,8 +81,10 @@ def search_findings(workspace: Workspace, top: int = 0) -> Findings:
     counting = select(func.count(), *map(func.count().filter, stages))
     with workspace.read() as connection:
         query = counting.outerjoin_from(pairs, readings).where(is_open_to_search())
-        counts: list[Any] = list(connection.execute(query).one())
-    return Findings(*[*counts, hard_paraphrases(workspace, top), hard_negatives(workspace, top)])
+        counts = map(int, connection.execute(query).one())
+    candidates, encoded, checked, paraphrases, negatives = counts
+    best = hard_paraphrases(workspace, top), hard_negatives(workspace, top)
+    return Findings(candidates, encoded, checked, paraphrases, negatives, *best)
 
 
 def hard_paraphrases(workspace: Workspace, count: int, *, unused: bool = False) -> list[Finding]:

@@ -54,9 +54,9 @@ def _responses(record: Record) -> Iterator[tuple[str, Any, Any, Any]]:
             yield name, one.get("user_id"), one.get("value"), one.get("status")
     for key in (key for key in record if key.endswith(".responses")):
         values, people, states = (_list(record.get(key + end)) for end in ("", ".users", ".status"))
+        question = key.removesuffix(".responses")
         for place, value in enumerate(values):
-            status = states[place] if states else None
-            yield key.removesuffix(".responses"), people[place], value, status
+            yield question, people[place], value, states[place] if states else None
 
 
 def _list(value: Any) -> list[Any]:
