@@ -107,7 +107,7 @@ def record(folder: Path, kept: str) -> None:
 def figures(rows: list[Row]) -> None:
     rows = [row | {"band": _band(row)} for row in rows]
     yes = [row for row in rows if row["reading"] in (*PARAPHRASES, "copy")]
-    copies = [row for row in rows if row["reading"] == "copy" or float(row["wor"]) > NEAR_COPY]
+    copies = [row for row in yes if row["reading"] == "copy" or float(row["wor"]) > NEAR_COPY]
     judged = [row for row in rows if row["reading"] != "broken"]
     labels = [int(row in yes) for row in judged]
     print(f"paraphrases: {len(yes)} of {len(rows)}, {len(yes) / len(rows):.1%}")
