@@ -13,6 +13,7 @@ from corpus.errors import UserError
 from corpus.formats.grid import ReadOptions
 from corpus.formats.mapping.answers import Answer
 from corpus.imports.claims import UNKNOWN_ADJUDICATOR, Labels, answer_in
+from corpus.imports.corrected import as_corrected
 from corpus.imports.incoming import Entry, read_import
 from corpus.language import _
 from corpus.pairs.final_labels import verdicts
@@ -78,6 +79,7 @@ def stored_pairs(connection: Connection | None, entries: Sequence[Entry]) -> lis
         return [new] * len(entries)
     known = find_sentences(connection, {k for e in entries for k in (e.row.key1, e.row.key2)})
     sides = [(known.get(e.row.key1, 0), known.get(e.row.key2, 0)) for e in entries]
+    sides = as_corrected(connection, sides)
     found = find_stored(connection, [pair_key(*both) for both in sides])
     return [
         StoredPair.of(found[key], first) if (key := pair_key(first, second)) in found else new

@@ -8,6 +8,7 @@ from sqlalchemy import bindparam, update
 from corpus.compute.parallel import chunked
 from corpus.formats.mapping.rows import Lineage
 from corpus.imports.changes import PAIRS_AT_ONCE, Comparison, Imported
+from corpus.imports.corrected import as_corrected
 from corpus.imports.incoming import Entry, Incoming
 from corpus.imports.label_writer import LabelWriter
 from corpus.language import _
@@ -72,6 +73,8 @@ def _new_pairs(current: Batch, incoming: Incoming, entries: Sequence[Entry]) -> 
         for r in rows
     )
     ids = add_sentences(current, (sentence for two in both for sentence in two))
+    with current.workspace.read() as connection:
+        sides = as_corrected(connection, list(zip(ids[::2], ids[1::2], strict=True)))
     return [
         NewPair(
             first,
@@ -84,7 +87,7 @@ def _new_pairs(current: Batch, incoming: Incoming, entries: Sequence[Entry]) -> 
             origin=row.origin if first != second and row.origin != "mined" else None,
             wordings=incoming.spool.wordings(row),
         )
-        for row, first, second in zip(rows, ids[::2], ids[1::2], strict=True)
+        for row, (first, second) in zip(rows, sides, strict=True)
     ]
 
 

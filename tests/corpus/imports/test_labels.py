@@ -129,3 +129,17 @@ def test_a_stray_quotation_mark_does_not_part_two_sentences(bring, workspace):
     bring(rows)
     assert [pair.group for pair in labelled_pairs(workspace)] == ["1", "1", "2"]
     assert group_pairs([Pair(*row) for row in rows]) == [0, 0, 2]
+
+
+def test_a_file_with_a_typo_that_was_corrected_names_the_same_pair(sanh, workspace, tmp_path):
+    file = write_tsv(tmp_path / "a.tsv", [("Trời mưa tp.", "Mưa rất lơn.", 0)])
+    sanh("import", "pairs", file)
+    sanh("correct", 1, 1, "Trời mưa to.")
+    sanh("correct", 1, 2, "Mưa rất lớn.")
+    for more in ((), ("--dry-run",)):
+        assert sanh("import", "pairs", file, "--json", *more).json["stored"] == 0
+    write_tsv(file, [("Mưa rất lơn.", "Trời mưa to.", 1)])
+    sanh("import", "pairs", file, "--replace")
+    [pair] = labelled_pairs(workspace)
+    assert (pair.sentence1, pair.sentence2, pair.label) == ("Trời mưa to.", "Mưa rất lớn.", 1)
+    sanh("check")
