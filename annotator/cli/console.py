@@ -1,5 +1,6 @@
 """Progress and warnings, on standard error."""
 
+import re
 import sys
 import time
 from collections.abc import Iterable, Mapping, Sequence
@@ -37,4 +38,11 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 def stored_and_dropped(stored: int, things: str, dropped: Mapping[str, int]) -> str:
     reasons = [f"  {count:,} dropped: {why.replace('_', ' ')}" for why, count in dropped.items()]
-    return "\n".join([f"Stored {stored:,} {things}.", *reasons])
+    return "\n".join([f"Stored {counted(stored, things)}.", *reasons])
+
+
+def counted(count: int, things: str, one: str | None = None) -> str:
+    """Return "2 pairs" or "1 pair". Without `one`, the first word in -s loses that letter."""
+    if count == 1:
+        things = one or re.sub(r"s\b", "", things, count=1)
+    return f"{count:,} {things}"

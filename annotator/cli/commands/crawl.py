@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from annotator.cli.console import stored_and_dropped, table, warn
+from annotator.cli.console import counted, stored_and_dropped, table, warn
 from annotator.cli.root import Report, console_call, import_group, sanh, with_options
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -65,7 +65,8 @@ def crawl(**options: Any) -> Report:
     result = news.crawl(console_call(), options | {"vouched": True})
     for address, reason in result["problems"].items():
         warn(f"{address}: {explained(reason)}")
-    waiting = f"\n{result['waiting']:,} addresses wait. Run the same command to go on."
+    left = counted(result["waiting"], "addresses wait", "address waits")
+    waiting = f"\n{left}. Run the same command to go on."
     return _stored_report(result, waiting if result["waiting"] else "")
 
 

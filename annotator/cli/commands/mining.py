@@ -3,6 +3,7 @@ from typing import Any
 
 import click
 
+from annotator.cli.console import counted
 from annotator.cli.root import Report, console_call, export_group, sanh
 
 _NEXT_STEP = (
@@ -37,17 +38,21 @@ def export_article_file(out: Path) -> Report:
     from annotator.operations import news
 
     count = news.export_articles(console_call(), {"out": out})
-    return Report({"written": count, "path": str(out)}, f"Wrote {count:,} articles to {out}.")
+    text = f"Wrote {counted(count, 'articles')} to {out}."
+    return Report({"written": count, "path": str(out)}, text)
 
 
 def _mining_report(mined: dict[str, Any]) -> Report:
     outcome = "No new articles. Add some with `sanh crawl` or `sanh import articles`."
     if mined["new_articles"]:
         outcome = (
-            "Mined {new_articles:,} new articles: {new_topics:,} new topics and "
-            "{new_candidates:,} new candidates, {hard_negatives:,} of them across "
-            "events. {copied_articles:,} articles copy another."
+            f"Mined {counted(mined['new_articles'], 'new articles')}: "
+            f"{counted(mined['new_topics'], 'new topics')} and "
+            f"{counted(mined['new_candidates'], 'new candidates')}, "
+            f"{mined['hard_negatives']:,} of them across events. "
+            f"{counted(mined['copied_articles'], 'articles copy', 'article copies')} another."
         )
-    totals = "The workspace has {topics:,} topics and {candidates:,} candidates."
+    topics, candidates = (counted(mined[things], things) for things in ("topics", "candidates"))
+    totals = f"The workspace has {topics} and {candidates}."
     lines = [outcome, totals, _NEXT_STEP if mined["candidates"] else ""]
-    return Report(mined, "\n".join(filter(None, lines)).format(**mined))
+    return Report(mined, "\n".join(filter(None, lines)))

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from annotator.cli.console import table
+from annotator.cli.console import counted, table
 from annotator.cli.root import Report, console_call, sanh
 
 
@@ -44,7 +44,7 @@ def outlets(names: tuple[str, ...], check: bool) -> Report:
 def _trial_text(trial: dict[str, Any]) -> str:
     lines = [f"{trial['host']}: {'works' if trial['ok'] else 'gave no article'}"]
     if trial["listing"]:
-        lines.append("Listing:   {listing} ({links:,} links)".format(**trial))
+        lines.append(f"Listing:   {trial['listing']} ({counted(trial['links'], 'links')})")
     if sentences := trial["sentences"]:
         lines += [
             f"Article:   {trial['article']}",
