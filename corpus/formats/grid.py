@@ -100,7 +100,8 @@ class ListCell(str):
 def cell_text(value: object) -> str:
     if isinstance(value, str):
         return value
-    if value is None:
+    # pandas writes NaN for an empty field.
+    if value is None or value != value:
         return ""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))

@@ -31,6 +31,9 @@ _ROLE_NAMES = {
     "tags": "tags",
     "annotator": "annotator annotatorname annotatorid nguoigannhan nguoigan nguoidanhgia rater "
     "coder labeler labeller user username worker workerid completedby",
+    # A form's answers begin with their time, and then say who gave them.
+    "time_of_answer": "timestamp dauthoigian completiontime",
+    "respondent": "emailaddress diachiemail email hovaten hoten tencuaban ten fullname name",
     # Not "Nhóm", which is as often the team that did the work.
     "group": "group groupid",
     "split": "split",
@@ -56,6 +59,7 @@ _SETTLED = re.compile(
     r"final.*|settled|consensus|majority|agreed?|adjudicat.*|decision|resolved|thongnhat|dongthuan"
     r"|chot|ketluan|quyetdinh|phanxu|cuoicung|ketquacuoi(cung)?|trongtai|dongy|sualai|corrected"
 )
+_OF_A_DIFFERENCE = re.compile(r"(haicau)?(co)?khac(nhau|nghia|biet)(khong)?|isdifferent|differs?")
 _REMARKS = re.compile(r"\b(notes?|comments?|remarks?|reasons?|ghi chu|nhan xet|ly do|tags?)\b")
 _LABEL_WORD = re.compile(r"\b(label\w*|nhan|gold|answer|human|ket qua|paraphrase|dong nghia)\d*\b")
 _ANNOTATOR_PREFIX = re.compile(r"(annotator|ann|rater|coder|nguoi|label|nhan).+")
@@ -90,11 +94,14 @@ def columns_named(role: str, cells: Sequence[str]) -> list[int]:
 def may_hold_labels(name: str) -> bool:
     # In capitals only, since "Ái" is a name.
     is_a_models = _OF_A_MODEL.search(_words(name)) or "AI" in re.split(r"[\W_]+", name)
-    return not (is_a_models or _NEVER_LABELS.fullmatch(plain_name(name)) or _means_no(name))
+    return not (is_a_models or _NEVER_LABELS.fullmatch(plain_name(name)) or means_no(name))
 
 
-def _means_no(name: str) -> bool:
+def means_no(name: str) -> bool:
     """Say whether the name is like `Không` or `not_paraphrase`, under which a 1 means no."""
+    name = name.rstrip("? ")
+    if _OF_A_DIFFERENCE.fullmatch(plain_name(name)):
+        return True
     return len(name) > 3 and is_label(name) and parse_label(name) == 0
 
 
@@ -104,6 +111,10 @@ def names_remarks(name: str) -> bool:
 
 def may_be_settled(name: str) -> bool:
     return bool(_SETTLED.fullmatch(plain_name(name)))
+
+
+def may_name_a_person(name: str) -> bool:
+    return not (may_be_settled(name) or name.endswith("?"))
 
 
 def mentions_labels(name: str) -> bool:

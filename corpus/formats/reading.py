@@ -22,6 +22,7 @@ from corpus.records import Pair
 # How many rows are looked at to tell what the columns hold.
 SAMPLE_ROWS = 500
 _JOINED_WORD = re.compile(r"[^\W\d_]_[^\W\d_]")
+_MARKUP = re.compile(r"</(?:p|div|b|i|em|strong|span|mark)>|<br ?/?>|&(?:quot|amp|nbsp|#\d+);")
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,7 @@ def read_rows(
     With `votes`, the file must name its annotators.
     """
     count = joined = 0
+    marked_up = ""
     with closing(_mapped_tables(origin, options, votes=votes)) as tables:
         for table in tables:
             reader = table.reader(options, notes, votes=votes)
@@ -97,11 +99,21 @@ def read_rows(
                 count += 1
                 if count <= SAMPLE_ROWS:
                     joined += bool(_JOINED_WORD.search(row.pair.sentence1))
+                    if not marked_up and _MARKUP.search(row.pair.sentence1 + row.pair.sentence2):
+                        marked_up = row.place
                 elif count % 10_000 == 1:
                     check_shape(origin.name, rows=count)
                 yield row
     if not count and (not notes.dropped or (isinstance(origin, Path) and origin.is_dir())):
         raise _no_pairs(origin)
+    if marked_up:
+        notes.warnings.append(
+            _(
+                "{place}: a sentence holds HTML, which is kept as it is written. If you have the "
+                "plain text, import that instead.",
+                place=marked_up,
+            )
+        )
     if 2 * joined > min(count, SAMPLE_ROWS):
         notes.warnings.append(
             _(

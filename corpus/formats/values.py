@@ -24,6 +24,11 @@ _LABEL_WORDS: dict[str, int | None] = {
     word: label for words, label in ((_YES, 1), (_NO, 0), (_BLANK, None)) for word in words.split()
 }
 
+# These mark a column of labels, though a lab must say what it means by them.
+_LIKE_A_LABEL = re.compile(
+    r"(khong|not?|non|dis)?((giong|khac|trung|tuongduong|tuongtu|tuongdong)(nhau|nghia|y)?"
+    r"|similar|match|(same|different)meaning)"
+)
 _NUMBER = re.compile(r"\+?([01])(?:[.,]0+)?(?:e[+-]?0+)?")
 _NUMBER_AND_WORD = re.compile(r"([01])\s*[-–:=.(]\s*([^\W\d].*?)\)?")
 _SPLITS: dict[str, Split] = {
@@ -31,6 +36,7 @@ _SPLITS: dict[str, Split] = {
     **dict.fromkeys(("dev", "val", "valid", "validation", "development"), "dev"),
     **dict.fromkeys(("test", "testing", "heldout", "kiemtra"), "test"),
 }
+_MISSING = {"", "nan", "NaN", "NaT", "None", "null", "NULL", "NA", "N/A", "<NA>", "#N/A", "\\N"}
 STRAY_MARKS = ",;."
 _SPREADSHEET_ERRORS = {
     *("#NAME?", "#REF!", "#VALUE!", "#N/A", "#DIV/0!"),
@@ -64,6 +70,18 @@ def is_label(text: str) -> bool:
         return len(text) < 40 and parse_label(text) is not None
     except ValueError:
         return False
+
+
+def stands_for_a_label(text: str) -> bool:
+    """Say whether a cell is meant as a label, even if it cannot be read as one."""
+    if is_label(text) or is_spreadsheet_error(text):
+        return True
+    return len(text) < 40 and bool(_LIKE_A_LABEL.fullmatch(plain_name(text)))
+
+
+def is_blank(text: str) -> bool:
+    """Say whether a cell is empty, or holds what a program writes for a missing value."""
+    return text.strip() in _MISSING
 
 
 @lru_cache(maxsize=64)

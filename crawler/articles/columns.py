@@ -7,6 +7,7 @@ from typing import Literal
 from corpus.errors import UserError
 from corpus.formats.values import plain_name
 from corpus.language import N_, _
+from crawler.outlets.addresses import typed_url
 
 Field = Literal["text", "summary", "title", "url", "published", "outlet"]
 # A record's text under each column's name.
@@ -33,7 +34,7 @@ _NAMES: dict[Field, str] = {
     "outlet": "outlet source publisher domain hostname nguon bao",
 }
 _PART_OF_A_TEXT = re.compile("text|content|body|noidung|markdown|html")
-_PART_OF_AN_ADDRESS = re.compile("ur[il]|link|source|nguon|canonical")
+_PART_OF_AN_ADDRESS = re.compile("ur[il]|link|href|source|nguon|canonical")
 _OF_SOMETHING_ELSE = re.compile("image|img|thumb|photo|video|author|comment|caption|tag|categor")
 _PAGE_ADDRESS = re.compile(r"\s*https?://[^/\s]+/\S+(?<!\.jpg|\.png)\s*")
 # Less than this is a type or a count, as under `content_type`.
@@ -63,7 +64,9 @@ def match_columns(
     free = [c for c in columns if not any(c in used for used in matched.values())]
     for field in (field for field in _NAMES if field not in chosen):
         matched[field] = _named(field, free)
-        if not any(record.get(c, "").strip() for c in matched[field] for record in records):
+        # A column called "link" may hold the link's words, beside one with its address.
+        fits = typed_url if field == "url" else str.strip
+        if not any(fits(record.get(c, "")) for c in matched[field] for record in records):
             matched[field] = _likely(field, free, records) or matched[field]
         free = [column for column in free if column not in matched[field]]
     return matched
@@ -119,8 +122,8 @@ def address_columns(columns: Sequence[str], records: Sequence[Cells]) -> list[st
     return [c for c in columns if not _OF_SOMETHING_ELSE.search(plain_name(c)) and fits(c)]
 
 
-def names_a_field(name: str) -> bool:
-    return any(plain_name(name) in names.split() for names in _NAMES.values())
+def field_named(name: str) -> Field | None:
+    return next((f for f, names in _NAMES.items() if plain_name(name) in names.split()), None)
 
 
 def listed(columns: Sequence[str]) -> str:

@@ -85,6 +85,13 @@ class ArticleFile:
                 "{names} holds it, undo this import and choose that column.",
                 names=listed(found),
             )
+        written = [one["url"] for one in fields if one["url"]]
+        if written and not any(map(typed_url, written)):
+            yield _(
+                "The addresses, such as “{value}”, name no site, so excluding an outlet may miss "
+                "these articles. If you have whole addresses, undo this import and give those.",
+                value=written[0][:60],
+            )
         read = sum(len(one["text"]) for one in fields)
         for column in (column for column in self.matched["text"] if column in unread):
             if sum(len(cells.get(column, "")) for cells in records) > 2 * read:
@@ -153,8 +160,12 @@ def _article(
     if not fields["text"].strip():
         return reasons.NO_TEXT
     url, outlet = display_text(fields["url"]), display_text(fields["outlet"])
+    lead, story = plain_paragraphs(fields["summary"]), plain_paragraphs(fields["text"])
+    # Feeds and page descriptions give the story's opening, cut off in mid-sentence.
+    if lead and " ".join(story).startswith(" ".join(lead).rstrip(".… ")):
+        lead = []
     return Article(
-        (*plain_paragraphs(fields["summary"]), *plain_paragraphs(fields["text"])),
+        (*lead, *story),
         url or None,
         " ".join(plain_paragraphs(fields["title"].lstrip("# "))),
         published,

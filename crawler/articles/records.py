@@ -12,9 +12,9 @@ from corpus.formats.grid import Grid, ListCell, ReadOptions, cell_text
 from corpus.formats.headers import TITLE_ROWS
 from corpus.formats.limits import check_shape
 from corpus.formats.registry import FORMATS, format_of
-from corpus.formats.values import plain_name
+from corpus.formats.values import is_blank, plain_name
 from corpus.language import _
-from crawler.articles.columns import Cells, Field, names_a_field, names_a_text
+from crawler.articles.columns import Cells, Field, field_named, names_a_text
 from crawler.text.markup import text_in
 
 _TEXTS = (".txt", ".md")
@@ -67,7 +67,7 @@ def _plain_text(text: str) -> dict[str, str]:
     lines = text.strip().removeprefix("---\n").split("\n")
     heading = list(takewhile(bool, map(_HEADING_LINE.fullmatch, lines)))
     cells = {line[1]: line[2].strip("\"' ") for line in heading if line}
-    if sum(map(names_a_field, cells)) > 1:
+    if sum(bool(field_named(name)) for name in cells) > 1:
         story = "\n".join(lines[len(heading) :]).removeprefix("---")
         name = next((name for name in cells if names_a_text(name, {})), "text")
         return cells | {name: f"{cells.get(name, '')}\n{story}"}
@@ -90,7 +90,33 @@ def _json_records(file: Path, encoding: str | None) -> Iterator[Record]:
                     example='{"title": "…", "text": "…"}',
                 )
             )
-        yield place(number), _flattened(record)
+        if articles := _articles_inside(record):
+            for index, article in enumerate(articles, 1):
+                yield f"{place(number)} ({index})", _flattened(article)
+        else:
+            yield place(number), _flattened(record)
+
+
+def _articles_inside(record: Mapping[str, object], depth: int = 0) -> list[dict[str, object]]:
+    """Return the articles that an object only wraps, as a page of an API's results does."""
+    if depth > _DEEPEST_FIELD or _fields_in(record) & {"title", "url"}:
+        return []
+    found: list[dict[str, object]] = []
+    for key, value in record.items():
+        if isinstance(value, dict):
+            if _fields_in(value) & {"title", "url"}:
+                return []
+            found += _articles_inside(value, depth + 1)
+        elif isinstance(value, list) and value and all(isinstance(one, dict) for one in value):
+            fields = _fields_in(_flattened(value[0]))
+            found += value if {"text", "url"} <= fields and "type" not in value[0] else []
+        elif isinstance(value, str | list) and field_named(key) == "text":
+            return []
+    return found
+
+
+def _fields_in(record: Mapping[str, object]) -> set[Field | None]:
+    return {field_named(key.rpartition(".")[2]) for key, value in record.items() if value}
 
 
 def _flattened(record: Mapping[str, object], depth: int = 0) -> dict[str, str]:
@@ -109,9 +135,10 @@ def _as_text(value: object) -> str:
     if isinstance(value, list | ListCell):
         value = text_in(value.items if isinstance(value, ListCell) else value)
     elif isinstance(value, dict):
-        value = None if isinstance(date := value.get("$date"), dict) else date
-    # pandas writes NaN for an empty field, and a lone surrogate cannot be stored.
-    return "" if value != value else cell_text(value).encode(errors="ignore").decode()
+        value = date.get("$numberLong") if isinstance(date := value.get("$date"), dict) else date
+    # A lone surrogate cannot be stored.
+    text = cell_text(value).encode(errors="ignore").decode()
+    return "" if is_blank(text) else text
 
 
 def _table_records(grid: Grid, chosen: Mapping[Field, str]) -> Iterator[Record]:

@@ -6,14 +6,19 @@ import json
 import re
 from contextlib import suppress
 
-from crawler.text.paragraphs import ends_like_a_sentence, rejoined
+from crawler.text.paragraphs import MAX_CAPTION_LENGTH, ends_like_a_sentence, rejoined
 
 _BLOCKS = "p|div|article|section|h[1-6]|ul|ol|li|table|tr|td|figure|figcaption|blockquote"
 _BLOCK_TAG = re.compile(rf"</?(?:{_BLOCKS})(?:\s[^<>]*)?>", re.IGNORECASE)
-_LINE_BREAK = re.compile(r"<br\b[^<>]*>", re.IGNORECASE)
+_LINE_BREAK = re.compile(r"<(?:br|lb)\b[^<>]*>", re.IGNORECASE)
 _INLINE_TAG = re.compile(r"</(?:a|b|i|u|em|strong|span|font|su[bp]|script)>|<img\s", re.IGNORECASE)
-_NOT_THE_STORY = "head, script, style, nav, footer, figcaption, h1, h2, h3, h4, h5, h6"
-_ENTITY = re.compile(r"&#?\w{2,8};")
+_NOT_THE_STORY = (
+    "head, script, noscript, style, nav, aside, footer, button, iframe, video, comments, caption, "
+    "figcaption, h1, h2, h3, h4, h5, h6"
+)
+# Text that went through two programs is escaped twice.
+_ENTITY = re.compile(r"&(?:amp;)*(#?\w{2,8};)")
+_PRINTED_BYTES = re.compile(r"""b'.*'|b".*\"""")
 _ESCAPED_TAG = re.compile(r"&lt;(?:/\w+|br ?/?)&gt;", re.IGNORECASE)
 _CDATA = re.compile(r"<!\[CDATA\[|\]\]>")
 _ESCAPED_LETTERS = re.compile(r"(?:\\u[0-9a-fA-F]{4})+")
@@ -30,6 +35,11 @@ _MARKDOWN = [
         # A menu, or a link to another story.
         (rf"^(?:(?:[ *+|>»-]*\[[^\[\]]*\]{_LINK_TARGET})+|https?://\S+)[ *]*$", ""),
         (rf"\[([^\[\]]*)\]{_LINK_TARGET}", r"\1"),
+        # Links and notes that refer to a list at the end.
+        (r"^ {0,3}\[(?:\^\w+\]:.*|[^\[\]\n]+\]: *https?://.*)|\[\^\w+\]", ""),
+        (r"!\[[^\[\]]*\]\[\w*\]", ""),
+        (r"\[(?!\d+\])([^\[\]]+)\]\[\w*\]", r"\1"),
+        (r"`([^`\n]+)`", r"\1"),
         (r"(?<!\*)\*{2,3}([^*\n]*\w[^*\n]*?)\*{2,3}(?!\*)", r"\1"),
         (r"(?<![\w*(])([*_]{1,2})(?=[\w\"“])([^*_\n]+)(?<! )\1(?![\w*])", r"\2"),
         (r"^> ", ""),
@@ -73,12 +83,16 @@ def text_in(value: object) -> str:
     for piece in filter(None, map(text_in, value)):
         # A link or a bold word cuts a sentence into pieces, which keep their blanks.
         is_cut = " " in (text[-1:], piece[0]) and not ends_like_a_sentence(text[-20:].rstrip())
+        is_cut |= piece[0] in ",.;:!?)" and not piece.startswith("...")
         text += piece if is_cut or not text else f"\n{piece}"
     return text
 
 
 def _unprinted(text: str) -> str:
-    """Read a list or an object as Python, numpy or JSON prints it into a cell."""
+    """Read bytes, a list or an object as Python, numpy or JSON prints it into a cell."""
+    if _PRINTED_BYTES.fullmatch(text):
+        with suppress(SyntaxError, ValueError, AttributeError):
+            return str(ast.literal_eval(text).decode())
     if text[:1] in ("[", "{") and re.fullmatch(r"[\[{][\s\w,.:\[\]{}-]*", _STRING.sub("", text)):
         for read in (json.loads, ast.literal_eval):
             with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
@@ -95,7 +109,7 @@ def _with_comma(string: re.Match[str]) -> str:
 def _without_html(text: str) -> str:
     text = _CDATA.sub("", html.unescape(text) if _ESCAPED_TAG.search(text) else text)
     if not any(tag.search(text) for tag in (_BLOCK_TAG, _LINE_BREAK, _INLINE_TAG)):
-        return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+        return _unescaped(text)
     from bs4 import BeautifulSoup
 
     if _BLOCK_TAG.search(text):
@@ -103,8 +117,15 @@ def _without_html(text: str) -> str:
     soup = BeautifulSoup(_LINE_BREAK.sub("\n", text), "lxml")
     for tag in soup.select(_NOT_THE_STORY):
         tag.extract()
+    for tag in soup.select("[class*=caption i]"):
+        if len(tag.get_text().strip()) <= MAX_CAPTION_LENGTH:
+            tag.extract()
     # A paragraph that is all one link leads to another story.
     for link in soup.select("p > a:only-child, li > a:only-child"):
         if link.parent and link.parent.get_text().strip() == link.get_text().strip():
             link.extract()
-    return soup.get_text()
+    return _unescaped(soup.get_text())
+
+
+def _unescaped(text: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text)

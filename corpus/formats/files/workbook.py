@@ -69,7 +69,7 @@ def _sheets(path: Path) -> dict[str, list[list[object]]]:
         _check_extent(path)
         with _with_errors_as_text(path) as file, CalamineWorkbook.from_filelike(file) as workbook:
             return {
-                sheet.name: workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)  # type: ignore[misc]
+                sheet.name: _values(workbook.get_sheet_by_name(sheet.name))
                 for sheet in workbook.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet
             }
@@ -81,6 +81,20 @@ def _sheets(path: Path) -> dict[str, list[list[object]]]:
                 file=path.name,
             )
         ) from error
+
+
+def _values(sheet: Any) -> list[list[object]]:
+    """Return the rows. A cell that is merged down several rows belongs to each of them."""
+    rows: list[list[object]] = sheet.to_python(skip_empty_area=False)
+    # Merged cells cannot overlap, so no column is walked twice.
+    reached: dict[int, int] = {}
+    for (top, left), (bottom, _right) in sorted(sheet.merged_cell_ranges or ()):
+        if reached.get(left, -1) < top < len(rows) and left < len(rows[top]):
+            reached[left] = bottom
+            for row in rows[top + 1 : bottom + 1]:
+                if any(cell != "" for cell in row):
+                    row[left] = rows[top][left]
+    return rows
 
 
 def _with_errors_as_text(path: Path) -> IO[bytes]:

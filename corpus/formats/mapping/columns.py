@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from corpus.errors import UserError
 from corpus.formats import headers
@@ -68,6 +69,10 @@ def find_columns(grid: Grid, sample: Sequence[Cells], options: ReadOptions) -> C
         named = columns.named(role, columns.unused())
         if len(named) == 1 and (role not in CHOSEN_ROLES or getattr(options, role) is None):
             columns.roles[role] = named[0]
+    is_a_form = columns.named("time_of_answer", columns.unused()[:3])
+    if is_a_form and options.annotator is None and not options.annotator_name:
+        for place in columns.named("respondent", columns.unused())[:1]:
+            columns.roles.setdefault("annotator", place)
     # Only beside an origin, as in Sánh's own exports, do these say how a pair was made.
     if "origin" in columns.roles and {"id", "parent"} <= set(columns.names):
         for place in columns.unused():
@@ -102,8 +107,22 @@ def _find_header(grid: Grid, sample: Sequence[Cells], options: ReadOptions) -> C
     if found is None:
         width = max(map(len, sample), default=0)
         return Columns([str(number + 1) for number in range(width)], False, 0)
-    names = map(_printable, sample[found])
+    titles = sample[found]
+    if found + 1 < len(sample) and (both := _two_storeys(titles, sample[found + 1])):
+        titles, found = both, found + 1
+    names = map(_printable, titles)
     return Columns([name or str(i + 1) for i, name in enumerate(names)], True, found + 1)
+
+
+def _two_storeys(upper: Cells, lower: Cells) -> Cells | None:
+    """Return the names in a header whose merged cell, such as "Nhãn", spans others below it."""
+    places = headers.sentence_columns(upper)
+    both = list(zip_longest(upper, lower, fillvalue=""))
+    if not places or any(both[place][1] not in ("", upper[place]) for place in places):
+        return None
+    if any(map(is_label, lower)) or not any(below and not above for above, below in both):
+        return None
+    return [below or above for above, below in both]
 
 
 def _printable(name: str) -> str:

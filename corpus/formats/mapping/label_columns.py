@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from corpus.formats import headers
 from corpus.formats.grid import Cells, Grid, ReadOptions
 from corpus.formats.mapping.columns import Columns, column_values
-from corpus.formats.values import is_label, parse_label, parse_tags, plain_name
+from corpus.formats.values import is_label, parse_label, parse_tags, plain_name, stands_for_a_label
 from corpus.language import _
 
 _FEW_VALUES = 6
@@ -44,6 +44,7 @@ class LabelColumns:
             self._find_settled_label()
         elif options.label is None:
             self._find_single_label()
+            self._refuse_a_column_for_each_answer()
 
     def _find_relation_and_tags(self) -> None:
         columns = self._columns
@@ -81,7 +82,7 @@ class LabelColumns:
 
     def _find_annotators(self) -> None:
         columns, likely = self._columns, self._likely()
-        likely = [i for i in likely if not headers.may_be_settled(columns.names[i])]
+        likely = [i for i in likely if headers.may_name_a_person(columns.names[i])]
         titled = [
             place
             for place in columns.unused()
@@ -172,6 +173,21 @@ class LabelColumns:
         elif "relation" not in columns.roles:
             self._explain_no_label()
 
+    def _refuse_a_column_for_each_answer(self) -> None:
+        """Refuse ticks under "yes" and "no", of which only the paraphrases would be read."""
+        columns = self._columns
+        if (label := columns.roles.get("label")) is None:
+            return
+        for place in columns.unused():
+            rows = zip(self._values[label], self._values[place], strict=True)
+            if headers.means_no(columns.names[place]) and any(no and not yes for yes, no in rows):
+                columns.question = _(
+                    "{file} has a column for each answer: {names}. Put the labels in one column, "
+                    "with 1 for a paraphrase and 0 for any other pair.",
+                    file=self._grid.name,
+                    names=columns.listed([label, place]),
+                )
+
     def _empty_partner(self, place: int) -> int | None:
         """Return the column beside this one that a second annotator may have yet to fill."""
         columns = self._columns
@@ -189,6 +205,14 @@ class LabelColumns:
                 "choose it with --label. If a model did, leave it out with --ignore.",
                 file=self._grid.name,
                 name=names[scores[0]],
+            )
+        elif opposite := [i for i in columns.unused() if self._is_the_opposite(i)]:
+            columns.question = _(
+                "{file}: in the column {name}, a yes seems to mean that the sentences differ. "
+                "Choose it with --label and say what its values mean with --yes and --no, or leave "
+                "it out with --ignore.",
+                file=self._grid.name,
+                name=names[opposite[0]],
             )
         elif few := [i for i in self._free() if self._has_few_values(i)]:
             message = _(
@@ -287,7 +311,13 @@ class LabelColumns:
     def _holds_labels(self, place: int) -> bool:
         cells = list(filter(None, self._values[place]))
         counts_rows = len(set(cells)) == len(cells) > 2 and all(map(str.isdecimal, cells))
-        return self._share(place) > 0.5 and not counts_rows
+        meant = sum(stands_for_a_label(c) or plain_name(c[:80]) in self._words for c in cells)
+        # A column of nothing but errors, or of "Khác", is some other formula or category.
+        is_telling = self._share(place) > 0 or len(set(cells)) > 1
+        return 2 * meant > len(cells) and is_telling and not counts_rows
+
+    def _is_the_opposite(self, place: int) -> bool:
+        return headers.means_no(self._columns.names[place]) and self._holds_labels(place)
 
     def _is_yes_or_no(self, place: int) -> bool:
         return self._holds_labels(place) and not self._share(place, {"same": 1, "different": 0})

@@ -14,9 +14,9 @@ from corpus.formats.mapping.answers import Answer, AnswerReader, Votes
 from corpus.formats.mapping.columns import Columns
 from corpus.formats.mapping.notes import EMPTY_SENTENCE, NOT_A_PAIR, SPREADSHEET_ERROR, Notes
 from corpus.formats.sources import Source
-from corpus.formats.values import is_label, is_spreadsheet_error, parse_split
+from corpus.formats.values import is_blank, is_label, is_spreadsheet_error, parse_split
 from corpus.language import _
-from corpus.records import Origin, Pair
+from corpus.records import Origin, Pair, Split
 from corpus.text.spelling import display_text
 
 _TOTAL = re.compile(r"(grand |sub)?totals?|sum|tổng( cộng| số)?|cộng", re.IGNORECASE)
@@ -146,7 +146,7 @@ class RowReader:
             second,
             answer.label if answer else None,
             group=self._text(number, roles["group"]) or None if "group" in roles else None,
-            split=parse_split(roles.get("split", "")) or self._split,
+            split=self._split_in(number, roles["split"]) if "split" in roles else self._split,
             origin=cast(Origin, roles["origin"]) if roles.get("origin") in _ORIGINS else "imported",
             relation=answer.relation if answer else None,
         )
@@ -156,6 +156,19 @@ class RowReader:
                 *(self._text(number, roles.get(role, "")) for role in Lineage._fields)
             )
         return Row(self._grid, number, pair, final, votes, self._answers.settles(votes), lineage)
+
+    def _split_in(self, number: int, cell: str) -> Split | None:
+        """Refuse an unknown name, since a pair that was meant for testing could go to train."""
+        if (split := parse_split(cell)) or is_blank(cell):
+            return split or self._split
+        raise UserError(
+            _(
+                "{place}: cannot read the split “{value}”. Write train, dev or test, or leave the "
+                "column out with --ignore.",
+                place=self._grid.place(number),
+                value=self._text(number, cell)[:60],
+            )
+        )
 
     def _sentence(self, number: int, cell: str) -> str:
         text = self._text(number, cell)
@@ -231,9 +244,9 @@ class RowReader:
     def _misshapen(self, number: int, given: int) -> UserError:
         return UserError(
             _(
-                "{place}: the row has {given} cells where the table has {width} columns. Look "
-                "for a missing cell, or a line break, separator or quotation mark inside a "
-                "sentence.",
+                "{place}: the row has {given} {given:cell|cells} where the table has {width} "
+                "columns. Look for a missing cell, or a line break, separator or quotation mark "
+                "inside a sentence.",
                 place=self._grid.place(number),
                 given=given,
                 width=self._width,

@@ -1,10 +1,14 @@
 """Prodigy's exports. A task proposes a label, and `answer` says what the person made of it."""
 
+import re
+
 from corpus.formats.grid import cell_text
 from corpus.formats.tools.answers import Question, Record, with_sentences
 from corpus.formats.values import is_label, parse_label
 
 _ANSWERS = ("accept", "reject", "ignore")
+# Prodigy calls it by its starting time, so one person would become another at every sitting.
+_UNNAMED_SESSION = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d")
 
 
 def matches(record: Record) -> bool:
@@ -14,6 +18,8 @@ def matches(record: Record) -> bool:
 def flatten(task: Record) -> list[Record]:
     fields = with_sentences(task)
     person = task.get("_annotator_id") or task.get("_session_id")
+    if _UNNAMED_SESSION.fullmatch(str(person)):
+        fields, person = {key: fields[key] for key in fields if key != "_annotator_id"}, None
     return [{**fields, **({"annotator": person} if person else {}), Question("label"): _said(task)}]
 
 

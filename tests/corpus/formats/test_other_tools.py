@@ -5,12 +5,13 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from xlsxwriter import Workbook
 
 from corpus.errors import UserError
 from corpus.formats.grid import ReadOptions
 from corpus.formats.mapping.notes import Notes
 from corpus.formats.options import in_app_words
-from corpus.formats.reading import read_rows
+from corpus.formats.reading import read_pairs, read_rows
 from corpus.pairs.final_labels import labelled_pairs
 from tests.support.builders import numbered_rows
 from tests.support.tables import write_jsonl, write_tsv
@@ -241,3 +242,56 @@ def test_every_column_is_accounted_for_and_can_be_changed(sanh, tmp_path):
     shown = " ".join(sanh("import", "pairs", path).stdout.split())
     assert "Nhãn label Nhóm not read" in shown
     assert "“có” = paraphrase" in shown
+
+
+@pytest.mark.parametrize(
+    ("columns", "named"),
+    [
+        ({"label": RIGHT, "annotator": "AAAA", "q": ["Khác nhau", "Tương đương"] * 2}, "label, q"),
+        ({"rater": "AAAA", "y": ["Giống", "Khác"] * 2, "loi": ["Có"] * 4}, "columns y, loi"),
+        ({"Lan": RIGHT, "Tú": [1, "#N/A", "#N/A", "#N/A"]}, "line 3: cannot read the label"),
+        ({"Cùng ý không?": RIGHT, "Tự nhiên không?": [1] * 4}, "could be in any"),
+        ({"Đồng nghĩa": ["1", ""] * 2, "Không đồng nghĩa": ["", "1"] * 2}, "for each answer"),
+        ({"Khác nhau?": [0, 1, 0, 1]}, "the sentences differ"),
+        ({"label": RIGHT, "split": ["train", "", "eval", "test"]}, "line 4: .* split “eval”"),
+    ],
+)
+def test_a_sheet_that_would_be_misread_is_questioned(tmp_path, columns, named):
+    with pytest.raises(UserError, match=named):
+        read(sheet(tmp_path, **columns))
+
+
+def test_a_column_in_which_yes_means_no_can_be_turned_round(tmp_path):
+    path = sheet(tmp_path, **{"Khác nhau?": [0, 1, 0, 1]})
+    assert read(path, label="3", yes=["0"], no=["1"]) == (RIGHT, {})
+
+
+def test_a_forms_respondent_is_the_annotator(tmp_path):
+    rows = [("1/3/2026", "Lan", *row[:2], label) for row, label in zip(FOUR, RIGHT, strict=True)]
+    header = ("Dấu thời gian", "Họ và tên", "Câu 1", "Câu 2", "Nhãn")
+    assert read(write_tsv(tmp_path / "a.tsv", rows, header)) == ([], {"Lan": RIGHT})
+
+
+def test_an_unnamed_prodigy_session_is_nobody(tmp_path):
+    task = {"text": "Trời mưa to.\nMưa rất lớn.", "answer": "accept"}
+    task["_annotator_id"] = task["_session_id"] = "2026-03-01_10-00-00"
+    assert read(write_jsonl(tmp_path / "a.jsonl", [task])) == ([1], {})
+
+
+def test_merged_cells_belong_to_every_row_and_column_that_they_span(tmp_path):
+    with Workbook(tmp_path / "a.xlsx") as workbook:
+        cells = workbook.add_worksheet()
+        merged = {"A1:A2": "Câu 1", "B1:B2": "Câu 2", "C1:D1": "Nhãn", "A3:A6": "Trời mưa to."}
+        for place, text in merged.items():
+            cells.merge_range(place, text)
+        cells.write_row("C2", ["Lan", "Tú"])
+        for number, label in enumerate(RIGHT):
+            cells.write_row(2 + number, 1, [FOUR[number][1], label, 1])
+    assert read(tmp_path / "a.xlsx") == ([], {"Lan": RIGHT, "Tú": [1] * 4})
+
+
+def test_nan_is_no_sentence_and_html_is_warned_of(tmp_path):
+    records = [{"s1": "Mưa to.", "s2": second} for second in (float("nan"), "<b>Mưa</b> lớn.")]
+    found = read_pairs(write_jsonl(tmp_path / "a.jsonl", records))
+    assert [pair.sentence2 for pair in found.pairs] == ["<b>Mưa</b> lớn."]
+    assert "line 2: a sentence holds HTML" in found.warnings[-1]
