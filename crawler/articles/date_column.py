@@ -22,6 +22,13 @@ def read_dates(written: Sequence[tuple[str, str]]) -> tuple[list[float | None], 
     if any(second > 12 for _first, second in numbers) and all(first <= 12 for first, _s in numbers):
         texts = [_DAY_AND_MONTH.sub(r"\3\2\1", text, 1) for text in texts]
         warnings.append(_("The dates were read with the month first, as some must be."))
+    elif all(max(both) <= 12 for both in numbers) and any(day != month for day, month in numbers):
+        warnings.append(
+            _(
+                "The dates could be read either way, and were read with the day first. If the "
+                "month is first, write them as 2026-03-31."
+            )
+        )
     moments = [_moment(text) for text in texts]
     unread = [n for n, text in enumerate(texts) if text and moments[n] is None]
     if unread:
