@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 import click
 
-from annotator.cli.console import warn
+from annotator.cli.console import counted, warn
 from annotator.cli.root import Report, console_call, export_group, sanh, with_options
 from corpus.pairs.folds import GROUPINGS
 from corpus.records import Origin
@@ -59,7 +59,7 @@ def _export(content: str, **options: Any) -> Report:
     for warning in result.warnings:
         warn(warning)
     files = [f"  {name}: {rows:,}" for name, rows in result.files.items()]
-    summary = f"Wrote {result.written:,} rows to {result.path}."
+    summary = f"Wrote {counted(result.written, 'rows')} to {result.path}."
     return Report(asdict(result), "\n".join([summary, *files]))
 
 

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from annotator.cli.commands.rounds import round_group
-from annotator.cli.console import warn
+from annotator.cli.console import counted, warn
 from annotator.cli.root import Report, console_call, sanh
 
 _COMMANDS = {
@@ -54,7 +54,7 @@ def next_round() -> Report:
 
     opened = open_suggested_rounds(console_call())
     warn(*dict.fromkeys(warning for one in opened for warning in one.warnings))
-    lines = [f"Opened {one.name} for {one.size:,} pairs." for one in opened]
+    lines = [f"Opened {one.name} for {counted(one.size, 'pairs')}." for one in opened]
     lines.append("People work on it in the app, so keep `sanh serve` running.")
     return Report({"rounds": [asdict(one) for one in opened]}, "\n".join(lines))
 

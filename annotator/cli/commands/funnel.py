@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from annotator.cli.console import warn
+from annotator.cli.console import counted, warn
 from annotator.cli.root import Report, console_call, sanh
 
 _FINDING = "  pair {id}, overlap {wor:.2f}, score {score:.2f}, {}\n    {sentence1}\n    {sentence2}"
@@ -62,7 +62,7 @@ def funnel(minutes: float, top: int, out: str | None, open_round: bool) -> Repor
     if open_round:
         opened = search.open_round_on_finds(call, listing)
         data["round"] = opened.name
-        lines.append(f"\nOpened the round {opened.name} with {opened.queued:,} pairs.")
+        lines.append(f"\nOpened the round {opened.name} with {counted(opened.queued, 'pairs')}.")
     elif data["checked"]:
         lines.append("\nNext: sanh forecast, which names the next step.")
     return Report(data | {"run": run}, "\n".join(lines))
@@ -81,8 +81,8 @@ def contrast(count: int, send: bool) -> Report:
     call, options = console_call(), {"count": count}
     if send:
         sent = contrasts.contrast(call, options | {"send": True})
-        text = "Opened the round {round} with {stored:,} pairs made by rule."
-        return Report(sent, text.format(**sent))
+        stored = counted(sent["stored"], "pairs")
+        return Report(sent, f"Opened the round {sent['round']} with {stored} made by rule.")
     made = [
         {"rule": kind, "sentence1": pair.sentence1, "sentence2": pair.sentence2}
         for pair, kind in contrasts.propose_contrasts(call, options)

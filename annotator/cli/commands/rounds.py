@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 import click
 
-from annotator.cli.console import table, warn
+from annotator.cli.console import counted, table, warn
 from annotator.cli.root import Report, console_call, sanh
 from corpus.records import WritingKind
 
@@ -56,7 +56,7 @@ def open_round(**options: Any) -> Report:
 
     opened = rounds.open_round(console_call(), options)
     warn(*opened.warnings)
-    return Report(asdict(opened), f"Opened {opened.name} for {opened.size:,} pairs.")
+    return Report(asdict(opened), f"Opened {opened.name} for {counted(opened.size, 'pairs')}.")
 
 
 @round_group.command("close")
