@@ -22,7 +22,7 @@ from corpus.labelling.blindness import is_blind
 from corpus.labelling.members import AWAY_SECONDS, labels_by_member
 from corpus.labelling.rounds import Round, list_rounds
 from corpus.language import _
-from corpus.releases.shelf import list_releases
+from corpus.releases.shelf import is_released
 from corpus.workspace import Workspace
 from corpus.workspace.jobs import UNFINISHED, list_jobs
 from corpus.writing.prompts import choose_prompts
@@ -174,12 +174,8 @@ def _situation(call: Call, found: Forecast | None) -> Situation:
     )
     if found is None:
         return situation
-    newest = next(iter(list_releases(workspace)), {})
     return replace(
-        situation,
-        forecast=found,
-        to_settle=_to_settle(call),
-        is_released=newest.get("final_labels") == found.corpus.labelled,
+        situation, forecast=found, to_settle=_to_settle(call), is_released=is_released(workspace)
     )
 
 

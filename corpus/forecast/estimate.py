@@ -102,7 +102,7 @@ def estimate(target: Target, counts: Counts, *, today: datetime.date) -> Forecas
 def _rate(hits: int, of: int) -> Rate:
     middle, spread = hits + _Z**2 / 2, _Z * sqrt(hits * (of - hits) / of + _Z**2 / 4)
     low, high = ((middle + side * spread) / (of + _Z**2) for side in (-1, 1))
-    return Rate(hits / of, low if hits else 0.0, min(high, 1.0))
+    return Rate(hits / of, low if hits else 0.0, high if hits < of else 1.0)
 
 
 def _paraphrases_in_stock(supply: Supply) -> float:

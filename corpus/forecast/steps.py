@@ -142,7 +142,7 @@ def _finish(now: Situation) -> Step | None:
     if not (now.forecast and _is_complete(now)):
         return None
     if now.is_released:
-        why = _("The latest release holds every final label. Raise the target to go on.")
+        why = _("A release holds every final label. Raise the target to go on.")
         return Step("done", _("The corpus is released"), why)
     why = _("The corpus has reached its target.")
     if _is_easy(now.forecast):

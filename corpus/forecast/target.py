@@ -8,6 +8,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
+from corpus.language import _
 from corpus.workspace.settings import Section
 
 LARGEST_SIZE = 10_000_000
@@ -15,20 +16,24 @@ LARGEST_SIZE = 10_000_000
 
 def _fraction(typed: object) -> object:
     """Read "40%" and "0,4" as 0.4."""
-    if not isinstance(typed, str):
-        return typed
-    number = typed.strip().replace(",", ".")
-    return float(number[:-1]) / 100 if number.endswith("%") else number
+    number = str(typed).strip().replace(",", ".")
+    with suppress(ValueError):
+        share = float(number[:-1]) / 100 if number.endswith("%") else float(number)
+        if 0 <= share <= 1:
+            return share
+    raise ValueError(_("give a share from 0 to 1, such as 0.4 or 40%"))
 
 
 def _day(typed: object) -> object:
     """Read a date with the day first, as in Vietnam, beside the year first."""
-    if isinstance(typed, str):
-        with suppress(ValueError):
-            day, month, year = map(int, re.split(r"[/.-]", typed))
-            if year > 999:
-                return datetime.date(year, month, day)
-    return typed or None
+    if not (typed and isinstance(typed, str)):
+        return typed or None
+    with suppress(ValueError, OverflowError):
+        first, month, last = map(int, re.split(r"[/.-]", typed))
+        day, year = (last, first) if first > 999 else (first, last)
+        if year > 999:
+            return datetime.date(year, month, day)
+    raise ValueError(_("give a day that exists, such as 30/6/2027 or 2027-06-30"))
 
 
 Share = Annotated[float, BeforeValidator(_fraction), Field(ge=0, le=1)]

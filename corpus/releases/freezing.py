@@ -32,6 +32,7 @@ from corpus.releases.omissions import omission_warnings
 from corpus.releases.provenance import provenance_facts, source_table
 from corpus.releases.recovery import recovery_tables, text_hash
 from corpus.releases.shelf import check_name_is_free, checked_name, release_folder
+from corpus.reports.tally import labels_checksum
 from corpus.text.spelling import display_text
 from corpus.workspace import Workspace
 from corpus.workspace.atomic import atomic_folder
@@ -85,6 +86,8 @@ def make_release(
     # One at a time, so that the second of two with one name finds the first.
     with FileLock(workspace.home / "releases.lock"):
         check_name_is_free(workspace, options.name)
+        # Read before the pairs, so that a label given meanwhile counts as not yet released.
+        labels = {"labels_checksum": labels_checksum(workspace)}
         table = labelled_table(workspace, options.selection)
         with spooled(table) as spool, atomic_folder(folder) as draft:
             sizes = class_sizes(spool)
@@ -94,7 +97,7 @@ def make_release(
             manifest = _write_tables(workspace, draft, spool, options)
             progress(_("Scoring the baselines"), 0, 0)
             with speaking("en"):
-                manifest |= corpus_facts(workspace, spool, options.selection, models)
+                manifest |= corpus_facts(workspace, spool, options.selection, models) | labels
                 _write_guidelines(workspace, draft / "guideline", manifest["guidelines"])
                 _write(draft / "manifest.json", json.dumps(manifest, ensure_ascii=False, indent=1))
                 write_card(draft, manifest)

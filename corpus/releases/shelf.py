@@ -2,12 +2,14 @@
 
 import json
 import re
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from corpus.errors import NotFound, UserError
 from corpus.language import _
+from corpus.reports.tally import labels_checksum
 from corpus.workspace import Workspace
 
 _NAME = re.compile(r"[^\W_](?:[\w.-]{0,62}[^\W_])?")
@@ -26,10 +28,22 @@ def release_folder(workspace: Workspace, name: str) -> Path:
 
 
 def list_releases(workspace: Workspace) -> list[dict[str, Any]]:
-    """Return the releases' manifests, the newest first."""
+    """Return the releases' manifests, the newest first. A damaged one must not hide the rest."""
     found = (workspace.home / "releases").glob("[!.]*/manifest.json")
-    newest_first = sorted(found, key=lambda path: -path.stat().st_mtime)
-    return [json.loads(path.read_text(encoding="utf-8")) for path in newest_first]
+    manifests = []
+    for path in sorted(found, key=lambda path: -path.stat().st_mtime):
+        with suppress(ValueError):
+            manifests.append(json.loads(path.read_bytes()))
+    return manifests
+
+
+def is_released(workspace: Workspace) -> bool:
+    """Say whether some release was made from the final labels as they stand, and from all."""
+    now = labels_checksum(workspace)
+    return any(
+        one.get("labels_checksum") == now and "filtered" not in one["left_out"]
+        for one in list_releases(workspace)
+    )
 
 
 def find_release(workspace: Workspace, name: str) -> Path:

@@ -1,8 +1,10 @@
 """How many pairs have a final label. Quick enough to ask every second."""
 
+import hashlib
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from sqlalchemy import Select, case, select
 
 from corpus.pairs.final_labels import usable, verdicts
@@ -36,3 +38,11 @@ def tally(workspace: Workspace) -> Tally:
     rows = _VERDICTS.rows(workspace)
     counts = (rows["label"] == 1, rows["label"] == 0, rows["disputed"])
     return Tally(*(int(flags.sum()) for flags in counts))
+
+
+def labels_checksum(workspace: Workspace) -> str:
+    """Return a value that changes when any final label comes, goes or is turned round."""
+    rows = _VERDICTS.rows(workspace)
+    rows = rows[~np.isnan(rows["label"])]
+    numbers = np.sort(2 * rows["pair_id"] + rows["label"]).astype("<i8")
+    return hashlib.sha256(numbers.tobytes()).hexdigest()

@@ -9,7 +9,7 @@ from corpus.forecast.estimate import estimate
 from corpus.forecast.target import Target
 from corpus.forecast.wording import outlook_lines
 from tests.support.builders import add_pairs, numbered_rows
-from tests.support.labelling import add_people, give_labels, round_on
+from tests.support.labelling import add_people, give_labels, round_on, rule
 from tests.support.serving import client_for
 
 TODAY = date(2027, 3, 1)
@@ -77,5 +77,29 @@ def test_the_command_and_the_route_follow_the_labels_and_the_target(sanh, worksp
     "bad", ["--size 0", "--hard-share 30", "--hard-share x%", "--date 31/2/2027"]
 )
 def test_a_bad_target_is_refused_and_creates_nothing(sanh, home, bad):
-    assert "not valid" in sanh("target", *bad.split(), fails=True).stderr
+    assert ": give a" in sanh("target", *bad.split(), fails=True).stderr
     assert not home.exists()
+
+
+def test_the_corpus_is_released_only_while_a_release_holds_all_its_labels_as_they_are(
+    sanh, workspace
+):
+    rows = [("Trời mưa to.", "Trời mưa rất to.", 1), ("Giá vàng tăng.", "Xe buýt đổi tuyến.", 0)]
+    first, _second = add_pairs(workspace, rows)
+    sanh("target", "--size", 2, "--hard-share", 0)
+
+    def step():
+        return sanh("forecast", "--json").json["next"]["step"]
+
+    sanh("release", "part", "--min-wor", 0.5)
+    assert step() == "release"
+    sanh("release", "whole")
+    sanh("release", "part-again", "--min-wor", 0.5)
+    (workspace.home / "releases" / "part" / "manifest.json").write_text("{")
+    assert step() == "done"
+    [lead] = add_people(workspace, "Lan", role="administrator")
+    sanh("target", "--paraphrase-share", 0)
+    rule(workspace, lead, first, 0)
+    assert step() == "release"
+    rule(workspace, lead, first, "undo")
+    assert step() == "done"
