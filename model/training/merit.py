@@ -28,8 +28,8 @@ def figures(workspace: Workspace, pairs: Sequence[Pair], scores: Scores) -> dict
     """Measure a model's scores, and the untrained estimate on the same pairs."""
     labels = labels_of(pairs)
     untrained = measure(labels, untrained_estimate(pairs, stored_evidence(workspace, pairs)))
-    counts = {"n": len(pairs), "paraphrases": int(labels.sum())}
-    return counts | asdict(measure(labels, scores)) | {"untrained_macro_f1": untrained.macro_f1}
+    beside = {"paraphrases": int(labels.sum()), "untrained_macro_f1": untrained.macro_f1}
+    return {"n": len(pairs)} | asdict(measure(labels, scores)) | beside
 
 
 def describe_figures(metrics: Mapping[str, Any]) -> list[str]:

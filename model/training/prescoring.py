@@ -86,11 +86,17 @@ def prescore(
     workspace: Workspace, stored: StoredModel, *, progress: Progress = no_progress
 ) -> Prescored:
     """Score the candidates, then make this the model that pre-scores. It resumes if stopped."""
+    scored = ready_to_pre_score(workspace, stored, progress)
+    _take_over(workspace, stored)
+    return Prescored(stored.name, stored.version, scored)
+
+
+def ready_to_pre_score(workspace: Workspace, stored: StoredModel, progress: Progress) -> int:
+    """Give the model's score to the candidates that lack it, and count them."""
     scored = score_unscored(workspace, stored, progress)
     if not scored:  # Its scores may have outlived its files, and the next candidates need those.
         load_scorer(workspace, stored, progress=progress)
-    _take_over(workspace, stored)
-    return Prescored(stored.name, stored.version, scored)
+    return scored
 
 
 def store_as_pre_scorer(

@@ -35,10 +35,10 @@ class Retrained:
     version: int
     took_over: bool
     dev_pairs: int
-    dev_paraphrases: int
     macro_f1: float | None = None
     previous_macro_f1: float | None = None
     untrained_macro_f1: float | None = None
+    dev_paraphrases: int = 0
 
 
 def retrain(workspace: Workspace, *, progress: Progress = no_progress) -> Retrained:
@@ -65,14 +65,14 @@ def _contest(workspace: Workspace, name: str, scorer: Scorer[Any], dev: list[Pai
     labels = labels_of(fair)
     yes = int(labels.sum())
     if min(yes, len(fair) - yes) < FEWEST_DEV_PAIRS_OF_A_CLASS:
-        return Retrained(name, 0, False, len(fair), yes)
+        return Retrained(name, 0, False, len(fair), dev_paraphrases=yes)
     new = figures(workspace, fair, scorer.score(fair))
     old = untrained = new["untrained_macro_f1"]
     if current:
         rival = load_scorer(workspace, current, progress=scorer.context.progress)
         old = measure(labels, rival.score(fair)).macro_f1
     wins = new["macro_f1"] > max(old, untrained) and new["f1"] >= LOWEST_F1
-    return Retrained(name, 0, wins, len(fair), yes, new["macro_f1"], old, untrained)
+    return Retrained(name, 0, wins, len(fair), new["macro_f1"], old, untrained, yes)
 
 
 def describe_retraining(result: Mapping[str, Any]) -> str:

@@ -1,5 +1,7 @@
 """Going back to the model that pre-scored before the present one."""
 
+from itertools import groupby
+
 from sqlalchemy import delete, select
 
 from corpus.errors import UserError
@@ -7,7 +9,7 @@ from corpus.language import _
 from corpus.records import Progress, no_progress
 from corpus.workspace import Workspace
 from db.tables.models import model_activations, models
-from model.training.prescoring import Prescored, score_unscored, untrained_model
+from model.training.prescoring import Prescored, ready_to_pre_score, untrained_model
 from model.training.store import StoredModel
 
 
@@ -16,7 +18,9 @@ def pre_scorers(workspace: Workspace) -> dict[int, StoredModel | None]:
     change = model_activations.c.id
     query = select(change, models).join_from(model_activations, models).order_by(change)
     with workspace.read() as connection:
-        history = {number: StoredModel(*model) for number, *model in connection.execute(query)}
+        changes = [(number, StoredModel(*model)) for number, *model in connection.execute(query)]
+    # A model follows itself where a restore lacked the one in between.
+    history = dict([*run][-1] for _id, run in groupby(changes, lambda change: change[1].id))
     first = next(iter(history.values()), None)
     starts_with_overlap = first and first.name == "overlap" and not first.data_hash
     return {**history} if starts_with_overlap else {0: None, **history}
@@ -36,9 +40,11 @@ def roll_back(
         raise UserError(_("Another model pre-scores by now, so nothing was rolled back."))
     number, before = earlier[-1]
     stored = before or untrained_model(workspace, "overlap")
-    scored = score_unscored(workspace, stored, progress)
-    undone = model_activations.c.id == last
+    scored = ready_to_pre_score(workspace, stored, progress)
+    id_ = model_activations.c.id
+    undone = id_ == last
     with workspace.write() as connection:
+        connection.execute(delete(model_activations).where(id_ > number, id_ < last))
         if number:
             connection.execute(delete(model_activations).where(undone))
         else:

@@ -142,6 +142,15 @@ def load_scorer(
     except UserError:
         raise
     except Exception as error:  # A damaged file raises whatever its parser does.
+        if not model_folder(workspace, stored).is_dir():
+            raise UserError(
+                _(
+                    "The files of {model} version {version} are missing. Choose another version, "
+                    "restore them from a backup, or train the model again.",
+                    model=stored.name,
+                    version=stored.version,
+                )
+            ) from error
         raise UserError(
             _(
                 "The files of {model} version {version} cannot be read ({reason}). Restore them "

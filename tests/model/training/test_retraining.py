@@ -1,5 +1,7 @@
 """Which model pre-scores: taking over on merit, rolling back, and cancelled training."""
 
+import shutil
+
 import pytest
 
 from annotator.operations.base import Call
@@ -8,6 +10,7 @@ from annotator.operations.scoring import rollback
 from corpus.adjudication.second_look import doubted_pairs
 from corpus.errors import UserError
 from corpus.records import Pair
+from corpus.workspace.backups import back_up
 from model.active_settings import ActiveSettings
 from model.base import Context
 from model.funnel.examining import Reading
@@ -133,6 +136,21 @@ def test_rolling_back_undoes_each_change_of_pre_scorer_in_turn(sanh, workspace):
         rollback(Call.on(workspace), seen)
     assert sanh("rollback", "--json").json["version"] == active_model(workspace).version == 1
     assert sanh("rollback", "--json").json["model"] == active_model(workspace).name == "overlap"
+    assert "nothing to roll back" in sanh("rollback", fails=True).stderr
+
+
+def test_rolling_back_never_ends_on_a_model_without_files_or_on_the_same_one(sanh, workspace):
+    add_pairs(workspace, varied_rows(20), split="train")
+    for _version in (1, 2):
+        sanh("train", "--model", "evidence")
+    for version in (1, 2, 1):
+        sanh("score", "--model", "evidence", "--version", version)
+    backup = back_up(workspace, occasion="automatic")
+    shutil.rmtree(workspace.home / "models" / "evidence-2")
+    assert "evidence version 2 are missing" in sanh("rollback", fails=True).stderr
+    assert active_model(workspace).version == 1
+    sanh("restore", backup)
+    assert sanh("rollback", "--json").json["model"] == "overlap"
     assert "nothing to roll back" in sanh("rollback", fails=True).stderr
 
 
