@@ -14,7 +14,7 @@ from corpus.exports.spool import Spool
 from corpus.records import Pair
 from corpus.relations import RELATIONS
 from corpus.releases.matching import matched_by_overlap
-from corpus.releases.omissions import left_out
+from corpus.releases.omissions import filters_in_words, left_out
 from corpus.releases.provenance import models_used, public_name
 from corpus.reports.audit import audit_pairs
 from corpus.reports.shortcuts import auc
@@ -80,6 +80,7 @@ def corpus_facts(
         "final_labels": tally(workspace).labelled,
         "dropped": drop_totals(workspace),
         "models": _named(models_used(workspace, {row.id for row in spool}), models),
+        "filters": filters_in_words(selection),
     }
 
 

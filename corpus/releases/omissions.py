@@ -35,11 +35,11 @@ def left_out(workspace: Workspace, selection: Selection, released: int) -> dict[
     with workspace.read() as connection:
         counts = Counter({name: count for name, count in connection.execute(query)})
     # Without filters, any surplus is labels that arrived since the pairs were read.
-    counts["filtered"] = counts["filtered"] - released if _filters(selection) else 0
+    counts["filtered"] = counts["filtered"] - released if filters_in_words(selection) else 0
     return dict(sorted((+counts).items()))
 
 
-def _filters(selection: Selection) -> list[str]:
+def filters_in_words(selection: Selection) -> list[str]:
     overlap = _("word overlap from {low} to {high}", low=selection.min_wor, high=selection.max_wor)
     described = (
         (selection.round, _("only the round {name}", name=selection.round)),
@@ -60,7 +60,7 @@ def omission_warnings(workspace: Workspace, selection: Selection, released: int)
                 count=disputed,
             )
         )
-    if filters := _filters(selection):
+    if filters := filters_in_words(selection):
         warnings.append(
             _(
                 "Filters are on ({filters}). Labelled pairs that they leave out: {count:,}.",

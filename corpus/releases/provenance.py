@@ -10,6 +10,7 @@ from sqlalchemy import Connection, func, select
 
 from corpus.compute.parallel import chunked
 from corpus.formats.grid import Table, Value
+from corpus.labelling.round_items import LISTED
 from corpus.pairs.sources import PRESENT
 from corpus.pairs.withholding import IMPORT_STAGE
 from corpus.workspace import Workspace
@@ -32,6 +33,7 @@ _POSITION = func.coalesce(occurrences.c.corrects, occurrences.c.position).label(
 _COLUMNS = {"id": int, "sentence": int, "outlet": str, "url": str, "position": int}
 _VIETNAM = timezone(timedelta(hours=7))
 _TOPICS_NAMED = 3
+_CHOSEN_BY_NO_SCORER = ("random", "held-out", "written", "contrast", LISTED)
 
 
 def source_table(workspace: Workspace, pair_ids: Collection[int]) -> Table:
@@ -85,10 +87,14 @@ def provenance_facts(workspace: Workspace, ids: Collection[int], *, text: bool) 
 
 def models_used(workspace: Workspace, ids: Collection[int]) -> dict[str, Any]:
     """Say how many of the pairs the search had seen, and which scorers chose any of them."""
-    choosers = select(*models.c["name", "version", "settings"]).join_from(round_items, models)
+    choosers = select(*models.c["name", "version", "settings", "data_hash"])
+    choosers = choosers.outerjoin_from(round_items, models)
+    choosers = choosers.where(round_items.c.strategy.not_in(_CHOSEN_BY_NO_SCORER))
     with workspace.read() as connection:
         seen = _rows(connection, select(*readings.c["relation", "reader"]), readings.c.pair_id, ids)
-        scorers = _rows(connection, choosers, round_items.c.pair_id, ids)
+        choices = _rows(connection, choosers, round_items.c.pair_id, ids)
+    # Untrained word overlap chooses as if there were no scorer.
+    scorers = [one for one in choices if one.data_hash or one.name not in (None, "overlap")]
     readers = [reading.reader for reading in seen if reading.relation]
     versions = sorted({(one.name, one.version) for one in scorers})
     named = {one.settings.get(key) for one in scorers for key in ("encoder", "entailment_model")}
@@ -99,6 +105,7 @@ def models_used(workspace: Workspace, ids: Collection[int]) -> dict[str, Any]:
         "readers": Counter(readers),
         "scorers": [f"{name} version {version}" for name, version in versions],
         "pretrained": sorted(filter(None, named)),
+        "chose_without_scorer": len(scorers) < len(choices),
     }
 
 

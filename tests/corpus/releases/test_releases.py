@@ -165,8 +165,19 @@ def test_the_cards_kappa_comes_from_its_own_labels_and_disputes_are_warned_of(sa
     assert manifest["left_out"] == {"disputed": 4, "filtered": 7, "unfinished": 1}
     assert "Disputed pairs that the release leaves out: 4." in warnings
     assert "Filters are on (word overlap from 0.5 to 1.0)" in warnings
+    assert "Filters left out 7 labelled pairs (word overlap from 0.5 to 1.0)" in card
     assert manifest["baselines"] == {}
     assert "No score is given" in card
+
+
+@pytest.mark.parametrize("strategy", ["random", "hard-paraphrase"])
+def test_the_card_says_when_only_word_overlap_stood_for_a_model(sanh, workspace, strategy):
+    ids = add_pairs(workspace, numbered_rows(2))
+    [an] = add_people(workspace, "An")
+    round_on(workspace, ids, strategy=strategy, labels_per_pair=1)
+    give_labels(workspace, an, {pair: pair % 2 for pair in ids})
+    card = released(sanh, "v1")[1]
+    assert ("“A model” means a fixed guess from word overlap." in card) == (strategy != "random")
 
 
 def test_the_card_names_whichever_models_read_its_pairs_and_no_folder(sanh, workspace):
@@ -206,7 +217,7 @@ def test_baselines_are_trained_on_train_and_scored_on_test_and_its_matched_subse
     add_pairs(workspace, rows(80), split="train")
     add_pairs(workspace, rows(60), split="test")
     folder, card, manifest, _warnings = released(
-        sanh, "v1", "--licence", "CC BY 4.0", "--authors", "Lê An, Hà & Bình"
+        sanh, "v1", "--licence", "CC BY 4.0", "--authors", "Lê An, Hà & Bình và Chi"
     )
 
     scores = manifest["baselines"]
@@ -222,7 +233,7 @@ def test_baselines_are_trained_on_train_and_scored_on_test_and_its_matched_subse
         manifest["matched_test"]["baselines"]["majority"]["accuracy"] == matched.label.mean() == 0.5
     )
     assert 'license: "cc-by-4.0"' in card
-    assert "author = {Lê An and Hà \\& Bình}," in card
+    assert "author = {Lê An and Hà \\& Bình and Chi}," in card
 
 
 @pytest.mark.parametrize("digits", [1, 2, 9])
