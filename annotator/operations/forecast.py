@@ -112,7 +112,8 @@ def open_suggested_rounds(call: Call, params: Params) -> list[OpenedRound]:
     """Take the suggested step if it is to open rounds, with or without a search before them."""
     step = suggest_step(call, {"without_search": True}).next
     if step.step not in ("practise", "round", "write") or step.under_way:
-        raise UserError(_("It is not time for a new round. {why}", why=step.why))
+        instead = f"{step.title}. {step.why}"
+        raise UserError(_("It is not time for a new round. {why}", why=instead))
     return take_step(call, {"step": step.step, "without_search": True})
 
 

@@ -96,7 +96,7 @@ def test_a_round_that_nobody_works_on_is_not_waited_for_in_silence(
     load_demo(workspace)
     team = [joined(workspace, name) for name in ("An", "Bình", "Chi")]
     round_on(workspace, [1], team[:2])
-    assert "not time for a new round" in sanh("round", "next", fails=True).stderr
+    assert "new round. Label the round." in sanh("round", "next", fails=True).stderr
     now = time.time()
     monkeypatch.setattr(time, "time", lambda: now + 4 * DAY)
     assert "Nobody has labelled for three days" in suggest_step(lead.call).next.why
