@@ -40,13 +40,16 @@ def main(home: Path) -> None:
     [lead] = add_people(workspace, "Lan", role="administrator")
     round_on(workspace, add_pairs(workspace, made_up_pairs(PAIRS, sentences_per_topic=20))[:10_000])
     with Server(workspace) as server, sync_playwright() as playwright:
-        browser, pages = launch_chromium(playwright), []
-        for person, path in zip([*team, lead], ["label", "label", "dashboard"], strict=True):
+        browser = launch_chromium(playwright)
+
+        def open_as(person, path):
             server.log_in(context := browser.new_context(), person)
-            pages.append(context.new_page())
-            pages[-1].goto(f"{server.url}/{path}")
-        first, second, dashboard = pages
-        shown(first)
+            page = context.new_page()
+            page.goto(f"{server.url}/{path}")
+            return page
+
+        # In a lab, the other pages are on other computers, so they are opened after the presses.
+        shown(first := open_as(team[0], "label"))
         network = {"latency": ROUND_TRIP_MS, "downloadThroughput": -1, "uploadThroughput": -1}
         session = first.context.new_cdp_session(first)
         session.send("Network.enable")
@@ -60,7 +63,7 @@ def main(home: Path) -> None:
         median, p95 = np.percentile(delays, [50, 95])
         print(f"key to paint: median {median:.0f} ms, p95 {p95:.0f} ms, {len(delays)} presses")
 
-        waits = []
+        second, dashboard, waits = open_as(team[1], "label"), open_as(lead, "dashboard"), []
         for n in range(1, 31):
             shown(second)
             time.sleep(rng.random())

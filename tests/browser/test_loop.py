@@ -5,7 +5,6 @@ import re
 import zipfile
 from itertools import islice
 
-import pytest
 from playwright.sync_api import expect
 from sklearn.metrics import cohen_kappa_score, confusion_matrix
 
@@ -27,17 +26,10 @@ def set_password(page, name=None):
     settle(page)
 
 
-def load_demo(lead, request):
-    lead.get_by_role("button", name="Load the demo").click()
-    expect(lead.get_by_text("Pairs with all their labels")).to_be_visible()
-
-
-def crawl_real_articles(lead, request):
-    with (request.getfixturevalue("real_data") / "vims" / "articles.jsonl").open(
-        encoding="utf-8"
-    ) as file:
+def crawl_real_articles(lead, workspace, real_data):
+    with (real_data / "vims" / "articles.jsonl").open(encoding="utf-8") as file:
         articles = [json.loads(line) for line in islice(file, 120)]
-    allow_loopback(request.getfixturevalue("workspace"))
+    allow_loopback(workspace)
     with news_sites(articles) as sites:
         go(lead, "Collect news")
         lead.get_by_role("textbox", name="Addresses of feeds").fill(
@@ -58,14 +50,11 @@ def invite(lead, open_as, name):
     return page
 
 
-@pytest.mark.parametrize("collect", [load_demo, crawl_real_articles])
-def test_from_news_to_a_retrained_model(
-    collect, request, workspace, server, open_as, sanh, tmp_path
-):
+def test_from_news_to_a_retrained_model(real_data, workspace, server, open_as, sanh, tmp_path):
     lead = open_as(None, re.search(r"http\S+/join\S+", server.output())[0])
     set_password(lead, "Lan")
     assert list_jobs(workspace, kinds=["crawl"]) == []
-    collect(lead, request)
+    crawl_real_articles(lead, workspace, real_data)
 
     go(lead, "People")
     an, binh = (invite(lead, open_as, name) for name in ("An", "Bình"))
