@@ -39,11 +39,12 @@ def list_releases(workspace: Workspace) -> list[dict[str, Any]]:
 
 def is_released(workspace: Workspace) -> bool:
     """Say whether some release was made from the final labels as they stand, and from all."""
-    now = labels_checksum(workspace)
-    return any(
-        one.get("labels_checksum") == now and "filtered" not in one["left_out"]
+    whole = {
+        one["labels_checksum"]
         for one in list_releases(workspace)
-    )
+        if "labels_checksum" in one and "filtered" not in one["left_out"]
+    }
+    return bool(whole) and labels_checksum(workspace) in whole
 
 
 def find_release(workspace: Workspace, name: str) -> Path:
