@@ -123,13 +123,17 @@ def test_a_poor_model_is_neither_recommended_nor_put_to_use_by_the_page(sanh, wo
     assert active_model(workspace) is None
 
 
-@pytest.mark.both_databases
-def test_rolling_back_undoes_each_change_of_pre_scorer_in_turn(sanh, workspace):
+def pre_score_with_versions_1_2_1(sanh, workspace):
     add_pairs(workspace, varied_rows(20), split="train")
     for _version in (1, 2):
         sanh("train", "--model", "evidence")
     for version in (1, 2, 1):
         sanh("score", "--model", "evidence", "--version", version)
+
+
+@pytest.mark.both_databases
+def test_rolling_back_undoes_each_change_of_pre_scorer_in_turn(sanh, workspace):
+    pre_score_with_versions_1_2_1(sanh, workspace)
     seen = {"change": max(pre_scorers(workspace))}
     assert rollback(Call.on(workspace), seen).version == 2
     with pytest.raises(UserError, match="nothing was rolled back"):
@@ -140,11 +144,7 @@ def test_rolling_back_undoes_each_change_of_pre_scorer_in_turn(sanh, workspace):
 
 
 def test_rolling_back_never_ends_on_a_model_without_files_or_on_the_same_one(sanh, workspace):
-    add_pairs(workspace, varied_rows(20), split="train")
-    for _version in (1, 2):
-        sanh("train", "--model", "evidence")
-    for version in (1, 2, 1):
-        sanh("score", "--model", "evidence", "--version", version)
+    pre_score_with_versions_1_2_1(sanh, workspace)
     backup = back_up(workspace, occasion="automatic")
     shutil.rmtree(workspace.home / "models" / "evidence-2")
     assert "evidence version 2 are missing" in sanh("rollback", fails=True).stderr
