@@ -11,15 +11,16 @@ from annotator.web.navigation import PAGES
 from corpus.accounts.people import list_people
 from corpus.labelling.blindness import list_full_views
 from corpus.language import _, speaking
+from corpus.workspace.jobs import get_job
 from crawler.mining.demo import load_demo
 from crawler.outlets.settings import known_outlets
 from db.tables.news import articles
 from tests.browser.pages import faults, go, settle
 from tests.browser.room import shown
 from tests.support.builders import add_pairs, numbered_rows
-from tests.support.jobs import run_waiting_jobs
 from tests.support.labelling import add_people, give_labels, round_on
 from tests.support.tables import write_tsv
+from tests.support.waiting import wait_until
 
 AWKWARD = "<b>đậm</b> ![x](y) *a* từ $5 lên $10 :smile: -> www.a.vn"
 
@@ -186,9 +187,8 @@ def test_an_annotators_name_does_not_pass_to_the_next_upload(lead, open_as, tmp_
 
 
 def test_a_lead_who_labels_cannot_retry_a_job_that_reads_labels(workspace, lead, open_as):
-    start_job(Call.on(workspace), "train")
-    [failed] = run_waiting_jobs(workspace)
-    assert "Too few labels" in failed.error
+    job = start_job(Call.on(workspace), "train")
+    assert "Too few labels" in wait_until(lambda: get_job(workspace, job.id).error)
     page = open_as(lead, "/jobs")
     expect(page.get_by_role("button", name="Retry")).to_have_count(1)
     round_on(workspace, add_pairs(workspace, numbered_rows(2)), [lead], labels_per_pair=1)
