@@ -7,8 +7,8 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 from benchmarks.real_data import vims_articles
-from corpus.text.spelling import syllables
 from crawler.mining.terms import COMMON_TERMS
+from vietnamese.spelling import syllables
 
 # A term of one or two events tells of those events, and not of the language.
 FEWEST_EVENTS = 3

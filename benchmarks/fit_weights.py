@@ -18,13 +18,13 @@ from sklearn.model_selection import KFold
 
 from benchmarks.labelled import labelled_sample, read_table, vims_sentences
 from corpus.relations import flipped, label_of
-from corpus.text.gist import gist_of
 from model.entailment.clues import Wordings, close_clues, longer_first
 from model.entailment.judging import DEFAULT_MODEL, judge_directions
 from model.entailment.reader import entailment_clues
 from model.entailment.weighing import CONSTANT, NEGATIVES, WEIGHTS_FILE
 from model.funnel.examining import vector_clues
 from model.neural.encoding import DEFAULT_ENCODER
+from vietnamese.gist import gist_of
 
 PRACTICE_FILE = Path(__file__).parents[1] / "corpus" / "labelling" / "guideline" / "practice.tsv"
 PENALTY = 4.0

@@ -11,7 +11,6 @@ import torch
 from scipy.special import softmax
 
 from benchmarks.labelled import labelled_sample
-from corpus.text.gist import gist_of
 from model.entailment.clues import close_clues, longer_first
 from model.entailment.inference import encode_pairs, load_entailment_model
 from model.entailment.judging import DEFAULT_MODEL
@@ -20,6 +19,7 @@ from model.entailment.reader import entailment_clues
 from model.entailment.weighing import Weights
 from model.neural.eight_bits import eight_bits_work
 from model.neural.pretrained import has_bfloat16
+from vietnamese.gist import gist_of
 
 PAIRS = 30
 

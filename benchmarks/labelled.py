@@ -11,10 +11,10 @@ from pathlib import Path
 from sklearn.metrics import cohen_kappa_score
 
 from benchmarks.real_data import data_folder
-from corpus.text.spelling import sentence_key
 from crawler.articles.article import Article, article_sentences
 from crawler.articles.files import read_articles
 from crawler.outlets.catalogue import outlets_by_host
+from vietnamese.spelling import sentence_key
 
 DATA = Path(__file__).with_name("data")
 PARAPHRASES = ("same", "nearly_same")

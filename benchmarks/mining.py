@@ -20,8 +20,8 @@ from pathlib import Path
 from benchmarks.real_data import vims_articles
 from benchmarks.running import timed
 from corpus.compute.parallel import chunked
-from crawler.text.dates import local_time, parse_date
 from tests.support.news_site import news_sites
+from vietnamese.timestamps import local_time, parse_date
 
 COMMON_SYLLABLES = 60
 DAYS_BETWEEN_COPIES = 30

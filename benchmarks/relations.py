@@ -14,10 +14,10 @@ from sklearn.metrics import average_precision_score
 from benchmarks.labelled import labelled_sample
 from corpus.records import Pair
 from corpus.relations import label_of
-from model.conflicts.find import find_conflicts
-from model.conflicts.possible import possible_conflicts
 from model.entailment.judging import judge_pairs, mutual_entailment
 from model.scorers import make_scorer
+from vietnamese.conflicts.find import find_conflicts
+from vietnamese.conflicts.possible import possible_conflicts
 
 
 def main(half: str = "report") -> None:

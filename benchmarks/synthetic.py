@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import combinations, count, islice
 from pathlib import Path
 
-from corpus.text.spelling import syllables
 from crawler.mining.demo import DEMO_FILE
+from vietnamese.spelling import syllables
 
 _WORDS = sorted(
     {word for word in syllables(DEMO_FILE.read_text(encoding="utf-8")) if word.isalpha()}

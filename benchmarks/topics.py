@@ -12,14 +12,14 @@ import numpy as np
 
 from benchmarks.common_terms import is_even
 from benchmarks.real_data import vims_articles
-from corpus.text.spelling import fold
 from crawler.articles.article import Article, numbered_sentences
 from crawler.mining.linkage import group_articles
 from crawler.mining.settings import MiningSettings
 from crawler.mining.terms import term_vector, vector_matrix
 from crawler.mining.usable import ArticleSentence
-from crawler.text.dates import parse_date
 from crawler.text.paragraphs import clean_paragraphs
+from vietnamese.spelling import fold
+from vietnamese.timestamps import parse_date
 
 # Each stands for a crawl with that keyword.
 THEMES = ("cầu thủ", "công an", "máy bay", "obama", "ca sĩ", "doanh nghiệp", "bệnh viện", "ms804")

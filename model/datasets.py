@@ -13,10 +13,10 @@ from corpus.formats.reading import read_folds, read_pairs
 from corpus.language import _
 from corpus.pairs.final_labels import labelled_pairs, usable, verdicts
 from corpus.records import Pair
-from corpus.text.spelling import sentence_key
 from corpus.workspace import Workspace
 from db.tables.pairs import groups
 from db.tables.pairs import pairs as pairs_table
+from vietnamese.spelling import sentence_key
 
 FEWEST_OF_A_CLASS = 3
 

@@ -18,7 +18,7 @@ from tests.support.processes import run_sanh
 from tests.support.tables import read_tsv, write_tsv
 from tests.support.waiting import wait_until
 
-PACKAGES = ("annotator", "corpus", "crawler", "db", "model")
+PACKAGES = ("annotator", "corpus", "crawler", "db", "model", "vietnamese")
 PIP = [sys.executable, "-m", "pip", "-q"]
 OFFLINE = ["--no-deps", "--no-index", "--no-build-isolation"]
 HEAVY = (

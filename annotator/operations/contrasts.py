@@ -6,9 +6,9 @@ from pydantic import Field
 
 from annotator.operations.base import AsJob, Call, Params, operation
 from corpus.language import N_
-from corpus.text.spelling import sentence_key
 from model.contrast import sending
 from model.contrast.pairs import Contrast
+from vietnamese.spelling import sentence_key
 
 
 class ContrastParams(Params):

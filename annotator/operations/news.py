@@ -23,7 +23,7 @@ from crawler.crawl.filters import Filters
 from crawler.discover.targets import addresses_in, named_hosts
 from crawler.outlets.addresses import typed_url
 from crawler.outlets.settings import CrawlSettings, change_settings, known_outlets
-from crawler.text.dates import iso_time
+from vietnamese.timestamps import iso_time
 
 if TYPE_CHECKING:
     from crawler.articles.files import ArticleFile

@@ -13,7 +13,6 @@ from corpus.formats.reading import read_every_row
 from corpus.language import N_, _
 from corpus.records import Pair
 from corpus.reports.tally import tally
-from corpus.text.spelling import display_text
 from corpus.workspace import Workspace
 from corpus.workspace.jobs import list_jobs
 from model.active_settings import ActiveSettings
@@ -23,6 +22,7 @@ from model.training import prescoring, retraining
 from model.training.prescoring import Prescored, choose_model, prescore
 from model.training.rollback import roll_back
 from model.training.store import find_scorer
+from vietnamese.spelling import display_text
 
 # Asked once for each state, so that a cancelled or failed run does not start again at once.
 _asked: dict[Path, object] = {}

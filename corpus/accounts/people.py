@@ -8,10 +8,10 @@ from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from corpus.errors import Forbidden, NotFound, UserError
 from corpus.language import LANGUAGES, N_, _
-from corpus.text.spelling import display_text, fold
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
 from db.tables.people import people, tokens
+from vietnamese.spelling import display_text, fold
 
 Role = Literal["annotator", "adjudicator", "administrator"]
 # Each role can do all that those before it can.

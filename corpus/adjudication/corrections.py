@@ -17,7 +17,6 @@ from corpus.pairs.final_labels import usable
 from corpus.pairs.sentences import Sentence, sentence_texts, store_sentences
 from corpus.pairs.storing import find_pairs, pair_key
 from corpus.pairs.withholding import SIDES
-from corpus.text.spelling import display_text, syllables, word_overlap
 from corpus.workspace import Workspace
 from corpus.workspace.batches import batch
 from db.tables.doubts import doubts
@@ -26,6 +25,7 @@ from db.tables.news import occurrences
 from db.tables.pairs import corrections, groups, pairs, sentences
 from db.tables.people import people
 from db.tables.readings import readings
+from vietnamese.spelling import display_text, syllables, word_overlap
 
 _PATIENCE_SECONDS = 5
 

@@ -13,12 +13,12 @@ from corpus.labelling.labels import Receipt, earlier_operation, reused_id
 from corpus.language import N_, _
 from corpus.records import LABELS
 from corpus.relations import Relation
-from corpus.text.spelling import display_text
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
 from db.item_counts import recount_pairs
 from db.tables.labelling import label_events, rulings
 from db.tables.pairs import pairs
+from vietnamese.spelling import display_text
 
 UNDECIDED = "none"
 

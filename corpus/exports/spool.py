@@ -12,7 +12,7 @@ from corpus.errors import UserError
 from corpus.formats.grid import Table
 from corpus.language import _
 from corpus.pairs.folds import Grouping, connect, fold_groups
-from corpus.text.spelling import wording_key
+from vietnamese.spelling import wording_key
 
 
 class Spool:

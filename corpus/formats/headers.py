@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from corpus.formats.values import is_label, parse_label, plain_name
-from corpus.text.spelling import without_diacritics
+from vietnamese.spelling import without_diacritics
 
 # How far down the header may be.
 TITLE_ROWS = 30

@@ -13,7 +13,7 @@ from corpus.formats.limits import check_shape
 from corpus.formats.sources import sources_at
 from corpus.formats.values import plain_name
 from corpus.language import _
-from corpus.text.spelling import display_text
+from vietnamese.spelling import display_text
 
 _SCORE_NAMES = {"score", "scores", "diem", "probability", "prob", "similarity", "prediction"}
 

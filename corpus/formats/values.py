@@ -8,7 +8,7 @@ from typing import get_args
 from corpus.language import LANGUAGES, catalogue
 from corpus.records import Split
 from corpus.relations import RELATIONS, TITLES, Relation, Tag
-from corpus.text.spelling import without_diacritics
+from vietnamese.spelling import without_diacritics
 
 _YES = (
     "yes y true t co c dung paraphrase paraphrases paraphrased para positive pos duplicate "

@@ -20,11 +20,11 @@ from corpus.imports.claims import (
 from corpus.imports.incoming import Incoming
 from corpus.labelling.rounds import LONGEST_NAME, taken_names
 from corpus.labelling.votes import Vote, cast_votes, revise_vote
-from corpus.text.spelling import fold
 from corpus.workspace.batches import Batch
 from db.bulk import insert_rows, select_in
 from db.item_counts import recount
 from db.tables.labelling import round_items, rounds, rulings
+from vietnamese.spelling import fold
 
 
 class LabelWriter:

@@ -13,7 +13,7 @@ import numpy as np
 from corpus.formats.grid import Grid
 from corpus.formats.mapping.rows import Row
 from corpus.records import Origin, Split
-from corpus.text.spelling import analyse, jaccard, wording_key
+from vietnamese.spelling import analyse, jaccard, wording_key
 
 _BYTES_IN_MEMORY = 40_000_000
 

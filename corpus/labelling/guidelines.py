@@ -11,9 +11,9 @@ from sqlalchemy import Connection, func, insert, select
 from corpus.accounts.people import Person
 from corpus.errors import UserError
 from corpus.language import LANGUAGES, _
-from corpus.text.spelling import display_text
 from corpus.workspace import Workspace
 from db.tables.people import guidelines, people
+from vietnamese.spelling import display_text
 
 LONGEST_TEXT = 100_000
 LONGEST_NOTE = 300

@@ -26,7 +26,6 @@ from corpus.labelling.votes import Vote, cast_in_free_slot, revise_vote
 from corpus.language import _
 from corpus.records import LABELS, answer_of
 from corpus.relations import Relation, Tag, flipped
-from corpus.text.spelling import display_text
 from corpus.workspace import Workspace
 from db.item_counts import recount
 from db.tables.labelling import (
@@ -37,6 +36,7 @@ from db.tables.labelling import (
     rulings,
     sightings,
 )
+from vietnamese.spelling import display_text
 
 LONGEST_NOTE = 500
 # One long transaction would keep everyone else's labels waiting.

@@ -18,11 +18,11 @@ from corpus.labelling.round_items import add_pairs
 from corpus.labelling.slots import is_leased
 from corpus.language import _
 from corpus.records import Pick
-from corpus.text.spelling import display_text, fold
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
 from db.item_counts import NOBODY
 from db.tables.labelling import assignments, practice_pairs, round_items, rounds, rulings
+from vietnamese.spelling import display_text, fold
 
 LARGEST_ROUND = 1_000_000
 MOST_LABELS_PER_PAIR = 10

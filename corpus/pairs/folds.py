@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 from corpus.errors import UserError
 from corpus.language import _
 from corpus.records import Pair
-from corpus.text.spelling import wording_key
+from vietnamese.spelling import wording_key
 
 Group = TypeVar("Group", bound=Hashable)
 

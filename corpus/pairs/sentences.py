@@ -6,10 +6,10 @@ from typing import NamedTuple, Self
 from sqlalchemy import Connection, select
 
 from corpus.compute.parallel import chunked
-from corpus.text.spelling import display_text, sentence_key, without_diacritics
 from corpus.workspace.batches import ROWS_PER_WRITE, Batch, short_write
 from db.bulk import insert_rows, next_id, select_in
 from db.tables.pairs import sentences
+from vietnamese.spelling import display_text, sentence_key, without_diacritics
 
 
 class Sentence(NamedTuple):

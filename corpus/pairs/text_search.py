@@ -9,11 +9,11 @@ from sqlalchemy import ColumnElement, Connection, FromClause, and_, or_, true
 from corpus.language import _
 from corpus.pairs.final_labels import first_sentence, second_sentence
 from corpus.records import Progress
-from corpus.text.spelling import display_text, fold, without_diacritics
 from corpus.workspace import Workspace
 from corpus.workspace.batches import short_write
 from db import text_index
 from db.tables.pairs import pairs, sentences
+from vietnamese.spelling import display_text, fold, without_diacritics
 
 # With more sentences than this, it is quicker to walk the pairs until a page is full.
 _MOST_LISTED = 5000

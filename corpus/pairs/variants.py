@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Hashable
 
-from corpus.text.spelling import jaccard, syllables
+from vietnamese.spelling import jaccard, syllables
 
 # From this word overlap on, two sentences of one topic are variants of each other.
 VARIANT_OVERLAP = 0.7

@@ -13,7 +13,7 @@ from corpus.relations import PARAPHRASES
 from corpus.releases.matching import LARGEST_GAP
 from corpus.reports.audit import BINS, Audit
 from corpus.reports.audit_report import report_tables, tell_tale_traces
-from corpus.text.spelling import display_text
+from vietnamese.spelling import display_text
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|$&#!~]")
 _BIBTEX = re.compile(r"[&%$#_]")

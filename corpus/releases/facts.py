@@ -19,9 +19,9 @@ from corpus.releases.provenance import models_used, public_name
 from corpus.reports.audit import audit_pairs
 from corpus.reports.shortcuts import auc
 from corpus.reports.tally import tally
-from corpus.text.spelling import syllables
 from corpus.workspace import Workspace
 from corpus.workspace.drops import drop_totals
+from vietnamese.spelling import syllables
 
 MATCHED = "test_matched"
 

@@ -33,9 +33,9 @@ from corpus.releases.provenance import provenance_facts, source_table
 from corpus.releases.recovery import recovery_tables, text_hash
 from corpus.releases.shelf import check_name_is_free, checked_name, release_folder
 from corpus.reports.tally import labels_checksum
-from corpus.text.spelling import display_text
 from corpus.workspace import Workspace
 from corpus.workspace.atomic import atomic_folder
+from vietnamese.spelling import display_text
 
 FORMAT_VERSION = 1
 FOLDS = 5

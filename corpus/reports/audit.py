@@ -16,8 +16,8 @@ from corpus.pairs.final_labels import labelled_pairs
 from corpus.records import Pair
 from corpus.reports import shortcuts
 from corpus.reports.shortcuts import Flags, Floats
-from corpus.text.spelling import analyse, jaccard, wording_key
 from corpus.workspace import Workspace
+from vietnamese.spelling import analyse, jaccard, wording_key
 
 BINS = 10
 # How many pairs are `paraphrases`, `others` and `unlabelled`.

@@ -1,1 +1,1 @@
-"""Vietnamese text: its spelling, its words and tags, and where two sentences differ."""
+"""The words and tags of a sentence, and where two sentences differ."""

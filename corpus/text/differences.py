@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Literal
 
-from corpus.text.spelling import fold
+from vietnamese.spelling import fold
 
 _TOKEN = re.compile(r"(?P<number>\d+(?:[.,:/]\d+)*)|[^\W\d_]+")
 # Aligning takes quadratic time, and only an imported text that is no sentence is so long.

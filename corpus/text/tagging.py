@@ -7,7 +7,7 @@ from typing import NamedTuple
 from corpus.compute.cache import cached
 from corpus.language import _
 from corpus.records import Progress, no_progress
-from corpus.text.spelling import display_text
+from vietnamese.spelling import display_text
 
 _SENTENCES_PER_CHUNK = 300
 

@@ -11,12 +11,12 @@ from corpus.labelling.counters import wrong_counters
 from corpus.language import N_, _
 from corpus.pairs.withholding import pairs_to_move
 from corpus.records import LABELS, Progress, no_progress
-from corpus.text.spelling import sentence_key
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
 from db.item_counts import count_votes
 from db.tables.labelling import label_events, rulings, votes
 from db.tables.pairs import groups, pairs, sentences, topic_groups
+from vietnamese.spelling import sentence_key
 
 EXAMPLES = 10
 

@@ -4,7 +4,7 @@ import re
 from itertools import combinations, pairwise
 
 from corpus.text.differences import Span
-from corpus.text.spelling import jaccard, syllables
+from vietnamese.spelling import jaccard, syllables
 
 # A clause of which the other sentence has less than this share of syllables has no counterpart.
 _MATCHED_SHARE = 0.3

@@ -14,12 +14,12 @@ from corpus.language import N_
 from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
 from corpus.pairs.final_labels import is_candidate, select_pairs, usable, verdicts
 from corpus.records import WritingKind
-from corpus.text.spelling import syllables
 from corpus.writing.kinds import TWISTS
 from db.bulk import select_in
 from db.tables.labelling import round_items, rounds
 from db.tables.pairs import pairs
 from db.tables.writing import prompts
+from vietnamese.spelling import syllables
 
 NOTHING_TO_REWRITE = N_(
     "Nothing is left to rewrite in this way. Collect and mine more articles, or close the round in "

@@ -14,7 +14,6 @@ from corpus.labelling.labels import Receipt, reused_id
 from corpus.language import _
 from corpus.pairs.sentences import Sentence, add_sentences
 from corpus.pairs.storing import NewPair, pair_writer
-from corpus.text.spelling import display_text, syllables, word_overlap
 from corpus.workspace import Workspace
 from corpus.workspace.batches import Batch, batch
 from corpus.writing.tasks import select_tasks, starting_text, was_handed_out
@@ -22,6 +21,7 @@ from db.item_counts import recount_pairs
 from db.tables.labelling import round_members, rounds
 from db.tables.pairs import pairs
 from db.tables.writing import writing_events, writing_tasks
+from vietnamese.spelling import display_text, syllables, word_overlap
 
 # Why an earlier version of a written pair is withheld.
 REVISED = "revised"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from corpus.formats.limits import MAX_SENTENCE_CHARACTERS
-from crawler.text.sentences import split_sentences
+from vietnamese.sentences import split_sentences
 
 
 @dataclass(frozen=True, slots=True)

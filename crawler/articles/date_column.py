@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from corpus.language import _
-from crawler.text.dates import parse_date, start_of_day
+from vietnamese.timestamps import parse_date, start_of_day
 
 _DAY_AND_MONTH = re.compile(r"(?<![\d/.:-])(\d\d?)([/.-])(\d\d?)(?=\2\d\d)")
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3})*(?:\.\d+)?")

@@ -9,7 +9,6 @@ from corpus.errors import NotFound, UserError
 from corpus.formats.grid import ReadOptions
 from corpus.formats.limits import check_shape
 from corpus.language import _
-from corpus.text.spelling import display_text
 from crawler import reasons
 from crawler.articles.article import Article
 from crawler.articles.columns import (
@@ -25,6 +24,7 @@ from crawler.articles.records import Record, files_in, records_in
 from crawler.outlets.addresses import outlet_of, typed_url
 from crawler.outlets.catalogue import Outlet, credited_outlet
 from crawler.text.markup import plain_paragraphs
+from vietnamese.spelling import display_text
 
 # What most Vietnamese vowels become when UTF-8 is read as a Western encoding.
 _GARBLED = re.compile("á[º»]")

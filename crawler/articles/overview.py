@@ -8,12 +8,12 @@ from sqlalchemy import case, func, select
 from corpus.pairs.final_labels import usable
 from corpus.pairs.sources import EXCLUDED, PRESENT, STANDING
 from corpus.reports.audit import BINS
-from corpus.text.spelling import without_diacritics
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
 from db.tables.crawl import addresses
 from db.tables.news import article_topics, articles, occurrences, topics
 from db.tables.pairs import pairs
+from vietnamese.spelling import without_diacritics
 
 _TITLE_CHARACTERS = 150
 

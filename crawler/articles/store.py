@@ -12,7 +12,6 @@ from corpus.compute.parallel import chunked, map_chunks
 from corpus.language import _
 from corpus.pairs.sentences import Sentence, store_sentences
 from corpus.records import Progress, no_progress
-from corpus.text.spelling import display_text, sentence_key
 from corpus.workspace import Workspace
 from corpus.workspace.batches import ROWS_PER_WRITE, batch, short_write
 from corpus.workspace.drops import record_drops
@@ -21,6 +20,7 @@ from crawler.outlets.addresses import outlet_of, url_key
 from crawler.text.paragraphs import clean_paragraphs
 from db.bulk import insert_rows, next_id, select_in
 from db.tables.news import article_imports, articles, occurrences
+from vietnamese.spelling import display_text, sentence_key
 
 IMPORT_STAGE = "import_articles"
 CLEANING_STAGE = "cleaning"

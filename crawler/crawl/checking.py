@@ -22,7 +22,7 @@ from crawler.fetch.transport import FetchFailed, Response
 from crawler.outlets.addresses import is_under
 from crawler.outlets.catalogue import Outlet, outlets_by_host
 from crawler.outlets.settings import CrawlSettings
-from crawler.text.dates import iso_time, local_time
+from vietnamese.timestamps import iso_time, local_time
 
 # The first link may be a video, or an index's first sitemap.
 MOST_PAGES_TRIED = 3

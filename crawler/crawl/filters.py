@@ -5,10 +5,10 @@ from datetime import date
 
 from corpus.errors import UserError
 from corpus.language import _
-from corpus.text.spelling import syllables, without_diacritics
 from crawler import reasons
 from crawler.articles.article import Article
-from crawler.text.dates import local_time
+from vietnamese.spelling import syllables, without_diacritics
+from vietnamese.timestamps import local_time
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from lxml import etree
 from protego import Protego
 
 from crawler.outlets.addresses import clean_url
-from crawler.text.dates import parse_date
+from vietnamese.timestamps import parse_date
 
 # The most that the sitemap protocol allows.
 MAX_SITEMAP_BYTES = 52_428_800

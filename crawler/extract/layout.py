@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from bs4.element import NavigableString, Tag
 
-from corpus.text.spelling import display_text
+from vietnamese.spelling import display_text
 
 # Browsers stop nesting at 512.
 MAX_DEPTH = 512

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from bs4 import BeautifulSoup
 
-from corpus.text.spelling import display_text
-from crawler.text.dates import parse_date
+from vietnamese.spelling import display_text
+from vietnamese.timestamps import parse_date
 
 # Outlets' JSON-LD is often not valid JSON (raw line breaks, bare quotation marks), so it is
 # searched instead of parsed.

@@ -9,7 +9,6 @@ from urllib.parse import urlsplit
 
 from bs4 import BeautifulSoup, UnusualUsageWarning
 
-from corpus.text.spelling import fold
 from crawler import reasons
 from crawler.articles.article import Article
 from crawler.articles.store import MAX_ARTICLE_CHARACTERS
@@ -20,8 +19,9 @@ from crawler.extract.story import Story, find_story
 from crawler.fetch.challenges import is_challenge
 from crawler.outlets.addresses import clean_url, outlet_of
 from crawler.outlets.catalogue import Outlet, credited_outlet, selectors_for
-from crawler.text.dates import local_time, parse_date, start_of_day
 from crawler.text.paragraphs import clean_paragraphs
+from vietnamese.spelling import fold
+from vietnamese.timestamps import local_time, parse_date, start_of_day
 
 MAX_PAGE_BYTES = 10_000_000
 # A crowded home page has some 10,000, and each costs memory.

@@ -7,12 +7,12 @@ from itertools import accumulate
 
 from bs4 import BeautifulSoup
 
-from corpus.text.spelling import fold
 from crawler.extract.furniture import Role, assign_roles, is_cut, is_heading
 from crawler.extract.layout import Block, Box, Layout, lay_out
 from crawler.extract.metadata import Metadata
 from crawler.outlets.catalogue import Selectors
 from crawler.text.paragraphs import rejoined, without_credit, without_signature
+from vietnamese.spelling import fold
 
 _BODY_NAME = re.compile(
     r"\b(?:(?:article|art|detail|post|entry|news|cms|singular) (?:body|content|text)"

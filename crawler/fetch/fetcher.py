@@ -13,7 +13,7 @@ from crawler.fetch.challenges import is_challenge
 from crawler.fetch.transport import ROBOT_NAME, FetchFailed, Response, Transport, user_agent
 from crawler.outlets.addresses import clean_url, origin_of, outlet_of
 from crawler.outlets.settings import CrawlSettings
-from crawler.text.dates import parse_date
+from vietnamese.timestamps import parse_date
 
 MAX_REDIRECTS = 5
 ATTEMPTS = 3

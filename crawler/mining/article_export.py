@@ -11,8 +11,8 @@ from corpus.workspace import Workspace
 from corpus.workspace.atomic import atomic_file
 from corpus.workspace.batches import visible
 from crawler.mining.reading import sentences_of
-from crawler.text.dates import iso_time
 from db.tables.news import article_topics, articles
+from vietnamese.timestamps import iso_time
 
 _ARTICLES_AT_ONCE = 500
 

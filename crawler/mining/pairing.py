@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from corpus.text.spelling import syllables
 from crawler.mining.copies import find_copies
 from crawler.mining.usable import ArticleSentence
+from vietnamese.spelling import syllables
 
 # A story told in hundreds of articles would give millions of pairs. Ordinary ones stay far below.
 PARTNERS_PER_SENTENCE = 200

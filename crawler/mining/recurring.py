@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from corpus.pairs.storing import NewPair
-from corpus.text.spelling import fold, jaccard, syllables
 from crawler.mining.sketches import template_of
+from vietnamese.spelling import fold, jaccard, syllables
 
 CROSS_TOPIC = "cross_topic"
 VARIANT_OVERLAP = 0.5

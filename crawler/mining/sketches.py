@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from corpus.text.spelling import syllables
 from crawler.mining.hashing import Indices, hash_runs, hash_syllables, mix
 from crawler.mining.neighbours import distinct_pairs, strongest_in_rows
+from vietnamese.spelling import syllables
 
 HASHES = 48
 SKETCH = np.dtype([("sentence", "<i4"), ("minima", "<u2", HASHES)])

@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from corpus.text.spelling import syllables
 from crawler.mining.hashing import Hashes, Indices, hash_runs, hash_syllables
 from crawler.mining.usable import ArticleSentence
+from vietnamese.spelling import syllables
 
 # Written by benchmarks/common_terms.py.
 COMMON_TERMS = Path(__file__).with_name("common_terms.tsv")

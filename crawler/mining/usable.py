@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from corpus.text.spelling import fold
+from vietnamese.spelling import fold
 
 MIN_WORDS = 6
 MAX_WORDS = 100

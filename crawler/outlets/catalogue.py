@@ -11,8 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validat
 from pydantic_core import PydanticCustomError
 
 from corpus.language import _
-from corpus.text.spelling import without_diacritics
 from crawler.outlets.addresses import clean_url, is_under, outlet_of, typed_url, url_key
+from vietnamese.spelling import without_diacritics
 
 
 class Selectors(NamedTuple):

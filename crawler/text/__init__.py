@@ -1,1 +1,1 @@
-"""Cutting news text into paragraphs and sentences, and reading its dates."""
+"""Cutting news text into paragraphs, and telling the story from what surrounds it."""

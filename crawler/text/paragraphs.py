@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from corpus.text.spelling import display_text, fold, sentence_key
-from crawler.text.abbreviations import opens_sentence
-from crawler.text.sentences import split_sentences
+from vietnamese.abbreviations import opens_sentence
+from vietnamese.sentences import split_sentences
+from vietnamese.spelling import display_text, fold, sentence_key
 
 _DASH = r"\s*[-–—]+\s*"
 # "(Dân trí) - ", "[VOV2] - ", "VOV.VN - ", "Kinhtedothi - ". A name before a dash ("Ông An - giám

@@ -11,11 +11,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from random import Random
 
-from model.conflicts.names import is_foreign, names
-from model.conflicts.numbers import Quantity, quantities
-from model.conflicts.roles import orders_roles
-from model.conflicts.tokens import Phrase, Phrases, Span, Tokens, phrase_of
 from model.contrast.changes import Change
+from vietnamese.names import is_foreign, names
+from vietnamese.numbers import Quantity, quantities
+from vietnamese.roles import orders_roles
+from vietnamese.tokens import Phrase, Phrases, Span, Tokens, phrase_of
 
 Edit = tuple[Change, ...]
 Rule = Callable[[Tokens, Random], Iterator[Edit]]

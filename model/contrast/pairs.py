@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from corpus.compute.parallel import chunked
 from corpus.records import Pair
-from corpus.text.spelling import sentence_key
 from corpus.text.tagging import tag_sentences
-from model.conflicts.tokens import Tokens, tokenize
 from model.contrast.changes import Words, changed
 from model.contrast.edits import RULES, Edit, keep_meaning
+from vietnamese.spelling import sentence_key
+from vietnamese.tokens import Tokens, tokenize
 
 MEANING_KEPT = "small-edit"
 # In a longer sentence one edit is a needle in a haystack, and slow to read for people and models.

@@ -12,12 +12,12 @@ from corpus.pairs.final_labels import select_pairs, usable
 from corpus.pairs.sentences import Sentence, add_sentences
 from corpus.pairs.storing import NewPair, pair_writer
 from corpus.records import Pair, Pick
-from corpus.text.spelling import word_overlap
 from corpus.workspace import Workspace
 from corpus.workspace.batches import batch
 from db.tables.labelling import round_items
 from db.tables.pairs import groups, pairs, sentences
 from model.contrast.pairs import Contrast, contrast_pairs, edited_by_rule
+from vietnamese.spelling import word_overlap
 
 MOST_AT_ONCE = 2000
 # Swapped roles suit one sentence in 300, so it takes this many pairs to find some.

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from corpus.text.gist import gist_of
-from corpus.text.spelling import syllables
-from model.conflicts.find import find_conflicts
-from model.conflicts.lexicon import LIGHT_SYLLABLES
+from vietnamese.conflicts.find import find_conflicts
+from vietnamese.gist import gist_of
+from vietnamese.lexicon import LIGHT_SYLLABLES
+from vietnamese.spelling import syllables
 
 Column = NDArray[np.float64]
 Clues = dict[str, Column]

@@ -10,8 +10,8 @@ from scipy.special import softmax
 from corpus.compute.cache import cached
 from corpus.language import _
 from corpus.records import Pair, Progress, no_progress
-from corpus.text.gist import tightened
 from model.neural.pretrained import download, fingerprint
+from vietnamese.gist import tightened
 
 DEFAULT_MODEL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
 ENTAILMENT, NEUTRAL, CONTRADICTION = range(3)

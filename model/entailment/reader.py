@@ -10,12 +10,12 @@ from scipy.special import logit
 
 from corpus.records import Pair, Progress, no_progress
 from corpus.relations import Relation, flipped
-from corpus.text.gist import gist_of
-from corpus.text.spelling import syllables
 from model.entailment.clues import Clues, close_clues, longer_first
 from model.entailment.judging import CONTRADICTION, ENTAILMENT, judge_directions
 from model.entailment.weighing import NEGATIVES, Chances, Weights
 from model.neural.pretrained import download
+from vietnamese.gist import gist_of
+from vietnamese.spelling import syllables
 
 # Below this probability of a paraphrase, the second direction hardly ever changes the verdict.
 WORTH_A_SECOND_DIRECTION = 0.3

@@ -12,11 +12,11 @@ from sklearn.svm import SVC
 
 from corpus.records import Pair
 from corpus.reports.shortcuts import best_threshold
-from corpus.text.spelling import word_overlap
 from corpus.text.tagging import Tagged
 from model.base import Scores, labels_of, sentences_of
 from model.evaluation.metrics import intervals, measure
 from model.features.lexical import tagged_features
+from vietnamese.spelling import word_overlap
 
 # An SVM's time grows with the square of this.
 MOST_TRAINING_PAIRS = 5000

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from corpus.pairs.folds import group_pairs
-from corpus.text.spelling import word_overlap
 from model.base import Context, Scores, labels_of
 from model.evaluation.breakdown import by_overlap, by_relation, calibration
 from model.evaluation.cross_validation import Plan, cross_validate, majority_scores
 from model.evaluation.metrics import confusion, intervals, is_right, mcnemar, measure
 from model.scorers import make_scorer
+from vietnamese.spelling import word_overlap
 
 
 def evaluate(

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus.records import Pair
-from corpus.text.spelling import jaccard, syllables, word_overlap
 from model.base import Evidence, Scores
+from vietnamese.spelling import jaccard, syllables, word_overlap
 
 _NUMBER = re.compile(r"\d+")
 _NEGATIONS = {"không", "chưa", "chẳng"}

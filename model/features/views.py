@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, get_args
 
-from corpus.text.spelling import syllables
 from corpus.text.tagging import Tagged
+from vietnamese.spelling import syllables
 
 View = Literal["words", "syllables", "tags", "content", "nouns", "verbs", "adjectives"]
 ALL_VIEWS: tuple[View, ...] = get_args(View)

@@ -9,18 +9,18 @@ from sqlalchemy import delete, select
 from corpus.compute.parallel import chunked
 from corpus.records import Pair, Progress, no_progress
 from corpus.relations import Relation
-from corpus.text.gist import gist_of
 from corpus.workspace import Workspace
 from corpus.workspace.batches import ROWS_PER_WRITE, short_write
 from db.bulk import insert_rows
 from db.tables.pairs import pairs
 from db.tables.readings import readings
-from model.conflicts.find import find_conflicts
 from model.entailment.clues import Clues, Column, close_clues, longer_first
 from model.entailment.reader import EntailmentReader, Reader, Verdict
 from model.entailment.weighing import Chances, Weights
 from model.funnel.settings import FunnelSettings
 from model.neural.cosines import pair_cosines
+from vietnamese.conflicts.find import find_conflicts
+from vietnamese.gist import gist_of
 
 
 @dataclass(frozen=True)

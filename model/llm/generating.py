@@ -9,7 +9,6 @@ from corpus.language import _
 from corpus.pairs.sentences import Sentence, add_sentences, find_sentences
 from corpus.pairs.storing import NewPair, find_stored, pair_key, pair_writer
 from corpus.records import Progress, WritingKind
-from corpus.text.spelling import display_text, sentence_key, word_overlap
 from corpus.workspace import Workspace
 from corpus.workspace.batches import batch
 from corpus.writing.kinds import KINDS, TWISTS
@@ -18,6 +17,7 @@ from corpus.writing.storing import check_rewrite
 from db.tables.pairs import groups, pairs
 from model.llm.chat import CapReached, Chat, Unusable
 from model.llm.settings import LlmSettings
+from vietnamese.spelling import display_text, sentence_key, word_overlap
 
 # The run gives up after so many tries for each pair wanted.
 _TRIES_PER_PAIR = 3

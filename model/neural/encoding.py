@@ -16,10 +16,10 @@ from corpus.compute.parallel import chunked
 from corpus.errors import UserError
 from corpus.language import _
 from corpus.records import Progress, no_progress
-from corpus.text.spelling import display_text
 from corpus.text.tagging import tag_sentences
 from model.neural.downloads import is_folder, model_folder
 from model.neural.pretrained import download, fast_arithmetic, fingerprint, load_pretrained
+from vietnamese.spelling import display_text
 
 Vectors = NDArray[np.float32]
 Pooling = Literal["mean", "max", "cls"]

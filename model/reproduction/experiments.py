@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from corpus.errors import UserError
-from corpus.text.spelling import jaccard
 from corpus.text.tagging import tag_sentences
 from model.base import Context, Scores, labels_of, sentences_of
 from model.evaluation.breakdown import Band, by_overlap
@@ -15,6 +14,7 @@ from model.evaluation.cross_validation import Plan, cross_validate
 from model.evaluation.metrics import is_right, measure
 from model.features.views import ALL_VIEWS, without_punctuation
 from model.reproduction import published
+from vietnamese.spelling import jaccard
 
 _BEST_VIEWS = {"views": ALL_VIEWS[:4]}
 _NOT_PUBLISHED = [None] * len(published.DINH_VARIANTS)

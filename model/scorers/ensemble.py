@@ -13,17 +13,17 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from corpus.records import Pair
-from corpus.text.spelling import word_overlap
 from model.base import Scorer, Scores, labels_of
-from model.conflicts.features import conflict_features
 from model.contrast.pairs import contrast_pairs
 from model.entailment.judging import CONTRADICTION, ENTAILMENT, judge_pairs
 from model.entailment.sample import stable_sample
+from model.features.conflicts import conflict_features
 from model.features.lexical import string_features
 from model.neural.cosines import pair_cosines
 from model.neural.encoding import DEFAULT_ENCODER, EncoderName
 from model.scorers.entail import EntailOptions
 from model.scorers.estimators import load_estimator, save_estimator
+from vietnamese.spelling import word_overlap
 
 
 class EnsembleOptions(EntailOptions):

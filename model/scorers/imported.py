@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from corpus.records import Pair
-from corpus.text.spelling import sentence_key, word_overlap
 from model.base import Context, Options, Scorer, Scores
+from vietnamese.spelling import sentence_key, word_overlap
 
 _FILE = "scores.json"
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from corpus.records import Pair
-from corpus.text.spelling import word_overlap
 from model.base import Options, Scores
 from model.scorers.threshold import ThresholdScorer
+from vietnamese.spelling import word_overlap
 
 
 class Overlap(ThresholdScorer[Options]):

@@ -12,7 +12,6 @@ from corpus.errors import UserError
 from corpus.language import _
 from corpus.pairs.folds import make_folds
 from corpus.records import Pair, Progress, no_progress
-from corpus.text.spelling import word_overlap
 from model.active_settings import ActiveSettings
 from model.base import Context, Scorer, labels_of
 from model.contrast.pairs import contrast_pairs
@@ -23,6 +22,7 @@ from model.selection.batch import fill_batch
 from model.selection.caps import Caps
 from model.selection.pool import Floats, Mix, Pool
 from model.selection.strategies import find_strategy
+from vietnamese.spelling import word_overlap
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,11 +8,11 @@ from itertools import islice
 from playwright.sync_api import expect
 from sklearn.metrics import cohen_kappa_score, confusion_matrix
 
-from corpus.text.spelling import word_overlap
 from corpus.workspace.jobs import list_jobs
 from tests.browser.pages import faults, go, settle
 from tests.browser.room import label, part, wait_until_saved
 from tests.support.news_site import allow_loopback, news_sites
+from vietnamese.spelling import word_overlap
 
 PAIRS = 60
 

@@ -9,11 +9,11 @@ from corpus.adjudication.piles import waiting_pairs
 from corpus.forecast.counts import labelling_state
 from corpus.labelling.queue import take_pairs
 from corpus.releases.shelf import list_releases
-from corpus.text.spelling import word_overlap
 from model.selection.filling import top_up_rounds
 from tests.browser.pages import faults, go, settle
 from tests.support.labelling import add_people, rule, send
 from tests.support.writing import take_tasks, write
+from vietnamese.spelling import word_overlap
 
 
 def join(workspace, name):

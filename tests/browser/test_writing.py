@@ -5,12 +5,12 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from corpus.text.spelling import word_overlap
 from tests.browser.room import label, part, wait_until_saved
 from tests.corpus.writing.test_writing import written
 from tests.support.builders import add_pairs
 from tests.support.labelling import add_people, round_on, send, take
 from tests.support.writing import near_misses, writing_round
+from vietnamese.spelling import word_overlap
 
 
 def ticket_shown(page, other_than=None):

@@ -2,9 +2,9 @@
 
 from corpus.pairs.sentences import Sentence, add_sentences
 from corpus.pairs.storing import NewPair, pair_writer
-from corpus.text.spelling import word_overlap
 from corpus.workspace.batches import batch
 from db.tables.pairs import imported_labels
+from vietnamese.spelling import word_overlap
 
 
 def add_pairs(workspace, rows, *, split=None, origin="imported"):

@@ -16,7 +16,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 from crawler.outlets.settings import change_settings
-from crawler.text.dates import local_time, parse_date
+from vietnamese.timestamps import local_time, parse_date
 
 # Three layouts, none of them a known outlet's, each with the furniture of a real page.
 LAYOUTS = [

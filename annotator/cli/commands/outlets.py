@@ -17,7 +17,7 @@ from annotator.cli.root import Report, console_call, sanh
 def outlets(names: tuple[str, ...], check: bool) -> Report:
     """List the outlets, with each one's last success and its failures by reason."""
     from annotator.operations.outlets import check_outlets, list_outlets
-    from crawler.text.dates import iso_time
+    from vietnamese.timestamps import iso_time
 
     if check:
         tried = check_outlets(console_call(), {"outlets": names, "vouched": True})

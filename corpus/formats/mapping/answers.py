@@ -12,7 +12,7 @@ from corpus.formats.sources import Source
 from corpus.formats.values import STRAY_MARKS, parse_label, parse_relation, parse_tags
 from corpus.language import _
 from corpus.relations import PARAPHRASES, RELATIONS, Relation, Tag, flipped, label_of
-from corpus.text.spelling import display_text, fold
+from vietnamese.spelling import display_text, fold
 
 # A letter is a label only beside its partner: `c` is "có" beside `k`, but not beside `e` and `n`.
 _LETTERS = ({"y", "n"}, {"t", "f"}, {"c", "k"})

@@ -10,7 +10,7 @@ from corpus.formats.grid import Cells, Grid, ListCell, ReadOptions
 from corpus.formats.tools.answers import split_pair
 from corpus.formats.values import is_label, plain_name
 from corpus.language import _
-from corpus.text.spelling import display_text
+from vietnamese.spelling import display_text
 
 CHOSEN_ROLES = ("label", "final", "relation", "tags", "annotator", "group", "split")
 

@@ -17,7 +17,7 @@ from corpus.formats.sources import Source
 from corpus.formats.values import is_blank, is_label, is_spreadsheet_error, parse_split
 from corpus.language import _
 from corpus.records import Origin, Pair, Split
-from corpus.text.spelling import display_text
+from vietnamese.spelling import display_text
 
 _TOTAL = re.compile(r"(grand |sub)?totals?|sum|tổng( cộng| số)?|cộng", re.IGNORECASE)
 _JOINED = re.compile(r"(?<=[^\s_])_(?=[^\s_])")

@@ -27,7 +27,7 @@ def serve(sanh, monkeypatch):
 def test_the_list_of_sections_is_complete():
     sources = [
         p
-        for name in ("annotator", "corpus", "crawler", "model")
+        for name in ("annotator", "corpus", "crawler", "model", "vietnamese")
         for p in (ROOT / name).rglob("*.py")
     ]
     defined = re.findall(

@@ -5,12 +5,12 @@ from annotator.operations.corrections import correct_sentence
 from annotator.operations.reports import pair_history
 from corpus.errors import UserError
 from corpus.pairs.final_labels import select_pairs
-from corpus.text.spelling import word_overlap
 from db.tables.pairs import pairs
 from tests.crawler.conftest import DEMO
 from tests.support.builders import add_pairs
 from tests.support.labelling import add_people
 from tests.support.tables import read_tsv
+from vietnamese.spelling import word_overlap
 
 TYPO, RIGHT = "Giá xăng tăgn từ chiều nay.", "Giá xăng tăng từ chiều nay."
 OTHERS = ["Chiều nay, xăng lên giá.", "Giá dầu giảm từ chiều nay.", "Xăng đắt hơn từ hôm nay."]

@@ -19,10 +19,10 @@ from corpus.formats.reading import read_pairs
 from corpus.formats.registry import FORMATS
 from corpus.labelling.queue import take_pairs
 from corpus.relations import RELATIONS, flipped
-from corpus.text.spelling import display_text
 from tests.support.builders import add_pairs, numbered_rows
 from tests.support.labelling import add_people, give_labels, pairs_of, round_on, rule, send
 from tests.support.tables import read_tsv, sentences_in, write_tsv
+from vietnamese.spelling import display_text
 
 PIECES = [
     '"',

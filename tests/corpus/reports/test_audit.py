@@ -8,9 +8,9 @@ from sklearn.metrics import roc_auc_score
 from corpus.records import Pair
 from corpus.reports.audit import audit_pairs
 from corpus.reports.audit_report import findings
-from corpus.text.spelling import word_overlap
 from tests.support.builders import numbered_rows
 from tests.support.tables import write_tsv
+from vietnamese.spelling import word_overlap
 
 
 def traceless_pairs(count=400):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus.text.spelling import (
+from vietnamese.spelling import (
     analyse,
     display_text,
     sentence_key,

@@ -5,13 +5,13 @@ from datetime import datetime
 
 import pytest
 
-from corpus.text.spelling import sentence_key
 from crawler.discover.listings import read_feed
 from crawler.discover.sections import article_links
 from crawler.extract.page import parse_html
 from crawler.outlets.catalogue import outlets_by_host
-from crawler.text.dates import local_time
 from tests.support.news_site import FURNITURE, LAYOUTS, article_page
+from vietnamese.spelling import sentence_key
+from vietnamese.timestamps import local_time
 
 # The day, the story's first and last words, and some of the page's furniture.
 ARTICLES = {

@@ -7,10 +7,10 @@ import pytest
 
 from benchmarks.real_data import vims_articles
 from corpus.reports.browsing import Search, search_pairs
-from corpus.text.spelling import syllables
 from corpus.workspace.drops import drop_totals
 from tests.crawler.conftest import DEMO, as_sets
 from tests.support.tables import sentences_in, write_jsonl
+from vietnamese.spelling import syllables
 
 
 @pytest.mark.both_databases

@@ -3,10 +3,8 @@ import pytest
 from annotator.operations.base import Call
 from annotator.operations.contrasts import contrast, show_contrasts
 from corpus.records import Pair
-from corpus.text.spelling import sentence_key
 from corpus.text.tagging import Tagged
 from crawler.mining.demo import DEMO_FILE
-from crawler.text.sentences import split_sentences
 from model.contrast.changes import Change, Words
 from model.contrast.edits import RULES
 from model.contrast.pairs import MEANING_KEPT, contrast_pairs, edited_by_rule
@@ -16,6 +14,8 @@ from model.evaluation.cross_validation import plan_folds
 from tests.support.builders import add_pairs, numbered_rows
 from tests.support.labelling import add_people, send, take
 from tests.support.tables import read_jsonl, read_tsv
+from vietnamese.sentences import split_sentences
+from vietnamese.spelling import sentence_key
 
 # Finding words loads underthesea.
 pytestmark = pytest.mark.slow

@@ -5,11 +5,11 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from corpus.records import Pair
 from corpus.relations import flipped, label_of
-from corpus.text.gist import gist_of
 from model.entailment.judging import ENTAILMENT, judge_pairs
 from model.entailment.reader import EntailmentReader
 from model.scorers import make_scorer
 from tests.support.tiny_models import build_tiny_encoder
+from vietnamese.gist import gist_of
 
 PAIRS = [Pair("tàu về ga", "ga đón tàu về sớm"), Pair("xe chạy nhanh", "bão tới")]
 

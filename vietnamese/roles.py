@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
-from model.conflicts.tokens import Phrase, Span, Tokens
+from vietnamese.tokens import Phrase, Span, Tokens
 
 # Around these, order says nothing.
 _SYMMETRIC = {"và", "hoặc", "hay", "cùng", "lẫn", "là", "gặp", "hòa", "giáp", "bằng", "cũng", "còn"}

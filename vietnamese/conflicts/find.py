@@ -12,14 +12,14 @@ from typing import TypeVar
 
 from rapidfuzz.distance import LCSseq
 
-from corpus.text.gist import gist_of, tightened
-from corpus.text.spelling import fold, without_diacritics
-from model.conflicts.dates import Date, Time, take_dates, take_times
-from model.conflicts.lexicon import ALIASES, RIVALS, TITLES
-from model.conflicts.names import is_foreign
-from model.conflicts.numbers import ROUGHLY, Quantity, quantities
-from model.conflicts.possible import MAX_CHARACTERS, Conflict, possible_conflicts
-from model.conflicts.tokens import Span, Tokens, phrase_of, tokenize
+from vietnamese.conflicts.possible import MAX_CHARACTERS, Conflict, possible_conflicts
+from vietnamese.dates import Date, Time, take_dates, take_times
+from vietnamese.gist import gist_of, tightened
+from vietnamese.lexicon import ALIASES, RIVALS, TITLES
+from vietnamese.names import is_foreign
+from vietnamese.numbers import ROUGHLY, Quantity, quantities
+from vietnamese.spelling import fold, without_diacritics
+from vietnamese.tokens import Span, Tokens, phrase_of, tokenize
 
 # Capitalised short forms of common words, such as P. for phường.
 _SHORT_FORMS = {"tp", "tx", "tt", "sn", "pv", "bks", "bs", "dn", "oc", "kv", "tnhh", "tmcp", "cp"}

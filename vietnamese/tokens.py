@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from corpus.text.spelling import display_text, fold
+from vietnamese.spelling import display_text, fold
 
 Phrase = tuple[str, ...]
 

@@ -3,7 +3,7 @@
 import tomllib
 from pathlib import Path
 
-from model.conflicts.tokens import Phrase, Phrases, phrase_of
+from vietnamese.tokens import Phrase, Phrases, phrase_of
 
 _LISTS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
 

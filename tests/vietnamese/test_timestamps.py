@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from crawler.text.dates import local_time, parse_date
+from vietnamese.timestamps import local_time, parse_date
 
 
 @pytest.mark.parametrize(

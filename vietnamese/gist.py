@@ -8,7 +8,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from corpus.text.spelling import display_text
+from vietnamese.spelling import display_text
 
 # What is left must still be a statement.
 _FEWEST_WORDS = 5

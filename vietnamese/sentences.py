@@ -3,13 +3,13 @@
 import re
 from bisect import bisect
 
-from corpus.text.spelling import display_text
-from crawler.text.abbreviations import (
+from vietnamese.abbreviations import (
     ends_sentence,
     is_abbreviation,
     is_vietnamese_syllable,
     opens_sentence,
 )
+from vietnamese.spelling import display_text
 
 _STOP = re.compile(r"""(?P<marks>\./\.|[.?!…]+)(?P<closers>(?:["'’»)\]]| ?”)*\.?)(?P<space> ?)""")
 _TOKEN = re.compile(r"[^\W_]+(?:\.[^\W_]+)*$")

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus.records import Pair
-from model.conflicts.possible import KINDS, possible_conflicts
+from vietnamese.conflicts.possible import KINDS, possible_conflicts
 
 # For each kind whether there is a clash; then whether one is in place, and a fact is one-sided.
 CONFLICT_FEATURES = (*KINDS, "in_place", "one_sided")

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from corpus.text.spelling import fold
+from vietnamese.spelling import fold
 
 
 def _words(text: str) -> frozenset[str]:

@@ -2,9 +2,9 @@
 
 import re
 
-from corpus.text.spelling import without_diacritics
-from model.conflicts.lexicon import ALIASES, TITLES
-from model.conflicts.tokens import Phrase, Span, Tokens
+from vietnamese.lexicon import ALIASES, TITLES
+from vietnamese.spelling import without_diacritics
+from vietnamese.tokens import Phrase, Span, Tokens
 
 _VIETNAMESE_SYLLABLE = re.compile(
     r"(ngh|ng|nh|ch|gh|gi|kh|ph|qu|th|tr|[bcdghklmnprstvx])?[aeiouy]{1,3}(ng|nh|ch|[cmnpt])?"

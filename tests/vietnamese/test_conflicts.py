@@ -1,8 +1,8 @@
 import pytest
 
 from corpus.records import Pair
-from model.conflicts.features import CONFLICT_FEATURES, conflict_features
-from model.conflicts.find import find_conflicts
+from model.features.conflicts import CONFLICT_FEATURES, conflict_features
+from vietnamese.conflicts.find import find_conflicts
 
 
 @pytest.mark.parametrize(

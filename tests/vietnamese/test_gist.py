@@ -1,6 +1,6 @@
 import pytest
 
-from corpus.text.gist import gist_of
+from vietnamese.gist import gist_of
 
 NEWS = "Học sinh toàn tỉnh sẽ đi học lại."
 

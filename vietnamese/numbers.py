@@ -4,7 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 
-from model.conflicts.tokens import Phrases, Span, Tokens, phrase_of
+from vietnamese.tokens import Phrases, Span, Tokens, phrase_of
 
 DIGIT_WORDS = ("một", "hai", "ba", "bốn", "năm", "sáu", "bảy", "tám", "chín", "mười")
 _DIGITS = {word: float(value) for value, word in enumerate(DIGIT_WORDS, 1)} | {"nửa": 0.5}

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus.text.spelling import display_text
-from crawler.text.sentences import split_sentences
+from vietnamese.sentences import split_sentences
+from vietnamese.spelling import display_text
 
 # A bar marks each place where a sentence ends.
 PARAGRAPHS = """

@@ -4,7 +4,7 @@ import re
 from datetime import date, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
-from corpus.text.spelling import without_diacritics
+from vietnamese.spelling import without_diacritics
 
 VIETNAM = ZoneInfo("Asia/Ho_Chi_Minh")
 

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from model.conflicts.lexicon import OPPOSED, OPPOSITES
-from model.conflicts.names import is_named_in, names
-from model.conflicts.negation import denied_places, negations
-from model.conflicts.numbers import Quantity, quantities
-from model.conflicts.roles import swapped_roles
-from model.conflicts.tokens import Phrase, Span, Tokens, tokenize
+from vietnamese.lexicon import OPPOSED, OPPOSITES
+from vietnamese.names import is_named_in, names
+from vietnamese.negation import denied_places, negations
+from vietnamese.numbers import Quantity, quantities
+from vietnamese.roles import swapped_roles
+from vietnamese.tokens import Phrase, Span, Tokens, tokenize
 
 Kind = Literal["number", "name", "negation", "antonym", "role"]
 KINDS: tuple[Kind, ...] = ("number", "name", "negation", "antonym", "role")

@@ -1,7 +1,7 @@
 """Where a sentence denies something."""
 
-from model.conflicts.lexicon import DENIALS, NOT_NEGATIONS
-from model.conflicts.tokens import Span, Tokens
+from vietnamese.lexicon import DENIALS, NOT_NEGATIONS
+from vietnamese.tokens import Span, Tokens
 
 _NEGATORS = {"không", "chưa", "chẳng", "đừng"}
 # Between a negator and what it denies: không (hề được) báo trước.
