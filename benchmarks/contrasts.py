@@ -19,9 +19,9 @@ from benchmarks.labelled import read_table, sentence_hash
 from benchmarks.real_data import data_folder, vims_half
 from corpus.formats.reading import read_pairs
 from model.base import sentences_of
-from model.contrast.edits import RULES
 from model.contrast.pairs import edited_by_rule
 from model.resources.treebank import treebank_sentences
+from vietnamese.edits import RULES
 from vietnamese.sentences import split_sentences
 
 PAIRS = 100

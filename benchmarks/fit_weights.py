@@ -16,7 +16,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score
 from sklearn.model_selection import KFold
 
-from benchmarks.labelled import labelled_sample, read_table, vims_sentences
+from benchmarks.labelled import labelled_sample, news_sentences, read_table
 from corpus.relations import flipped, label_of
 from model.entailment.clues import Wordings, close_clues, longer_first
 from model.entailment.judging import DEFAULT_MODEL, judge_directions
@@ -35,7 +35,7 @@ KINDS = {"containment": "first_says_more", "same-topic": "different"}
 
 
 def mined_pairs() -> list[tuple[str, str, str]]:
-    texts = vims_sentences()
+    texts = news_sentences()
     more = [
         row
         for row in read_table("search_labels.tsv")

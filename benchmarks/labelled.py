@@ -1,4 +1,4 @@
-"""Model-labelled pairs of ViMs, kept as hashes because the news text may not be passed on.
+"""Model-labelled pairs of news, kept as hashes because the news text may not be passed on.
 
 python -m benchmarks.labelled    reports how far the two readings of the sample agree
 """
@@ -7,10 +7,11 @@ import csv
 from collections import Counter
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sklearn.metrics import cohen_kappa_score
 
-from benchmarks.real_data import data_folder
+from benchmarks.real_data import baomoi_articles, data_folder, write_articles
 from crawler.articles.article import Article, article_sentences
 from crawler.articles.files import read_articles
 from crawler.outlets.catalogue import outlets_by_host
@@ -30,11 +31,15 @@ def read_table(name: str) -> list[dict[str, str]]:
 
 
 @cache
-def vims_sentences() -> dict[str, str]:
-    """Return every sentence of ViMs by its hash."""
-    file = read_articles(data_folder() / "vims" / "articles.jsonl")
-    articles, _warnings = file.articles(outlets_by_host())
-    read = (article for article in articles if isinstance(article, Article))
+def news_sentences() -> dict[str, str]:
+    """Return every sentence of ViMs and Báo Mới by its hash."""
+    with TemporaryDirectory() as folder:
+        files = data_folder() / "vims" / "articles.jsonl", Path(folder, "articles.jsonl")
+        write_articles(files[1], baomoi_articles())
+        found = [
+            one for file in files for one in read_articles(file).articles(outlets_by_host())[0]
+        ]
+    read = (article for article in found if isinstance(article, Article))
     return {sentence_hash(text): text for article in read for text in article_sentences(article)}
 
 
@@ -43,7 +48,7 @@ def labelled_sample(half: str | None = None) -> list[dict[str, str]]:
 
     A pair whose sentences are no longer split as they were is left out.
     """
-    texts = vims_sentences()
+    texts = news_sentences()
     return [
         row | {"sentence1": texts[row["hash1"]], "sentence2": texts[row["hash2"]]}
         for row in read_table("relations.tsv")

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import lzma
 import os
 import sys
 from pathlib import Path
@@ -21,6 +22,16 @@ def vims_articles() -> list[dict[str, str]]:
         events = [row["event"] for row in csv.DictReader(file, delimiter="\t")]
     with (folder / "articles.jsonl").open(encoding="utf-8") as file:
         return [json.loads(line) | {"event": e} for line, e in zip(file, events, strict=True)]
+
+
+def baomoi_articles() -> list[dict[str, str]]:
+    with lzma.open(data_folder() / "baomoi" / "articles.jsonl.xz", "rt", encoding="utf-8") as file:
+        return list(map(json.loads, file))
+
+
+def write_articles(path: Path, articles: list[dict[str, str]]) -> Path:
+    path.write_text("".join(f"{json.dumps(article)}\n" for article in articles), encoding="utf-8")
+    return path
 
 
 def vims_half(events: str) -> list[dict[str, str]]:

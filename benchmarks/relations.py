@@ -1,12 +1,13 @@
-"""The `entail` scorer and the conflict rules on the labelled sample, beside their plain forms.
+"""The `entail` scorer and the conflict rules on the labelled sample, beside plain entailment.
 
-The plain scorer takes the weaker direction of entailment between the whole sentences, and the plain
-rules report every possible conflict. Nothing was tuned on the half called report.
+The plain scorer takes the weaker direction of entailment between the whole sentences.
+Nothing was tuned on the half called report.
 
 python -m benchmarks.relations [tune|report]
 """
 
 import sys
+from dataclasses import astuple
 
 import numpy as np
 from sklearn.metrics import average_precision_score
@@ -16,8 +17,7 @@ from corpus.records import Pair
 from corpus.relations import label_of
 from model.entailment.judging import judge_pairs, mutual_entailment
 from model.scorers import make_scorer
-from vietnamese.conflicts.find import find_conflicts
-from vietnamese.conflicts.possible import possible_conflicts
+from vietnamese.conflicts import find_conflicts
 
 
 def main(half: str = "report") -> None:
@@ -30,14 +30,11 @@ def main(half: str = "report") -> None:
         f"{len(rows)} pairs: {yes.sum()} paraphrases, {contained.sum()} of containment, "
         f"{contradicting.sum()} contradictions"
     )
-    for name, rules in (("plain rules", possible_conflicts), ("rules", find_conflicts)):
-        clash = np.array([any(c.is_clash for c in rules(p.sentence1, p.sentence2)) for p in pairs])
-        print(
-            f"{name:14}report a clash in {clash[yes].sum()} paraphrases, "
-            f"{clash[contained].sum()} of containment and "
-            f"{clash[contradicting].sum()} contradictions",
-            flush=True,
-        )
+    clash = np.array([any(c.is_clash for c in find_conflicts(*astuple(p)[:2])) for p in pairs])
+    print(
+        f"the rules report a clash in {clash[yes].sum()} paraphrases, {clash[contained].sum()} of "
+        f"containment and {clash[contradicting].sum()} contradictions"
+    )
     scorer = make_scorer("entail")
     for name, score in (
         ("entail", scorer.score),

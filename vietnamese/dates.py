@@ -3,20 +3,25 @@
 import re
 from typing import NamedTuple
 
+from vietnamese.lexicon import WordLists, any_of
+
+_LISTS = WordLists("dates")
+PARTS_OF_THE_DAY = _LISTS.words("parts_of_the_day")
+MONTHS: dict[str, int] = _LISTS.tables["months"]
+# A pattern for the words that announce a date.
+DAY_WORD = any_of(PARTS_OF_THE_DAY | _LISTS.words("days"))
+
 _DATE = re.compile(
     r"(?<![\d.,/])(?:"
     r"(?P<day>\d\d?)(?P<mark>[/.-]| tháng )(?P<month>\d\d?)|tháng (?P<only_month>\d\d?)"
     r")(?:(?:[/.-]| năm )(?P<year>\d{4}))?(?![\d/%]|[.,]\d)",
     re.IGNORECASE,
 )
-# Without one of these before it, 19.5 is a number and 2-1 a score.
-_BEFORE_A_DATE = re.compile(
-    r"(?:ngày|hôm|sáng|trưa|chiều|tối|đêm|nay|qua|mai),? \(?$", re.IGNORECASE
-)
+_BEFORE_A_DATE = re.compile(rf"\b{DAY_WORD},? \(?$", re.IGNORECASE)
 # "2 giờ" alone may be a duration, and "15g" a weight.
 _TIME = re.compile(
     r"(?:(?<=lúc )|(?<=hồi )|(?=\d\d?(?:h\b|[hg:]\d\d\b| giờ \d\d\b))"
-    r"|(?=\d\d?(?:g| giờ) (?:sáng|trưa|chiều|tối|đêm|ngày|cùng ngày|hôm)))"
+    rf"|(?=\d\d?(?:g| giờ) (?:{any_of(PARTS_OF_THE_DAY)}|ngày|cùng ngày|hôm)))"
     r"(?<![\d.,])(\d\d?) ?(?:h|g|giờ|:)(?: ?(\d\d)(?: phút|')?)?(?!\w)"
 )
 _HALF_A_DAY, _HALF_AN_HOUR = 720, 30
@@ -63,7 +68,7 @@ def take_dates(sentence: str, other: str = "") -> tuple[str, list[Date]]:
     def taken(found: re.Match[str]) -> str:
         day, month = int(found["day"] or 0), int(found["month"] or found["only_month"])
         plain = found["mark"] not in (".", "-") or found["year"] or (day, month) in known
-        announced = _BEFORE_A_DATE.search(sentence[max(0, found.start() - 9) : found.start()])
+        announced = _BEFORE_A_DATE.search(sentence, max(0, found.start() - 9), found.start())
         if day > 31 or not 1 <= month <= 12 or not (plain or announced):
             return found[0]
         dates.append(Date(found[0], (day, month, int(found["year"] or 0))))

@@ -8,28 +8,31 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from vietnamese.dates import DAY_WORD
+from vietnamese.lexicon import WordLists
+from vietnamese.negation import negations, refutations
 from vietnamese.spelling import display_text
+from vietnamese.tokens import tokenize
 
+# Syllables that seldom carry a fact of their own.
+LIGHT_SYLLABLES = WordLists("grammar").words("light")
+# Far beyond any sentence. The rules read no further in a pasted page.
+MOST_CHARACTERS = 2000
 # What is left must still be a statement.
 _FEWEST_WORDS = 5
-# Far beyond any sentence. It bounds the time that the patterns take on a pasted page.
-_MOST_CHARACTERS = 2000
 
+_LISTS = WordLists("reporting")
 _LINKS = re.compile(
-    r"^(?:(?:tuy nhiên|tuy vậy|thế nhưng|được biết|trước đó|theo đó|cụ thể|ngoài ra|bên cạnh đó"
-    r"|đồng thời|trong khi đó|trong đó|hiện tại|hiện nay|do đó|do vậy|vì vậy|vì thế|chính vì \w+"
-    r"|(?:ngay )?sau đó|tiếp đó|mặt khác|thêm vào đó|ngược lại|như vậy|nhưng|và)\b(?: là)?,?"
-    r"|(?:hiện|đặc biệt|đáng chú ý|thậm chí|qua đó|mới đây|vừa qua|thực tế|trên thực tế|song"
-    r"|(?:theo )?thông tin ban đầu(?: cho biết)?|liên quan (?:đến|tới) vụ [^,]{1,30}"
+    rf"^(?:{_LISTS.pattern('links')}\b(?: là)?,?"
+    rf"|(?:{_LISTS.pattern('may_link')}|liên quan (?:đến|tới) vụ [^,]{{1,30}}"
     r"|như [^,]{0,40}(?:đưa tin|đã đưa|thông tin|phản ánh)),) ",
     re.IGNORECASE,
 )
 _SAYS = (
-    r"(?:cho biết|cho hay|cho thấy|cho rằng|đưa tin|khẳng định|nhấn mạnh|nhận định|nhận xét|tiết lộ"
-    r"|kể lại|nêu rõ|giải thích|(?:nói|kể|viết|chia sẻ|thông tin|thông báo|tuyên bố|đánh giá"
-    r"|phát biểu|xác nhận|tâm sự|bày tỏ|lý giải)(?= ?(?:thêm|rằng|[,:.]|$)))(?: thêm)?"
+    rf"(?:{_LISTS.pattern('says')}|{_LISTS.pattern('may_say')}(?= ?(?:thêm|rằng|[,:.]|$)))"
+    r"(?: thêm)?"
 )
-_TITLE = r"(?:phó|giám đốc|tổng|chủ tịch|trưởng|chánh|đại diện|\w+ trưởng|người phát ngôn)\b"
+_TITLE = rf"(?:{_LISTS.pattern('offices')}|\w+ trưởng)\b"
 _SOURCES = tuple(
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -39,23 +42,17 @@ _SOURCES = tuple(
         # Chiều 9/3, đại diện Sở cho biết …
         rf"^[^”“\"]{{1,220}}? {_SAYS}(?: rằng| là)? ?[,:]? ",
         # Theo ông Nam, Giám đốc Sở, …
-        rf"^(?:(?:cũng |còn )?theo|trao đổi với|trả lời|phát biểu|(?:thông |nguồn )?tin từ)"
+        rf"^{_LISTS.pattern('according_to')}"
         rf" [^,]{{1,110}}?(?:,| thì)(?: {_TITLE}[^,]{{1,80}},)? ",
     )
 )
-# A clause with one of these is news of its own, whatever verb it ends in.
-_NO_SOURCE = re.compile(
-    r"\b(?:không(?! quân)(?<!hàng không)|chưa|nhưng|vì|để|khiến|nên|dõi|đuổi)\b"
-)
+_NOT_A_SOURCE = _LISTS.phrases("not_a_source")
 _WHO_OR_WHERE = re.compile(
-    r"tuổi\b|\b(?:SN|sinh năm|ngụ|trú|quê|phường|xã|huyện|quận|tỉnh|thành phố|thị trấn|thuộc|tức"
-    r"|còn gọi|gọi tắt|giờ)\b|^(?:ngày )?\d\d?[/.-]\d\d?$"
+    rf"(?:\b|(?<=\d)){_LISTS.pattern('asides')}\b|^(?:ngày )?\d\d?[/.-]\d\d?$"
 )
 _BRACKETS = re.compile(r" ?\(([^()]*)\)")
 _AGE = re.compile(r", (?:\d\d? tuổi|(?:SN|sinh năm) \d{4})(?:,|(?=\.))")
-_DAY_AND_MONTH = re.compile(
-    r"\b((?:ngày|hôm|sáng|trưa|chiều|tối|đêm|nay|qua),? \d\d?)[.-](\d\d?)\b", re.IGNORECASE
-)
+_DAY_AND_MONTH = re.compile(rf"\b({DAY_WORD},? \d\d?)[.-](\d\d?)\b", re.IGNORECASE)
 _LOOSE_MARK = re.compile(r" (?=[,.;:!?%)”])|(?<=[(“]) ")
 _QUOTES = re.compile('[“”"]')
 
@@ -72,6 +69,12 @@ def tightened(sentence: str) -> str:
     return _LOOSE_MARK.sub("", display_text(sentence))
 
 
+def _only_names_a_source(clause: str) -> bool:
+    """Say whether a clause is neutral. One that denies, doubts or reasons is part of the news."""
+    tokens = tokenize(clause)
+    return not (negations(tokens) or refutations(tokens) or any(_NOT_A_SOURCE.within(tokens)))
+
+
 @lru_cache(maxsize=20_000)
 def gist_of(sentence: str) -> Gist:
     sources: list[str] = []
@@ -79,7 +82,7 @@ def gist_of(sentence: str) -> Gist:
 
     def without(pattern: re.Pattern[str], text: str, removed: list[str]) -> str:
         found = pattern.search(text)
-        if found is None or (removed is sources and _NO_SOURCE.search(found[0])):
+        if found is None or (removed is sources and not _only_names_a_source(found[0])):
             return text
         rest = text[: found.start()] + text[found.end() :]
         if len(rest.split()) < _FEWEST_WORDS:
@@ -93,7 +96,7 @@ def gist_of(sentence: str) -> Gist:
         details.append(found[1])
         return ""
 
-    whole = tightened(sentence)[:_MOST_CHARACTERS]
+    whole = tightened(sentence)[:MOST_CHARACTERS]
     text = without(_AGE, _BRACKETS.sub(unbracketed, whole), details)
     for source in _SOURCES:
         text = without(source, without(_LINKS, text, []), sources)

@@ -1,38 +1,41 @@
-"""The word lists of words.toml, ready for looking up."""
+"""The word lists under words/, in the forms that the rules look them up in."""
 
+import re
 import tomllib
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
-from vietnamese.tokens import Phrase, Phrases, phrase_of
+from vietnamese.spelling import fold
+from vietnamese.tokens import Phrases, phrase_of
 
-_LISTS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
-
-
-def _alternatives(entry: str) -> list[Phrase]:
-    return [phrase_of(text) for text in entry.split("|")]
+WORDS_FOLDER = Path(__file__).with_name("words")
 
 
-_ANTONYMS = [
-    (_alternatives(one), _alternatives(other))
-    for one, other in (entry.split(" / ") for entry in _LISTS["antonyms"])
-]
-OPPOSITES: dict[Phrase, set[Phrase]] = {}
-for _sides in _ANTONYMS:
-    for _one, _other in (_sides, _sides[::-1]):
-        for _phrase in _one:
-            OPPOSITES.setdefault(_phrase, set()).update(_other)
-OPPOSED = Phrases(OPPOSITES)
+class WordLists:
+    """One file of lists. A list is a string whose entries are separated by commas."""
 
-NOT_NEGATIONS = Phrases(map(phrase_of, _LISTS["not_negations"]))
-DENIALS = Phrases(map(phrase_of, _LISTS["denials"]))
-TITLES = Phrases(map(phrase_of, _LISTS["titles"]))
-LIGHT_SYLLABLES = frozenset(_LISTS["light"].split())
+    def __init__(self, name: str) -> None:
+        text = (WORDS_FOLDER / f"{name}.toml").read_text(encoding="utf-8")
+        self.tables: dict[str, Any] = tomllib.loads(text)
 
-# For each known name: every name of the same thing, and the usual names of others of its kind.
-ALIASES: dict[Phrase, list[Phrase]] = {}
-RIVALS: dict[Phrase, list[str]] = {}
-for _entries in _LISTS["names"].values():
-    for _entry in _entries:
-        for _phrase in _alternatives(_entry):
-            ALIASES[_phrase] = _alternatives(_entry)
-            RIVALS[_phrase] = [other.partition("|")[0] for other in _entries if other != _entry]
+    def written(self, name: str) -> list[str]:
+        return entries(self.tables[name])
+
+    def words(self, name: str) -> frozenset[str]:
+        return frozenset(map(fold, self.written(name)))
+
+    def phrases(self, *names: str) -> Phrases:
+        return Phrases(phrase_of(entry) for name in names for entry in self.written(name))
+
+    def pattern(self, name: str) -> str:
+        return any_of(self.written(name))
+
+
+def entries(listed: str) -> list[str]:
+    return [entry.strip() for entry in listed.split(",")]
+
+
+def any_of(texts: Iterable[str]) -> str:
+    """Return a regular expression for the longest of these texts that fits."""
+    return f"(?:{'|'.join(map(re.escape, sorted(texts, key=lambda text: (-len(text), text))))})"

@@ -1,22 +1,41 @@
 """Proper names, known by their capitals."""
 
-import re
+from vietnamese.lexicon import WordLists, entries
+from vietnamese.spelling import is_vietnamese_syllable
+from vietnamese.tokens import Phrase, Span, Tokens, phrase_of
 
-from vietnamese.lexicon import ALIASES, TITLES
-from vietnamese.spelling import without_diacritics
-from vietnamese.tokens import Phrase, Span, Tokens
-
-_VIETNAMESE_SYLLABLE = re.compile(
-    r"(ngh|ng|nh|ch|gh|gi|kh|ph|qu|th|tr|[bcdghklmnprstvx])?[aeiouy]{1,3}(ng|nh|ch|[cmnpt])?"
-)
+_LISTS = WordLists("names")
+FORMS_OF_ADDRESS = _LISTS.words("forms_of_address")
+TITLES = _LISTS.phrases("forms_of_address", "titles")
+SURNAMES, GIVEN_NAMES = _LISTS.words("surnames"), _LISTS.words("given_names")
+SHORT_FORMS = _LISTS.words("short_forms")
+_OFFICES, _NOT_NAMES = _LISTS.words("offices"), _LISTS.words("not_names")
 _OPENS_A_SENTENCE = {"", ":", '"', "“", ".", "!", "?", "-", "–", "…"}
-_OFFICES = {"bộ", "sở", "cục"}
-_NOT_NAMES = {"usd", "vnd", "vnđ", "i", "ii", "iii", "iv"}
+_PLACES_AT_HOME = {"cities", "provinces", "towns"}
+
+# For each kind of thing, the names of each one, the usual name first.
+KNOWN: dict[str, list[list[str]]] = {
+    kind: [entry.split("|") for entry in entries(listed)]
+    for kind, listed in _LISTS.tables["known"].items()
+}
+ALIASES: dict[Phrase, list[Phrase]] = {
+    phrase_of(name): list(map(phrase_of, same))
+    for things in KNOWN.values()
+    for same in things
+    for name in same
+}
+_KINDS = {
+    phrase_of(name): "places" if kind in _PLACES_AT_HOME else kind
+    for kind, things in KNOWN.items()
+    for same in things
+    for name in same
+}
 
 
 def names(tokens: Tokens, other: Tokens | None = None) -> list[Span]:
-    """Runs of capitalised syllables, without titles. `other` helps to judge a first word."""
+    """Find runs of capitalised syllables, without titles. `other` helps to judge a first word."""
     found = []
+    seen_inside = set(other.written[1:] if other else ())
     index = 0
     while index < len(tokens.words):
         start = index
@@ -28,36 +47,15 @@ def names(tokens: Tokens, other: Tokens | None = None) -> list[Span]:
                 index += 2 if _is_half_a_word(tokens, index + 1) else 1
         while (title := TITLES.at(tokens, start)) and start + len(title) < index:
             start += len(title)
-        if start < index and _is_name(tokens, Span(start, index), other):
+        if start < index and _is_name(tokens, Span(start, index), seen_inside):
             found.append(Span(start, index))
         index += 1
     return found
 
 
-def is_named_in(name: Phrase, tokens: Tokens, their_names: list[Span]) -> bool:
-    """Whether a sentence has the name, a short form of it, its initials or a known alias."""
-    if any(tokens.find(alias) for alias in ALIASES.get(name, [name])):
-        return True
-    if len(name) == 1 and len(name[0]) > 1 and name[0] in _initials(tokens.words):
-        return True
-    for span in their_names:
-        theirs = tokens.words[span.start : span.end]
-        if len(theirs) == 1 and len(theirs[0]) > 1 and theirs[0] in _initials(name):
-            return True
-        if any(_is_short_for(alias, name) for alias in ALIASES.get(theirs, [theirs])):
-            return True
-    return False
-
-
-def _is_short_for(short: Phrase, name: Phrase) -> bool:
-    size = len(short)
-    return short in (name[-size:], name[:size]) or (
-        "".join(short) == "".join(name) or sorted(short) == sorted(name)
-    )
-
-
-def _initials(words: Phrase) -> str:
-    return "".join(word[0] for word in words if word.isalpha() and word != "và")
+def are_of_one_kind(one: Phrase, other: Phrase) -> bool:
+    """Say whether both are known, and are two countries, say, or two companies."""
+    return one in _KINDS and _KINDS[one] == _KINDS.get(other)
 
 
 def _is_capitalised(tokens: Tokens, index: int) -> bool:
@@ -74,7 +72,7 @@ def _is_half_a_word(tokens: Tokens, index: int) -> bool:
     )
 
 
-def _is_name(tokens: Tokens, span: Span, other: Tokens | None) -> bool:
+def _is_name(tokens: Tokens, span: Span, seen_inside: set[str]) -> bool:
     phrase = tokens.words[span.start : span.end]
     opens = tokens.at(span.start - 1) in _OPENS_A_SENTENCE
     if phrase == ("anh",):  # England, or a young man at the start of a sentence.
@@ -83,9 +81,4 @@ def _is_name(tokens: Tokens, span: Span, other: Tokens | None) -> bool:
         return False
     if not opens or len(phrase) > 1 or phrase in ALIASES:
         return True
-    seen_inside = other is not None and tokens.written[span.start] in other.written[1:]
-    return is_foreign(phrase[0]) or seen_inside
-
-
-def is_foreign(word: str) -> bool:
-    return not _VIETNAMESE_SYLLABLE.fullmatch(without_diacritics(word))
+    return tokens.written[span.start] in seen_inside or not is_vietnamese_syllable(phrase[0])

@@ -4,42 +4,28 @@ import math
 import re
 from dataclasses import dataclass
 
+from vietnamese.dates import MONTHS
+from vietnamese.lexicon import WordLists
 from vietnamese.tokens import Phrases, Span, Tokens, phrase_of
 
-DIGIT_WORDS = ("một", "hai", "ba", "bốn", "năm", "sáu", "bảy", "tám", "chín", "mười")
-_DIGITS = {word: float(value) for value, word in enumerate(DIGIT_WORDS, 1)} | {"nửa": 0.5}
-_LAST_DIGITS = _DIGITS | {"mốt": 1.0, "tư": 4.0, "lăm": 5.0}
-_SCALES = {"nghìn": 1e3, "ngàn": 1e3, "vạn": 1e4, "triệu": 1e6, "tỷ": 1e9, "tỉ": 1e9}
-_MULTIPLIERS = {"mươi": 10.0, "chục": 10.0, "trăm": 100.0}
-_NUMBER_AFTER: dict[str, dict[str, float]] = {
-    "thứ": {"nhất": 1, "nhì": 2, "tư": 4},
-    "giải": {"nhất": 1, "nhì": 2},
-    "gấp": {"đôi": 2, "rưỡi": 1.5},
-    "phần": {"tư": 4},
-    "tháng": {"giêng": 1, "tư": 4, "chạp": 12},
-    "quý": {"i": 1, "ii": 2, "iii": 3, "iv": 4},
-    "chủ": {"nhật": 8},
+_LISTS = WordLists("numbers")
+_DIGITS = {word: float(n) for n, word in enumerate(_LISTS.written("digits"), 1)} | {"nửa": 0.5}
+_LAST_DIGITS: dict[str, float] = _DIGITS | _LISTS.tables["last_digits"]
+_SCALES: dict[str, float] = _LISTS.tables["scales"]
+_MULTIPLIERS: dict[str, float] = _LISTS.tables["multipliers"]
+_NOT_SCALES = _LISTS.phrases("not_scales")
+_NUMBER_AFTER: dict[str, dict[str, float]] = _LISTS.tables["after"] | {
+    "tháng": {name: n for name, n in MONTHS.items() if name not in _DIGITS}
 }
-_MONTH = 730  # hours
-_UNIT_SIZES: dict[str, dict[str, float]] = {
-    "mass": {"g|gram|gam": 1e-3, "kg|ký|kilogram": 1, "tạ": 100, "tấn": 1e3},
-    "length": {"mm": 1e-3, "cm": 0.01, "m|mét": 1, "km|cây số|kilômét": 1e3},
-    "area": {"m2|m²|mét vuông": 1, "ha|hecta|héc ta": 1e4, "km2|km²": 1e6},
-    "time": {"giây": 1 / 3600, "phút": 1 / 60, "giờ|tiếng|h": 1, "ngày": 24, "tuần": 168}
-    | {"tháng": _MONTH, "năm": 12 * _MONTH, "thập kỷ|thập niên": 120 * _MONTH},
-    "dong": {"đồng|đ|vnd|vnđ": 1},
-    "dollar": {"usd|đô la|đôla|đô|$": 1},
-    "euro": {"euro|eur": 1},
-    "share": {"%|phần trăm": 0.01},
-}
+_SEVERAL, _ROUGHLY, _DOUBTFUL = map(_LISTS.words, ("several", "roughly", "doubtful"))
 _UNITS = {
     phrase_of(name): (dimension, size)
-    for dimension, sizes in _UNIT_SIZES.items()
+    for dimension, sizes in _LISTS.tables["units"].items()
     for names, size in sizes.items()
     for name in names.split("|")
 }
 _UNIT_PHRASES = Phrases(_UNITS)
-ROUGHLY = {"gần", "khoảng", "chừng", "hơn", "trên", "xỉ", "ngót", "tầm"}
+_MONTH = _UNITS["tháng",][1]
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*")
 _LONGEST_NUMBER = 30
 
@@ -76,11 +62,9 @@ class Quantity:
 
 def quantities(tokens: Tokens) -> list[Quantity]:
     found: list[Quantity] = []
-    index = 0
-    while index < len(tokens.words):
-        quantity = _quantity_at(tokens, index)
-        index = quantity.span.end if quantity else index + 1
-        if quantity:
+    for index in range(len(tokens.words)):
+        is_free = not found or index >= found[-1].span.end
+        if is_free and (quantity := _quantity_at(tokens, index)):
             found.append(quantity)
     return found
 
@@ -89,11 +73,11 @@ def _quantity_at(tokens: Tokens, start: int) -> Quantity | None:
     word, before = tokens.at(start), tokens.at(start - 1)
     if word in _NUMBER_AFTER.get(before, ()):
         return Quantity(Span(start - 1, start + 1), (_NUMBER_AFTER[before][word],))
-    if word[0].isdecimal() and len(word) <= _LONGEST_NUMBER:
+    if word[:1].isdecimal() and len(word) <= _LONGEST_NUMBER:
         readings = _readings(word)
     elif word in _DIGITS and not tokens.at(start + 1)[:1].isdecimal():
         readings = [_DIGITS[word]]
-    elif before in ("hàng", "vài", "mấy") and (word in _SCALES or word in _MULTIPLIERS):
+    elif before in _SEVERAL and (_is_scale(tokens, start) or word in _MULTIPLIERS):
         readings, start = [1.0], start - 1
     else:
         return None
@@ -114,9 +98,13 @@ def _quantity_at(tokens: Tokens, start: int) -> Quantity | None:
         tuple(values),
         dimension,
         size,
-        rough=before in ROUGHLY,
-        doubtful=alone and word in ("một", "năm", "ba", "chín", "nửa"),
+        rough=before in _ROUGHLY,
+        doubtful=alone and word in _DOUBTFUL,
     )
+
+
+def _is_scale(tokens: Tokens, index: int) -> bool:
+    return tokens.at(index) in _SCALES and not _NOT_SCALES.at(tokens, index)
 
 
 def _readings(digits: str) -> list[float]:
@@ -137,7 +125,7 @@ def _spelled(tokens: Tokens, index: int, first: float) -> tuple[float, int]:
         if word in _MULTIPLIERS and last:
             step = _MULTIPLIERS[word]
             group, last = group + last * step, 0.0
-        elif word in _SCALES and tokens.at(index + 1) not in ("lệ", "phú", "số", "giá", "chứng"):
+        elif _is_scale(tokens, index):
             step = _SCALES[word]
             part = group + last
             total, group, last = (total + part * step if part else total * step), 0.0, 0.0
@@ -159,5 +147,7 @@ def _continuation(tokens: Tokens, index: int, step: float) -> float:
     """The next part of a long number, as in 2 tỷ 300 triệu, but not in 2 triệu một tháng."""
     word, following = tokens.at(index), tokens.at(index + 1)
     value = float(word) if word.isdecimal() and len(word) < 4 else _DIGITS.get(word, 0.0)
-    smaller = (_SCALES | _MULTIPLIERS).get(following, step) < step
-    return value if smaller or word == "mười" else 0.0
+    scale = (
+        _SCALES[following] if _is_scale(tokens, index + 1) else _MULTIPLIERS.get(following, step)
+    )
+    return value if scale < step or word == "mười" else 0.0

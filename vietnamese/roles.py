@@ -4,17 +4,15 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
+from vietnamese.dates import PARTS_OF_THE_DAY
+from vietnamese.lexicon import WordLists
 from vietnamese.tokens import Phrase, Span, Tokens
 
-# Around these, order says nothing.
-_SYMMETRIC = {"và", "hoặc", "hay", "cùng", "lẫn", "là", "gặp", "hòa", "giáp", "bằng", "cũng", "còn"}
-_MUTUAL = {"hợp", "kết", "đàm", "ký", "nhau", "trao", "đấu", "chạm"}
-_PASSIVE = {"bị", "được", "do", "bởi"}
-# A phrase that starts with one of these keeps its role wherever it stands.
-_ADVERBIAL = {
-    *("tại", "ở", "trong", "vào", "từ", "đến", "theo", "sau", "trước", "khi", "vì", "do", "để"),
-    *("hôm", "ngày", "sáng", "chiều", "tối", "năm", "tháng", "hiện", "nếu", "với", "về", "nhờ"),
-}
+_LISTS = WordLists("grammar")
+_SYMMETRIC, _MUTUAL, _PASSIVE = map(_LISTS.words, ("symmetric", "mutual", "passive"))
+_ADVERBIAL = _LISTS.words("adverbial") | PARTS_OF_THE_DAY
+# Each occurrence of a word is tried against each, so only this many of them are.
+_MOST_REPEATS = 8
 _GAP = 2
 
 
@@ -62,7 +60,7 @@ def _shared_stretches(first: Tokens, second: Tokens) -> list[_Tile]:
     """Greedy string tiling, longest first, in the order of the first sentence."""
     places = defaultdict(list)
     for index, word in enumerate(second.words):
-        if word.isalnum() or word[0].isdecimal():
+        if (word.isalnum() or word[:1].isdecimal()) and len(places[word]) < _MOST_REPEATS:
             places[word].append(index)
     sizes: dict[tuple[int, int], int] = {}
     for i in reversed(range(len(first.words))):

@@ -6,10 +6,9 @@ from bisect import bisect
 from vietnamese.abbreviations import (
     ends_sentence,
     is_abbreviation,
-    is_vietnamese_syllable,
     opens_sentence,
 )
-from vietnamese.spelling import display_text
+from vietnamese.spelling import display_text, is_vietnamese_syllable
 
 _STOP = re.compile(r"""(?P<marks>\./\.|[.?!…]+)(?P<closers>(?:["'’»)\]]| ?”)*\.?)(?P<space> ?)""")
 _TOKEN = re.compile(r"[^\W_]+(?:\.[^\W_]+)*$")

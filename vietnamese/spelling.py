@@ -21,6 +21,9 @@ _TONE_ON_SECOND_VOWEL = re.compile(r"[ou](?<!qu)[àáãảạèéẽẻẹỳý�
 _SYLLABLE = re.compile(r"[^\W_]+")
 _SYLLABLE_OR_MARK = re.compile(r"[^\W_]+|\S")
 _MOST_WORDS_KEPT = 100_000
+_VIETNAMESE_SYLLABLE = re.compile(
+    r"(ngh|ng|nh|ch|gh|gi|kh|ph|qu|th|tr|[bcdghklmnprstvx])?[aeiouy]{1,3}(ng|nh|ch|[cmnpt])?"
+)
 _DIACRITIC = re.compile("[\u0300-\u036f]")
 
 
@@ -85,6 +88,10 @@ def jaccard(first: Set[object], second: Set[object]) -> float:
 def word_overlap(first: str, second: str) -> float:
     """The word overlap rate (WOR): the Jaccard index of two sentences' syllables."""
     return jaccard(set(syllables(first)), set(syllables(second)))
+
+
+def is_vietnamese_syllable(word: str) -> bool:
+    return _VIETNAMESE_SYLLABLE.fullmatch(without_diacritics(word)) is not None
 
 
 def without_diacritics(text: str) -> str:

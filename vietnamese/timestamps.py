@@ -4,6 +4,8 @@ import re
 from datetime import date, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
+from vietnamese.dates import MONTHS
+from vietnamese.lexicon import any_of
 from vietnamese.spelling import without_diacritics
 
 VIETNAM = ZoneInfo("Asia/Ho_Chi_Minh")
@@ -13,21 +15,29 @@ MAX_LENGTH = 200
 YEARS = range(1990, 2100)
 
 _ENGLISH = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
-_VIETNAMESE = "mot,hai,ba,tu,nam,sau,bay,tam,chin,muoi,muoi mot,muoi hai".split(",")  # noqa: SIM905
-_MONTHS = {name: n for names in (_ENGLISH, _VIETNAMESE) for n, name in enumerate(names, 1)}
-_MONTHS |= {"gieng": 1, "chap": 12}
+_VIETNAMESE = {without_diacritics(name): number for name, number in MONTHS.items()}
+_MONTHS = {name: number for number, name in enumerate(_ENGLISH, 1)} | _VIETNAMESE
 _ZONE_HOURS = {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "pst": -8, "pdt": -7, "ict": 7}
 
 _EN_MONTH = rf"\b(?P<month>{'|'.join(_ENGLISH)})[a-z]*\.?"
-_VI_MONTH = rf"(?P<month>\d\d?|{'|'.join(reversed(_VIETNAMESE))}|gieng|chap)"
+_VI_MONTH = rf"(?P<month>\d\d?|{any_of(_VIETNAMESE)})"
 _DAY = r"(?<![\d:])(?P<day>\d\d?)"
-_YEAR = r"(?P<year>\d{4}|\d\d(?![\d:h]))"
-_DATES = [
+_SHORT_YEAR = r"\d\d(?![\d:hg])"
+_YEAR = rf"(?P<year>\d{{4}}|{_SHORT_YEAR})"
+_IN_FIGURES = [
+    re.compile(rf"{_DAY} ?[-/.] ?(?P<month>\d\d?) ?[-/.] ?(?P<year>\d{{4}})"),
+    # An hour or a weekday before a date looks like a day. So with a short year, the three parts
+    # must be joined alike, and no further part may follow.
+    re.compile(
+        rf"{_DAY} ?(?P<mark>[-/.]) ?(?P<month>\d\d?) ?(?P=mark) ?(?P<year>{_SHORT_YEAR})"
+        rf"(?![-/.](?:\d{{4}}|{_SHORT_YEAR})| (?P=mark) \d{{4}})"
+    ),
+]
+_DATES = _IN_FIGURES + [
     re.compile(pattern)
     for pattern in (
         r"(?<!\d)(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
         r"^(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)(?=t|$)",
-        rf"{_DAY} ?[-/.] ?(?P<month>\d\d?) ?[-/.] ?{_YEAR}",
         rf"{_DAY},? (?:thang|thg|th) ?{_VI_MONTH},? (?:nam )?{_YEAR}",
         rf"{_DAY}(?:st|nd|rd|th)?[ -]{_EN_MONTH},?[ -]{_YEAR}",
         rf"{_EN_MONTH} {_DAY}(?:st|nd|rd|th)?,? {_YEAR}",
@@ -59,7 +69,7 @@ def parse_date(text: str) -> float | None:
         return None
     day, year = int(found["day"]), int(found["year"])
     month = _MONTHS.get(found["month"]) or int(found["month"])
-    if found.re is _DATES[2] and (month > 12 or (day <= 12 and _DOTNET.fullmatch(plain))):
+    if found.re in _IN_FIGURES and (month > 12 or (day <= 12 and _DOTNET.fullmatch(plain))):
         day, month = month, day
     if len(found["year"]) == 2:
         year += 1900 if year >= 90 else 2000

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 
 from corpus.pairs.storing import NewPair
 from crawler.mining.sketches import template_of
+from vietnamese.dates import DAY_WORD
 from vietnamese.spelling import fold, jaccard, syllables
 
 CROSS_TOPIC = "cross_topic"
@@ -20,7 +21,7 @@ HARD_NEGATIVES_PER_SENTENCE = 3
 
 # Dates, times, addresses and telephone numbers vary in boilerplate too.
 _NO_FIGURE = re.compile(
-    r"\b(?:ngày|hôm|sáng|trưa|chiều|tối|đêm|nay|qua|tháng|năm|lúc|quận|phường|q|p)"
+    rf"\b(?:{DAY_WORD}|tháng|năm|lúc|quận|phường|q|p)"
     r"[ .(]+\d[\d./:h-]*|\b\d\d?/\d\d?(?:/\d+)?\b|\b\d\d?(?:h|:)\d*\b|\b(?:0|1[89]00)[\d. ]{4,}"
 )
 # The digits of "U23" or "MS804" belong to a name.

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from corpus.compute.parallel import chunked
 from corpus.records import Pair
 from corpus.text.tagging import tag_sentences
-from model.contrast.changes import Words, changed
-from model.contrast.edits import RULES, Edit, keep_meaning
+from model.contrast.words import Words
+from vietnamese.edits import RULES, Edit, changed, keep_meaning
 from vietnamese.spelling import sentence_key
 from vietnamese.tokens import Tokens, tokenize
 

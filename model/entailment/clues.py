@@ -10,9 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from vietnamese.conflicts.find import find_conflicts
-from vietnamese.gist import gist_of
-from vietnamese.lexicon import LIGHT_SYLLABLES
+from vietnamese.conflicts import find_conflicts
+from vietnamese.gist import LIGHT_SYLLABLES, gist_of
 from vietnamese.spelling import syllables
 
 Column = NDArray[np.float64]

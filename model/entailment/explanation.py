@@ -7,8 +7,8 @@ from corpus.relations import Relation
 from corpus.workspace import Workspace
 from db.tables.pairs import pairs
 from db.tables.readings import readings
-from vietnamese.conflicts.find import find_conflicts
-from vietnamese.conflicts.possible import Kind
+from vietnamese.conflicts import find_conflicts
+from vietnamese.conflicts.matching import Kind
 
 _CLASHES: dict[Kind, str] = {
     "number": N_("Numbers differ: “{first}” against “{second}”."),

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from corpus.records import Pair
 from model.base import Evidence, Scores
+from vietnamese.negation import negations
 from vietnamese.spelling import jaccard, syllables, word_overlap
+from vietnamese.tokens import tokenize
 
 _NUMBER = re.compile(r"\d+")
-_NEGATIONS = {"không", "chưa", "chẳng"}
 _NAMED = (("same", "nearly_same"), ("first_says_more", "second_says_more"), ("contradiction",))
 
 
@@ -38,7 +39,8 @@ def evidence_features(pairs: Sequence[Pair], evidence: Sequence[Evidence]) -> ND
 
 
 def _of_text(pair: Pair) -> list[float]:
-    (first, numbers), (second, other_numbers) = _tokens(pair.sentence1), _tokens(pair.sentence2)
+    first, numbers, denies = _tokens(pair.sentence1)
+    second, other_numbers, other_denies = _tokens(pair.sentence2)
     own_words = sorted([len(first - second), len(second - first)])
     own_numbers = bool(numbers - other_numbers), bool(other_numbers - numbers)
     return [
@@ -47,7 +49,7 @@ def _of_text(pair: Pair) -> list[float]:
         *np.log1p(own_words),
         any(own_numbers),
         all(own_numbers),
-        first.isdisjoint(_NEGATIONS) != second.isdisjoint(_NEGATIONS),
+        denies != other_denies,
     ]
 
 
@@ -67,5 +69,7 @@ def _of_search(evidence: Evidence) -> list[float]:
 
 
 @lru_cache(maxsize=10_000)
-def _tokens(text: str) -> tuple[frozenset[str], frozenset[str]]:
-    return frozenset(syllables(text)), frozenset(n.lstrip("0") for n in _NUMBER.findall(text))
+def _tokens(text: str) -> tuple[frozenset[str], frozenset[str], bool]:
+    """Return a sentence's syllables, its figures, and whether it denies something."""
+    figures = frozenset(n.lstrip("0") for n in _NUMBER.findall(text))
+    return frozenset(syllables(text)), figures, bool(negations(tokenize(text)))

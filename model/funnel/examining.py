@@ -19,7 +19,7 @@ from model.entailment.reader import EntailmentReader, Reader, Verdict
 from model.entailment.weighing import Chances, Weights
 from model.funnel.settings import FunnelSettings
 from model.neural.cosines import pair_cosines
-from vietnamese.conflicts.find import find_conflicts
+from vietnamese.conflicts import find_conflicts
 from vietnamese.gist import gist_of
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from corpus.records import Pair
 from model.features.conflicts import CONFLICT_FEATURES, conflict_features
-from vietnamese.conflicts.find import find_conflicts
+from vietnamese.conflicts import find_conflicts
 
 
 @pytest.mark.parametrize(
@@ -85,6 +85,6 @@ def test_unrelated_names_and_numbers_are_not_set_against_each_other():
     assert {conflict.first + conflict.second for conflict in found} == {"HCM", "3 tấn", "7", "2"}
 
 
-def test_the_features_of_stored_models_stay_unsifted():
-    [row] = conflict_features([Pair("Chợ bị cháy ngày 19.5.", "Chợ bị cháy ngày 19/5.")])
-    assert row[CONFLICT_FEATURES.index("number")] == 1
+def test_models_get_the_same_conflicts_as_people():
+    pairs = [Pair("Chợ bị cháy ngày 19.5.", f"Chợ bị cháy ngày {day}/5.") for day in (19, 20)]
+    assert list(conflict_features(pairs)[:, CONFLICT_FEATURES.index("number")]) == [0, 1]

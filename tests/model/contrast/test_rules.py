@@ -5,15 +5,15 @@ from annotator.operations.contrasts import contrast, show_contrasts
 from corpus.records import Pair
 from corpus.text.tagging import Tagged
 from crawler.mining.demo import DEMO_FILE
-from model.contrast.changes import Change, Words
-from model.contrast.edits import RULES
 from model.contrast.pairs import MEANING_KEPT, contrast_pairs, edited_by_rule
 from model.contrast.sending import send_contrasts
+from model.contrast.words import Words
 from model.datasets import workspace_dataset
 from model.evaluation.cross_validation import plan_folds
 from tests.support.builders import add_pairs, numbered_rows
 from tests.support.labelling import add_people, send, take
 from tests.support.tables import read_jsonl, read_tsv
+from vietnamese.edits import RULES, Change
 from vietnamese.sentences import split_sentences
 from vietnamese.spelling import sentence_key
 

@@ -1,4 +1,4 @@
-"""The rules. Each lists the edits that it could make to a sentence, an edit being a few changes.
+"""Rules that each list the edits they could make to a sentence, an edit being a few changes.
 
 A rule passes over every sentence in which its edit might read badly, since sentences are plentiful.
 `python -m benchmarks.contrasts` draws pairs to read after a change. No rule for negation has
@@ -6,25 +6,56 @@ passed that reading: a third of its sentences were absurd.
 """
 
 import re
-import tomllib
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from random import Random
+from typing import NamedTuple
 
-from model.contrast.changes import Change
-from vietnamese.names import is_foreign, names
+from vietnamese.lexicon import WordLists
+from vietnamese.names import KNOWN, names
 from vietnamese.numbers import Quantity, quantities
 from vietnamese.roles import orders_roles
+from vietnamese.spelling import is_vietnamese_syllable
 from vietnamese.tokens import Phrase, Phrases, Span, Tokens, phrase_of
+
+_LISTS = WordLists("edits")
+
+
+class Change(NamedTuple):
+    """Puts `text` in the place of the characters from `start` up to `stop`."""
+
+    start: int
+    stop: int
+    text: str
+    # How the next word's part of speech must begin, such as N for any noun.
+    next_tag: str = ""
+
+    def overlaps(self, other: "Change") -> bool:
+        return self.start < other.stop and other.start < self.stop
+
 
 Edit = tuple[Change, ...]
 Rule = Callable[[Tokens, Random], Iterator[Edit]]
 
-_LISTS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+
+def changed(sentence: str, changes: Iterable[Change]) -> str:
+    """Make the changes. Of two that overlap, only the first is made."""
+    made: list[Change] = []
+    for change in changes:
+        if not any(map(change.overlaps, made)):
+            made.append(change)
+    for start, stop, text, _next_tag in sorted(made, key=lambda c: -c.start):
+        before = sentence[:start]
+        if text[0] == " ":
+            before = before.rstrip()
+        elif sentence[start].isupper():
+            text = text[0].upper() + text[1:]
+        sentence = before + text + sentence[stop:]
+    return sentence
 
 
 class _Exchanges:
-    """A table of words.toml."""
+    """A table of words/edits.toml."""
 
     def __init__(self, table: dict[str, str]) -> None:
         self._others: dict[Phrase, tuple[str, set[str]]] = {}
@@ -35,7 +66,9 @@ class _Exchanges:
         self._phrases = Phrases(self._others)
 
     def edits(self, tokens: Tokens) -> Iterator[Edit]:
-        for phrase, span in self._phrases.within(tokens):
+        found = list(self._phrases.within(tokens))
+        counts = Counter(phrase for phrase, _span in found)
+        for phrase, span in (one for one in found if counts[one[0]] == 1):
             other, unless = self._others[phrase]
             in_a_name = not tokens.quote(span)[span.start == 0 :].islower()
             alone = len(tokens.find(phrase)) == 1 and not tokens.find(phrase_of(other))
@@ -43,19 +76,18 @@ class _Exchanges:
                 yield (_change(tokens, span, other),)
 
 
-_SYNONYMS, _ANTONYMS = _Exchanges(_LISTS["synonyms"]), _Exchanges(_LISTS["antonyms"])
-_NAMES: dict[str, list[str]] = _LISTS["names"]
-_PLACES = {
-    phrase_of(name): kind for kind in ("cities", "provinces", "countries") for name in _NAMES[kind]
+_SYNONYMS, _ANTONYMS = (_Exchanges(_LISTS.tables[name]) for name in ("synonyms", "antonyms"))
+_PLACE_NAMES = {
+    kind: [same[0] for same in KNOWN[kind]] for kind in ("cities", "provinces", "countries")
 }
+_PLACES = {phrase_of(name): kind for kind, some in _PLACE_NAMES.items() for name in some}
+_NAMES = _PLACE_NAMES | {kind: _LISTS.written(kind) for kind in ("men", "women")}
+# A sentence with more is a list.
+_MOST_NAMES = 12
 _PEOPLE = {"ông": "men", "anh": "men", "bà": "women", "chị": "women"}
 
-# After one of these a number names something, and counts nothing.
-_LABELS = set(phrase_of("số thứ tháng năm ngày quý lớp cấp điều khoản cả tầng tập vòng"))
-_DIRECTIONS = set(phrase_of("tăng giảm lên xuống còn thêm tới đến gấp vọt sụt đạt cao thấp"))
+_LABELS, _DIRECTIONS, _REASONING = map(_LISTS.words, ("labels", "directions", "reasoning"))
 _BY_HOW_MUCH = re.compile(r" (?:khoảng |gần |hơn )?\d\d?(?:,\d+)? ?%")
-# With one of these, one part of a sentence builds on another, and a reversal would break that.
-_REASONING = set(phrase_of("nhưng song tuy dù vì bởi do nên nhờ khiến nếu mà chỉ dẫn"))
 # What follows a name and would stay behind: an age, an office or a relative.
 _DESCRIPTION = re.compile(r" ?\(| ?, (?:[A-ZĐ\d]|vợ|chồng|con|mẹ|bố|cha|chủ)")
 _RESPELLINGS = (
@@ -157,14 +189,14 @@ def keep_meaning(tokens: Tokens, _random: Random) -> Iterator[Edit]:
 
 def _typed_names(tokens: Tokens) -> Iterator[tuple[Span, str]]:
     """Yield the names of a known kind that the sentence has only once."""
-    for span in names(tokens):
+    for span in names(tokens)[:_MOST_NAMES]:
         name, before = tokens.words[span.start : span.end], tokens.at(span.start - 1)
         repeated = len(tokens.find(name if name in _PLACES else name[-1:])) > 1
         if repeated or tokens.at(span.end) in ("-", "–"):
             continue
         if name in _PLACES and before not in (".", "-", "–", "("):
             yield span, _PLACES[name]
-        elif before in _PEOPLE and len(name[-1]) > 1 and not any(map(is_foreign, name)):
+        elif before in _PEOPLE and len(name[-1]) > 1 and all(map(is_vietnamese_syllable, name)):
             yield span, _PEOPLE[before]
 
 

@@ -1,22 +1,7 @@
-"""Changes to a sentence, and the check that they take only whole words."""
-
-from collections.abc import Iterable
-from typing import NamedTuple
+"""The check that a change to a sentence takes only whole words."""
 
 from corpus.text.tagging import Tagged
-
-
-class Change(NamedTuple):
-    """Puts `text` in the place of the characters from `start` up to `stop`."""
-
-    start: int
-    stop: int
-    text: str
-    # How the next word's part of speech must begin, such as N for any noun.
-    next_tag: str = ""
-
-    def overlaps(self, other: "Change") -> bool:
-        return self.start < other.stop and other.start < self.stop
+from vietnamese.edits import Change
 
 
 class Words:
@@ -40,19 +25,3 @@ class Words:
         """Say whether a change takes whole words, and is followed by the kind of word it needs."""
         tag = self._tag_after.get(change.stop)
         return change.start in self._starts and tag is not None and tag.startswith(change.next_tag)
-
-
-def changed(sentence: str, changes: Iterable[Change]) -> str:
-    """Make the changes. Of two that overlap, only the first is made."""
-    made: list[Change] = []
-    for change in changes:
-        if not any(map(change.overlaps, made)):
-            made.append(change)
-    for start, stop, text, _next_tag in sorted(made, key=lambda c: -c.start):
-        before = sentence[:start]
-        if text[0] == " ":
-            before = before.rstrip()
-        elif sentence[start].isupper():
-            text = text[0].upper() + text[1:]
-        sentence = before + text + sentence[stop:]
-    return sentence
