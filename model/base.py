@@ -72,7 +72,10 @@ class Scorer(ABC, Generic[OptionsT]):
 
     @abstractmethod
     def score(self, pairs: Sequence[Pair]) -> Scores:
-        """Return a probability for each pair, the same for (A, B) as for (B, A)."""
+        """Return a probability for each pair, the same for (A, B) as for (B, A).
+
+        A language model gives NaN for a pair on which its reply cannot be used.
+        """
 
     def relations(self, pairs: Sequence[Pair]) -> Sequence[str | None] | None:
         """Name how each pair's sentences relate, or return None if this model cannot."""

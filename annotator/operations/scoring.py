@@ -1,6 +1,7 @@
 """Scoring pairs, and changing the model that pre-scores the candidates."""
 
 from dataclasses import asdict
+from math import isnan
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -56,7 +57,10 @@ def _score_due(workspace: Workspace) -> ScoreParams | None:
     if _asked.get(workspace.home) == state:
         return None
     _asked[workspace.home] = state
-    return ScoreParams() if prescoring.count_unscored(workspace) else None
+    is_due = not prescoring.pre_scorer_sends_text(workspace) and prescoring.count_unscored(
+        workspace
+    )
+    return ScoreParams() if is_due else None
 
 
 @operation(
@@ -97,7 +101,8 @@ def score_pairs(call: Call, params: ScorePairsParams) -> Scored:
         call.existing_workspace(), params.model, params.version, params.options, model_context(call)
     )
     pairs = [pair for pair in rows if pair]
-    scores, relations = iter(scorer.score(pairs).tolist()), scorer.relations(pairs)
+    scores = (None if isnan(score) else score for score in scorer.score(pairs).tolist())
+    relations = scorer.relations(pairs)
     named = iter(relations or ())
     return Scored(
         model=name,
@@ -117,7 +122,9 @@ def _retrain_due(workspace: Workspace) -> RetrainParams | None:
     done = list_jobs(workspace, kinds=["retrain"], states=["done"], limit=1)
     before = (done[0].result or {})["labels"] if done else 0
     is_due = every and tally(workspace).labelled >= before + every
-    return RetrainParams(automatic=True) if is_due else None
+    # The new model would be set against the pre-scorer, which would have to read the dev pairs.
+    is_free = not prescoring.pre_scorer_sends_text(workspace)
+    return RetrainParams(automatic=True) if is_due and is_free else None
 
 
 @operation(

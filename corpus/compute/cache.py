@@ -16,6 +16,8 @@ from corpus.language import _
 from corpus.records import Progress, no_progress
 
 _KEYS_PER_QUERY = 500
+# The first word of the caches that hold what a language model wrote from sentences.
+REWRITES = "llm"
 
 
 def cache_folder() -> Path:
@@ -99,8 +101,12 @@ def cached(
 def forget(texts: Iterable[str]) -> None:
     """Remove all that is kept about these texts, such as their words and tags."""
     keys = [(_digest(text),) for text in texts]
+    # A rewrite is kept by its whole question, so it cannot be found by its sentence.
+    for path in cache_folder().glob(f"{REWRITES}-*.sqlite"):
+        path.unlink(missing_ok=True)
     for path in cache_folder().glob("*.sqlite"):
         with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path, timeout=60)) as db, db:
+            db.execute("PRAGMA secure_delete=ON")
             db.executemany("DELETE FROM entries WHERE key = ?", keys)
 
 

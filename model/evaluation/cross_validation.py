@@ -78,6 +78,20 @@ def cross_validate(
     return Predictions(np.concatenate(scores), scorer.options.model_dump(mode="json"), scorer.notes)
 
 
+def scored_by_all(plan: Plan, models: list[Predictions]) -> tuple[Plan, list[Predictions]]:
+    """Leave out the test pairs on which a model failed, since a failure is no prediction."""
+    kept = ~np.isnan([one.scores for one in models]).any(axis=0)
+    if kept.all():
+        return plan, models
+    is_kept = iter(kept)
+    folds = [(train, [pair for pair in test if next(is_kept)]) for train, test in plan.folds]
+    warning = _("Pairs left out of every figure for want of a score: {count:,}.", count=sum(~kept))
+    return (
+        Plan(folds, plan.grouping, [*plan.warnings, warning]),
+        [replace(one, scores=one.scores[kept]) for one in models],
+    )
+
+
 def majority_scores(plan: Plan) -> Scores:
     """Predict for every pair the commoner class of its fold's training pairs."""
     return np.concatenate(

@@ -9,7 +9,7 @@ import numpy as np
 from corpus.pairs.folds import group_pairs
 from model.base import Context, Scores, labels_of
 from model.evaluation.breakdown import by_overlap, by_relation, calibration
-from model.evaluation.cross_validation import Plan, cross_validate, majority_scores
+from model.evaluation.cross_validation import Plan, cross_validate, majority_scores, scored_by_all
 from model.evaluation.metrics import confusion, intervals, is_right, mcnemar, measure
 from model.scorers import make_scorer
 from vietnamese.spelling import word_overlap
@@ -28,6 +28,8 @@ def evaluate(
         make_scorer(other, None, context)  # A wrong name should not wait for the first model.
     predictions = cross_validate(name, plan, options=options, context=context)
     others = {n: cross_validate(n, plan, context=context) for n in ["overlap", *compare]}
+    plan, (predictions, *rest) = scored_by_all(plan, [predictions, *others.values()])
+    others = dict(zip(others, rest, strict=True))
     pairs, scores = plan.tested, predictions.scores
     labels, groups = labels_of(pairs), group_pairs(pairs)
     overlaps = [word_overlap(pair.sentence1, pair.sentence2) for pair in pairs]

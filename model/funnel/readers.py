@@ -8,7 +8,7 @@ from corpus.workspace import Workspace
 from model.entailment.reader import EntailmentReader, Reader, Verdict
 from model.funnel.settings import FunnelSettings
 from model.llm.chat import Chat
-from model.llm.judging import judge
+from model.llm.judging import JUDGEMENTS, judge
 from model.llm.settings import LlmSettings
 
 
@@ -22,7 +22,7 @@ def reader_for(workspace: Workspace) -> Reader:
 class LlmReader:
     def __init__(self, settings: LlmSettings, guideline: str) -> None:
         self.name, self._guideline = settings.model, guideline
-        self._chat = Chat(settings, lambda: None)
+        self._chat = Chat(settings, lambda: None, cache_name=JUDGEMENTS)
 
     def get_ready(self, progress: Progress) -> None:
         """The server has its model already."""
@@ -30,7 +30,7 @@ class LlmReader:
     def read(
         self, pairs: Sequence[Pair], *, thoroughly: bool = True, progress: Progress = no_progress
     ) -> list[Verdict | None]:
-        self._chat.heartbeat = lambda: progress("", 0, 0)
+        self._chat.server.heartbeat = lambda: progress("", 0, 0)
         judged = (judge(self._chat, self._guideline, pair) for pair in pairs)
         return [Verdict(*one) if one else None for one in judged]
 

@@ -22,7 +22,7 @@ from model.funnel.ranking import Ranker
 from model.funnel.readers import reader_for
 from model.funnel.readiness import newest_pair, search_lock
 from model.funnel.settings import FunnelSettings
-from model.llm.chat import CapReached
+from model.llm.failures import CapReached
 from model.neural.encoding import get_encoder_ready
 
 # A glance costs a tenth of a reading.

@@ -1,9 +1,11 @@
 """Having the language model do writing tasks. People label what it writes, like any other pair."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import func, select
 
+from corpus.compute.cache import REWRITES
 from corpus.errors import UserError
 from corpus.language import _
 from corpus.pairs.sentences import Sentence, add_sentences, find_sentences
@@ -15,7 +17,8 @@ from corpus.writing.kinds import KINDS, TWISTS
 from corpus.writing.prompts import NOTHING_TO_REWRITE, Prompt, choose_prompts
 from corpus.writing.storing import check_rewrite
 from db.tables.pairs import groups, pairs
-from model.llm.chat import CapReached, Chat, Unusable
+from model.llm.chat import Chat
+from model.llm.failures import CapReached, Unusable
 from model.llm.settings import LlmSettings
 from vietnamese.spelling import display_text, sentence_key, word_overlap
 
@@ -59,14 +62,13 @@ def generate_pairs(
     def report() -> None:
         progress(_("Writing with the language model"), len(written), count)
 
-    chat, warnings = Chat(LlmSettings.load(workspace), report), []
+    chat, warnings = Chat(LlmSettings.load(workspace), report, cache_name=REWRITES), []
     instructions = _INSTRUCTIONS.format(task=KINDS[kind].instruction, form=_FORMS[kind])
     for prompt in _prompts(workspace, kind, count, near_misses, for_testing):
         report()
         try:
-            written.append((prompt, _rewrite(workspace, chat, instructions, prompt)))
-        except Unusable as reason:
-            chat.unusable[str(reason)] += 1
+            if both := _rewrite(workspace, chat, instructions, prompt):
+                written.append((prompt, both))
         except CapReached as cap:
             warnings.append(str(cap))
             break
@@ -76,7 +78,7 @@ def generate_pairs(
     return Generated(
         stored=stored,
         dropped=dict(chat.unusable),
-        requests=chat.requests,
+        requests=chat.server.requests,
         model=chat.settings.model,
         host=chat.settings.host,
         warnings=warnings + chat.warnings(),
@@ -100,25 +102,30 @@ def _prompts(
 
 def _rewrite(
     workspace: Workspace, chat: Chat, instructions: str, prompt: Prompt
-) -> tuple[str, str]:
+) -> tuple[str, str] | None:
     start = prompt.sentence1, prompt.sentence2
     if prompt.side is None:
         data, wanted = {"sentence1": start[0], "sentence2": start[1]}, ["sentence1", "sentence2"]
     else:
         change = {"change": TWISTS[prompt.twist].request} if prompt.twist else {}
         data, wanted = {"sentence": start[0], **change}, ["rewritten"]
-    reply = chat.ask(instructions, data, {name: {"type": "string"} for name in wanted})
-    texts = [reply.get(name) for name in wanted]
-    if not all(isinstance(text, str) and display_text(text).isprintable() for text in texts):
-        raise Unusable("wrong_fields")
-    first, second = [start[0], *(display_text(str(text)) for text in texts)][-2:]
-    try:
-        check_rewrite(start, (first, second))
-    except UserError:
-        raise Unusable("unchanged") from None
-    if _is_stored(workspace, first, second):
-        raise Unusable("repeated")
-    return first, second
+
+    def read(reply: dict[str, Any]) -> tuple[str, str]:
+        texts = [reply.get(name) for name in wanted]
+        if not all(isinstance(text, str) and display_text(text).isprintable() for text in texts):
+            raise Unusable("wrong_fields")
+        first, second = [start[0], *(display_text(str(text)) for text in texts)][-2:]
+        try:
+            check_rewrite(start, (first, second))
+        except UserError:
+            raise Unusable("unchanged") from None
+        return first, second
+
+    both = chat.ask(instructions, data, {name: {"type": "string"} for name in wanted}, read)
+    if both and _is_stored(workspace, *both):
+        chat.unusable["repeated"] += 1
+        return None
+    return both
 
 
 def _is_stored(workspace: Workspace, first: str, second: str) -> bool:

@@ -1,12 +1,13 @@
 """The language model's reading of a pair, by the workspace's guideline. It is never a vote."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError
 
 from corpus.records import Pair
 from corpus.relations import RELATIONS, Relation, flipped, label_of
-from model.llm.chat import Chat, Unusable
+from model.llm.chat import Chat
+from model.llm.failures import Unusable
 
 _INSTRUCTIONS = """You label pairs of Vietnamese news sentences by this guideline.
 
@@ -19,6 +20,7 @@ are that the pair is, or is not, a paraphrase."""
 _FIELDS = {"relation": {"type": "string", "enum": RELATIONS}, "confidence": {"type": "number"}}
 # Keeps the score on its relation's side of 0.5, however unsure the model is.
 _LEAST_CONFIDENCE = 0.02
+JUDGEMENTS = "judgements"
 
 
 class Judgement(NamedTuple):
@@ -36,13 +38,17 @@ def judge(chat: Chat, guideline: str, pair: Pair) -> Judgement | None:
     # In one fixed order, so that (A, B) and (B, A) get the same answer.
     first, second = sorted((pair.sentence1, pair.sentence2))
     instructions = _INSTRUCTIONS.format(guideline=guideline, relations=", ".join(RELATIONS))
-    try:
-        answer = chat.ask(instructions, {"sentence1": first, "sentence2": second}, _FIELDS)
-        named = "_".join(str(answer.get("relation")).lower().split())
-        reply = _Reply.model_validate(answer | {"relation": named})
-    except (Unusable, ValidationError) as error:
-        chat.unusable[str(error) if isinstance(error, Unusable) else "wrong_fields"] += 1
+    reply = chat.ask(instructions, {"sentence1": first, "sentence2": second}, _FIELDS, _read)
+    if reply is None:
         return None
     margin = max(reply.confidence, _LEAST_CONFIDENCE) / 2
     score = 0.5 + margin if label_of(reply.relation) else 0.5 - margin
     return Judgement(flipped(reply.relation, first != pair.sentence1), score)
+
+
+def _read(answer: dict[str, Any]) -> _Reply:
+    named = "_".join(str(answer.get("relation")).lower().split())
+    try:
+        return _Reply.model_validate(answer | {"relation": named})
+    except ValidationError:
+        raise Unusable("wrong_fields") from None

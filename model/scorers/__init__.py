@@ -23,6 +23,8 @@ class Entry:
     quick: bool = False
     # It takes its settings from the workspace, so a stored version serves only while they hold.
     follows_settings: bool = False
+    # Its requests may cost money, so it runs only when somebody asks.
+    sends_text: bool = False
 
 
 EVIDENCE = "evidence"
@@ -78,6 +80,7 @@ SCORERS = {
         N_("Your own language model, which reads the guideline. The text goes to its server."),
         needs_training=False,
         follows_settings=True,
+        sends_text=True,
     ),
 }
 # What holds the scores of `sanh import scores`. It cannot be trained.

@@ -13,11 +13,8 @@ from corpus.records import Pair
 from corpus.validation import first_problem
 from model.base import Context, Options, Scorer, Scores
 from model.llm.chat import Chat
-from model.llm.judging import Judgement, judge
+from model.llm.judging import JUDGEMENTS, Judgement, judge
 from model.llm.settings import LlmSettings
-
-# The score of a pair whose reply cannot be used: undecided, and so not a paraphrase.
-UNREAD = 0.499
 
 
 class LlmOptions(Options):
@@ -25,6 +22,8 @@ class LlmOptions(Options):
     url: str = ""
     model: str = ""
     guideline: int | None = None
+    # A checksum of what the server listed under that name, so that another model is a new version.
+    served: str = ""
 
 
 class Llm(Scorer[LlmOptions]):
@@ -38,10 +37,19 @@ class Llm(Scorer[LlmOptions]):
         except ValidationError as error:
             raise UserError(first_problem(error)) from None
         guideline = guideline_in_force(context.workspace, options.guideline)
+        chat = Chat(settings, lambda: context.progress("", 0, 0), cache_name=JUDGEMENTS)
+        if options.served and chat.listed_model not in ("", options.served):
+            raise UserError(
+                _(
+                    "The server has another model by now than the one that gave this version's "
+                    "scores. Choose the model llm again, which makes a new version."
+                )
+            )
         # The address is not stored unless it was given, so that emptying it stops every request.
         used = {"model": settings.model, "guideline": guideline.version}
-        super().__init__(options.model_copy(update=used), context)
-        self._guideline, self._chat = guideline.text("en"), Chat(settings, self._report)
+        super().__init__(options.model_copy(update=used | {"served": chat.listed_model}), context)
+        self._guideline, self._chat = guideline.text("en"), chat
+        chat.server.heartbeat = self._report
         self._judged: dict[tuple[str, str], Judgement | None] = {}
         self._total = 0
 
@@ -49,7 +57,7 @@ class Llm(Scorer[LlmOptions]):
         """There is nothing to learn."""
 
     def score(self, pairs: Sequence[Pair]) -> Scores:
-        return np.array([one.score if one else UNREAD for one in self._judge(pairs)])
+        return np.array([one.score if one else np.nan for one in self._judge(pairs)])
 
     def relations(self, pairs: Sequence[Pair]) -> list[str | None]:
         return [one.relation if one else None for one in self._judge(pairs)]
@@ -67,6 +75,7 @@ class Llm(Scorer[LlmOptions]):
             if key not in self._judged:
                 self._report()
                 self._judged[key] = judge(self._chat, self._guideline, pair)
+        self._chat.require_an_answer()
         self.notes[:] = self._chat.warnings()
         return [self._judged[key] for key in keys]
 

@@ -1,9 +1,10 @@
 """Scoring the workspace's candidates with a stored model."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 from sqlalchemy import ColumnElement, and_, delete, func, select
 
 from corpus.compute.parallel import chunked
@@ -43,6 +44,7 @@ class Prescored:
     model: str
     version: int
     scored: int
+    warnings: list[str] = field(default_factory=list)
 
 
 def choose_model(
@@ -88,15 +90,17 @@ def prescore(
     """Score the candidates, then make this the model that pre-scores. It resumes if stopped."""
     scored = ready_to_pre_score(workspace, stored, progress)
     _take_over(workspace, stored)
-    return Prescored(stored.name, stored.version, scored)
-
-
-def ready_to_pre_score(workspace: Workspace, stored: StoredModel, progress: Progress) -> int:
-    """Give the model's score to the candidates that lack it, and count them."""
-    scored = score_unscored(workspace, stored, progress)
-    if not scored:  # Its scores may have outlived its files, and the next candidates need those.
-        load_scorer(workspace, stored, progress=progress)
     return scored
+
+
+def ready_to_pre_score(workspace: Workspace, stored: StoredModel, progress: Progress) -> Prescored:
+    """Give the model's score to the candidates that lack it."""
+    # Loaded in any case: its scores may have outlived its files, which the next candidates need.
+    scorer, scored = load_scorer(workspace, stored, progress=progress), 0
+    for some in _scores(workspace, stored.name, scorer, _ids(workspace, _unscored(stored.id))):
+        store_scores(workspace, stored.id, zip(*some, strict=True))
+        scored += len(some[0])
+    return Prescored(stored.name, stored.version, scored, scorer.notes)
 
 
 def store_as_pre_scorer(
@@ -145,7 +149,14 @@ def rescore_read_pairs(workspace: Workspace) -> None:
 def score_new_candidates(workspace: Workspace, *, progress: Progress = no_progress) -> int:
     """Give the pre-scorer's score to candidates that lack it, and count them."""
     active = active_model(workspace)
-    return score_unscored(workspace, active, progress) if active else 0
+    if active is None or not count_unscored(workspace):
+        return 0
+    return ready_to_pre_score(workspace, active, progress).scored
+
+
+def pre_scorer_sends_text(workspace: Workspace) -> bool:
+    active = active_model(workspace)
+    return bool(active and scorer_of(active.name, active.settings).sends_text)
 
 
 def scoring_state(workspace: Workspace) -> tuple[int | None, int | None]:
@@ -168,14 +179,6 @@ def _unscored(model_id: int) -> ColumnElement[bool]:
     return and_(is_candidate(), score_by(model_id).is_(None))
 
 
-def score_unscored(workspace: Workspace, stored: StoredModel, progress: Progress) -> int:
-    if ids := _ids(workspace, _unscored(stored.id)):
-        scorer = load_scorer(workspace, stored, progress=progress)
-        for some in _scores(workspace, stored.name, scorer, ids):
-            store_scores(workspace, stored.id, zip(*some, strict=True))
-    return len(ids)
-
-
 def _ids(workspace: Workspace, wanted: ColumnElement[bool]) -> list[int]:
     with workspace.read() as connection:
         return list(connection.scalars(select(pairs.c.id).where(wanted).order_by(pairs.c.id)))
@@ -195,7 +198,9 @@ def _scores(
         with workspace.read() as connection:
             rows = select_in(connection, select_pairs(), pairs.c.id, chunk)
             found = {row.id: Pair(row.sentence1, row.sentence2, id=row.id) for row in rows}
-        yield list(found), scorer.score(list(found.values()))
+        given = scorer.score(list(found.values()))
+        is_scored = ~np.isnan(given)
+        yield np.array(list(found))[is_scored].tolist(), given[is_scored]
 
 
 def _forget_scores(workspace: Workspace, stored: StoredModel) -> None:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 from sqlalchemy import func, select
 
 from corpus.adjudication.second_look import record_doubts
@@ -70,7 +71,8 @@ def _contest(workspace: Workspace, name: str, scorer: Scorer[Any], dev: list[Pai
     old = untrained = new["untrained_macro_f1"]
     if current:
         rival = load_scorer(workspace, current, progress=scorer.context.progress)
-        old = measure(labels, rival.score(fair)).macro_f1
+        given = rival.score(fair)
+        old = measure(labels[~np.isnan(given)], given[~np.isnan(given)]).macro_f1
     wins = new["macro_f1"] > max(old, untrained) and new["f1"] >= LOWEST_F1
     return Retrained(name, 0, wins, len(fair), new["macro_f1"], old, untrained, yes)
 

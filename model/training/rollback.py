@@ -49,4 +49,4 @@ def roll_back(
             connection.execute(delete(model_activations).where(undone))
         else:
             connection.execute(model_activations.update().where(undone).values(model_id=stored.id))
-    return Prescored(stored.name, stored.version, scored)
+    return scored

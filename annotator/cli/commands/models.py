@@ -111,6 +111,7 @@ def score(file: Path | None, **choice: Any) -> Report:
 
     if file is None:
         done = scoring.score(console_call(), choice | {"catch_up": False})
+        warn(*done["warnings"])
         text = "{model} version {version} now pre-scores: {scored:,} new scores."
         return Report(done, text.format(**done))
     scored = scoring.score_pairs(console_call(), choice | {"file": file})

@@ -155,11 +155,12 @@ def _versions(visit: Visit, active: StoredModel | None) -> None:
     for chosen in (one for one in stored if (one.name, one.version) == (name, version)):
         if against := objection(chosen.metrics):
             st.warning(literal(against))
-    job_panel(
-        visit,
-        "score",
-        lambda done: st.success(_("Candidates scored: {count:,}.", count=done["scored"])),
-    )
+    job_panel(visit, "score", _show_scored)
+
+
+def _show_scored(done: dict[str, Any]) -> None:
+    st.success(_("Candidates scored: {count:,}.", count=done["scored"]))
+    show_warnings(done)
 
 
 def _version_row(stored: StoredModel, in_use: bool) -> dict[str, object]:

@@ -7,17 +7,21 @@ from threading import Event
 import pytest
 from sqlalchemy import func, select
 
+from annotator.operations.scoring import retrain, score
+from corpus.compute.cache import forget
 from corpus.errors import UserError
 from corpus.labelling.guidelines import publish_guideline
 from corpus.pairs.final_labels import labelled_pairs, select_pairs
 from db.tables.labelling import votes
+from db.tables.models import scores
 from db.tables.pairs import pairs
+from model.active_settings import ActiveSettings
 from model.funnel.findings import search_findings
 from model.funnel.readiness import search_readiness
 from model.funnel.settings import FunnelSettings
-from model.llm import chat
 from model.llm.chat import Chat
 from model.llm.settings import LlmSettings
+from model.training.store import active_model
 from tests.model.llm.stand_in import StandIn, said
 from tests.support.builders import add_pairs
 from tests.support.labelling import add_people, give_labels, round_on
@@ -28,10 +32,9 @@ KEY = "sk-very-secret"
 
 @pytest.fixture
 def server(workspace, monkeypatch, tmp_path):
-    monkeypatch.setattr(chat, "BACK_OFF_SECONDS", (0.01, 0.02))
+    monkeypatch.setattr("model.llm.server.RETRIES", 2)
     for name, value in {
         "SANH_LLM_KEY": KEY,
-        "NO_PROXY": "127.0.0.1",
         "SANH_CACHE": str(tmp_path / "cache"),
     }.items():
         monkeypatch.setenv(name, value)
@@ -104,6 +107,7 @@ def test_it_judges_by_the_guideline_either_way_round_and_never_votes(
         "model": "llm",
         "version": 1,
         "scored": 2,
+        "warnings": [],
     }
     LlmSettings(url=server.url, model="another").save(workspace)
     assert sanh("score", "--model", "llm", "--json").json["version"] == 2
@@ -133,7 +137,8 @@ def test_it_is_evaluated_like_any_model_and_each_unusable_reply_is_counted(serve
     report = sanh(
         "evaluate", pair_file(tmp_path, rows), "--model", "llm", "--folds", 2, "--json"
     ).json
-    assert report["accuracy"] == 19 / 20
+    assert (report["n"], report["accuracy"]) == (14, 1)
+    assert "for want of a score: 6." in report["warnings"][0]
     causes = (
         "held no JSON",
         "lacked what was asked",
@@ -148,26 +153,121 @@ def test_it_is_evaluated_like_any_model_and_each_unusable_reply_is_counted(serve
     ] == [1] * 6
 
 
-def test_it_backs_off_and_drops_options_that_the_server_refuses(workspace, server):
-    talk = Chat(LlmSettings.load(workspace), lambda: None)
-    server.script = [(429, {}, {"Retry-After": "1"}), (503, {}), (400, {})]
-    started = time.monotonic()
-    assert talk.ask("Judge.", {"n": "1"}, {}) == {"relation": "different"}
-    assert time.monotonic() - started >= 1
-    talk.ask("Judge.", {"n": "2"}, {})
-    assert ["response_format" in request for request in server.requests] == [
-        True,
-        True,
-        True,
-        False,
-        False,
+def ask(talk, number):
+    return talk.ask("Judge.", {"n": str(number)}, {"relation": {}}, dict)
+
+
+def test_it_backs_off_and_drops_only_an_option_that_the_server_names(workspace, server):
+    talk = Chat(LlmSettings.load(workspace), lambda: None, cache_name="a")
+    server.script = [
+        (429, {}, {"Retry-After": "0.3"}),
+        (503, {}),
+        (400, {"error": {"message": "Unsupported value: 'temperature'"}}),
     ]
+    started = time.monotonic()
+    assert ask(talk, 1) == {"relation": "different"}
+    assert time.monotonic() - started >= 0.3
+    server.script = [(400, {"error": {"message": "Content filtered"}})]
+    assert (ask(talk, 2), ask(talk, 3)) == (None, {"relation": "different"})
+    assert ["temperature" in request for request in server.requests] == [True] * 3 + [False] * 3
+    assert all("response_format" in one and "max_tokens" not in one for one in server.requests)
+    assert "does not take temperature" in talk.warnings()[0]
 
     for replies, cause in (([(500, {})] * 3, "does not answer"), ([(401, {"error": KEY})], "refused the key"), ([(307, {}, {"Location": server.url})], "HTTP 307")):  # fmt: skip
         server.script = replies
         with pytest.raises(UserError, match=cause) as refusal:
-            talk.ask("Judge.", {"n": "3"}, {})
+            ask(talk, 4)
         assert (KEY in str(refusal.value), server.script) == (False, [])
+
+
+def stored_scores(workspace):
+    with workspace.read() as connection:
+        return connection.scalars(select(scores.c.score)).all()
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause", "most_requests"),
+    [
+        ((400, {"error": {"message": f"API key not valid: {KEY}"}}), "refused the key", 1),
+        ((400, {}), "no usable replies", 20),
+        (said("<think>Hm, {} perhaps"), "held no JSON", 20),
+    ],
+)
+def test_a_failure_is_never_a_score_and_is_never_cached(
+    workspace, server, sanh, tmp_path, reply, cause, most_requests
+):
+    add_pairs(workspace, near_misses(25))
+    right, server.answer = server.answer, lambda data: reply
+    refusal = sanh("score", "--model", "llm", fails=True).stderr
+    assert (cause in refusal, KEY in refusal, len(server.requests)) == (True, False, most_requests)
+    assert (stored_scores(workspace), active_model(workspace)) == ([], None)
+    few = pair_file(tmp_path, [(*row[:2], n % 2) for n, row in enumerate(near_misses(10))])
+    assert cause in sanh("evaluate", few, "--model", "llm", "--folds", 2, fails=True).stderr
+
+    server.answer, server.script = right, [said("Sorry.")]
+    done = sanh("score", "--model", "llm", "--json")
+    assert (done.json["scored"], "held no JSON" in done.stderr) == (24, True)
+    assert stored_scores(workspace) == [pytest.approx(0.1)] * 24
+    assert sanh("score", "--json").json["scored"] == 1
+    server.script = [said("Sorry.")]
+    assert sanh("score", few, "--model", "llm", "--json").json["scores"][0] is None
+
+
+def test_the_server_sends_no_request_by_itself(workspace, server, sanh):
+    rows = list(near_misses(3))
+    add_pairs(workspace, rows[:1])
+    sanh("score", "--model", "llm")
+    add_pairs(workspace, [rows[1], (*rows[2][:2], 1)])
+    ActiveSettings(retrain_every=1).save(workspace)
+    assert (score.job.due(workspace), retrain.job.due(workspace)) == (None, None)
+    sanh("rollback")
+    add_pairs(workspace, [("Trời mưa to.", "Mưa rất lớn.")])
+    assert None not in (score.job.due(workspace), retrain.job.due(workspace))
+
+
+@pytest.mark.parametrize("key", [KEY, ""])
+def test_text_and_key_go_to_the_server_alone(workspace, server, monkeypatch, tmp_path, key):
+    (tmp_path / "netrc").write_text("machine 127.0.0.1 login me password other\n")
+    with StandIn() as proxy:
+        address = proxy.url.removesuffix("/v1")
+        given = {"http_proxy": address, "all_proxy": address, "no_proxy": "", "NO_PROXY": ""}
+        given |= {"NETRC": str(tmp_path / "netrc"), "OPENAI_API_KEY": "other", "SANH_LLM_KEY": key}
+        for name, value in given.items():
+            monkeypatch.setenv(name, value)
+        ask(Chat(LlmSettings.load(workspace), lambda: None, cache_name="a"), 1)
+        proxy.shutdown()
+    assert (proxy.requests, server.requests[0]["key"]) == ([], f"Bearer {KEY}" if key else None)
+
+
+def test_a_swapped_model_is_not_answered_from_the_old_ones_cache(workspace, server, sanh, tmp_path):
+    path = pair_file(tmp_path, near_misses(3))
+
+    def relations():
+        return sanh("score", path, "--model", "llm", "--json").json["relations"]
+
+    assert (relations(), relations(), len(server.requests)) == (["different"] * 3,) * 2 + (4,)
+    server.answer = lambda data: said({"relation": "same"}, model="other")
+    assert relations() == ["same"] * 3
+    add_pairs(workspace, near_misses(3))
+    assert sanh("score", "--model", "llm", "--json").json["version"] == 1
+    server.models = [{"id": "tiny", "created": 1700000000}]
+    server.answer = lambda data: said({"relation": "nearly_same"}, model="other")
+    assert relations() == ["nearly_same"] * 3
+    assert "another model" in sanh("score", fails=True).stderr
+    assert sanh("score", "--model", "llm", "--json").json["version"] == 2
+
+
+def test_what_it_wrote_leaves_the_cache_with_the_sentence(workspace, server, sanh, tmp_path):
+    add_pairs(workspace, near_misses(1), split="train")
+    server.answer = lambda data: said({"rewritten": "Ben Loi thong xe roi."})
+
+    def is_kept():
+        return any(b"Ben Loi" in path.read_bytes() for path in (tmp_path / "cache").iterdir())
+
+    sanh("generate", "reword", "--count", 1)
+    assert is_kept()
+    forget(next(iter(near_misses(1)))[:2])
+    assert not is_kept()
 
 
 def test_waiting_for_a_slow_server_can_be_cancelled(workspace, server):
@@ -178,7 +278,7 @@ def test_waiting_for_a_slow_server_can_be_cancelled(workspace, server):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        Chat(LlmSettings.load(workspace), cancel).ask("Judge.", {}, {})
+        Chat(LlmSettings.load(workspace), cancel, cache_name="a").ask("Judge.", {}, {}, dict)
     released.set()
 
 
@@ -193,7 +293,7 @@ def test_writing_resumes_from_the_cache_and_stops_at_the_cap(workspace, server, 
     assert generated(workspace) == []
     server.answer, server.script = original, [said({"rewritten": ""})]
     made = sanh("generate", "twist", "--count", 4, "--json").json
-    assert (made["stored"], made["requests"], made["dropped"]) == (4, 3, {"unchanged": 1})
+    assert (made["stored"], made["requests"], made["dropped"]) == (4, 4, {"unchanged": 1})
 
     LlmSettings(url=server.url, model="tiny", max_requests=1).save(workspace)
     server.answer = lambda data: said({"rewritten": data["sentence"].replace("ợ ", "ợ mới ")})

@@ -19,8 +19,7 @@ ANSWER = {"relation": "nearly_same", "confidence": 0.8, "rewritten": "Cầu mớ
 
 
 @pytest.fixture
-def real_server(workspace, tmp_path, monkeypatch):
-    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+def real_server(workspace, tmp_path):
     model, port = build_tiny_chat_model(tmp_path / "chat", json.dumps(ANSWER)), free_port()
     command = [sys.executable, "-m", "transformers.cli.transformers", "serve", model]
     command += ["--host", "127.0.0.1", "--port", str(port), "--device", "cpu"]

@@ -38,7 +38,12 @@ def test_another_programs_scores_rank_the_candidates_until_rolled_back(
         (one["name"], one["pre_scores"]) for one in sanh("models", "--json").json["models"]
     ] == [("phobert", True)]
     add_pairs(workspace, [("Trời mưa.", "Trời nắng.")])
-    assert sanh("score", "--json").json == {"model": "phobert", "version": 1, "scored": 1}
+    assert sanh("score", "--json").json == {
+        "model": "phobert",
+        "version": 1,
+        "scored": 1,
+        "warnings": [],
+    }
     sanh("rollback")
     assert exported_scores(sanh, tmp_path)[:3] == overlaps
     assert sanh("score", "--model", "phobert", "--json").json["version"] == 1
