@@ -13,6 +13,8 @@ Origin = Literal["mined", "imported", "rule", "written", "generated"]
 TRAINING_ONLY: tuple[Origin, ...] = ("rule", "generated")
 # Pairs of this one are put in train, so one in dev or test is there by the lead's choice.
 TESTED_ON_REQUEST: Origin = "generated"
+# The corpus of the pairs that belong to no base corpus, and the name of all corpora together.
+NEW, BOTH = "new", "both"
 WritingKind = Literal["equalise", "reword", "twist"]
 
 # Called with (what is being done, how many are done, out of how many; 0 if unknown). In a job it
@@ -41,6 +43,7 @@ class Pair:
     origin: Origin = "imported"
     # One of `corpus.relations.RELATIONS`, in the order of these two sentences.
     relation: str | None = None
+    corpus: str = NEW
 
     @property
     def may_be_tested(self) -> bool:

@@ -5,14 +5,16 @@ from pathlib import Path
 
 from annotator.operations.base import AsJob, Call, Params, operation
 from annotator.operations.wording import in_callers_words
+from corpus.errors import UserError
 from corpus.formats.grid import ReadOptions
-from corpus.language import N_
+from corpus.language import N_, _
 from corpus.reports.audit import Audit, audit_file, audit_workspace
 
 
 class AuditParams(Params):
     path: Path | None = None
     reading: ReadOptions | None = None
+    corpus: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,9 @@ class Audited:
 def audit(call: Call, params: AuditParams) -> Audited:
     """Report on a file of pairs or, without one, on the workspace's final labels."""
     if params.path is None:
-        return Audited(None, audit_workspace(call.workspace))
+        return Audited(None, audit_workspace(call.workspace, params.corpus))
+    if params.corpus:
+        raise UserError(_("A file is audited whole. Give either a file or a corpus."))
     with in_callers_words(call) as reword:
         found = audit_file(params.path, params.reading)
     reword(found.warnings)

@@ -4,14 +4,14 @@ import math
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from annotator.operations.base import AsJob, Call, Params, operation
 from annotator.operations.wording import in_callers_words
 from corpus.formats.grid import Grid, ReadOptions
 from corpus.formats.limits import MAX_SENTENCE_CHARACTERS
 from corpus.formats.tools.records import grid_of_records
-from corpus.imports import history, undoing
+from corpus.imports import bases, history, undoing
 from corpus.imports.changes import Imported, dry_run
 from corpus.imports.incoming import read_import
 from corpus.imports.storing import REQUEST, store_import
@@ -22,6 +22,7 @@ from corpus.relations import Relation, Tag
 # How long a request waits for another import to end.
 PATIENCE_SECONDS = 20
 Text = Annotated[str, Field(min_length=1, max_length=MAX_SENTENCE_CHARACTERS)]
+BaseName = Annotated[str, AfterValidator(bases.checked_name)]
 
 
 class NewPair(Params):
@@ -44,6 +45,8 @@ class ImportPairsParams(Params):
     citation: str = ""
     dry_run: bool = False
     replace: bool = False
+    # The base corpus that the pairs are. By default vnPara for its layout; empty for none.
+    base: BaseName | None = None
 
 
 def _has_labels(params: ImportPairsParams) -> bool:
@@ -63,12 +66,17 @@ def import_pairs(call: Call, params: ImportPairsParams) -> Imported:
 def _import(call: Call, params: ImportPairsParams) -> Imported:
     source = params.path or _as_table(params.pairs)
     incoming = read_import(source, params.options, as_votes=params.as_votes, progress=call.progress)
+    is_vnpara = "vnpara" in incoming.layouts and incoming.has_labels and not params.as_votes
+    base = bases.VNPARA if is_vnpara and params.base is None else params.base or ""
+    if base and not incoming.has_labels:
+        raise bases.no_labels()
     if params.dry_run:
-        return dry_run(call.existing_workspace(), incoming, replaces=params.replace)
+        return dry_run(call.existing_workspace(), incoming, replaces=params.replace, base=base)
     return store_import(
         call.created_workspace(),
         incoming,
         citation=params.citation,
+        base=base,
         replaces=params.replace,
         progress=call.progress,
         patience=math.inf if params.path else PATIENCE_SECONDS,
@@ -85,6 +93,17 @@ def _as_table(pairs: tuple[NewPair, ...]) -> Grid:
 def list_imports(call: Call, params: Params) -> list[history.PastImport]:
     """Return the imports of pairs, labels and articles, and the demo, the latest first."""
     return history.list_imports(call.workspace)
+
+
+class DeclareBaseParams(Params):
+    id: int = Field(ge=1, le=2**31 - 1)
+    name: BaseName
+
+
+@operation(role="administrator", reveals_labels=False)
+def declare_base(call: Call, params: DeclareBaseParams) -> history.PastImport:
+    """Make an earlier import a base corpus or, with an empty name, an ordinary import again."""
+    return bases.declare_base(call.workspace, params.id, params.name, call.progress)
 
 
 class UndoImportParams(Params):

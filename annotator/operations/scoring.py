@@ -121,7 +121,7 @@ def _retrain_due(workspace: Workspace) -> RetrainParams | None:
     every = ActiveSettings.load(workspace).retrain_every
     done = list_jobs(workspace, kinds=["retrain"], states=["done"], limit=1)
     before = (done[0].result or {})["labels"] if done else 0
-    is_due = every and tally(workspace).labelled >= before + every
+    is_due = every and tally(workspace).with_base >= before + every
     # The new model would be set against the pre-scorer, which would have to read the dev pairs.
     is_free = not prescoring.pre_scorer_sends_text(workspace)
     return RetrainParams(automatic=True) if is_due and is_free else None
@@ -134,7 +134,7 @@ def _retrain_due(workspace: Workspace) -> RetrainParams | None:
 )
 def retrain(call: Call, params: RetrainParams) -> dict[str, Any]:
     """Train on the labels so far. The new model takes over only if it does better."""
-    seen = {"labels": tally(call.workspace).labelled}
+    seen = {"labels": tally(call.workspace).with_base}
     try:
         return asdict(retraining.retrain(call.workspace, progress=call.progress)) | seen
     except TooFewLabels as error:

@@ -13,10 +13,12 @@ from sqlalchemy import Connection, Row, delete, func, insert, or_, select, union
 from corpus.errors import NotFound, UserError
 from corpus.formats.limits import MAX_SENTENCE_CHARACTERS
 from corpus.language import _
+from corpus.pairs.corpora import corpus_of_pair, is_new_pair
 from corpus.pairs.final_labels import usable
 from corpus.pairs.sentences import Sentence, sentence_texts, store_sentences
 from corpus.pairs.storing import find_pairs, pair_key
 from corpus.pairs.withholding import SIDES
+from corpus.records import NEW
 from corpus.workspace import Workspace
 from corpus.workspace.batches import batch
 from db.tables.doubts import doubts
@@ -72,7 +74,11 @@ def correct_sentence(
         if new.text == old_text:
             raise UserError(_("The sentence is unchanged."))
         [new_id] = store_sentences(connection, [new])
-        holders = select(pairs).where(or_(*(side == old_id for side in SIDES)))
+        holders = select(pairs).where(or_(*(side == old_id for side in SIDES)), is_new_pair())
+        if connection.scalar(select(corpus_of_pair()).where(pairs.c.id == pair)) != NEW:
+            raise UserError(
+                _("This pair belongs to a base corpus, which keeps its published text.")
+            )
         if new_id == old_id:
             # Case and spacing make no other sentence, so such a change shows wherever it is used.
             respelt = update(sentences).values(text=new.text, search_text=new.search_text)

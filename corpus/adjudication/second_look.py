@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from sqlalchemy import Row, bindparam, exists, func, insert, select, update
 
 from corpus.compute.parallel import chunked
+from corpus.pairs.corpora import is_new_pair
 from corpus.pairs.final_labels import usable, verdicts
 from corpus.records import Pair
 from corpus.workspace import Workspace
@@ -46,7 +47,7 @@ def doubted_pairs(workspace: Workspace) -> Sequence[Row[int, int, float]]:
         select(doubts.c.pair_id, verdict.c.label, doubts.c.score)
         .join_from(doubts, verdict, verdict.c.pair_id == doubts.c.pair_id)
         .join(pairs, pairs.c.id == doubts.c.pair_id)
-        .where(gap >= CONFIDENT, usable(), ~looked_at)
+        .where(gap >= CONFIDENT, usable(), is_new_pair(), ~looked_at)
         .order_by(gap.desc(), doubts.c.pair_id)
     )
     with workspace.read() as connection:

@@ -10,7 +10,8 @@ from sqlalchemy import Select, and_, case, func, select
 
 from corpus.labelling.round_items import LISTED
 from corpus.pairs.bands import overlap_band
-from corpus.records import LABELS
+from corpus.pairs.corpora import corpus_of_pair
+from corpus.records import LABELS, NEW
 from corpus.relations import RELATIONS
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
@@ -43,6 +44,7 @@ def _votes(pair_ids: list[int] | None) -> Select[*tuple[Any, ...]]:
             overlap_band().label("band"),
             selection.label("selection"),
             seconds.scalar_subquery().label("seconds"),
+            case((corpus_of_pair() == NEW, 1), else_=0).label("is_new"),
         )
         .join_from(votes, pairs)
         .outerjoin(round_items, and_(item.round_id == vote.round_id, item.pair_id == vote.pair_id))
@@ -55,9 +57,12 @@ _VOTES = IncrementalQuery(_votes)
 
 
 def blind_votes(workspace: Workspace, round_id: int | None = None) -> Rows:
-    """Return each person's last label on each pair before any feedback."""
+    """Return each person's last label on each pair before any feedback.
+
+    Labels on a base corpus's pairs count only in the figures of their own round.
+    """
     rows = _VOTES.rows(workspace)
-    return rows if round_id is None else rows[rows["round_id"] == round_id]
+    return rows[rows["is_new"] == 1 if round_id is None else rows["round_id"] == round_id]
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,14 @@
 """Which pairs an export takes, and in what form."""
 
-from typing import Self
+from typing import Annotated, Self, TypeVar
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, field_serializer, model_validator
 from sqlalchemy import ColumnElement, and_, or_, select, union
 
 from corpus.errors import UserError
 from corpus.labelling.rounds import find_round
 from corpus.language import _
+from corpus.pairs.corpora import in_corpora
 from corpus.pairs.final_labels import usable
 from corpus.records import TESTED_ON_REQUEST, TRAINING_ONLY, Origin
 from corpus.relations import Definition
@@ -16,9 +17,18 @@ from db.tables.labelling import round_items, votes
 from db.tables.pairs import groups, pairs
 
 
+def _as_list(value: object) -> object:
+    return [value] if isinstance(value, str) else value or []
+
+
+Item = TypeVar("Item")
+# A filter that takes a list, one value alone, or null for any.
+_Several = Annotated[list[Item], BeforeValidator(_as_list)]
+
+
 class Selection(BaseModel):
     round: str | None = Field(default=None, description="Only the pairs of this round.")
-    origin: Origin | None = None
+    origin: _Several[Origin] = Field(default=[])
     min_wor: float = Field(default=0, ge=0, le=1)
     max_wor: float = Field(default=1, ge=0, le=1)
     balance: bool = Field(default=False, description="Thin the larger class of each split.")
@@ -28,6 +38,15 @@ class Selection(BaseModel):
     definition: Definition = Field(default="standard", description="What counts as a paraphrase.")
     paragraphs: bool = Field(default=False, description="Add each sentence's paragraph.")
     seed: int = Field(default=0, ge=0, lt=2**31)
+    corpus: _Several[str] = Field(
+        default=[], description="Only these: the name of a base corpus, or new."
+    )
+    spaced: bool = Field(default=False, description="Space all punctuation, as vnPara does.")
+
+    @field_serializer("origin")
+    def _one_origin_alone(self, origins: list[Origin]) -> list[Origin] | Origin | None:
+        """Programs read a manifest's `origin` as one name or null, so only several are a list."""
+        return origins if origins[1:] else next(iter(origins), None)
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
@@ -37,8 +56,9 @@ class Selection(BaseModel):
 
     def condition(self, workspace: Workspace) -> ColumnElement[bool]:
         conditions = [usable(), pairs.c.wor.between(self.min_wor, self.max_wor)]
+        conditions.append(in_corpora(workspace, self.corpus))
         if self.origin:
-            conditions.append(pairs.c.origin == self.origin)
+            conditions.append(pairs.c.origin.in_(self.origin))
         if self.round:
             conditions.append(in_round(find_round(workspace, self.round).id))
         return and_(*conditions)

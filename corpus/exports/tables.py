@@ -11,6 +11,7 @@ from corpus.compute.parallel import chunked
 from corpus.exports.remarks import Remarks
 from corpus.exports.selection import Selection, is_exportable
 from corpus.formats.grid import Table, Value
+from corpus.pairs.corpora import corpus_of_pair
 from corpus.pairs.final_labels import is_candidate, select_pairs, verdicts
 from corpus.pairs.scores import pre_score
 from corpus.pairs.sources import context_of
@@ -20,6 +21,7 @@ from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
 from db.tables.labelling import round_items, rounds, rulings, votes
 from db.tables.pairs import pairs
+from vietnamese.punctuation import spaced_punctuation
 
 Rows = Iterable[Sequence[Value]]
 Query = Select[*tuple[Any, ...]]
@@ -29,11 +31,11 @@ _PAIR = {"id": int, "sentence1": str, "sentence2": str}
 _MAKING = {"parent": int, "kind": str, "author": str}
 LABELLED = _PAIR | {"label": int, "group": int, "label_source": str, "split": str, "origin": str}
 LABELLED |= {"wor": float, "guideline": int, "round": str}
-LABELLED |= {"relation": str, **_MAKING, "chosen_by": str, "tags": str}
+LABELLED |= {"relation": str, **_MAKING, "chosen_by": str, "tags": str, "corpus": str}
 CANDIDATES = _PAIR | {"wor": float, "score": float, "origin": str, **_MAKING}
 VOTES = _PAIR | {"annotator": str, "label": int, "blind_label": int, "guideline": int, "round": str}
 VOTES |= {"relation": str, "blind_relation": str, "origin": str, **_MAKING, "chosen_by": str}
-VOTES |= {"tags": str}
+VOTES |= {"tags": str, "corpus": str}
 
 _ROWS_AT_ONCE = 5000
 
@@ -67,8 +69,8 @@ def labelled_table(workspace: Workspace, selection: Selection) -> Table:
         found = _stream(connection, query, LABELLED)
         if selection.balance:
             found = _balanced(found, _class_sizes(connection, query), selection.seed)
-        tags_of = Remarks(connection).tags_of_pair
-        return ((*row, tags_of(row[0])) for row in found)
+        tags_of, at = Remarks(connection).tags_of_pair, list(LABELLED).index("tags")
+        return ((*row[:at], tags_of(row[0]), *row[at:]) for row in found)
 
     return _table(workspace, LABELLED, rows, selection)
 
@@ -105,9 +107,12 @@ def vote_table(
     def rows(connection: Connection) -> Rows:
         remarks = Remarks(connection)
         for *row, person_id in _stream(connection, query, [*VOTES, "person_id"], vote.person_id):
-            yield (*row, *remarks.of_vote(row[0], person_id)[: 1 + notes])
+            yield (*row[:at], *remarks.of_vote(row[0], person_id)[: 1 + notes], *row[at:])
 
-    return _table(workspace, VOTES | ({"note": str} if notes else {}), rows, selection)
+    at = list(VOTES).index("tags")
+    kinds = list(VOTES.items())
+    columns = dict([*kinds[: at + 1], *([("note", str)] if notes else []), *kinds[at + 1 :]])
+    return _table(workspace, columns, rows, selection)
 
 
 def _select_pairs(*more: Any) -> Query:
@@ -118,6 +123,7 @@ def _select_pairs(*more: Any) -> Query:
         pairs.c.kind,
         _pseudonym(pairs.c.author_id).label("author"),
         chosen_by.order_by(item.id.desc()).limit(1).scalar_subquery().label("chosen_by"),
+        corpus_of_pair().label("corpus"),
         *more,
     )
 
@@ -157,6 +163,8 @@ def _table(
                 found = ((*row, selection.definition) for row in found)
             if selection.paragraphs:
                 found = ((*row, *_paragraphs(connection, row[0])) for row in found)
+            if selection.spaced:
+                found = ((r[0], *map(spaced_punctuation, map(str, r[1:3])), *r[3:]) for r in found)
             yield from _segmented(found) if selection.segmented else found
 
     return Table(columns, rows())

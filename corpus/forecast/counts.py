@@ -11,6 +11,7 @@ from corpus.adjudication.piles import waiting_pairs
 from corpus.agreement.report import AgreementReport
 from corpus.labelling.members import AWAY_SECONDS, is_open
 from corpus.pairs.bands import HIGH, HIGH_OVERLAP, LOW, NEAR_COPY, overlap_band
+from corpus.pairs.corpora import is_new_pair
 from corpus.pairs.final_labels import usable, verdicts
 from corpus.pairs.sources import PRESENT
 from corpus.reports.shortcuts import auc
@@ -72,7 +73,7 @@ def read_counts(workspace: Workspace) -> Counts:
     verdict = verdicts().c
     is_settled = verdict.state.not_in(["open", "disputed"])
     is_hard = overlap_band() == case((verdict.label == 1, LOW), (verdict.label == 0, HIGH))
-    judged = and_(pairs.c.id == verdict.pair_id, usable())
+    judged = and_(pairs.c.id == verdict.pair_id, usable(), is_new_pair())
     outcomes = select(
         func.count(),
         func.count(verdict.label),
@@ -98,7 +99,8 @@ def read_counts(workspace: Workspace) -> Counts:
 
 
 def _recent_pairs() -> Select[Any]:
-    voted = select(votes.c.pair_id).where(visible(votes)).group_by(votes.c.pair_id)
+    voted = select(votes.c.pair_id).where(visible(votes), is_new_pair(votes.c.pair_id))
+    voted = voted.group_by(votes.c.pair_id)
     # A file's labels share one time, and files are often sorted by label: so scatter the ties.
     scattered = votes.c.pair_id % 1009
     return voted.order_by(func.max(votes.c.at).desc(), scattered).limit(RECENT_PAIRS)

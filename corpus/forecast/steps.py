@@ -83,7 +83,7 @@ def _first_pairs(now: Situation) -> Step | None:
     if now.pairs:
         return None
     why = _(
-        "The workspace has no pairs yet. Sánh fetches the latest articles of the Vietnamese "
+        "The workspace has no new pairs yet. Sánh fetches the latest articles of the Vietnamese "
         "outlets that it knows, and pairs sentences that report the same event."
     )
     if now.crawled_lately:

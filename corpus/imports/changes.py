@@ -18,6 +18,7 @@ from corpus.labelling.votes import free_slots
 from corpus.language import _
 from corpus.pairs.storing import StoredPair
 from corpus.workspace import Workspace
+from vietnamese.spelling import fold
 
 PAIRS_AT_ONCE = 500
 LABELS_PER_PAIR = 2
@@ -45,6 +46,8 @@ class Imported:
     corrected: int = 0
     columns: list[ColumnUse] = field(default_factory=list)
     label_words: dict[str, int | None] = field(default_factory=dict)
+    # The base corpus that the labelled pairs belong to.
+    base: str | None = None
 
 
 class NewVote(NamedTuple):
@@ -77,11 +80,12 @@ class Comparison:
     With `replaces`, a label corrects the labels of earlier imports, where it would dispute them.
     """
 
-    def __init__(self, incoming: Incoming, *, replaces: bool = False) -> None:
+    def __init__(self, incoming: Incoming, *, replaces: bool = False, base: str = "") -> None:
         self._incoming, self._replaces = incoming, replaces
         self._dropped: Counter[str] = Counter()
         notes = incoming.notes
         self._result = Imported(len(incoming.spool), {}, notes.warnings, file=incoming.source)
+        self._result.base = base or None
         self._result.annotators = list(incoming.names.values())
         self._result.columns, self._result.label_words = notes.columns, notes.label_words
         self._stored, self._changes = StoredLabels(None, []), Changes()
@@ -137,6 +141,10 @@ class Comparison:
             claim = Claim(pair_id, "label", answer, replaces=replaces and not position)
             changes.claims.append(claim)
             now = labels_after(now, answer, replaces=claim.replaces)
+        if self._contradicts_base(pair_id, answers, replaces=replaces):
+            message = _("{place}: the base corpus keeps its published label for this pair.")
+            self._conflict(entry, message)
+            return
         if now == before or (not before and final is not None and answers == [Answer(final)]):
             return
         if before.items() <= now.items():
@@ -159,6 +167,14 @@ class Comparison:
             self._conflict(entry, message)
         else:
             self._result.conflicts += len(now) > 1
+
+    def _contradicts_base(self, pair_id: int, answers: list[Answer], *, replaces: bool) -> bool:
+        """Say whether a label is not the published one, which only its own corpus can correct."""
+        if pair_id not in self._stored.published:
+            return False
+        corpus, label = self._stored.published[pair_id]
+        corrects = replaces and fold(corpus) == fold(self._result.base or "")
+        return not corrects and any(answer.label != label for answer in answers)
 
     def _needs_ruling(self, pair_id: int, entry: Entry, settled: Answer) -> bool:
         """Say whether the label must overrule imported votes, or an earlier ruling."""
@@ -206,9 +222,11 @@ class Comparison:
             self._result.warnings.append(message.format(place=self._incoming.place(entry.row)))
 
 
-def dry_run(workspace: Workspace | None, incoming: Incoming, *, replaces: bool = False) -> Imported:
+def dry_run(
+    workspace: Workspace | None, incoming: Incoming, *, replaces: bool = False, base: str = ""
+) -> Imported:
     """Return what importing would report, except `withheld`, which depends on the splits drawn."""
-    comparison = Comparison(incoming, replaces=replaces)
+    comparison = Comparison(incoming, replaces=replaces, base=base)
     for entries in chunked(incoming.each_pair(), PAIRS_AT_ONCE):
         with workspace.read() if workspace else nullcontext() as connection:
             placed = list(zip(stored_pairs(connection, entries), entries, strict=True))

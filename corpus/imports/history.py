@@ -32,6 +32,8 @@ class PastImport:
     # Annotators' own labels.
     labels: int
     articles: int
+    # The base corpus that it brought.
+    base: str | None
 
 
 _IMPORTS = select(batches).where(
@@ -64,7 +66,7 @@ def _described(connection: Connection, wanted: Select[Any]) -> list[PastImport]:
     return [
         PastImport(
             *(row.id, row.source, _kind(row, labels[row.id]), row.started_at, row.undone_at),
-            *(pairs[row.id], labels[row.id], read[row.id]),
+            *(pairs[row.id], labels[row.id], read[row.id], row.details.get("base") or None),
         )
         for row in connection.execute(wanted)
     ]

@@ -64,6 +64,7 @@ class Incoming:
     layouts: set[str] = field(default_factory=set)
     # The file's own ids of the pairs that others were rewritten from.
     parents: set[str] = field(default_factory=set)
+    has_labels: bool = False
 
     @property
     def one_vote_is_final(self) -> bool:
@@ -142,6 +143,7 @@ def read_import(
     with closing(read_rows(origin, options, incoming.notes, votes=as_votes)) as rows:
         for row in rows:
             spool.add(row, [_annotator(incoming, row, name) for name, _vote in row.votes])
+            incoming.has_labels |= bool(row.final or row.votes)
             if row.lineage:
                 incoming.parents.add(row.lineage.parent)
             if len(groups) < _FEW_GROUPS:

@@ -22,7 +22,7 @@ from corpus.pairs.storing import StoredPair, find_stored, pair_key
 from corpus.workspace import Workspace
 from db.bulk import KEYS_PER_QUERY
 from db.tables.labelling import round_items, rulings, votes
-from db.tables.pairs import imported_labels
+from db.tables.pairs import base_pairs, imported_labels
 from db.tables.people import people
 
 
@@ -43,6 +43,8 @@ class StoredLabels:
         self.imported: defaultdict[int, Labels] = defaultdict(dict)
         self.votes: defaultdict[int, dict[str, Given]] = defaultdict(dict)
         self.rulings: dict[int, Given] = {}
+        # The base corpus and its label.
+        self.published: dict[int, tuple[str, int]] = {}
         # How many labels the pair's round asks.
         self.asked: dict[int, int] = {}
         if connection and pair_ids:
@@ -59,6 +61,9 @@ class StoredLabels:
         labels = rows(imported_labels, *imported_labels.c["label", "relation", "tags"])
         for row in connection.execute(labels):
             self.imported[row.pair_id][row.label] = answer_in(row)
+        published = rows(base_pairs, *base_pairs.c["corpus", "label"])
+        for row in connection.execute(published.where(base_pairs.c.label.is_not(None))):
+            self.published[row.pair_id] = row.corpus, row.label
         cast = rows(votes, people.c.name_key, *votes.c["slot", "label", "relation", "batch_id"])
         for row in connection.execute(cast.join_from(votes, people)):
             vote = Given(Answer(row.label, row.relation), row.batch_id is not None, row.slot)

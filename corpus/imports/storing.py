@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 from sqlalchemy import bindparam, update
 
 from corpus.compute.parallel import chunked
 from corpus.formats.mapping.rows import Lineage
+from corpus.imports.bases import add_base_pairs
 from corpus.imports.changes import PAIRS_AT_ONCE, Comparison, Imported
 from corpus.imports.corrected import as_corrected
 from corpus.imports.incoming import Entry, Incoming
@@ -30,13 +32,17 @@ def store_import(
     incoming: Incoming,
     *,
     citation: str = "",
+    base: str = "",
     replaces: bool = False,
     progress: Progress = no_progress,
     patience: float = math.inf,
 ) -> Imported:
-    """Store what was read. `citation` is what a release's card says of where it comes from."""
-    details = {"layouts": sorted(incoming.layouts), "citation": citation}
-    comparison, parents = Comparison(incoming, replaces=replaces), _Parents(incoming)
+    """Store what was read. `citation` is what a release's card says of where it comes from.
+
+    With a `base`, the labelled pairs become that base corpus.
+    """
+    details = {"layouts": sorted(incoming.layouts), "citation": citation, "base": base}
+    comparison, parents = Comparison(incoming, replaces=replaces, base=base), _Parents(incoming)
     source = incoming.source
     with batch(
         workspace, IMPORT_STAGE, source, details=details, progress=progress, patience=patience
@@ -52,6 +58,8 @@ def store_import(
                     with short_write(workspace) as connection:
                         labels.write(connection, comparison.changes(connection, placed))
         parents.store(workspace)
+        if base:
+            now.last_steps.append(partial(add_base_pairs, import_id=now.id, name=base))
         result = comparison.result()
         now.dropped.update(result.dropped)
     result.round = labels.round_name

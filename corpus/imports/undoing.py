@@ -8,6 +8,7 @@ from sqlalchemy import Connection, exists, func, select, update
 
 from corpus.compute.parallel import chunked
 from corpus.errors import UserError
+from corpus.imports.bases import refill_bases
 from corpus.imports.history import PastImport, get_import
 from corpus.imports.withdrawing import Withdrawal
 from corpus.language import _
@@ -120,6 +121,7 @@ class _PairImport:
         was_mined = by_others.where(others.c.batch_id.not_in(imports))
         self._mined = connection.scalars(imported.where(was_mined)).all()
         self._leaving = connection.scalars(imported.where(~was_mined)).all()
+        self._is_base = bool(past.base)
         self._withdrawal = Withdrawal(connection, past.id)
         # A mined pair leaves too if only this import kept it after its articles had gone.
         gone = pairs_with(connection, orphans(connection, ~PRESENT))
@@ -136,6 +138,8 @@ class _PairImport:
 
     def undo(self, connection: Connection, batch_id: int) -> None:
         self._withdrawal.apply(connection, batch_id)
+        if self._is_base:
+            refill_bases(connection)
         for some in chunked(self._mined, KEYS_PER_QUERY):
             connection.execute(update(pairs).where(pairs.c.id.in_(some)).values(origin="mined"))
         set_withheld(connection, self._leaving, IMPORT_UNDONE)

@@ -18,6 +18,7 @@ from sqlalchemy import (
     union_all,
 )
 
+from corpus.pairs.corpora import corpus_of_pair, in_corpora
 from corpus.records import Pair
 from corpus.relations import RELATIONS, Definition, label_of
 from corpus.workspace import Workspace
@@ -25,7 +26,7 @@ from corpus.workspace.batches import visible
 from db.bulk import NotAmong
 from db.item_counts import count_votes
 from db.tables.labelling import rulings, votes
-from db.tables.pairs import groups, imported_labels, pairs, sentences
+from db.tables.pairs import base_pairs, groups, imported_labels, pairs, sentences
 
 _DISCARDED = -1
 
@@ -36,8 +37,9 @@ def verdicts(
     """Select each pair that has any label, with its `state` and final `label`.
 
     `adjudicated`, `agreed` and `imported` are the states with a final label, in that order of
-    precedence. The others are `discarded`, `disputed` and `open`. `votes` and `needed` count the
-    labels given and asked for.
+    precedence, except that a base corpus's published label is `imported` whatever anyone says.
+    The others are `discarded`, `disputed` and `open`. `votes` and `needed` count the labels given
+    and asked for.
 
     With a `definition`, which doubles the cost, the label follows it, and there are two more
     columns: the final `relation`, and `relations_differ` for an agreed label whose annotators named
@@ -51,7 +53,9 @@ def verdicts(
     complete = count >= func.max(seen.needed)
     agreed = and_(complete, unanimous)
     undisputed = and_(imported == func.min(seen.imported), yes == count * imported)
+    published = func.max(seen.published)
     state = case(
+        (published.is_not(None), "imported"),
         (ruled == _DISCARDED, "discarded"),
         (ruled.is_not(None), "adjudicated"),
         (agreed, "agreed"),
@@ -60,6 +64,7 @@ def verdicts(
         else_="disputed",
     )
     label: ColumnElement[Any] = case(
+        (published.is_not(None), published),
         (ruled.is_not(None), func.nullif(ruled, _DISCARDED)),
         (agreed, case((yes > 0, 1), else_=0)),
         (undisputed, imported),
@@ -76,8 +81,11 @@ def verdicts(
             ),
         )
         # A bare ruling keeps the relation that others named only where it bears their label out.
-        relation = case((_label_of(named, "standard") == label, named))
-        differ = case((and_(ruled.is_(None), agreed, lowest != highest), True), else_=False)
+        relation = case(
+            (published.is_not(None), func.max(seen.published_relation)),
+            (_label_of(named, "standard") == label, named),
+        )
+        differ = case((and_(state == "agreed", lowest != highest), True), else_=False)
         columns |= {"relation": relation, "relations_differ": differ}
         if definition != "standard":
             common = case((func.max(seen.least) == func.max(seen.most), func.max(seen.most)))
@@ -100,24 +108,29 @@ def _evidence(
     voted["needed"] = func.max(vote.needed)
     brought: dict[str, Any] = {"imported": imported_labels.c.label}
     ruled: dict[str, Any] = {"ruled": func.coalesce(rulings.c.label, _DISCARDED)}
+    published: dict[str, Any] = {"published": base_pairs.c.label}
     if definition:
+        published["published_relation"] = base_pairs.c.relation
         voted |= {"lowest": func.min(vote.relation), "highest": func.max(vote.relation)}
         brought["imported_relation"] = imported_labels.c.relation
         ruled["ruled_relation"] = rulings.c.relation
     if definition and definition != "standard":
         defined = _label_of(vote.relation, definition)
         voted |= {"least": func.min(defined), "most": func.max(defined)}
-    blank = {name: cast(null(), one.type) for name, one in (voted | brought | ruled).items()}
+    every = voted | brought | ruled | published
+    blank = {name: cast(null(), one.type) for name, one in every.items()}
 
     def source(table: Table, values: dict[str, Any]) -> Select[*tuple[Any, ...]]:
         columns = (value.label(name) for name, value in (blank | values).items())
-        query = select(table.c.pair_id, *columns).where(visible(table))
+        query = select(table.c.pair_id, *columns)
+        query = query.where(visible(table)) if "batch_id" in table.c else query
         return query if pair_ids is None else query.where(table.c.pair_id.in_(pair_ids))
 
     return union_all(
         source(votes, voted).where(vote.label.is_not(None)).group_by(vote.pair_id),
         source(imported_labels, brought),
         source(rulings, ruled),
+        source(base_pairs, published),
     ).subquery("evidence")
 
 
@@ -157,12 +170,13 @@ def select_pairs(*more: Any) -> Select[*tuple[Any, ...]]:
     )
 
 
-def labelled_pairs(workspace: Workspace) -> list[Pair]:
+def labelled_pairs(workspace: Workspace, corpora: Collection[str] = ()) -> list[Pair]:
+    """Return the pairs that have a final label: those of the named corpora, or else all."""
     verdict = verdicts(definition="standard")
     query = (
-        select_pairs(verdict.c.label, verdict.c.relation)
+        select_pairs(verdict.c.label, verdict.c.relation, corpus_of_pair().label("corpus"))
         .join(verdict, verdict.c.pair_id == pairs.c.id)
-        .where(verdict.c.label.is_not(None), usable())
+        .where(verdict.c.label.is_not(None), usable(), in_corpora(workspace, corpora))
         .order_by(pairs.c.id)
     )
     with workspace.read() as connection:
@@ -176,6 +190,7 @@ def labelled_pairs(workspace: Workspace) -> list[Pair]:
                 row.id,
                 row.origin,
                 row.relation,
+                row.corpus,
             )
             for row in connection.execute(query)
         ]

@@ -10,6 +10,7 @@ import numpy as np
 
 from corpus.agreement.statistics import counts_by_item, krippendorffs_alpha, measure
 from corpus.labelling.round_items import LISTED
+from corpus.records import NEW
 from corpus.relations import RELATIONS
 
 Vote = dict[str, Any]
@@ -17,7 +18,8 @@ TwoVotes = tuple[Vote, Vote]
 
 
 def agreement_facts(votes: Sequence[Vote]) -> dict[str, Any]:
-    """Measure the votes, which come in the order of their pairs and then of their annotators."""
+    """Measure the votes on new pairs. They come in the order of pairs, then of annotators."""
+    votes = [vote for vote in votes if vote["corpus"] == NEW]
     by_pair = defaultdict(list)
     for vote in votes:
         by_pair[vote["id"]].append(vote)

@@ -42,7 +42,16 @@ def corpus_facts(
     workspace: Workspace, spool: Spool, selection: Selection, models: Models
 ) -> dict[str, Any]:
     pairs = [
-        Pair(r.sentence1, r.sentence2, r.label, str(r.group), r.split, r.id, r.origin)
+        Pair(
+            r.sentence1,
+            r.sentence2,
+            r.label,
+            str(r.group),
+            r.split,
+            r.id,
+            r.origin,
+            corpus=r.corpus,
+        )
         for r in spool
     ]
     sizes, audit = class_sizes(pairs), audit_pairs(pairs)
@@ -77,10 +86,11 @@ def corpus_facts(
         "lengths": _lengths(pairs),
         "audit": asdict(audit),
         "left_out": left_out(workspace, selection, len(pairs)),
-        "final_labels": tally(workspace).labelled,
+        "final_labels": tally(workspace).with_base,
         "dropped": drop_totals(workspace),
         "models": _named(models_used(workspace, {row.id for row in spool}), models),
         "filters": filters_in_words(selection),
+        "corpora": _counted(spool, "corpus"),
     }
 
 

@@ -43,7 +43,8 @@ def filters_in_words(selection: Selection) -> list[str]:
     overlap = _("word overlap from {low} to {high}", low=selection.min_wor, high=selection.max_wor)
     described = (
         (selection.round, _("only the round {name}", name=selection.round)),
-        (selection.origin, _("only the origin {name}", name=selection.origin)),
+        (selection.origin, _("only the origin {name}", name=", ".join(selection.origin))),
+        (selection.corpus, _("only the corpus {name}", name=", ".join(selection.corpus))),
         (selection.min_wor > 0 or selection.max_wor < 1, overlap),
         (selection.balance, _("the larger class thinned")),
     )

@@ -13,7 +13,7 @@ from corpus.formats.reading import read_folds, read_pairs
 from corpus.language import _
 from corpus.pairs.bands import BAND_NAMES, HIGH_OVERLAP, LOW_OVERLAP, NEAR_COPY
 from corpus.pairs.final_labels import labelled_pairs
-from corpus.records import Pair
+from corpus.records import NEW, Pair
 from corpus.reports import shortcuts
 from corpus.reports.shortcuts import Flags, Floats
 from corpus.workspace import Workspace
@@ -64,8 +64,10 @@ def audit_file(path: Path, options: ReadOptions | None = None) -> Audit:
     return audit_pairs(read.pairs, folds=folds, warnings=read.warnings)
 
 
-def audit_workspace(workspace: Workspace) -> Audit:
-    if not (pairs := labelled_pairs(workspace)):
+def audit_workspace(workspace: Workspace, corpora: Sequence[str] = ()) -> Audit:
+    """Audit the named corpora: by default the new pairs or, while there are none, the base."""
+    pairs = labelled_pairs(workspace, corpora or [NEW]) or labelled_pairs(workspace, corpora)
+    if not pairs:
         raise UserError(_("No pair has a final label yet. Label some, or audit a file."))
     return audit_pairs(pairs)
 

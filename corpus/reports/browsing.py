@@ -12,6 +12,7 @@ from corpus.exports.selection import in_round
 from corpus.labelling.blindness import note_seen, still_to_label
 from corpus.labelling.rounds import find_round
 from corpus.labelling.slots import was_passed
+from corpus.pairs.corpora import corpus_of_pair, in_corpora
 from corpus.pairs.final_labels import select_pairs, verdicts
 from corpus.pairs.scores import pre_score
 from corpus.pairs.text_search import has_phrase
@@ -43,6 +44,7 @@ class Search(BaseModel):
     flagged: bool = Field(default=False, description="Only pairs that someone flagged as broken.")
     one_said: Relation | None = Field(default=None, description="An annotator's blind relation.")
     another_said: Relation | None = Field(default=None, description="Another's, on the same pair.")
+    corpus: str | None = Field(default=None, description="The name of a base corpus, or new.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +58,7 @@ class Found:
     split: str | None
     score: float
     withheld: str | None
+    corpus: str
     state: State = "unlabelled"
     label: int | None = None
     relation: Relation | None = None
@@ -102,6 +105,7 @@ def _conditions(workspace: Workspace, search: Search) -> list[ColumnElement[bool
     conditions: list[ColumnElement[bool]] = [pairs.c.wor.between(search.min_wor, search.max_wor)]
     if search.origin:
         conditions.append(pairs.c.origin == search.origin)
+    conditions.append(in_corpora(workspace, filter(None, [search.corpus])))
     if search.round:
         conditions.append(in_round(find_round(workspace, search.round).id))
     if search.flagged:
@@ -122,7 +126,7 @@ def _conditions(workspace: Workspace, search: Search) -> list[ColumnElement[bool
 
 
 def _viewable(connection: Connection, viewer_id: int) -> Select[*tuple[Any, ...]]:
-    return select_pairs(pre_score().label("score"), pairs.c.withheld).where(
+    return select_pairs(pre_score().label("score"), pairs.c.withheld, corpus_of_pair()).where(
         or_(pairs.c.withheld.is_(None), pairs.c.withheld == JOINS_TWO_SPLITS),
         NotAmong(pairs.c.id, still_to_label(connection, viewer_id)),
     )

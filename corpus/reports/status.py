@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import func, select
 
+from corpus.pairs.corpora import is_new_pair
 from corpus.pairs.final_labels import usable, verdicts
 from corpus.pairs.sources import STANDING
 from corpus.pairs.withholding import IMPORT_UNDONE
@@ -21,6 +22,8 @@ class Status:
     paraphrases: int = 0
     disputed: int = 0
     withheld: int = 0
+    # Of the labelled pairs, those that belong to no base corpus.
+    new: int = 0
 
 
 def corpus_status(workspace: Workspace) -> Status:
@@ -32,15 +35,16 @@ def corpus_status(workspace: Workspace) -> Status:
                 visible(pairs), pairs.c.withheld.is_distinct_from(IMPORT_UNDONE)
             )
         ).one()
-        labelled, paraphrases, disputed, discarded = connection.execute(
+        labelled, paraphrases, disputed, discarded, new = connection.execute(
             select(
                 func.count(verdict.c.label),
                 func.count().filter(verdict.c.label == 1),
                 func.count().filter(verdict.c.state == "disputed"),
                 func.count().filter(verdict.c.state == "discarded"),
+                func.count(verdict.c.label).filter(is_new_pair()),
             )
             .join_from(verdict, pairs, pairs.c.id == verdict.c.pair_id)
             .where(usable())
         ).one()
     candidates = stored - withheld - labelled - discarded
-    return Status(article_count, candidates, labelled, paraphrases, disputed, withheld)
+    return Status(article_count, candidates, labelled, paraphrases, disputed, withheld, new)

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Select, case, select
 
+from corpus.pairs.corpora import corpus_of_pair
 from corpus.pairs.final_labels import usable, verdicts
+from corpus.records import NEW
 from corpus.workspace import Workspace
 from corpus.workspace.incremental import IncrementalQuery
 from db.tables.pairs import pairs
@@ -15,19 +17,27 @@ from db.tables.pairs import pairs
 
 @dataclass(frozen=True)
 class Tally:
+    """Only `base` counts the pairs of base corpora."""
+
     paraphrases: int
     others: int
     disputed: int
+    base: int = 0
 
     @property
     def labelled(self) -> int:
         return self.paraphrases + self.others
 
+    @property
+    def with_base(self) -> int:
+        return self.labelled + self.base
+
 
 def _verdicts(pair_ids: list[int] | None) -> Select[*tuple[Any, ...]]:
     verdict = verdicts(pair_ids).c
     disputed = case((verdict.state == "disputed", 1), else_=0).label("disputed")
-    query = select(verdict.pair_id, verdict.label, disputed)
+    is_new = case((corpus_of_pair() == NEW, 1), else_=0).label("is_new")
+    query = select(verdict.pair_id, verdict.label, disputed, is_new)
     return query.where(pairs.c.id == verdict.pair_id, usable())
 
 
@@ -36,7 +46,8 @@ _VERDICTS = IncrementalQuery(_verdicts)
 
 def tally(workspace: Workspace) -> Tally:
     rows = _VERDICTS.rows(workspace)
-    counts = (rows["label"] == 1, rows["label"] == 0, rows["disputed"])
+    label, new = rows["label"], rows["is_new"] == 1
+    counts = (new & (label == 1), new & (label == 0), rows["disputed"], ~new & (label >= 0))
     return Tally(*(int(flags.sum()) for flags in counts))
 
 

@@ -5,6 +5,7 @@ from itertools import starmap
 
 from sqlalchemy import case, func, select
 
+from corpus.pairs.corpora import is_new_pair
 from corpus.pairs.final_labels import usable
 from corpus.pairs.sources import EXCLUDED, PRESENT, STANDING
 from corpus.reports.audit import BINS
@@ -99,9 +100,11 @@ def stage_counts(workspace: Workspace) -> Stages:
 
 
 def count_pairs(workspace: Workspace) -> int:
-    """Count the usable pairs of any origin."""
+    """Count the usable pairs of any origin, without a base corpus's."""
     with workspace.read() as connection:
-        return connection.scalars(select(func.count()).where(usable())).one()
+        return connection.scalars(
+            select(func.count()).select_from(pairs).where(usable(), is_new_pair())
+        ).one()
 
 
 def overlap_histogram(workspace: Workspace) -> list[int]:

@@ -113,3 +113,17 @@ imported_labels = Table(
     relation_beside("label"),
     sqlite_with_rowid=False,
 )
+
+# The pairs of the published corpora that the team is expanding. All other pairs are new.
+base_pairs = Table(
+    "base_pairs",
+    metadata,
+    refers("pair_id", "pairs", primary_key=True),
+    Column("corpus", Text, nullable=False),
+    # As published. Null where the corpus gives both labels, so that an adjudicator decides.
+    Column("label", Integer),
+    Column("relation", Text),
+    one_of("label", 0, 1),
+    relation_beside("label"),
+    sqlite_with_rowid=False,
+)

@@ -6,6 +6,7 @@ import numpy as np
 from sqlalchemy import Connection, Select, func, select
 
 from corpus.pairs.bands import BAND_NAMES, overlap_band
+from corpus.pairs.corpora import is_new_pair
 from corpus.pairs.final_labels import usable, verdicts
 from corpus.pairs.groups import RESERVED_SHARES
 from corpus.pairs.scores import active_model_id
@@ -73,7 +74,7 @@ def class_by_overlap(connection: Connection) -> Floats:
     query = (
         select(overlap_band().label("band"), verdict.c.label, func.count())
         .join_from(verdict, pairs, pairs.c.id == verdict.c.pair_id)
-        .where(verdict.c.label.is_not(None), usable())
+        .where(verdict.c.label.is_not(None), usable(), is_new_pair())
         .group_by("band", verdict.c.label)
     )
     counts = np.zeros((len(BAND_NAMES), 2))
@@ -98,6 +99,7 @@ def _held_out_places(connection: Connection, queued: Select[int], count: int) ->
     """Give dev and test their share of a batch, and up to twice that while they lag behind."""
     corpus = queued.union(select(verdicts().c.pair_id))
     query = select(groups.c.split, func.count()).join_from(pairs, groups).group_by(groups.c.split)
+    query = query.where(is_new_pair())
     have = Counter({s: n for s, n in connection.execute(query.where(pairs.c.id.in_(corpus)))})
     total = have.total() + count
     return {

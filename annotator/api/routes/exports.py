@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path as FilePath
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Path
+from fastapi import APIRouter, Path, Query
 from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
@@ -20,23 +20,27 @@ from corpus.pairs.folds import Grouping
 router = APIRouter(tags=["exports"])
 
 
+class ExportQuery(Selection):
+    format: FormatName = "tsv"
+    grouping: Grouping = "topic"
+    notes: bool = False
+
+
 @router.get("/export/{content}", response_class=FileResponse)
 def export(
     call: Annotated[Call, calling(exports.export)],
     content: Content,
-    selection: Annotated[Selection, Depends()],
-    format: FormatName = "tsv",
-    grouping: Grouping = "topic",
-    notes: bool = False,
+    query: Annotated[ExportQuery, Query()],
 ) -> FileResponse:
     """The file that `sanh export` writes, or a zip where that is a folder.
 
     The header `Sanh-Left-Out` counts the pairs kept from you because you may still label them.
     """
-    if selection.segmented:
+    if query.segmented:
         raise UserError(_("Segmenting is slow. Ask for it by starting an export job."))
-    options = {"content": content, "format": format, "grouping": grouping, "notes": notes}
-    exported = exports.export(call, options | {"selection": selection})
+    options = dict(query)
+    selection = {name: options.pop(name) for name in Selection.model_fields}
+    exported = exports.export(call, options | {"content": content, "selection": selection})
     response = _once(FilePath(exported.path))
     response.headers["Sanh-Left-Out"] = str(exported.left_out)
     return response

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from annotator.api.dependencies import calling
 from annotator.operations.base import Call, Params
-from annotator.operations.imports import NewPair, import_pairs, list_imports
+from annotator.operations.imports import BaseName, NewPair, import_pairs, list_imports
 from corpus.imports.changes import Imported
 from corpus.imports.history import PastImport
 from corpus.relations import Definition
@@ -25,6 +25,7 @@ class NewPairs(Params):
     definition: Definition = Field(
         default="standard", description="What the labels mean, where they stand beside relations."
     )
+    base: BaseName | None = Field(default=None, description="The base corpus that they belong to.")
 
 
 @router.post("/pairs")

@@ -12,9 +12,19 @@ from corpus.records import Origin
 from corpus.relations import Definition
 
 _RATE = click.FloatRange(0, 1)
+corpus_option = click.option(
+    "--corpus", metavar="NAME", multiple=True, help="Only this base corpus, or new. Repeatable."
+)
 _selection_options = with_options(
     click.option("--round", metavar="NAME", help="Only the pairs of this round."),
-    click.option("--origin", type=click.Choice(get_args(Origin)), help="Only these."),
+    click.option(
+        "--origin",
+        type=click.Choice(get_args(Origin)),
+        multiple=True,
+        help="Only these. Repeatable.",
+    ),
+    corpus_option,
+    click.option("--spaced", is_flag=True, help="Space all punctuation, as vnPara does."),
     click.option("--min-wor", type=_RATE, default=0.0, help="The least word overlap."),
     click.option("--max-wor", type=_RATE, default=1.0, help="The most word overlap."),
     click.option("--balance", is_flag=True, help="Thin the larger class of each split."),

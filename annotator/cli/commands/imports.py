@@ -62,6 +62,11 @@ _import_options = with_options(
     click.option("--dry-run", is_flag=True, help="Report what would happen, and store nothing."),
     click.option("--cite", default="", metavar="TEXT", help="How a release should cite this."),
     click.option("--replace", is_flag=True, help="Correct the labels of earlier imports."),
+    click.option(
+        "--base",
+        metavar="NAME",
+        help="Make the pairs this base corpus. vnPara's layout is vnPara; '' makes it none.",
+    ),
 )
 
 
@@ -89,20 +94,29 @@ def import_labels(**options: Any) -> Report:
 
 
 def _import(
-    *, path: Path, as_votes: bool, dry_run: bool, cite: str, replace: bool, **options: Any
+    *,
+    path: Path,
+    as_votes: bool,
+    dry_run: bool,
+    cite: str,
+    replace: bool,
+    base: str | None,
+    **options: Any,
 ) -> Report:
     from annotator.operations import imports
     from corpus.compute.parallel import collect_garbage_rarely
 
     collect_garbage_rarely()
     wanted = {"path": path, "options": options, "as_votes": as_votes, "citation": cite}
-    result = imports.import_pairs(console_call(), wanted | {"dry_run": dry_run, "replace": replace})
+    wanted |= {"dry_run": dry_run, "replace": replace, "base": base}
+    result = imports.import_pairs(console_call(), wanted)
     for warning in result.warnings:
         warn(warning)
     lines = [
         "Dry run: nothing was changed. An import would say:" if dry_run else "",
         _reading(result),
         stored_and_dropped(result.stored, "labels" if as_votes else "pairs", result.dropped),
+        f"They are the base corpus {result.base}." if result.base else "",
         f"Corrected final labels: {result.corrected:,}." if result.corrected else "",
         f"Conflicting labels: {result.conflicts:,}." if result.conflicts else "",
         f"Annotators: {', '.join(result.annotators)}. Next: sanh agreement"
@@ -132,11 +146,35 @@ def list_imports() -> Report:
 
     found = imports.list_imports(console_call())
     rows = (
-        (one.id, one.name, when(one.at), one.articles, one.pairs, one.labels, when(one.undone_at))
+        (
+            one.id,
+            one.name,
+            when(one.at),
+            one.articles,
+            one.pairs,
+            one.labels,
+            when(one.undone_at),
+            one.base or "",
+        )
         for one in found
     )
-    text = table(("id", "name", "imported", "articles", "pairs", "labels", "undone"), rows)
+    text = table(("id", "name", "imported", "articles", "pairs", "labels", "undone", "base"), rows)
     return Report({"imports": list(map(asdict, found))}, text if found else "No imports yet.")
+
+
+@import_group.command("base")
+@click.argument("number", metavar="ID", type=int)
+@click.argument("name")
+def declare_base(number: int, name: str) -> Report:
+    """Make an earlier import the base corpus NAME, which keeps its published labels.
+
+    ID is its number in `sanh import list`. An empty NAME makes it an ordinary import again.
+    """
+    from annotator.operations import imports
+
+    past = imports.declare_base(console_call(), {"id": number, "name": name})
+    what = f"the base corpus {past.base}" if past.base else "an ordinary import"
+    return Report(asdict(past), f"{past.name} is now {what}.")
 
 
 @import_group.command("undo")

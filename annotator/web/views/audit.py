@@ -12,8 +12,10 @@ from annotator.web.visit import Visit, showing_errors
 from annotator.web.widgets.column_choice import choose_columns
 from annotator.web.widgets.figures import show_chart, show_table
 from annotator.web.widgets.job_panel import job_panel, start
+from annotator.web.widgets.pair_filters import ask_corpus
 from corpus.language import _
 from corpus.pairs.bands import TENTHS
+from corpus.records import BOTH, NEW
 from corpus.reports.audit import Audit
 from corpus.reports.audit_report import ReportTable, findings, report_tables
 
@@ -28,8 +30,9 @@ def show(visit: Visit) -> None:
 
 def _ask(visit: Visit, path: Path | None) -> None:
     if path is None:
+        corpus = ask_corpus(visit, default=NEW)
         if st.button(_("Audit this workspace"), type="primary"):
-            start(visit, "audit")
+            start(visit, "audit", {"corpus": [corpus or BOTH]})
         return
     with st.expander(_("More options: label words, annotator, sheet and encoding")):
         options = ask_reading_options(path)

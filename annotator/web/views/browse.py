@@ -10,10 +10,11 @@ from annotator.web.text.literal import literal, show_text
 from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit
 from annotator.web.widgets.figures import show_table
-from annotator.web.widgets.pair_filters import ask_filters, choose
+from annotator.web.widgets.pair_filters import ask_corpus, ask_filters, choose
 from corpus.labelling.blindness import SEEN_FOR_GOOD, is_blind
 from corpus.language import N_, _
 from corpus.pairs.origins import ORIGIN_TITLES
+from corpus.records import NEW
 from corpus.relations import TITLES
 from corpus.reports.browsing import Found, Search
 from corpus.reports.history import Effect, Event
@@ -91,6 +92,7 @@ def _ask(visit: Visit) -> Search:
         "label": choose(label, _("Final label"), LABELS),
         "relation": choose(relation, _("Final relation"), TITLES),
         **ask_filters(visit, round_name=st.query_params.get("round")),
+        "corpus": ask_corpus(visit),
     }
     # The Dashboard leads here from a confusion of two relations.
     linked = {name: st.query_params.get(name) for name in ("one_said", "another_said")}
@@ -113,15 +115,16 @@ def _pair(visit: Visit, pair: Found) -> None:
         "" if pair.label is None else _(LABELS[pair.label]),
         pair.relation and _(TITLES[pair.relation]),
         _("Flags: {count}", count=pair.flags) if pair.flags else "",
-        _(ORIGIN_TITLES[pair.origin]),
+        _(ORIGIN_TITLES[pair.origin]) if pair.corpus == NEW else pair.corpus,
         _("overlap {wor:.2f}, score {score:.2f}", wor=pair.wor, score=pair.score),
         _("Withheld: it would link two splits") if pair.withheld else pair.split,
     ]
     st.caption(literal(" · ".join(filter(None, facts))))
     with st.container(horizontal=True, vertical_alignment="center"):
         opened = st.toggle(_("History"), key=f"history-{pair.id}")
-        correcting = not pair.withheld and st.toggle(_("Correct a sentence"), key=f"fix-{pair.id}")
-        if not pair.withheld:
+        may_change = not pair.withheld and pair.corpus == NEW
+        correcting = may_change and st.toggle(_("Correct a sentence"), key=f"fix-{pair.id}")
+        if may_change:
             page_link("adjudicate", _("Decide this pair"), pair=str(pair.id))
     if correcting:
         correction_form(visit, pair)

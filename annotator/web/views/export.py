@@ -16,7 +16,7 @@ from annotator.web.text.times import shown_time
 from annotator.web.views.models import GROUPINGS
 from annotator.web.visit import Visit, showing_errors
 from annotator.web.widgets.job_panel import job_panel, show_warnings, start
-from annotator.web.widgets.pair_filters import ask_filters
+from annotator.web.widgets.pair_filters import ask_corpus, ask_filters
 from corpus.errors import NotFound
 from corpus.exports.downloads import find_download
 from corpus.formats.registry import FORMATS
@@ -38,8 +38,11 @@ DEFINITIONS = {
 
 
 def show(visit: Visit) -> None:
+    corpus = ask_corpus(visit)
     with st.expander(_("Filters and options")):
-        selection = ask_filters(visit) | {
+        selection = ask_filters(visit, several=True) | {
+            "corpus": corpus,
+            "spaced": st.checkbox(_("Space all punctuation alike, as vnPara does")),
             "balance": st.checkbox(_("As many paraphrases as other pairs")),
             "segmented": st.checkbox(_("Words are joined_by_underscores")),
             "paragraphs": st.checkbox(_("Add each sentence's paragraph")),

@@ -8,15 +8,17 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from annotator.web.navigation import page_link
-from annotator.web.panels.import_history import show_imports
+from annotator.web.panels.import_history import BASE_MEANS, show_imports
 from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, showing_errors
 from annotator.web.widgets.column_choice import choose_columns
 from annotator.web.widgets.drops import show_drops
 from annotator.web.widgets.job_panel import job_panel, show_warnings, start
 from annotator.web.widgets.uploads import keep_uploads
+from corpus.formats.files.vnpara import files_in
 from corpus.formats.grid import ReadOptions
 from corpus.formats.options import TITLES, USES, describe_label_words
+from corpus.imports.bases import VNPARA
 from corpus.language import _
 from corpus.relations import PARAPHRASES
 
@@ -59,6 +61,13 @@ def _choose(visit: Visit, path: Path) -> None:
     as_votes = as_votes or bool(options.annotator_name)
     chosen = choose_columns(path, options, votes=as_votes)
     citation = st.text_input(_("How a release should cite these pairs (optional)"))
+    base = st.text_input(
+        _("Base corpus (optional)"),
+        VNPARA if path.is_dir() and "label" in files_in(path) and not as_votes else "",
+        help=_(BASE_MEANS),
+        placeholder=_("The name of the published corpus that you are expanding"),
+        key=f"{path}-base",
+    )
     if name := options.annotator_name:
         notice = _(
             "These labels are {name}'s, and replace any imported for them on the same pairs.",
@@ -70,7 +79,9 @@ def _choose(visit: Visit, path: Path) -> None:
         check = st.button(_("Check without importing"), disabled=not chosen)
     if chosen and (store or check):
         wanted = {"path": path, "options": asdict(chosen), "citation": citation, "dry_run": check}
-        start(visit, "import_pairs", wanted | {"as_votes": as_votes, "replace": replace})
+        start(
+            visit, "import_pairs", wanted | {"as_votes": as_votes, "replace": replace, "base": base}
+        )
 
 
 def ask_reading_options(path: Path) -> ReadOptions:
@@ -106,6 +117,8 @@ def _show_result(result: dict[str, Any]) -> None:
     )
     if result["annotators"]:
         counts += " " + _("Annotators' labels: {labels:,}.", **result)
+    if result.get("base"):
+        counts += " " + _("They are the base corpus {base}.", **result)
     if result.get("corrected"):
         counts += " " + _("Corrected final labels: {corrected:,}.", **result)
     if result["dry_run"]:

@@ -10,6 +10,7 @@ from annotator.operations.following import follow_rounds
 from annotator.operations.forecast import COLLECTING, set_target
 from annotator.operations.jobs import list_jobs
 from annotator.web.navigation import page_link
+from annotator.web.panels.import_history import BASE_MEANS
 from annotator.web.panels.next_step import show_step, suggestion
 from annotator.web.panels.round_state import show_progress
 from annotator.web.panels.safety import show_safety
@@ -23,6 +24,7 @@ from corpus.forecast.target import LARGEST_SIZE, Target
 from corpus.forecast.wording import outlook_lines, progress_lines
 from corpus.labelling.guidelines import offers_new_guideline
 from corpus.language import _, notation
+from corpus.pairs.corpora import base_sizes
 from crawler.articles.overview import count_pairs, stage_counts
 
 _SAVED = "start.target_saved"
@@ -33,6 +35,7 @@ def show(visit: Visit) -> None:
     workspace = visit.workspace
     suggested = suggestion(visit)
     rounds = [one for one in follow_rounds(visit.call) if not one.practice]
+    _base_corpus(visit, is_first_step=not rounds)
     with st.container(border=True, key="next-step"), showing_errors():
         show_step(visit, suggested.next)
         for one in rounds:
@@ -56,6 +59,20 @@ def show(visit: Visit) -> None:
     with st.expander(_("Change the target")), showing_errors():
         _change_target(visit)
     show_safety(visit)
+
+
+def _base_corpus(visit: Visit, *, is_first_step: bool) -> None:
+    if bases := base_sizes(visit.workspace):
+        for name, size in bases.items():
+            words = _(
+                "You are expanding {name}, which has {n:,} {n:pair|pairs}.", name=name, n=size
+            )
+            st.caption(literal(words))
+    elif is_first_step:
+        with st.container(border=True, key="base-corpus"):
+            st.markdown(f"**{_('First, if you are expanding a published corpus such as vnPara')}**")
+            st.caption(_(BASE_MEANS))
+            page_link("import_pairs", _("Import the base corpus"))
 
 
 def _recent_jobs(visit: Visit) -> None:
@@ -110,7 +127,7 @@ def _other_ways_to_pairs(visit: Visit) -> None:
     bring, demo = st.columns(2, border=True)
     with bring:
         st.subheader(_("Import a file"), anchor=False)
-        st.caption(_("A spreadsheet of pairs, with or without labels, or a corpus such as vnPara."))
+        st.caption(_("A spreadsheet of pairs, with or without labels."))
         page_link("import_pairs")
     with demo:
         st.subheader(_("Try the demo"), anchor=False)

@@ -6,23 +6,44 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from annotator.web.text.literal import literal
 from annotator.web.visit import Visit
 from corpus.labelling.rounds import list_rounds
 from corpus.language import _
+from corpus.pairs.corpora import base_sizes, corpus_title
 from corpus.pairs.origins import ORIGIN_TITLES
+from corpus.records import BOTH, NEW
 
 
-def ask_filters(visit: Visit, *, round_name: str | None = None) -> dict[str, Any]:
+def ask_filters(
+    visit: Visit, *, round_name: str | None = None, several: bool = False
+) -> dict[str, Any]:
     first, second, third = st.columns(3)
     names = [one.name for one in list_rounds(visit.workspace)]
     preset = names.index(round_name) if round_name in names else None
     low, high = third.slider(_("Word overlap"), 0, 100, (0, 100), step=5, format="%d%%")
+    origins = {key: _(title) for key, title in ORIGIN_TITLES.items()}
     return {
         "round": first.selectbox(_("Round"), names, index=preset, placeholder=_("Any")),
-        "origin": choose(second, _("Origin"), ORIGIN_TITLES),
+        "origin": second.multiselect(
+            _("Origin"), origins, format_func=origins.__getitem__, placeholder=_("Any")
+        )
+        if several
+        else choose(second, _("Origin"), ORIGIN_TITLES),
         "min_wor": low / 100,
         "max_wor": high / 100,
     }
+
+
+def ask_corpus(visit: Visit, *, default: str = BOTH) -> str | None:
+    """Ask for the new pairs or a base corpus, if the workspace has one. None stands for all."""
+    if not (bases := base_sizes(visit.workspace)):
+        return None
+    titles = {name: literal(corpus_title(name)) for name in (BOTH, NEW, *bases)}
+    chosen = st.radio(
+        _("Corpus"), titles, list(titles).index(default), titles.__getitem__, horizontal=True
+    )
+    return None if chosen == BOTH else chosen
 
 
 def choose(place: DeltaGenerator, label: str, messages: Mapping[Any, str]) -> Any:

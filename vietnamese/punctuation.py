@@ -1,0 +1,11 @@
+"""One spacing of punctuation for text from any source."""
+
+import re
+
+# A word, with the marks inside a number or a date; an ellipsis; or any other mark.
+_TOKEN = re.compile(r"[\w\u0300-\u036f]+(?:(?<=\d)[.,:/-]\d\w*)*|\.{2,}|\S")
+
+
+def spaced_punctuation(text: str) -> str:
+    """Put a space on both sides of each mark, as vnPara does. Numbers such as 1.000 stay whole."""
+    return " ".join(_TOKEN.findall(text))
