@@ -1,6 +1,6 @@
 """Which pairs an export takes, and in what form."""
 
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, field_serializer, model_validator
 from sqlalchemy import ColumnElement, and_, or_, select, union
@@ -17,18 +17,17 @@ from db.tables.labelling import round_items, votes
 from db.tables.pairs import groups, pairs
 
 
-def _as_list(value: object) -> object:
-    return [value] if isinstance(value, str) else value or []
-
-
-Item = TypeVar("Item")
-# A filter that takes a list, one value alone, or null for any.
-_Several = Annotated[list[Item], BeforeValidator(_as_list)]
+def _several(kind: object) -> BeforeValidator:
+    """Let a filter take a list, one value alone, or null for any."""
+    return BeforeValidator(
+        lambda value: [value] if isinstance(value, str) else value or [],
+        json_schema_input_type=list[kind] | kind | None,  # type: ignore[valid-type]
+    )
 
 
 class Selection(BaseModel):
     round: str | None = Field(default=None, description="Only the pairs of this round.")
-    origin: _Several[Origin] = Field(default=[])
+    origin: Annotated[list[Origin], _several(Origin)] = Field(default=[])
     min_wor: float = Field(default=0, ge=0, le=1)
     max_wor: float = Field(default=1, ge=0, le=1)
     balance: bool = Field(default=False, description="Thin the larger class of each split.")
@@ -38,7 +37,7 @@ class Selection(BaseModel):
     definition: Definition = Field(default="standard", description="What counts as a paraphrase.")
     paragraphs: bool = Field(default=False, description="Add each sentence's paragraph.")
     seed: int = Field(default=0, ge=0, lt=2**31)
-    corpus: _Several[str] = Field(
+    corpus: Annotated[list[str], _several(str)] = Field(
         default=[], description="Only these: the name of a base corpus, or new."
     )
     spaced: bool = Field(default=False, description="Space all punctuation, as vnPara does.")
