@@ -5,6 +5,10 @@ class UserError(Exception):
     """Shown as it is, without a traceback."""
 
 
+class Cancelled(Exception):
+    """Somebody cancelled the job. It is no mistake, and is not shown."""
+
+
 class NotFound(UserError):
     """The thing asked for does not exist."""
 

@@ -11,6 +11,7 @@ NOT_HTML = "not_html"
 NOT_VIETNAMESE = "not_vietnamese"
 TOO_DEEP = "too_deep"
 BLOCKED = "blocked"
+UNREADABLE = "unreadable"
 
 # Why it could not be fetched.
 DISALLOWED = "robots_disallowed"
@@ -45,6 +46,7 @@ LABELS = {
     NOT_VIETNAMESE: N_("not in Vietnamese"),
     TOO_DEEP: N_("nested too deeply"),
     BLOCKED: N_("blocked by the site"),
+    UNREADABLE: N_("Sánh failed on it, and set it aside"),
     DISALLOWED: N_("disallowed by robots.txt"),
     NO_ROBOTS: N_("robots.txt unreachable"),
     PRIVATE_ADDRESS: N_("private address"),

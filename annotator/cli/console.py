@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import click
 
+from corpus.compute.isolation import mark_progress
 from corpus.records import Progress
 
 
@@ -22,6 +23,7 @@ def console_progress() -> Progress:
 
     def show(stage: str, done: int, total: int) -> None:
         nonlocal last_stage, last_time
+        mark_progress(stage)
         if stage != last_stage or time.monotonic() - last_time > pause:
             last_stage, last_time = stage, time.monotonic()
             count = f": {done:,} of {total:,}" if total else f": {done:,}" if done else ""

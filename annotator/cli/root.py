@@ -115,8 +115,9 @@ def home_folder() -> Path:
 def console_call() -> "Call":
     """Return the `Call` with which a command runs an operation."""
     from annotator.cli.console import console_progress
+    from annotator.jobs.watchdog import watched
     from annotator.operations.base import Call
 
-    call = Call(home_folder(), progress=console_progress())
+    call = Call(home_folder(), progress=console_progress(), guard=watched)
     click.get_current_context().call_on_close(call.close)
     return call

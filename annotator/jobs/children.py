@@ -18,7 +18,9 @@ LOG_FILE = "worker.log"
 MAX_LOG_BYTES = 10_000_000
 
 
-def start_child(module: str, workspace: Workspace, *arguments: object) -> subprocess.Popen[bytes]:
+def start_child(
+    module: str, workspace: Workspace, *arguments: object, **variables: str
+) -> subprocess.Popen[bytes]:
     """Run one of our modules, with its output in the workspace's log."""
     # -P keeps a user's own model.py or db/ in the current folder from shadowing ours.
     command = [sys.executable, "-P", "-m", module, os.getpid(), workspace.home, *arguments]
@@ -27,7 +29,7 @@ def start_child(module: str, workspace: Workspace, *arguments: object) -> subpro
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
-        env=os.environ | {"PYTHONUTF8": "1"},
+        env=os.environ | {"PYTHONUTF8": "1"} | variables,
     )
     Thread(
         target=_append_to_log, args=(child.stdout, workspace.home / LOG_FILE), daemon=True

@@ -12,7 +12,8 @@ from annotator.jobs.children import LOG_FILE, become_child
 from annotator.operations.base import Call
 from annotator.operations.jobs import job_kinds, job_operation, start_job
 from corpus.accounts.people import get_person
-from corpus.errors import UserError
+from corpus.compute.isolation import mark_progress
+from corpus.errors import Cancelled, UserError
 from corpus.language import _, speaking
 from corpus.records import Progress
 from corpus.workspace import Workspace
@@ -20,10 +21,6 @@ from corpus.workspace.jobs import Job, end_job, get_job, report_progress
 from corpus.workspace.opening import open_home
 
 SECONDS_BETWEEN_REPORTS = 0.5
-
-
-class Cancelled(Exception):
-    """Somebody cancelled the job."""
 
 
 def run_job(workspace: Workspace, job: Job) -> None:
@@ -59,6 +56,7 @@ def _reporter(workspace: Workspace, job_id: int) -> Progress:
         nonlocal last_stage, last_time
         if stage != last_stage or time.monotonic() - last_time > SECONDS_BETWEEN_REPORTS:
             last_stage, last_time = stage, time.monotonic()
+            mark_progress(stage)
             if not report_progress(workspace, job_id, stage, done, total):
                 raise Cancelled
 

@@ -10,12 +10,24 @@ from pathlib import Path
 from threading import Event, Thread
 
 from annotator.jobs.children import become_child, start_child, stop_child
+from annotator.jobs.watchdog import SECONDS_BETWEEN_LOOKS, Runaway, Watchdog, marks_folder
 from annotator.operations.base import Call
 from annotator.operations.jobs import job_kinds, start_job
 from corpus.accounts.people import leads_language
+from corpus.compute.isolation import MARKS_VARIABLE
+from corpus.errors import UserError
 from corpus.language import speaking
 from corpus.workspace import Workspace
-from corpus.workspace.jobs import UNFINISHED, Job, claim_job, get_job, list_jobs, recover_job
+from corpus.workspace.jobs import (
+    UNFINISHED,
+    Job,
+    claim_job,
+    create_job,
+    end_job,
+    get_job,
+    list_jobs,
+    recover_job,
+)
 from corpus.workspace.opening import open_home
 from corpus.workspace.staging import clear_leftovers
 
@@ -73,16 +85,32 @@ def work(workspace: Workspace) -> None:
 def _supervise(workspace: Workspace, job: Job) -> None:
     with _surviving(f"Supervising job {job.id}"), speaking(job.language):
         if claim_job(workspace, job.id):
-            child = start_child("annotator.jobs.runner", workspace, job.id)
             try:
-                while not _ends_within(child, 1):
-                    if get_job(workspace, job.id).cancel_requested:
-                        _ends_within(child, GRACE_SECONDS)
-                        break
-            finally:
-                stop_child(child)
+                runaway = _run_watched(workspace, job)
+            except UserError as error:
+                runaway = Runaway(str(error))
+            if runaway:
+                end_job(workspace, job.id, "failed", error=runaway.message)
+                if runaway.has_culprit:
+                    create_job(workspace, job.kind, job.params, person_id=job.person_id)
         # If it still counts as running, its process or the last worker has died.
         recover_job(workspace, job.id)
+
+
+def _run_watched(workspace: Workspace, job: Job) -> Runaway | None:
+    with marks_folder() as marks:
+        watchdog, variables = Watchdog(marks), {MARKS_VARIABLE: str(marks)}
+        child = start_child("annotator.jobs.runner", workspace, job.id, **variables)
+        try:
+            while not _ends_within(child, SECONDS_BETWEEN_LOOKS):
+                if get_job(workspace, job.id).cancel_requested:
+                    _ends_within(child, GRACE_SECONDS)
+                    break
+                if runaway := watchdog.look(child.pid):
+                    return runaway
+        finally:
+            stop_child(child)
+    return None
 
 
 def start_due_jobs(workspace: Workspace) -> None:

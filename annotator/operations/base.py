@@ -1,6 +1,7 @@
 """What an operation is: typed options, the role it needs, and whether it reveals labels."""
 
 from collections.abc import Callable, Collection, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -41,6 +42,8 @@ class Call:
     unblind_at: str | None = None
     # The job that this call runs, with the progress that an interrupted attempt had made.
     job: Job | None = None
+    # Surrounds an operation that takes long.
+    guard: Callable[[], AbstractContextManager[object]] = nullcontext
 
     @classmethod
     def on(cls, workspace: Workspace, person: Person | None = None, **more: Any) -> Self:
@@ -101,7 +104,9 @@ class Operation(Generic[P, R]):
     job: AsJob[P] | None
 
     def __call__(self, call: Call, options: Options = None) -> R:
-        return self.run(call, self.admit(call, options))
+        params = self.admit(call, options)
+        with call.guard() if self.job else nullcontext():
+            return self.run(call, params)
 
     def admit(self, call: Call, options: Options = None) -> P:
         """Check the caller's role, the options and blindness, and return the typed options."""

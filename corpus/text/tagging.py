@@ -5,6 +5,7 @@ from importlib.metadata import version
 from typing import NamedTuple
 
 from corpus.compute.cache import cached
+from corpus.compute.isolation import working_on
 from corpus.language import _
 from corpus.records import Progress, no_progress
 from vietnamese.spelling import display_text
@@ -36,10 +37,11 @@ def tag_sentences(sentences: Sequence[str], *, progress: Progress = no_progress)
 def _tag(sentences: list[str]) -> list[bytes]:
     from underthesea import pos_tag
 
-    return [
-        "\t".join(field for token in pos_tag(sentence) for field in token).encode()
-        for sentence in sentences
-    ]
+    def tag(sentence: str) -> bytes:
+        with working_on(sentence):
+            return "\t".join(field for token in pos_tag(sentence) for field in token).encode()
+
+    return list(map(tag, sentences))
 
 
 def _unpack(value: bytes) -> Tagged:

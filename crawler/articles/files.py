@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+from corpus.compute.isolation import attempt
 from corpus.errors import NotFound, UserError
 from corpus.formats.grid import ReadOptions
 from corpus.formats.limits import check_shape
@@ -67,7 +69,10 @@ class ArticleFile:
             )
         written = [(place, one["published"]) for place, one in zip(places, fields, strict=True)]
         dates, warnings = read_dates(written)
-        items = [_article(one, date, outlets) for one, date in zip(fields, dates, strict=True)]
+        items = [
+            attempt(partial(_article, one, date, outlets), one["text"], place) or reasons.UNREADABLE
+            for place, one, date in zip(places, fields, dates, strict=True)
+        ]
         return items, [*warnings, *self._doubts(fields), *_faults(places, fields)]
 
     def _doubts(self, fields: Sequence[Mapping[Field, str]]) -> Iterator[str]:

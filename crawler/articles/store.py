@@ -5,9 +5,11 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from sqlalchemy import Connection, select, update
 
+from corpus.compute.isolation import attempt
 from corpus.compute.parallel import chunked, map_chunks
 from corpus.language import _
 from corpus.pairs.sentences import Sentence, store_sentences
@@ -17,6 +19,7 @@ from corpus.workspace.batches import ROWS_PER_WRITE, batch, short_write
 from corpus.workspace.drops import record_drops
 from crawler.articles.article import Article, numbered_sentences
 from crawler.outlets.addresses import outlet_of, url_key
+from crawler.reasons import UNREADABLE
 from crawler.text.paragraphs import clean_paragraphs
 from db.bulk import insert_rows, next_id, select_in
 from db.tables.news import article_imports, articles, occurrences
@@ -106,11 +109,16 @@ def _clean_and_prepare(
             dropped[item] += 1
         elif sum(map(len, item.paragraphs)) > MAX_ARTICLE_CHARACTERS:
             dropped["too_long"] += 1
+        elif one := attempt(partial(_cleaned, item), "\n".join(item.paragraphs), item.url):
+            ready.append(one)
+            removed[one.key] = len(item.paragraphs) - len(one.article.paragraphs)
         else:
-            kept = tuple(clean_paragraphs(item.paragraphs))
-            ready.append(prepare(replace(item, paragraphs=kept)))
-            removed[ready[-1].key] = len(item.paragraphs) - len(kept)
+            dropped[UNREADABLE] += 1
     return ready, dropped, removed
+
+
+def _cleaned(article: Article) -> Prepared:
+    return prepare(replace(article, paragraphs=tuple(clean_paragraphs(article.paragraphs))))
 
 
 def _transactions(ready: list[Prepared]) -> Iterator[list[Prepared]]:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
+from corpus.compute.isolation import attempt
 from corpus.compute.parallel import map_chunks
 from corpus.language import _
 from corpus.records import Progress
@@ -188,5 +189,12 @@ class _Crawl:
 def _read_all(
     pages: list[tuple[Address, Response]], *, outlets: dict[str, Outlet], filters: Filters
 ) -> list[Outcome]:
-    found = (read_response(address, response, outlets, filters) for address, response in pages)
-    return [prepare(one) if isinstance(one, Article) else one for one in found]
+    def read(address: Address, response: Response) -> Outcome:
+        found = read_response(address, response, outlets, filters)
+        return prepare(found) if isinstance(found, Article) else found
+
+    return [
+        attempt(partial(read, address, response), response.content, address.url)
+        or reasons.UNREADABLE
+        for address, response in pages
+    ]

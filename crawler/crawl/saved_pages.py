@@ -10,6 +10,7 @@ from warcio.archiveiterator import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecord
 
+from corpus.compute.isolation import attempt
 from corpus.compute.parallel import map_chunks
 from corpus.errors import UserError
 from corpus.language import _
@@ -35,9 +36,13 @@ class SavedPage:
     content: bytes
     url: str | None = None
     charset: str | None = None
+    file: str | None = None
 
     def article(self, outlets: dict[str, Outlet]) -> Article | str:
-        return extract_article(self.content, url=self.url, outlets=outlets, charset=self.charset)
+        read = partial(
+            extract_article, self.content, url=self.url, outlets=outlets, charset=self.charset
+        )
+        return attempt(read, self.content, self.url or self.file) or reasons.UNREADABLE
 
 
 def import_pages(
@@ -70,7 +75,7 @@ def page_files(paths: Iterable[Path]) -> list[Path]:
 def read_page(path: Path) -> SavedPage:
     with path.open("rb") as file:
         if path.suffix.lower() not in (".mhtml", ".mht"):
-            return SavedPage(file.read(MAX_PAGE_BYTES + 1))
+            return SavedPage(file.read(MAX_PAGE_BYTES + 1), file=path.name)
         # The page comes first, and its pictures after it.
         archive = email.message_from_bytes(file.read(4 * MAX_PAGE_BYTES))
     for part in archive.walk():

@@ -1,11 +1,12 @@
 """The first half of a mining run: reading the new articles and giving each its topic."""
 
-import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
+from corpus.compute.isolation import attempt
 from corpus.compute.parallel import chunked, map_chunks
 from corpus.language import _
 from corpus.records import Progress
@@ -72,15 +73,16 @@ def _examine_all(texts: list[Text]) -> tuple[list[tuple[bytes, bytes]], Counter[
     examined = []
     dropped: Counter[str] = Counter()
     for title, sentences in texts:
-        try:
-            reasons = list(judge_sentences(sentences))
-            usable = [s for s, reason in zip(sentences, reasons, strict=True) if reason is None]
-            sketches = sketch_sentences([s.id for s in usable], [s.text for s in usable])
-            examined.append((term_vector(title, sentences), sketches))
-            dropped.update(filter(None, reasons))
-        except (ValueError, LookupError, ArithmeticError):
-            # It would fail again in every later run, and so keep all other articles waiting.
-            logging.exception("The article %r could not be mined", title)
-            examined.append((b"", b""))
-            dropped["unreadable_article"] += len(sentences)
+        text = "\n".join(sentence.text for sentence in sentences)
+        found = attempt(partial(_examine, title, sentences), text, title)
+        terms, sketches, reasons = found or (b"", b"", ["unreadable_article"] * len(sentences))
+        examined.append((terms, sketches))
+        dropped.update(reasons)
     return examined, dropped
+
+
+def _examine(title: str, sentences: list[ArticleSentence]) -> tuple[bytes, bytes, list[str]]:
+    reasons = list(judge_sentences(sentences))
+    usable = [s for s, reason in zip(sentences, reasons, strict=True) if reason is None]
+    sketches = sketch_sentences([s.id for s in usable], [s.text for s in usable])
+    return term_vector(title, sentences), sketches, list(filter(None, reasons))

@@ -1,6 +1,7 @@
 """Why something was left out on the way from an imported file to the candidates."""
 
 from corpus.language import N_
+from crawler.reasons import LABELS, UNREADABLE
 
 MINING_STAGE = "mine"
 
@@ -9,6 +10,7 @@ ARTICLE_REASONS = {
     "taken_down": N_("taken down earlier"),
     "no_text": N_("no article text"),
     "too_long": N_("too long for an article"),
+    UNREADABLE: LABELS[UNREADABLE],
 }
 PARAGRAPH_REASONS = {"not_the_story": N_("a caption, a byline, a link or a repeated paragraph")}
 SENTENCE_REASONS = {
@@ -20,6 +22,7 @@ SENTENCE_REASONS = {
     "part_of_a_quotation": N_("part of a longer quotation"),
     "boilerplate": N_("boilerplate that recurs across topics"),
     "unreadable_article": N_("in an article that mining could not read"),
+    "unreadable_topic": N_("in a topic that mining could not pair"),
     "in_a_copied_article": N_("in an article that copies another"),
     "repeated_sentence": N_("the same words as in another article of its topic"),
 }

@@ -1,13 +1,14 @@
 """A mining run: topics and candidate pairs for the articles that came since the last one."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Set
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 from sqlalchemy import func, select
 
+from corpus.compute.isolation import surviving
 from corpus.compute.parallel import chunked, map_chunks
 from corpus.language import _
 from corpus.pairs.sentences import sentence_texts
@@ -171,7 +172,15 @@ def _grown_topics(
 
 
 def _pair_chunk(chunk: list[Topic], *, min_overlap: float) -> list[Paired]:
-    return [pair_topic(*topic, min_overlap=min_overlap) for topic in chunk]
+    def pair_all(some: Sequence[Topic]) -> list[Paired]:
+        return [pair_topic(*topic, min_overlap=min_overlap) for topic in some]
+
+    def left_out(topic_id: int, members: list[TopicArticle]) -> Paired:
+        count = sum(len(article.usable) for article in members if article.is_new)
+        return Paired(topic_id, [], {}, Counter(unreadable_topic=count))
+
+    paired = surviving(pair_all, chunk, control=(0, []))
+    return [one or left_out(*topic) for one, topic in zip(paired, chunk, strict=True)]
 
 
 def _add_hard_negatives(
