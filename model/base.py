@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from corpus.workspace import Workspace
 
 Scores = NDArray[np.float64]
+# Work that fails on this pair too is broken, whatever pair it was given.
+HARMLESS_PAIR = Pair("Hôm nay trời mưa to ở Hà Nội.", "Hà Nội có mưa lớn trong hôm nay.")
 
 
 # What the search knows of a pair, by the columns of `readings`. Empty if it has not looked at it.

@@ -9,7 +9,7 @@ import json
 import logging
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from io import FileIO
@@ -18,8 +18,10 @@ from typing import NamedTuple, TypeVar
 
 from corpus.compute.cache import cache_folder
 from corpus.errors import Cancelled, UserError
+from corpus.language import _
 
 Item = TypeVar("Item")
+Key = TypeVar("Key")
 Result = TypeVar("Result")
 
 # Names the folder of the marks, in a process that is being watched.
@@ -75,23 +77,39 @@ def attempt(
 
 
 def surviving(
-    work: Callable[[Sequence[Item]], Sequence[Result]], items: Sequence[Item], *, control: Item
-) -> list[Result | None]:
-    """Return `work`'s result for each of many items, and None for those that make it fail.
+    work: Callable[[Sequence[Item]], Sequence[Result]], items: Mapping[Key, Item], *, control: Item
+) -> tuple[dict[Key, Result], list[Key]]:
+    """Do work on many items at once. Return the results, and the keys of those that make it fail.
 
     If it fails on the harmless `control` as well, no item is at fault, and that error is raised.
     """
-    try:
-        return list(work(items))
-    except _NOT_THE_ITEMS_FAULT:
-        raise
-    except Exception as error:
-        if len(items) < 2:
-            work([control])
-            _log(items, error)
-            return [None] * len(items)
-    halves = items[: len(items) // 2], items[len(items) // 2 :]
-    return [result for half in halves for result in surviving(work, half, control=control)]
+    results: dict[Key, Result] = {}
+    failed: list[Key] = []
+    waiting = [list(items)] if items else []
+    while waiting:
+        keys = waiting.pop()
+        try:
+            results.update(zip(keys, work([items[key] for key in keys]), strict=True))
+        except _NOT_THE_ITEMS_FAULT:
+            raise
+        except Exception as error:
+            if len(keys) > 1:
+                waiting += keys[len(keys) // 2 :], keys[: len(keys) // 2]
+            else:
+                work([control])
+                _log(keys[0], error)
+                failed += keys
+    return results, failed
+
+
+def set_aside_warnings(pair_ids: Sequence[int]) -> list[str]:
+    message = _(
+        "Sánh failed on {count:,} {count:pair|pairs}, such as pair {id}, and went on without. "
+        "People can still label them.",
+        count=len(pair_ids),
+        id=min(pair_ids, default=0),
+    )
+    return [message] if pair_ids else []
 
 
 def read_mark(folder: Path, process_id: int) -> Mark | None:

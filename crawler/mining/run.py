@@ -179,8 +179,8 @@ def _pair_chunk(chunk: list[Topic], *, min_overlap: float) -> list[Paired]:
         count = sum(len(article.usable) for article in members if article.is_new)
         return Paired(topic_id, [], {}, Counter(unreadable_topic=count))
 
-    paired = surviving(pair_all, chunk, control=(0, []))
-    return [one or left_out(*topic) for one, topic in zip(paired, chunk, strict=True)]
+    paired, _failed = surviving(pair_all, dict(enumerate(chunk)), control=(0, []))
+    return [paired.get(place) or left_out(*topic) for place, topic in enumerate(chunk)]
 
 
 def _add_hard_negatives(

@@ -1,6 +1,15 @@
 """What the search has found out about a pair."""
 
-from sqlalchemy import CheckConstraint, Column, Double, ForeignKey, Integer, Table, Text
+from sqlalchemy import (
+    CheckConstraint,
+    Column,
+    Double,
+    ForeignKey,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+)
 
 from db.tables.base import metadata
 
@@ -20,5 +29,7 @@ readings = Table(
     Column("relation", Text),
     # The model that read it. A search with another model reads the pair again.
     Column("reader", Text),
+    # The entailment model's hidden state, from which `evidence` learns.
+    Column("state", LargeBinary),
     CheckConstraint("meaning BETWEEN 0 AND 1", name="meaning"),
 )

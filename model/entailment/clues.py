@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from corpus.compute.isolation import working_on
 from vietnamese.conflicts import find_conflicts
 from vietnamese.gist import LIGHT_SYLLABLES, gist_of
 from vietnamese.spelling import syllables
@@ -24,8 +25,13 @@ _CAPITALISED = re.compile(r"(?<=\W)[A-ZĐÁÂĂÍÔÚÝ]\w*")
 
 def longer_first(sentence1: str, sentence2: str) -> tuple[str, str]:
     """Order two sentences by the length of their gists."""
-    shorter, longer = sorted((sentence1, sentence2), key=lambda s: (len(gist_of(s).text), s))
+    shorter, longer = sorted((sentence1, sentence2), key=lambda s: (len(_gist(s)), s))
     return longer, shorter
+
+
+def _gist(sentence: str) -> str:
+    with working_on(sentence):
+        return gist_of(sentence).text
 
 
 class Wordings:
@@ -36,7 +42,7 @@ class Wordings:
         kinds: tuple[list[list[int]], ...] = ([], [], [], [])
         lengths = []
         for sentence in sentences:
-            gist = gist_of(sentence).text
+            gist = _gist(sentence)
             words, names = syllables(gist), syllables(" ".join(_CAPITALISED.findall(gist)))
             numbers = [word for word in words if word[0].isdecimal()]
             whole = [*syllables(sentence), *words]
@@ -79,7 +85,8 @@ def close_clues(ordered: Sequence[tuple[str, str]]) -> Clues:
 
 
 def _by_rules(longer: str, shorter: str) -> dict[str, float]:
-    conflicts = find_conflicts(longer, shorter)
+    with working_on(f"{longer} | {shorter}"):
+        conflicts = find_conflicts(longer, shorter)
     numbers = [conflict for conflict in conflicts if conflict.kind == "number"]
     return {
         "longer_own_stretch": np.log1p(_own_stretch(longer, shorter)),

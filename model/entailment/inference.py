@@ -20,6 +20,8 @@ from model.neural.pretrained import has_bfloat16, load_pretrained
 CLASSES = ("entailment", "neutral", "contradiction")
 MAX_TOKENS = 512
 _DIRECTIONS_PER_BATCH = 32
+# The logits, and the last hidden state of the first token.
+Outputs = tuple[torch.Tensor, torch.Tensor]
 
 
 def load_entailment_model(name: str) -> tuple[Any, Any, list[int]]:
@@ -50,18 +52,18 @@ def pair_logits(
     if _runs_lean(network):
         lean = _lean(network, torch.bfloat16 if has_bfloat16() else torch.float32)
         with torch.inference_mode():
-            logits = [lean(encode_pairs(tokenizer, network, [pair]).input_ids) for pair in pairs]
+            outputs = [lean(encode_pairs(tokenizer, network, [pair]).input_ids) for pair in pairs]
     else:
-        logits = _in_batches(tokenizer, network, [one for p in pairs for one in (p, p[::-1])])
-    return torch.cat(logits).float().cpu().numpy().reshape(len(pairs), 2, -1)
+        outputs = _in_batches(tokenizer, network, [one for p in pairs for one in (p, p[::-1])])
+    return _joined(outputs)[0].reshape(len(pairs), 2, -1)
 
 
-def quick_logits(
+def quick_outputs(
     tokenizer: Any, network: Any, directions: Sequence[tuple[str, str]]
-) -> NDArray[np.float32]:
-    """Read (premise, hypothesis) in the quickest arithmetic that this machine has."""
+) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """Return the logits and the state for each (premise, hypothesis), as quickly as can be."""
     if not _runs_lean(network):
-        return torch.cat(_in_batches(tokenizer, network, directions)).float().cpu().numpy()
+        return _joined(_in_batches(tokenizer, network, directions))
     eight_bits = torch.int8 if eight_bits_work() else torch.float32
     lean = _lean(network, torch.bfloat16 if has_bfloat16() else eight_bits)
     inputs = [_encode(tokenizer, network, [one]).input_ids for one in directions]
@@ -69,7 +71,7 @@ def quick_logits(
     cores = torch.get_num_threads()
     try:
         with ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,)) as pool:
-            return torch.cat(list(pool.map(torch.inference_mode()(lean.__call__), inputs))).numpy()
+            return _joined(list(pool.map(torch.inference_mode()(lean.__call__), inputs)))
     finally:
         torch.set_num_threads(cores)
 
@@ -89,10 +91,19 @@ def _encode(tokenizer: Any, network: Any, directions: Sequence[tuple[str, str]])
 
 def _in_batches(
     tokenizer: Any, network: Any, directions: Sequence[tuple[str, str]]
-) -> list[torch.Tensor]:
+) -> list[Outputs]:
     with torch.inference_mode():
         batches = chunked(directions, _DIRECTIONS_PER_BATCH)
-        return [network(**_encode(tokenizer, network, batch)).logits for batch in batches]
+        results = (
+            network(**_encode(tokenizer, network, batch), output_hidden_states=True)
+            for batch in batches
+        )
+        return [(one.logits, one.hidden_states[-1][:, 0].clone()) for one in results]
+
+
+def _joined(outputs: list[Outputs]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    logits, states = (torch.cat(part).float().cpu().numpy() for part in zip(*outputs, strict=True))
+    return logits, states
 
 
 def _runs_lean(network: Any) -> bool:

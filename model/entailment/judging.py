@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,13 @@ PAIRS_PER_CHUNK = 8
 _DIRECTIONS_PER_CHUNK = 32
 
 
+class Judged(NamedTuple):
+    """For each direction, the three classes' probabilities and the state that they come from."""
+
+    probabilities: NDArray[np.float64]
+    states: NDArray[np.float64]
+
+
 def judge_pairs(
     pairs: Sequence[Pair], *, model: str = DEFAULT_MODEL, progress: Progress = no_progress
 ) -> NDArray[np.float64]:
@@ -30,7 +38,7 @@ def judge_pairs(
     values = cached(
         f"entailment {fingerprint(model)}",
         ["\t".join(sorted(both)) for both in texts],
-        partial(_logits, model, both_ways=True),
+        partial(_both_ways, model),
         chunk_size=PAIRS_PER_CHUNK,
         stage=_("Checking entailment"),
         threaded=True,
@@ -44,20 +52,20 @@ def judge_pairs(
 
 def judge_directions(
     directions: Sequence[tuple[str, str]], *, model: str, progress: Progress = no_progress
-) -> NDArray[np.float64]:
-    """Return the three classes' probabilities for each (premise, hypothesis), computed quickly."""
+) -> Judged:
+    """Read each (premise, hypothesis), of which there is at least one, in quick arithmetic."""
     download(model, progress)
     values = cached(
-        f"directions {fingerprint(model)}",
+        f"states {fingerprint(model)}",
         ["\t".join(direction) for direction in directions],
-        partial(_logits, model, both_ways=False),
+        partial(_one_way, model),
         chunk_size=_DIRECTIONS_PER_CHUNK,
         stage=_("Checking entailment"),
         threaded=True,
         progress=progress,
     )
-    logits = np.frombuffer(b"".join(values), np.float32).reshape(-1, 3).astype(np.float64)
-    return np.asarray(softmax(logits, axis=-1)) if directions else logits
+    rows = np.frombuffer(b"".join(values), np.float32).reshape(len(values), -1).astype(np.float64)
+    return Judged(softmax(rows[:, :3], axis=-1), rows[:, 3:])
 
 
 def mutual_entailment(judged: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -70,10 +78,20 @@ def model_input(pair: Pair) -> tuple[str, str]:
     return tightened(pair.sentence1), tightened(pair.sentence2)
 
 
-def _logits(model: str, lines: list[str], *, both_ways: bool) -> list[bytes]:
-    from model.entailment.inference import load_entailment_model, pair_logits, quick_logits
+def _both_ways(model: str, lines: list[str]) -> list[bytes]:
+    from model.entailment.inference import load_entailment_model, pair_logits
 
     tokenizer, network, columns = load_entailment_model(model)
-    pairs = [(first, second) for first, _tab, second in (line.partition("\t") for line in lines)]
-    logits = (pair_logits if both_ways else quick_logits)(tokenizer, network, pairs)
-    return [row[..., columns].tobytes() for row in logits]
+    return [row[:, columns].tobytes() for row in pair_logits(tokenizer, network, _halves(lines))]
+
+
+def _one_way(model: str, lines: list[str]) -> list[bytes]:
+    from model.entailment.inference import load_entailment_model, quick_outputs
+
+    tokenizer, network, columns = load_entailment_model(model)
+    logits, states = quick_outputs(tokenizer, network, _halves(lines))
+    return [row.tobytes() for row in np.hstack([logits[:, columns], states])]
+
+
+def _halves(lines: list[str]) -> list[tuple[str, str]]:
+    return [(first, second) for first, _tab, second in (line.partition("\t") for line in lines)]

@@ -54,8 +54,8 @@ class LeanDeberta:
                 for layer in encoder.layer
             ]
 
-    def __call__(self, tokens: torch.Tensor) -> torch.Tensor:
-        """Logits for sequences of one length, without padding."""
+    def __call__(self, tokens: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        """Return the logits and the first token's last state, for unpadded inputs of one length."""
         network, layers, length = self._network, self._layers, tokens.shape[1]
         near = slice(self._longest - length, self._longest + length - 1)
         states = network.deberta.embeddings(input_ids=tokens).to(self._dtype)
@@ -73,8 +73,7 @@ class LeanDeberta:
             )
             states = layer.attention.output(mixed.transpose(1, 2).flatten(2), asking)
             states = layer.output(layer.intermediate(states), states)
-        logits: torch.Tensor = network.classifier(network.pooler(states.float()))
-        return logits
+        return network.classifier(network.pooler(states.float())), states[:, 0].float()
 
     def _split(self, states: torch.Tensor) -> torch.Tensor:
         return torch.unflatten(states, -1, (self._heads, -1)).transpose(1, 2)

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import logit
 
+from corpus.language import _
 from corpus.records import Pair, Progress, no_progress
 from corpus.relations import Relation, flipped
 from model.entailment.clues import Clues, close_clues, longer_first
-from model.entailment.judging import CONTRADICTION, ENTAILMENT, judge_directions
-from model.entailment.weighing import NEGATIVES, Chances, Weights
+from model.entailment.judging import CONTRADICTION, ENTAILMENT, Judged, judge_directions
+from model.entailment.weighing import NEGATIVES, STATE, Chances, Weights
 from model.neural.pretrained import download
 from vietnamese.gist import gist_of
 from vietnamese.spelling import syllables
@@ -33,6 +33,9 @@ class Verdict:
     forward: float | None = None
     backward: float | None = None
     contradiction: float | None = None
+    # Its hidden state in float16: with the shorter sentence as the premise, and then the reverse,
+    # which is zeros if that direction was not read.
+    state: bytes | None = None
 
 
 class Reader(Protocol):
@@ -61,13 +64,21 @@ class EntailmentReader:
 
     def get_ready(self, progress: Progress) -> None:
         download(self.name, progress)
-        from model.entailment.inference import load_entailment_model, quick_logits
+        from model.entailment.inference import load_entailment_model, quick_outputs
 
         tokenizer, network, _columns = load_entailment_model(self.name)
-        quick_logits(tokenizer, network, [("a", "a")])
+        quick_outputs(tokenizer, network, [("a", "a")])
 
     def warnings(self) -> list[str]:
-        return []
+        if self.weights.fitted_for("both_directions", self.name):
+            return []
+        return [
+            _(
+                "Sánh's weights were fitted for another entailment model, so it uses only the "
+                "three probabilities of {model}. Read some of the finds before you rely on them.",
+                model=self.name,
+            )
+        ]
 
     def read(
         self, pairs: Sequence[Pair], *, thoroughly: bool = True, progress: Progress = no_progress
@@ -79,35 +90,37 @@ class EntailmentReader:
         # The shorter sentence seldom entails the longer, so that direction is read first.
         up = judge_directions([both[::-1] for both in gists], model=self.name, progress=progress)
         clues = close_clues(ordered) | entailment_clues(up)
-        early = self.weights.chances("one_direction", clues)
-        further = thoroughly | (early.paraphrase >= WORTH_A_SECOND_DIRECTION)
-        down = np.full_like(up, np.nan)
-        down[further] = judge_directions(
-            [gists[index] for index in np.flatnonzero(further)], model=self.name, progress=progress
-        )
-        late = self.weights.chances("both_directions", clues | entailment_clues(up, down))
+        early = self.weights.chances("one_direction", clues, self.name)
+        further = np.flatnonzero(thoroughly | (early.paraphrase >= WORTH_A_SECOND_DIRECTION))
+        down = Judged(np.full_like(up.probabilities, np.nan), np.zeros_like(up.states))
+        if len(further):
+            down.probabilities[further], down.states[further] = judge_directions(
+                [gists[index] for index in further], model=self.name, progress=progress
+            )
+        clues |= entailment_clues(up, down)
+        late = self.weights.chances("both_directions", clues, self.name)
         return [
-            _verdict(pair, late if further[index] else early, index, up[index], down[index])
+            _verdict(pair, late if index in further else early, index, up, down)
             for index, pair in enumerate(pairs)
         ]
 
 
-def entailment_clues(up: NDArray[np.float64], down: NDArray[np.float64] | None = None) -> Clues:
-    """Turn the model's probabilities into clues. `up` has the shorter sentence as the premise."""
+def entailment_clues(up: Judged, down: Judged | None = None) -> Clues:
+    """Turn the model's outputs into clues. `up` has the shorter sentence as the premise."""
     found = {}
     for name, judged in (("up", up), ("down", down)):
         if judged is not None:
-            odds = logit(np.clip(judged, _SUREST, 1 - _SUREST))
+            odds = logit(np.clip(judged.probabilities, _SUREST, 1 - _SUREST))
             found[f"{name}_entailed"] = odds[:, ENTAILMENT]
             found[f"{name}_contradicted"] = odds[:, CONTRADICTION]
+            found[name + STATE] = judged.states
     if down is not None:
         found["weaker_entailed"] = np.minimum(found["up_entailed"], found["down_entailed"])
     return found
 
 
-def _verdict(
-    pair: Pair, chances: Chances, index: int, up: NDArray[np.float64], down: NDArray[np.float64]
-) -> Verdict:
+def _verdict(pair: Pair, chances: Chances, index: int, *judged: Judged) -> Verdict:
+    up, down = (one.probabilities[index] for one in judged)
     swapped = longer_first(pair.sentence1, pair.sentence2)[0] != pair.sentence1
     meaning = float(chances.paraphrase[index])
     negative = flipped(NEGATIVES[chances.negatives[index].argmax()], swapped)
@@ -117,7 +130,8 @@ def _verdict(
     forward, backward = directions[::-1] if swapped else directions
     contradiction = float(np.fmin(up[CONTRADICTION], down[CONTRADICTION]))
     relation = _kind_of_paraphrase(pair) if meaning >= 0.5 else negative
-    return Verdict(relation, meaning, forward, backward, contradiction)
+    state = np.concatenate([one.states[index] for one in judged]).astype(np.float16).tobytes()
+    return Verdict(relation, meaning, forward, backward, contradiction, state)
 
 
 def _kind_of_paraphrase(pair: Pair) -> Relation:

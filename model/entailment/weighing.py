@@ -2,6 +2,9 @@
 
 The weights are fixed. They are those of logistic regressions on model-labelled news pairs, and no
 workspace's labels ever change them. `python -m benchmarks.fit_weights` writes them.
+
+Weights on a cosine or a hidden state mean nothing to another model. So they stand under the name of
+their own, and any other model gets the plainer weights of the same depth, which use neither.
 """
 
 from collections import defaultdict
@@ -28,6 +31,8 @@ NEGATIVES: tuple[Relation, ...] = (
     "different",
 )
 CONSTANT = "constant"
+# Clues with this ending are whole vectors. They have a weight for each number, on a paraphrase.
+STATE = "_state"
 
 
 @dataclass(frozen=True)
@@ -53,8 +58,14 @@ class Weights:
             depth, measure, *weights = line.split("\t")
             self._rows[depth][measure] = np.array(weights, dtype=float)
 
-    def chances(self, depth: Depth, clues: Clues) -> Chances:
-        rows = self._rows[depth]
-        weighed = (np.outer(clues[name], row) for name, row in rows.items() if name != CONSTANT)
-        sums = sum(weighed, rows[CONSTANT])
-        return Chances(sums[:, 0], softmax(sums[:, 1:], axis=1))
+    def fitted_for(self, depth: Depth, model: str) -> bool:
+        return f"{depth} {model}" in self._rows
+
+    def chances(self, depth: Depth, clues: Clues, model: str = "") -> Chances:
+        """Weigh the clues, some of which come from the encoder or entailment model named."""
+        rows = self._rows[f"{depth} {model}" if self.fitted_for(depth, model) else depth]
+        states = [name for name in rows if name.endswith(STATE)]
+        plain = [name for name in rows if name not in (*states, CONSTANT)]
+        sums = sum((np.outer(clues[name], rows[name]) for name in plain), rows[CONSTANT])
+        log_odds = sum((clues[name] @ rows[name] for name in states), sums[:, 0])
+        return Chances(log_odds, softmax(sums[:, 1:], axis=1))

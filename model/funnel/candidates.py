@@ -1,11 +1,13 @@
 """The pairs that a search may read, as arrays, with what their words alone promise."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import and_, func, or_, select
 
+from corpus.compute.isolation import attempt
 from corpus.compute.parallel import chunked
 from corpus.pairs.final_labels import usable, verdicts
 from corpus.records import Pair
@@ -17,6 +19,7 @@ from db.tables.readings import readings
 from model.entailment.clues import Column, Indices, Wordings
 from model.entailment.weighing import Chances, Weights
 from model.funnel.findings import is_open_to_search
+from vietnamese.gist import gist_of
 
 Flags = NDArray[np.bool_]
 _PAIRS_AT_ONCE = 50_000
@@ -37,6 +40,8 @@ class Candidates:
     meaning: Column
     in_a_round: Flags
     disputed: Flags
+    # The ids of the pairs that are left out, because the rules fail on one of their sentences.
+    set_aside: list[int]
 
     def pair(self, index: int) -> Pair:
         first, second = self.sentences[index]
@@ -85,15 +90,20 @@ def load_candidates(workspace: Workspace, reader: str) -> Candidates:
             connection, select(*sentences.c["id", "text"]), sentences.c.id, wanted.tolist()
         )
         texts = {sentence_id: text for sentence_id, text in found}
-    ids, wor, _first, _second, dev, test, topic, meaning, queued, in_dispute = table.T
+    ordered = [texts[sentence_id] for sentence_id in wanted.tolist()]
+    readable = np.array([bool(attempt(partial(gist_of, text), text)) for text in ordered], bool)
+    positions = positions.reshape(-1, 2)
+    kept = readable[positions].all(axis=1)
+    ids, wor, _first, _second, dev, test, topic, meaning, queued, in_dispute = table[kept].T
     return Candidates(
         ids=ids.astype(np.int64),
         wor=wor,
         split=(dev + 2 * test).astype(np.int64),
         topic=topic.astype(np.int64),
-        sentences=positions.reshape(-1, 2),
-        texts=[texts[sentence_id] for sentence_id in wanted.tolist()],
+        sentences=positions[kept],
+        texts=[text if good else "" for text, good in zip(ordered, readable, strict=True)],
         meaning=meaning,
         in_a_round=queued == 1,
         disputed=in_dispute == 1,
+        set_aside=table[~kept, 0].astype(np.int64).tolist(),
     )

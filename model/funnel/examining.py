@@ -19,6 +19,7 @@ from model.entailment.reader import EntailmentReader, Reader, Verdict
 from model.entailment.weighing import Chances, Weights
 from model.funnel.settings import FunnelSettings
 from model.neural.cosines import pair_cosines
+from model.neural.encoding import encoder_name
 from vietnamese.conflicts import find_conflicts
 from vietnamese.gist import gist_of
 
@@ -35,6 +36,7 @@ class Reading:
     contradiction: float | None = None
     relation: Relation | None = None
     reader: str | None = None
+    state: bytes | None = None
 
     def judged(self, verdict: Verdict, reader: Reader) -> "Reading":
         return replace(self, **asdict(verdict), reader=reader.name)
@@ -62,7 +64,7 @@ def glance_at(some: Sequence[Pair], encoder: str, progress: Progress = no_progre
         return []
     ordered = [longer_first(pair.sentence1, pair.sentence2) for pair in some]
     clues = vector_clues(ordered, encoder, progress)
-    chances = Weights().chances("vectors", clues)
+    chances = Weights().chances("vectors", clues, encoder_name(encoder))
     measures, paraphrase = np.column_stack(list(clues.values())), chances.paraphrase
     return [
         Glance(

@@ -2,22 +2,27 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+from typing import TypeVar
 
 import numpy as np
 from filelock import Timeout
 
+from corpus.compute.isolation import set_aside_warnings, surviving
 from corpus.compute.parallel import chunked
 from corpus.language import _
 from corpus.pairs.bands import LOW_OVERLAP
-from corpus.records import Progress, no_progress
+from corpus.records import Pair, Progress, no_progress
 from corpus.workspace import Workspace
+from model.base import HARMLESS_PAIR
 from model.entailment.reader import Reader
 from model.funnel.candidates import Candidates, load_candidates
 from model.funnel.examining import Glance, glance_at, store_readings
-from model.funnel.queues import Plan
+from model.funnel.queues import Plan, Queue
 from model.funnel.ranking import Ranker
 from model.funnel.readers import reader_for
 from model.funnel.readiness import newest_pair, search_lock
@@ -34,6 +39,7 @@ _SECONDS_PER_STEP = 8
 _READINGS_RECALLED = 2000
 
 Clock = Callable[[], float]
+Result = TypeVar("Result")
 
 
 @dataclass
@@ -46,6 +52,8 @@ class FunnelRun:
     found: int = 0
     newest_pair: int = 0
     warnings: list[str] = field(default_factory=list)
+    # The ids of the pairs on which the rules or a model failed.
+    set_aside: list[int] = field(default_factory=list)
 
 
 def run_funnel(
@@ -77,6 +85,7 @@ def run_funnel(
         start = clock() - spent
         report(_("Ranking the candidates by their words, seconds"))
         candidates = load_candidates(workspace, reader.name)
+        run.set_aside += candidates.set_aside
         if np.isnan(candidates.meaning).any():
             plan, paused = Plan(candidates), clock()
             report_pause(_("Loading the sentence encoder"))
@@ -92,7 +101,7 @@ def run_funnel(
                 search.follow(plan)
             except CapReached as cap:
                 run.warnings.append(str(cap))
-    run.warnings += reader.warnings()
+    run.warnings += [*reader.warnings(), *set_aside_warnings(run.set_aside)]
     run.seconds = round(clock() - start, 1)
     return run
 
@@ -122,13 +131,14 @@ class _Search:
         self._workspace, self._candidates, self._encoder = workspace, candidates, encoder
         self._reader, self._report, self._seconds_left = reader, report, seconds_left
         self._glances: dict[int, Glance] = {}
+        self._failed: set[int] = set()
         self._ranker, self._step, self._pace = Ranker(), 2, 0.0
         self._run = run
 
     def follow(self, plan: Plan) -> None:
         earlier = np.flatnonzero(~np.isnan(self._candidates.meaning))[-_READINGS_RECALLED:].tolist()
         if self._glance(earlier):
-            for index in earlier:
+            for index in filter(self._glances.__contains__, earlier):
                 self._teach(index)
         size = _FIRST_CYCLE
         while self._seconds_left() > 0 and (turns := plan.turns(size)):
@@ -140,20 +150,27 @@ class _Search:
             if not self._glance([index for queue in wanted for index in queue.shortlist]):
                 return
             self._ranker.refit()
-            chosen: dict[object, Iterator[int]] = {}
-            for queue, count in wanted.items():
-                listed = list(queue.shortlist)
-                glances = [self._glances[index] for index in listed]
-                chances = self._ranker.chances(glances, self._candidates.topic[listed].tolist())
-                chosen[queue] = iter(queue.take(count, chances))
-            self.read([next(chosen[queue]) for queue in turns])
+            chosen = {queue: iter(self._best(queue, count)) for queue, count in wanted.items()}
+            self.read([index for queue in turns for index in islice(chosen[queue], 1)])
             # The glances for a cycle come first, so its readings should fit in the time left.
             fitting = int(0.8 * self._pace * self._seconds_left())
             size = max(_FIRST_CYCLE // 4, min(2 * size, _LONGEST_CYCLE, fitting))
 
+    def _best(self, queue: Queue, count: int) -> list[int]:
+        for index in self._failed.intersection(queue.shortlist):
+            del queue.shortlist[index]
+        if not (listed := list(queue.shortlist)):
+            return []
+        glances = [self._glances[index] for index in listed]
+        topics = self._candidates.topic[listed].tolist()
+        return queue.take(count, self._ranker.chances(glances, topics))
+
     def read(self, indices: Sequence[int], *, thoroughly: bool = False) -> None:
         """Read those that are unread, in steps that suit this machine, until the time is up."""
         all_, stage = self._candidates, _("Checking entailment, seconds")
+        read = partial(
+            self._reader.read, thoroughly=thoroughly, progress=lambda *_inner: self._report(stage)
+        )
         unread = [index for index in dict.fromkeys(indices) if np.isnan(all_.meaning[index])]
         while (
             unread
@@ -162,13 +179,8 @@ class _Search:
         ):
             del unread[: len(some)]
             self._report(stage)
-            verdicts = self._reader.read(
-                [all_.pair(index) for index in some],
-                thoroughly=thoroughly,
-                progress=lambda *_inner: self._report(stage),
-            )
             found = {}
-            for index, verdict in zip(some, verdicts, strict=True):
+            for index, verdict in self._each(read, some).items():
                 if verdict is None:
                     continue
                 found[int(all_.ids[index])] = self._glances[index].reading.judged(
@@ -185,17 +197,28 @@ class _Search:
     def _glance(self, indices: Sequence[int]) -> bool:
         """Glance at those that have had none, and say whether the time sufficed."""
         stage = _("Comparing sentence vectors, seconds")
+        glance = partial(
+            glance_at, encoder=self._encoder, progress=lambda *_inner: self._report(stage)
+        )
         unseen = [index for index in dict.fromkeys(indices) if index not in self._glances]
         for some in chunked(unseen, _GLANCES_PER_STEP):
             if self._seconds_left() <= 0:
                 return False
-            pairs = [self._candidates.pair(index) for index in some]
-            glances = glance_at(pairs, self._encoder, lambda *_inner: self._report(stage))
-            self._glances.update(zip(some, glances, strict=True))
-            ids = self._candidates.ids[some].tolist()
-            found = {pair_id: glance.reading for pair_id, glance in zip(ids, glances, strict=True)}
+            glances = self._each(glance, some)
+            self._glances |= glances
+            found = {int(self._candidates.ids[n]): one.reading for n, one in glances.items()}
             self._run.encoded += store_readings(self._workspace, found)
         return True
+
+    def _each(
+        self, work: Callable[[Sequence[Pair]], Sequence[Result]], indices: Sequence[int]
+    ) -> dict[int, Result]:
+        """Do the work on these pairs, and set aside those on which it fails."""
+        pairs = {n: self._candidates.pair(n) for n in indices if n not in self._failed}
+        results, failed = surviving(work, pairs, control=HARMLESS_PAIR)
+        self._failed.update(failed)
+        self._run.set_aside += self._candidates.ids[failed].tolist()
+        return results
 
     def _teach(self, index: int) -> None:
         # Which pairs are disputed depends on people's labels, so those teach nothing.

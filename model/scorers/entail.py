@@ -8,7 +8,7 @@ import numpy as np
 from corpus.records import Pair
 from corpus.relations import Relation
 from model.base import Context, Options, Scorer, Scores
-from model.entailment.judging import DEFAULT_MODEL, judge_pairs, mutual_entailment
+from model.entailment.judging import DEFAULT_MODEL
 from model.entailment.reader import EntailmentReader, Verdict
 from model.entailment.weighing import WEIGHTS_FILE, Weights
 
@@ -22,29 +22,24 @@ class Entail(Scorer[EntailOptions]):
 
     def __init__(self, options: EntailOptions, context: Context) -> None:
         super().__init__(options, context)
-        # None in a model that was stored without weights. It scores by the weaker direction alone.
-        self._weights: Weights | None = Weights()
+        self._weights = Weights()
 
     def fit(self, pairs: Sequence[Pair]) -> None:
         """There is nothing to learn."""
 
     def score(self, pairs: Sequence[Pair]) -> Scores:
-        if self._weights:
-            return np.array([verdict.meaning for verdict in self._read(pairs)])
-        model, progress = self.options.entailment_model, self.context.progress
-        return mutual_entailment(judge_pairs(pairs, model=model, progress=progress))
+        return np.array([verdict.meaning for verdict in self._read(pairs)])
 
-    def relations(self, pairs: Sequence[Pair]) -> list[Relation] | None:
-        return [verdict.relation for verdict in self._read(pairs)] if self._weights else None
+    def relations(self, pairs: Sequence[Pair]) -> list[Relation]:
+        return [verdict.relation for verdict in self._read(pairs)]
 
     def save(self, folder: Path) -> None:
         """Keep the weights, so that a later version's do not change this model's scores."""
-        if self._weights:
-            (folder / WEIGHTS_FILE.name).write_text(self._weights.text, encoding="utf-8")
+        (folder / WEIGHTS_FILE.name).write_text(self._weights.text, encoding="utf-8")
 
     def load(self, folder: Path) -> None:
-        stored = folder / WEIGHTS_FILE.name
-        self._weights = Weights(stored) if stored.is_file() else None
+        if (stored := folder / WEIGHTS_FILE.name).is_file():
+            self._weights = Weights(stored)
 
     def _read(self, pairs: Sequence[Pair]) -> list[Verdict]:
         reader = EntailmentReader(self.options.entailment_model, self._weights)

@@ -5,7 +5,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from corpus.records import Pair
 from corpus.relations import flipped, label_of
-from model.entailment.judging import ENTAILMENT, judge_pairs
+from model.entailment.judging import ENTAILMENT, Judged, judge_pairs
 from model.entailment.reader import EntailmentReader
 from model.scorers import make_scorer
 from tests.support.tiny_models import build_tiny_encoder
@@ -32,7 +32,7 @@ def entails(folder, premise, hypothesis):
     return network(**tokens).logits.softmax(-1)[0, 2].item()
 
 
-def test_a_model_stored_without_weights_scores_by_the_weaker_direction(opinionated, tmp_path):
+def test_a_model_stored_without_weights_gets_the_shipped_ones(opinionated, tmp_path):
     expected = [
         [
             entails(opinionated, p.sentence1, p.sentence2),
@@ -44,9 +44,9 @@ def test_a_model_stored_without_weights_scores_by_the_weaker_direction(opinionat
     judged = judge_pairs(PAIRS, model=opinionated)[:, :, ENTAILMENT]
     assert judged.tolist() == [pytest.approx(both, abs=1e-4) for both in expected]
     scorer = make_scorer("entail", {"entailment_model": opinionated})
+    fresh = scorer.score(PAIRS).tolist()
     scorer.load(tmp_path)
-    assert scorer.relations(PAIRS) is None
-    assert scorer.score(PAIRS).tolist() == pytest.approx(list(map(min, expected)), abs=1e-4)
+    assert scorer.score(PAIRS).tolist() == fresh
 
 
 def test_the_reader_keeps_each_direction_with_its_premise(opinionated):
@@ -83,21 +83,22 @@ def asked(monkeypatch):
 
     def judge(some, **_options):
         directions.extend(some)
-        return np.array([said[one] for one in some]).reshape(-1, 3)
+        return Judged(np.array([said[one] for one in some]), np.zeros((len(some), 4)))
 
     monkeypatch.setattr("model.entailment.reader.judge_directions", judge)
     return directions
 
 
 def test_entail_names_the_relation_in_the_pairs_order_and_keeps_its_weights(asked, tmp_path):
-    scorer, expected = make_scorer("entail"), [case[0] for case in CASES.values()]
+    scorer = make_scorer("entail", {"entailment_model": "any"})
+    expected = [case[0] for case in CASES.values()]
     pairs, turned = [Pair(BRIDGE, s) for s in CASES], [Pair(s, BRIDGE) for s in CASES]
     assert scorer.relations(pairs) == expected
     assert scorer.relations(turned) == [flipped(relation) for relation in expected]
     scores = scorer.score(pairs).tolist()
     assert [score >= 0.5 for score in scores] == [label_of(relation) for relation in expected]
     scorer.save(tmp_path)
-    (loaded := make_scorer("entail")).load(tmp_path)
+    (loaded := make_scorer("entail", {"entailment_model": "any"})).load(tmp_path)
     assert loaded.score(turned).tolist() == scores
 
 

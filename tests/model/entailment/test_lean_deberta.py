@@ -7,7 +7,7 @@ from tests.support.tiny_models import SIZE
 
 
 @pytest.mark.parametrize("length", [3, 40])
-def test_it_gives_the_logits_of_transformers_own_model(length):
+def test_it_gives_the_logits_and_the_state_of_transformers_own_model(length):
     config = DebertaV2Config(
         **SIZE,
         vocab_size=50,
@@ -28,6 +28,6 @@ def test_it_gives_the_logits_of_transformers_own_model(length):
     )
     assert fits(config)
     with torch.inference_mode():
-        torch.testing.assert_close(
-            LeanDeberta(network)(ids), network(ids).logits, atol=1e-4, rtol=1e-4
-        )
+        stock = network(ids, output_hidden_states=True)
+        expected = stock.logits, stock.hidden_states[-1][:, 0]
+        torch.testing.assert_close(LeanDeberta(network)(ids), expected, atol=1e-4, rtol=1e-4)

@@ -1,5 +1,6 @@
 from collections import Counter
 from itertools import count
+from pkgutil import resolve_name
 
 import pytest
 from sqlalchemy import select, update
@@ -99,6 +100,33 @@ def test_it_keeps_to_its_time_without_the_loading_and_goes_on_where_it_stopped(
     ) == (0, 70)
     reader.name = "another"
     assert search(workspace, reader, 600).checked == 70
+
+
+@pytest.mark.parametrize("rule", ["candidates.gist_of", "examining.find_conflicts", None])
+def test_a_pair_that_fails_is_set_aside_and_the_others_are_read(
+    workspace, reader, rows, monkeypatch, rule
+):
+    *good, bad = add_pairs(workspace, [*rows(40, "đúng"), *rows(1, "hỏng")])
+    monkeypatch.setitem(VERDICTS, "nay.", VERDICTS["đúng"])
+    if rule:
+        real = resolve_name(f"model.funnel.{rule}")
+
+        def failing(*texts):
+            assert not texts[-1].endswith("hỏng") and not texts[0].endswith("hỏng")
+            return real(*texts)
+
+        monkeypatch.setattr(f"model.funnel.{rule}", failing)
+    run = search(workspace, reader, 6000)
+    assert (run.set_aside, run.found) == ([bad], len(good))
+    assert run.warnings == [
+        f"Sánh failed on 1 pair, such as pair {bad}, and went on without. People can still label them."
+    ]
+
+
+def test_a_reader_that_fails_on_every_pair_ends_the_search(workspace, reader, rows):
+    add_pairs(workspace, rows(3, "hỏng"))
+    with pytest.raises(KeyError):
+        search(workspace, reader, 600)
 
 
 def test_every_split_and_kind_gets_its_share(workspace, reader, rows):
