@@ -41,6 +41,8 @@ class ReadOptions:
     underscores: bool = False
     # The definition that the labels follow, where relations stand beside them.
     definition: Definition = "standard"
+    # Who the file's annotators are, each as "1=Lan".
+    names: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,8 @@ class Grid:
     separator: str | None = None
     # In a labelling tool's export, the columns that hold the choices which people made.
     questions: tuple[int, ...] | None = None
-    # doccano exports a file for each annotator, or one called "all".
-    is_one_persons: bool = False
+    # The labelling tool whose export this is.
+    tool: str | None = None
 
     def place(self, number: int) -> str:
         return place_in(self.name, self.unit, number)

@@ -19,19 +19,21 @@ CHOICES = {
     "split": N_("Split"),
     "ignore": N_("Not read"),
 }
-# The others are columns of Sánh's own exports.
+# The others are columns of Sánh's own exports, and of Argilla's.
 USES = CHOICES | {
     "origin": N_("Origin"),
     "definition": N_("Definition"),
     "id": N_("The pair's number"),
     "parent": N_("The pair that it was written from"),
     "kind": N_("How it was made"),
+    "status": N_("Whether it waits for more labels"),
 }
 TITLES = USES | {
     "yes": N_("Words for a paraphrase"),
     "no": N_("Words for a non-paraphrase"),
     "unlabelled": N_("Words for no label"),
     "by": N_("Who gave all of these labels"),
+    "name": N_("Who the annotators are"),
     "sheet": N_("Sheet"),
     "encoding": N_("Encoding"),
     "underscores": N_("Words are joined_by_underscores"),

@@ -92,7 +92,7 @@ def read_rows(
     """
     count = joined = 0
     marked_up = ""
-    with closing(_mapped_tables(origin, options, votes=votes)) as tables:
+    with closing(_mapped_tables(origin, options)) as tables:
         for table in tables:
             reader = table.reader(options, notes, votes=votes)
             for row in chain.from_iterable(starmap(reader.read, table.rows)):
@@ -123,17 +123,15 @@ def read_rows(
         )
 
 
-def preview(path: Path, options: ReadOptions, *, votes: bool) -> tuple[Columns, list[Cells]]:
+def preview(path: Path, options: ReadOptions) -> tuple[Columns, list[Cells]]:
     """Return the first table's columns as Sánh understands them, and its first rows."""
-    with closing(_mapped_tables(path, options, votes=votes)) as tables:
+    with closing(_mapped_tables(path, options)) as tables:
         for table in tables:
             return table.columns, table.sample
     raise _no_pairs(path)
 
 
-def _mapped_tables(
-    origin: Path | Grid, options: ReadOptions, *, votes: bool = False
-) -> Generator[MappedTable, None, None]:
+def _mapped_tables(origin: Path | Grid, options: ReadOptions) -> Generator[MappedTable, None, None]:
     opened = (
         sources_at(origin, options) if isinstance(origin, Path) else nullcontext([Source(origin)])
     )
@@ -142,12 +140,12 @@ def _mapped_tables(
         size = sum(source.grid.size for source in sources)
         check_shape(origin.name, rows=size - TITLE_ROWS * len(sources))
         for source in sources:
-            if table := _mapped(source, options, votes):
+            if table := _mapped(source, options):
                 check_shape(origin.name, rows=size - table.columns.skip * len(sources))
                 yield table
 
 
-def _mapped(source: Source, options: ReadOptions, votes: bool) -> MappedTable | None:
+def _mapped(source: Source, options: ReadOptions) -> MappedTable | None:
     grid = source.grid
     lines: Iterator[tuple[int, Cells]]
     lines = (row for row in grid.rows if len(row[1]) > 1 or is_filled(row[1]))
@@ -161,7 +159,7 @@ def _mapped(source: Source, options: ReadOptions, votes: bool) -> MappedTable | 
     below = (one_for_each_item(columns, cells) for _number, cells in top[columns.skip :])
     sample = list(islice(chain.from_iterable(below), SAMPLE_ROWS))
     if columns.sentences:
-        LabelColumns(grid, columns, sample, options, votes).find()
+        LabelColumns(grid, columns, sample, options).find()
     start = first.index(top[columns.skip - 1]) + 1 if columns.skip else 0
     return MappedTable(source, columns, sample, chain(first[start:], lines))
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from corpus.errors import UserError
@@ -26,7 +25,7 @@ class Format:
 
 FORMATS = {
     "tsv": Format("TSV", (".tsv", ".tab", ".txt"), delimited.read, delimited.write),
-    "csv": Format("CSV", (".csv",), delimited.read, partial(delimited.write, separator=",")),
+    "csv": Format("CSV", (".csv",), delimited.read, delimited.write_csv),
     "xlsx": Format("Excel", (".xlsx", ".xlsm"), workbook.read, workbook.write),
     "jsonl": Format(
         "JSON Lines", (".jsonl", ".ndjson", ".json", ".jl"), json_records.read, json_records.write

@@ -14,6 +14,7 @@ from corpus.formats.files import vnpara
 from corpus.formats.grid import Grid, ReadOptions
 from corpus.formats.limits import check_size, check_unpacked_size
 from corpus.formats.registry import FORMATS, format_of
+from corpus.formats.tools import doccano, potato
 from corpus.formats.values import parse_split
 from corpus.language import _
 from corpus.records import Split
@@ -136,10 +137,17 @@ def _in_folder(folder: Path, options: ReadOptions) -> Iterator[Source]:
         for held_out in (entry for entry in entries if entry.stem.lower() == "heldout"):
             yield from (Source(grid, "test") for grid in _grids(held_out, options))
     elif parts := _parts(entries):
-        for part in parts:
-            for grid in _grids(part, options):
-                split = _split_in(grid.title) if len(parts) > 1 else None
-                yield Source(grid, split, None if split else part.stem)
+        found = [(part, grid) for part in parts for grid in _grids(part, options)]
+        tools = [grid.tool for _part, grid in found]
+        if len(found) == 2 and tools.count(potato.NAME) == 1:
+            answers = found.pop(tools.index(potato.NAME))[1]
+            yield Source(potato.joined(answers, found[0][1]))
+            return
+        for part, grid in found:
+            # doccano calls each file after its annotator, who may be tu.dev.
+            split_in = parse_split if grid.tool == doccano.NAME else _split_in
+            split = split_in(grid.title) if len(parts) > 1 else None
+            yield Source(grid, split, None if split else part.stem)
     else:
         raise UserError(
             _(

@@ -8,20 +8,38 @@ from typing import get_args
 from corpus.language import LANGUAGES, catalogue
 from corpus.records import Split
 from corpus.relations import RELATIONS, TITLES, Relation, Tag
-from vietnamese.spelling import without_diacritics
+from vietnamese.spelling import fold, without_diacritics
+
+
+def plain_name(text: str) -> str:
+    """Return a name without case, accents or punctuation: `cau1` for `Câu 1` and `CAU_1`."""
+    return without_diacritics(exact_name(text))
+
+
+def exact_name(text: str) -> str:
+    """Return a name without case or punctuation, but with its tone marks: `câu1` for `CÂU_1`."""
+    return re.sub(r"[\W_]+", "", fold(unicodedata.normalize("NFKC", text)))
+
+
+def spellings(names: str) -> list[str]:
+    """Return each of these names as it is written, and as it is typed without diacritics."""
+    return [one for name in names.split() for one in (fold(name), without_diacritics(name))]
+
 
 _YES = (
-    "yes y true t co c dung paraphrase paraphrases paraphrased para positive pos duplicate "
-    "same equivalent dongnghia cungnghia caudongnghia giongnghia"
+    "yes y true t có c đúng paraphrase paraphrases paraphrased para positive pos duplicate "
+    "same equivalent đồngnghĩa cùngnghĩa câuđồngnghĩa giốngnghĩa"
 )
 _NO = (
-    "no n false f khong ko k sai notparaphrase nonparaphrase noparaphrase notaparaphrase nonpara "
-    "negative neg notduplicate different notequivalent khongdongnghia khongcungnghia khacnghia "
-    "khongphai"
+    "no n false f không ko k sai notparaphrase nonparaphrase noparaphrase notaparaphrase nonpara "
+    "negative neg notduplicate different notequivalent khôngđồngnghĩa khôngcùngnghĩa khácnghĩa "
+    "khôngphải"
 )
-_BLANK = "na nan null none skip skipped unlabelled unlabeled unsure boqua chuagan chuagannhan"
+_BLANK = "na nan null none skip skipped unlabelled unlabeled unsure bỏqua chưagán chưagánnhãn"
 _LABEL_WORDS: dict[str, int | None] = {
-    word: label for words, label in ((_YES, 1), (_NO, 0), (_BLANK, None)) for word in words.split()
+    word: label
+    for words, label in ((_YES, 1), (_NO, 0), (_BLANK, None))
+    for word in spellings(words)
 }
 
 # These mark a column of labels, though a lab must say what it means by them.
@@ -44,11 +62,6 @@ _SPREADSHEET_ERRORS = {
 }
 
 
-def plain_name(text: str) -> str:
-    """Return a name without case, accents or punctuation: `cau1` for `Câu 1` and `CAU_1`."""
-    return re.sub(r"[\W_]+", "", without_diacritics(unicodedata.normalize("NFKC", text)))
-
-
 @lru_cache(maxsize=1024)
 def parse_label(text: str) -> int | None:
     """Return 1, 0, or None for no label. Raise ValueError for anything else."""
@@ -60,7 +73,7 @@ def parse_label(text: str) -> int | None:
     if (both := _NUMBER_AND_WORD.fullmatch(value)) and parse_label(both[2]) == int(both[1]):
         return int(both[1])
     # A question mark or a sign beside a word may reverse or weaken it, and # marks an error value.
-    if not re.search(r"[?!~¬]|^[-#]", value) and (word := plain_name(value)) in _LABEL_WORDS:
+    if not re.search(r"[?!~¬]|^[-#]", value) and (word := exact_name(value)) in _LABEL_WORDS:
         return _LABEL_WORDS[word]
     raise ValueError(text)
 

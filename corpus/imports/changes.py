@@ -13,6 +13,7 @@ from corpus.formats.mapping.answers import Answer
 from corpus.formats.mapping.notes import ColumnUse
 from corpus.imports.claims import Claim, Labels, labels_after
 from corpus.imports.incoming import Entry, Incoming
+from corpus.imports.namesakes import Namesakes
 from corpus.imports.stored import StoredLabels, stored_pairs
 from corpus.labelling.votes import free_slots
 from corpus.language import _
@@ -89,8 +90,10 @@ class Comparison:
         self._result.annotators = list(incoming.names.values())
         self._result.columns, self._result.label_words = notes.columns, notes.label_words
         self._stored, self._changes = StoredLabels(None, []), Changes()
+        self._namesakes: Namesakes | None = None
 
     def changes(self, connection: Connection | None, placed: Placed) -> Changes:
+        self._namesakes = self._namesakes or Namesakes(connection, self._incoming)
         known = [pair.id for pair, _entry in placed if not pair.is_new]
         self._stored, self._changes = StoredLabels(connection, known), Changes()
         changes, result = self._changes, self._result
@@ -128,7 +131,7 @@ class Comparison:
         elif self._replaces and len(labels) == 1 and self._needs_ruling(pair_id, entry, labels[0]):
             self._compare_ruling(pair_id, entry, labels.pop())
         elif self._incoming.one_vote_is_final and cast.keys() <= entry.votes.keys():
-            labels = labels or list(entry.votes.values())
+            labels = labels or ([] if entry.row.waits else list(entry.votes.values()))
         if labels:
             self._compare_labels(pair_id, entry, labels, replaces=self._replaces or is_revision)
 
@@ -209,6 +212,8 @@ class Comparison:
                 self._dropped["labelled_in_the_app"] += 1
                 continue
             elif earlier or free:
+                if self._namesakes and not self._replaces:
+                    self._namesakes.check_label(key, is_a_change=bool(earlier))
                 slot = None if earlier else free.pop(0)
                 self._changes.votes.append(NewVote(pair_id, key, answer, slot, needed))
             else:

@@ -62,6 +62,8 @@ class Incoming:
     # Each annotator's name as first written, by its key.
     names: dict[str, str] = field(default_factory=dict)
     layouts: set[str] = field(default_factory=set)
+    # The tool that gave an annotator their name, by its key, unless the user has named them.
+    named_by: dict[str, str | None] = field(default_factory=dict)
     # The file's own ids of the pairs that others were rewritten from.
     parents: set[str] = field(default_factory=set)
     has_labels: bool = False
@@ -151,6 +153,8 @@ def read_import(
             if len(spool) % _ROWS_PER_REPORT == 0:
                 progress(_("Reading the file"), len(spool), 0)
     spool.finish()
+    for typed in (options.annotator_name or "", *options.names):
+        incoming.named_by.pop(name_key(typed.rpartition("=")[2].strip()), None)
     incoming.layouts = {grid.layout for grid in spool.grids if grid.layout}
     if isinstance(origin, Path) and len(groups) < _FEW_GROUPS < len(spool) / 4:
         message = _(
@@ -165,6 +169,7 @@ def read_import(
 def _annotator(incoming: Incoming, row: Row, name: str) -> str:
     key = name_key(name)
     incoming.names.setdefault(key, name)
+    incoming.named_by[key] = row.grid.tool
     if len(name) > LONGEST_NAME or len(incoming.names) > MOST_ANNOTATORS:
         raise UserError(
             _(

@@ -39,6 +39,7 @@ class SpooledRow(NamedTuple):
     settles: bool
     # The fields of a `Lineage`.
     lineage: tuple[str, ...] | None
+    waits: bool
 
 
 class Spool:
@@ -69,7 +70,7 @@ class Spool:
             *(key1, pair.sentence1, bare1, key2, pair.sentence2, bare2, jaccard(words1, words2)),
             *(pair.group, pair.split, pair.origin, row.final and tuple(row.final)),
             [(key, *vote) for key, (_name, vote) in zip(voters, row.votes, strict=True)],
-            *(row.settles, row.lineage and tuple(row.lineage)),
+            *(row.settles, row.lineage and tuple(row.lineage), row.waits),
         )
         self._ends.append(self._ends[-1] + self._file.write(marshal.dumps(values)))
         self._pairs.append(hash(min(key1, key2) + max(key1, key2)))

@@ -81,7 +81,7 @@ def _plain_text(text: str) -> dict[str, str]:
 def _json_records(file: Path, encoding: str | None) -> Iterator[Record]:
     unit, records = json_records.numbered_records(file, encoding)
     place = Grid(file.name, iter(()), unit).place
-    for number, record in records:
+    for number, record in records():
         if not isinstance(record, dict):
             raise UserError(
                 _(

@@ -42,6 +42,13 @@ reading_options = with_options(
     ),
     click.option("--ignore", metavar="COLUMN", multiple=True, help="A column not to read."),
     click.option("--by", "annotator_name", metavar="NAME", help="Who gave all of these labels."),
+    click.option(
+        "--name",
+        "names",
+        metavar="OLD=NEW",
+        multiple=True,
+        help="Who an annotator of the file is, such as 1=Lan. Repeat it for each.",
+    ),
     click.option("--header/--no-header", default=None, help="Whether a row names the columns."),
     click.option("--sheet", help="The workbook's sheet."),
     click.option("--encoding", help="The encoding of text that is not Unicode, such as cp1258."),
@@ -76,8 +83,8 @@ def import_pairs(**options: Any) -> Report:
     """Import pairs, with their labels if they have any. All of them are stored, or none.
 
     PATH is a table (TSV, CSV, xlsx, JSON Lines, Parquet) with `sentence1`, `sentence2` and
-    optionally `label`, a vnPara folder, MRPC, or an export of Label Studio, doccano, Prodigy or
-    Argilla.
+    optionally `label`, a vnPara folder, MRPC, or an export of Label Studio, doccano, Prodigy,
+    Argilla or Potato.
     """
     return _import(as_votes=False, **options)
 
@@ -88,7 +95,7 @@ def import_labels(**options: Any) -> Report:
     """Import each annotator's labels, creating the pairs and people that are missing.
 
     PATH is a table with `sentence1`, `sentence2`, `annotator` and `label`, a sheet with a column
-    for each annotator, or an export of Label Studio, doccano, Prodigy or Argilla.
+    for each annotator, or an export of Label Studio, doccano, Prodigy, Argilla or Potato.
     """
     return _import(as_votes=True, **options)
 

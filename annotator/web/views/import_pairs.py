@@ -29,8 +29,8 @@ def show(visit: Visit) -> None:
         st.caption(
             _(
                 "TSV, CSV, Excel, JSON Lines, Parquet, MRPC, an export of Label Studio, doccano, "
-                "Prodigy or Argilla, or vnPara's three files together. All of it is imported, or "
-                "none."
+                "Prodigy, Argilla or Potato, or vnPara's three files together. All of it is "
+                "imported, or none."
             )
         )
         if uploads := st.file_uploader(_("Files"), accept_multiple_files=True):
@@ -59,7 +59,7 @@ def _choose(visit: Visit, path: Path) -> None:
         )
         replace = st.checkbox(_(TITLES["replace"]), key=f"{path}-replace")
     as_votes = as_votes or bool(options.annotator_name)
-    chosen = choose_columns(path, options, votes=as_votes)
+    chosen = choose_columns(path, options)
     citation = st.text_input(_("How a release should cite these pairs (optional)"))
     base = st.text_input(
         _("Base corpus (optional)"),
@@ -106,6 +106,9 @@ def ask_reading_options(path: Path) -> ReadOptions:
         encoding=right.text_input(_(TITLES["encoding"]), placeholder="cp1258") or None,
         header=left.selectbox(_("Header"), headers, format_func=headers.__getitem__),
         definition=right.selectbox(_(TITLES["definition"]), PARAPHRASES, index=1),
+        names=words(
+            right.text_input(_(TITLES["name"]), placeholder="1=Lan, 2=Tú", key=f"{path}-who")
+        ),
         underscores=left.checkbox(_(TITLES["underscores"])),
     )
 

@@ -20,9 +20,9 @@ _PER_LINE = 4
 _MOST_COLUMNS = 60
 
 
-def choose_columns(path: Path, options: ReadOptions, *, votes: bool) -> ReadOptions | None:
+def choose_columns(path: Path, options: ReadOptions) -> ReadOptions | None:
     """Return the options with the lead's choices, or None while a question is open."""
-    found, rows = preview(path, options, votes=votes)
+    found, rows = preview(path, options)
     headings = [f"{number}. {name}" for number, name in enumerate(found.names, 1)]
     shown = [dict(zip(headings, map(_text, row), strict=False)) for row in rows[:_SHOWN_ROWS]]
     show_table(shown)

@@ -22,6 +22,9 @@ SEPARATORS = "\t;,|"
 _LINES_SEARCHED = 100_000
 _ENOUGH_MARKS = 2000
 _QUOTED_FIELD = re.compile(r'(?<![^\t\n]) *"((?:[^"]++|"")*+)" *(?![^\t\n])')
+# A spreadsheet runs a cell that starts so, and an apostrophe in front keeps it text. A cell that
+# has apostrophes there already gets one more, so that taking one off always gives the text back.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
 csv.field_size_limit(MAX_RECORD_CHARACTERS)
 
 
@@ -38,6 +41,11 @@ def read(path: Path, options: ReadOptions) -> list[Grid]:
             return separator != "\t" or (not layout and _is_quoted(searched))
 
     def rows() -> Rows:
+        with closing(written_rows()) as written:
+            for number, cells in written:
+                yield number, list(map(_unescaped, cells)) if separator in ",;" else cells
+
+    def written_rows() -> Rows:
         with closing(lines_in(path, options.encoding)) as lines:
             marks_are_text = False
             for number, line in enumerate(lines, 1):
@@ -51,6 +59,10 @@ def read(path: Path, options: ReadOptions) -> list[Grid]:
     size = count_lines(path)
     grid = Grid(path.name, rows(), title=path.stem, size=size, layout=layout, separator=separator)
     return [grid_of_table(grid, _parsed(top, separator), rows)]
+
+
+def _unescaped(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
 def _separator(top: list[str]) -> str:
@@ -164,3 +176,12 @@ def write(path: Path, table: Table, separator: str = "\t") -> None:
         writer = csv.writer(file, delimiter=separator, lineterminator="\n")
         writer.writerow(table.columns)
         writer.writerows(table.rows)
+
+
+def write_csv(path: Path, table: Table) -> None:
+    """Write CSV, in which no text starts like a formula."""
+    rows = (
+        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+        for row in table.rows
+    )
+    write(path, Table(table.columns, rows), ",")

@@ -1,7 +1,8 @@
 """Apache Parquet."""
 
+import json
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -36,9 +37,34 @@ def read(path: Path, options: ReadOptions) -> list[Grid]:
 
     def records() -> Records:
         with closing(_batches(path)) as batches, _readable(path):
-            yield from enumerate(chain.from_iterable(one.to_pylist() for one in batches), 1)
+            yield from enumerate(chain.from_iterable(map(_rows, batches)), 1)
 
     return [grid_of_records(path.name, records, "row", title=path.stem)]
+
+
+def _rows(batch: Any) -> list[dict[str, Any]]:
+    """Return the rows, with each class's name in place of its number, for 0 may mean yes."""
+    rows: list[dict[str, Any]] = batch.to_pylist()
+    for column, names in _class_names(batch.schema).items():
+        for row in rows:
+            number = row.get(column)
+            row[column] = (
+                list(map(names.get, number)) if isinstance(number, list) else names.get(number)
+            )
+    return rows
+
+
+def _class_names(schema: Any) -> dict[str, dict[object, str]]:
+    """Return the names that Hugging Face's `datasets` has noted for the classes in each column."""
+    found = {}
+    with suppress(LookupError, TypeError, ValueError, AttributeError):
+        for column, feature in json.loads(schema.metadata[b"huggingface"])["info"][
+            "features"
+        ].items():
+            one = feature[0] if isinstance(feature, list) else feature.get("feature", feature)
+            if one.get("_type") == "ClassLabel" and column in schema.names:
+                found[column] = dict[object, str](enumerate(one["names"]))
+    return found
 
 
 def _batches(path: Path) -> Generator[Any, None, None]:

@@ -69,8 +69,13 @@ class AnswerReader:
             cell for row in sample for place, cell in enumerate(row) if place in places
         )
         # The one annotator of a whole file is named by an option, or by its name in a folder.
-        named_by_file = votes or (self._grid.is_one_persons and source.annotator != "all")
+        named_by_file = votes or (self._grid.tool == "doccano" and source.annotator != "all")
         self._sole = options.annotator_name or (source.annotator if named_by_file else None)
+        self._by, self._renamed = options.annotator_name, _renamed(options.names)
+        self._lists_every_task = (
+            self._grid.tool == "Label Studio" and "annotation_id" in columns.names
+        )
+        self._first_name: str | None = None
         has_labels = "label" in self._roles or "relation" in self._roles
         has_names = "annotator" in self._roles or self._sole
         if votes and not (self._annotators or (has_labels and has_names)):
@@ -89,13 +94,15 @@ class AnswerReader:
         roles = self._roles
         if self._annotators:
             given = ((n, self._bare(number, cells[i])) for i, n in self._annotators.items())
-            votes = tuple((name, answer) for name, answer in given if answer)
+            votes = tuple((self._person(name), answer) for name, answer in given if answer)
             return self._answer(number, cells, "final"), votes
         answer = self._answer(number, cells, "label")
         final = self._bare(number, cells[roles["final"]]) if "final" in roles else None
         name = display_text(cells[roles["annotator"]]) if "annotator" in roles else ""
+        if not name and self._lists_every_task:
+            return None, ()  # nobody did the task, so any label came with it
         if name := name or self._sole or "":
-            return final, ((name, answer),) if answer else ()
+            return final, ((self._person(name), answer),) if answer else ()
         if answer and self._votes:
             raise self._refusal(number, _("the label has no annotator. Fill in the name."))
         return final or answer, ()
@@ -103,6 +110,23 @@ class AnswerReader:
     def settles(self, votes: Votes) -> bool:
         """Say whether a row's final label stands beside annotators' own."""
         return bool(votes or self._annotators)
+
+    def _person(self, name: str) -> str:
+        """Return who the file's annotator of this name is."""
+        if not self._by:
+            return self._renamed.get(fold(name), name)
+        if name != self._by and fold(name) != fold(self._first_name or name):
+            raise UserError(
+                _(
+                    "{file} has several annotators, such as {first} and {second}. Leave out --by, "
+                    "and say who each one is with --name if their names do not.",
+                    file=self._grid.name,
+                    first=self._first_name,
+                    second=name,
+                )
+            )
+        self._first_name = name if name != self._by else self._first_name
+        return self._by
 
     def _unclear_words(self, cells: Iterable[str]) -> set[str]:
         """Return the words whose usual meaning cannot be trusted in this file."""
@@ -197,3 +221,13 @@ class AnswerReader:
 
     def _refusal(self, number: int, cause: str) -> UserError:
         return UserError(f"{self._grid.place(number)}: {cause}")
+
+
+def _renamed(names: Iterable[str]) -> dict[str, str]:
+    renamed = {}
+    for typed in names:
+        old, _equals, new = map(display_text, typed.partition("="))
+        if not (old and new):
+            raise UserError(_("Write --name as in 1=Lan, and not as “{typed}”.", typed=typed))
+        renamed[fold(old)] = new
+    return renamed

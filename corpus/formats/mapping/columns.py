@@ -8,7 +8,7 @@ from corpus.errors import UserError
 from corpus.formats import headers
 from corpus.formats.grid import Cells, Grid, ListCell, ReadOptions
 from corpus.formats.tools.answers import split_pair
-from corpus.formats.values import is_label, plain_name
+from corpus.formats.values import exact_name, is_label, plain_name
 from corpus.language import _
 from vietnamese.spelling import display_text
 
@@ -69,6 +69,8 @@ def find_columns(grid: Grid, sample: Sequence[Cells], options: ReadOptions) -> C
         named = columns.named(role, columns.unused())
         if len(named) == 1 and (role not in CHOSEN_ROLES or getattr(options, role) is None):
             columns.roles[role] = named[0]
+    if grid.tool == "Argilla" and "status" in columns.names:
+        columns.roles["status"] = columns.names.index("status")
     is_a_form = columns.named("time_of_answer", columns.unused()[:3])
     if is_a_form and options.annotator is None and not options.annotator_name:
         for place in columns.named("respondent", columns.unused())[:1]:
@@ -141,7 +143,7 @@ def _looks_like_header(row: Cells, below: Sequence[Cells]) -> bool:
 def _place(grid: Grid, columns: Columns, chosen: str) -> int:
     if chosen.isdecimal() and 1 <= int(chosen[:9]) <= len(columns.names):
         return int(chosen) - 1
-    for spell in (display_text, plain_name):
+    for spell in (display_text, exact_name, plain_name):
         for place, name in enumerate(columns.names):
             if spell(name) == spell(chosen):
                 return place
@@ -197,6 +199,12 @@ def _is_prose(cells: list[str]) -> bool:
 
 
 def _why_no_sentences(grid: Grid, columns: Columns, first_row: Cells) -> str:
+    if grid.tool == "Potato":
+        return _(
+            "{file} has no sentences, since Potato names each pair only by its id. Put Potato's "
+            "data file in one folder with it, and give that folder, or both files.",
+            file=grid.name,
+        )
     titles = grid.header or first_row
     if sum(bool(split_pair(title)) or len(title.split()) > 9 for title in titles) > 1 and (
         not any(map(is_label, titles)) and len(titles) > 2

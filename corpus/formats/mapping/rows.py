@@ -1,6 +1,5 @@
 """One row of a table as pairs with their labels, or the reason why it gives none."""
 
-import ast
 import re
 from collections.abc import Sequence
 from typing import NamedTuple, cast, get_args
@@ -13,7 +12,9 @@ from corpus.formats.limits import MAX_SENTENCE_CHARACTERS
 from corpus.formats.mapping.answers import Answer, AnswerReader, Votes
 from corpus.formats.mapping.columns import Columns
 from corpus.formats.mapping.notes import EMPTY_SENTENCE, NOT_A_PAIR, SPREADSHEET_ERROR, Notes
+from corpus.formats.printed import parse_printed
 from corpus.formats.sources import Source
+from corpus.formats.tools.argilla import MAY_BE_DRAFTS
 from corpus.formats.values import is_blank, is_label, is_spreadsheet_error, parse_split
 from corpus.language import _
 from corpus.records import Origin, Pair, Split
@@ -44,6 +45,8 @@ class Row(NamedTuple):
     # Whether `final` stands beside annotators' labels.
     settles: bool
     lineage: Lineage | None
+    # Whether the tool that it comes from still wanted more labels for the pair.
+    waits: bool
 
     @property
     def place(self) -> str:
@@ -59,7 +62,11 @@ def one_for_each_item(columns: Columns, cells: Cells) -> list[Cells]:
         lists = {place: people.items} if people.items else {}
     # The fields of a list of objects are columns with one prefix, and run in parallel.
     prefixes = {columns.names[place].rpartition(".")[0] or place for place in lists}
-    if len(prefixes) != 1:
+    if len(lists) == 2 and len(set(map(len, lists.values()))) == 1:
+        # A whole table in one row, with a list for each column.
+        size = len(lists[places[0]])
+        lists |= {i: c.items for i, c in enumerate(cells) if len(getattr(c, "items", ())) == size}
+    elif len(prefixes) != 1:
         return [cells]
     for place, (name, cell) in enumerate(zip(columns.names, cells, strict=False)):
         if isinstance(cell, ListCell) and name.rpartition(".")[0] in prefixes:
@@ -72,12 +79,7 @@ def one_for_each_item(columns: Columns, cells: Cells) -> list[Cells]:
 
 def _sentences_in(cell: str) -> Cells:
     """Return the items of a list, also as pandas prints one, unless they are single words."""
-    items: object = cell.items if isinstance(cell, ListCell) else None
-    if items is None and cell[:1] == "[" and len(cell) < 100_000 and _PRINTED.fullmatch(cell):
-        try:
-            items = ast.literal_eval(re.sub(r"""(['"])\s+(['"])""", r"\1, \2", cell))
-        except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-            return []
+    items = cell.items if isinstance(cell, ListCell) else parse_printed(cell[:100_000].strip())
     if isinstance(items, list) and all(isinstance(item, str) for item in items):
         return items if any(len(item.split()) > 2 for item in items) else []
     return []
@@ -138,9 +140,17 @@ class RowReader:
                 raise self._late_labels(number, place)
         final, votes = self._answers.read(number, cells)
         answer = final
-        if final is None and len(votes) >= self._votes_needed:
-            answer = votes[0][1] if len({vote.label for _name, vote in votes}) == 1 else None
         roles = {role: cells[place] for role, place in self._columns.roles.items()}
+        waits = roles.get("status") == "pending"
+        if roles.get("status") == MAY_BE_DRAFTS and self._notes.wants(MAY_BE_DRAFTS):
+            message = _(
+                "{place}: this pending record's answers were not read, since the file does not say "
+                "which are drafts. Export it from Argilla with flatten=True, which does.",
+                place=self._grid.place(number),
+            )
+            self._notes.warnings.append(message)
+        if final is None and len(votes) >= self._votes_needed and not waits:
+            answer = votes[0][1] if len({vote.label for _name, vote in votes}) == 1 else None
         pair = Pair(
             first,
             second,
@@ -155,7 +165,8 @@ class RowReader:
             lineage = Lineage(
                 *(self._text(number, roles.get(role, "")) for role in Lineage._fields)
             )
-        return Row(self._grid, number, pair, final, votes, self._answers.settles(votes), lineage)
+        settles = self._answers.settles(votes)
+        return Row(self._grid, number, pair, final, votes, settles, lineage, waits)
 
     def _split_in(self, number: int, cell: str) -> Split | None:
         """Refuse an unknown name, since a pair that was meant for testing could go to train."""

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from corpus.formats.printed import parse_printed
 from corpus.formats.tools.answers import Question, Record, row_for_each
 
+NAME = "Argilla"
+MAY_BE_DRAFTS = "pending, perhaps with drafts"
 _NOT_GIVEN = ("draft", "discarded")
-# In CSV a list is written as Python or NumPy prints it.
-_PRINTED_ITEM = re.compile(r"'([^']*)'|\"([^\"]*)\"|([^\s,\[\]]+)")
 _FLAT_KEY = re.compile(r"(.+)\.responses(?:\.users|\.status)?")
 
 
@@ -29,12 +30,19 @@ def _are_responses(value: Any) -> bool:
 def flatten(record: Record) -> list[Record]:
     answers: defaultdict[str, dict[Question, Any]] = defaultdict(dict)
     read = {"fields", "responses"}
-    for name, person, value, status in _responses(record):
+    responses = list(_responses(record))
+    # The nested export does not mark drafts. Two on a pending record would pass for agreement.
+    unmarked = {person for _name, person, _value, status in responses if status is None}
+    may_be_drafts = record.get("status") == "pending" and len(unmarked) > 1
+    for name, person, value, status in responses:
         read.add(name)
+        status = "draft" if may_be_drafts else status
         if status not in _NOT_GIVEN and value is not None:
             is_choice = isinstance(value, list) or len(str(value).split()) < 5
             answers[str(person or "")][Question(name, is_choice)] = value
     rest = {k: v for k, v in record.items() if k not in read and not _FLAT_KEY.fullmatch(k)}
+    if may_be_drafts:
+        rest["status"] = MAY_BE_DRAFTS
     return row_for_each({**(record.get("fields") or {}), **rest}, answers)
 
 
@@ -60,6 +68,5 @@ def _responses(record: Record) -> Iterator[tuple[str, Any, Any, Any]]:
 
 
 def _list(value: Any) -> list[Any]:
-    if isinstance(value, str):
-        return ["".join(item) for item in _PRINTED_ITEM.findall(value)]
-    return value if isinstance(value, list) else []
+    items = parse_printed(value) if isinstance(value, str) else value
+    return items if isinstance(items, list) else []

@@ -2,11 +2,14 @@
 
 from corpus.formats.tools.answers import Record, with_sentences
 
+NAME = "doccano"
+_LABEL_KEYS = ("label", "labels", "cats", "annotations")
+
 
 def matches(record: Record) -> bool:
     if "text" not in record and "data" not in record:
         return False
-    label = record.get("label", record.get("cats", record.get("annotations")))
+    label = next((record[key] for key in _LABEL_KEYS if key in record), None)
     # In a CSV export the label is plain text, so only the pair in one text tells.
     return isinstance(label, list) or ("label" in record and with_sentences(record) is not record)
 

@@ -1,16 +1,23 @@
-"""Label Studio's full JSON export. Its JSON-MIN and CSV exports are ordinary tables."""
+"""Label Studio's exports: JSON has a record for each task, and the others a row for each answer."""
 
 from typing import Any
 
 from corpus.formats.tools.answers import Question, Record, row_for_each, with_sentences
 
+NAME = "Label Studio"
+_KEYS_OF_A_ROW = {"annotator", "annotation_id"}
+
 
 def matches(record: Record) -> bool:
-    return isinstance(record.get("data"), dict)
+    return isinstance(record.get("data"), dict) or record.keys() >= _KEYS_OF_A_ROW
 
 
 def flatten(task: Record) -> list[Record]:
     """Return each person's last annotation. Predictions, drafts and skips are nobody's label."""
+    if "annotation_id" in task:
+        # A task's field is called `_data_label` if a question has its name.
+        dropped = ("_data_", "created_at", "updated_at")
+        return [with_sentences({k: v for k, v in task.items() if not k.startswith(dropped)})]
     annotations = task.get("annotations") or task.get("completions") or []
     done = [one for one in annotations if one.get("result") and not one.get("was_cancelled")]
     done.sort(key=lambda annotation: annotation.get("updated_at") or "")

@@ -6,6 +6,7 @@ from corpus.formats.grid import cell_text
 from corpus.formats.tools.answers import Question, Record, with_sentences
 from corpus.formats.values import is_label, parse_label
 
+NAME = "Prodigy"
 _ANSWERS = ("accept", "reject", "ignore")
 # Prodigy calls it by its starting time, so one person would become another at every sitting.
 _UNNAMED_SESSION = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d")

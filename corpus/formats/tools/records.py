@@ -9,12 +9,12 @@ from typing import Any
 from corpus.errors import UserError
 from corpus.formats.grid import Cells, Grid, Rows, Unit, cell_text, place_in
 from corpus.formats.limits import check_shape
-from corpus.formats.tools import argilla, doccano, label_studio, prodigy
+from corpus.formats.tools import argilla, doccano, label_studio, potato, prodigy
 from corpus.formats.tools.answers import Question, Record
 from corpus.language import _
 
-# Each has `matches(record)`, and `flatten(record)` that gives a record for each person's answers.
-TOOLS = (label_studio, prodigy, argilla, doccano)
+# Each has a `NAME`, `matches(record)`, and `flatten(record)`, which gives a record for each person.
+TOOLS = (label_studio, potato, prodigy, argilla, doccano)
 Records = Generator[tuple[int, Any], None, None]
 _DEEPEST = 3
 # These show an export, even if nobody has answered. A file made for a tool to import lacks them.
@@ -71,7 +71,8 @@ def grid_of_records(
     header = [f"task.{key}" if key in asked else key for key in plain] + list(asked)
     every = dict(enumerate(asked.values(), len(plain)))
     questions = tuple(place for place, key in every.items() if key.is_choice) or tuple(every)
-    grid = Grid(name, rows(), unit, header, title, size, is_one_persons=doccano in tools)
+    tool = next((one.NAME for one in TOOLS if one in tools), None)
+    grid = Grid(name, rows(), unit, header, title, size, tool=tool)
     return replace(grid, questions=questions if asked or is_export else None)
 
 
@@ -122,8 +123,7 @@ def _fields(name: str, record: Record, prefix: str, depth: int) -> Iterator[tupl
 def _not_a_record(place: str) -> UserError:
     return UserError(
         _(
-            "{place}: expected an object such as {example}, or a task exported by Label Studio, "
-            "doccano, Prodigy or Argilla.",
+            "{place}: expected an object such as {example}, or a labelling tool's export.",
             place=place,
             example='{"sentence1": "…", "sentence2": "…", "label": 1}',
         )

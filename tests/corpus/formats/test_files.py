@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 
 from corpus.errors import UserError
 from corpus.formats import decoding, limits, sources
-from corpus.formats.files import delimited, json_records, parquet
-from corpus.formats.grid import ReadOptions
+from corpus.formats.files import delimited, parquet
+from corpus.formats.grid import ReadOptions, Table
 from corpus.formats.mapping.rows import RowReader
 from corpus.formats.reading import read_every_row, read_folds, read_pairs
+from corpus.formats.registry import FORMATS
 from tests.support.builders import numbered_rows
 from tests.support.tables import write_tsv
 
@@ -70,9 +71,8 @@ def test_text_that_is_not_utf8_is_refused_at_its_line(tmp_path):
         triples(path)
 
 
-@pytest.mark.parametrize("layout", ["lines", "array", "wrapped"])
-def test_json_is_read_a_record_at_a_time(tmp_path, monkeypatch, layout):
-    monkeypatch.setattr(json_records, "MAX_RECORD_CHARACTERS", 250)
+@pytest.mark.parametrize(("layout", "line"), [("lines", 2), ("array", 10), ("wrapped", 1)])
+def test_broken_json_is_refused_at_its_line(tmp_path, layout, line):
     records = [dict(zip(NAMES, row, strict=True)) for row in ROWS]
     text = {
         "lines": "\n".join(map(json.dumps, records)),
@@ -81,12 +81,21 @@ def test_json_is_read_a_record_at_a_time(tmp_path, monkeypatch, layout):
     }[layout]
     (path := tmp_path / "a.json").write_text(text)
     assert triples(path) == ROWS
-    path.write_text(text.replace("Hu", "u" * 600, 1))
-    with pytest.raises(UserError, match="longer than the limit"):
+    path.write_text(text.replace('"label":', '"label"', 2).replace('"label"', '"label":', 1))
+    with pytest.raises(UserError, match=f"line {line}: this is not valid JSON"):
         triples(path)
-    path.write_text(text.replace('"label":', '"label"', 1))
-    with pytest.raises(UserError, match="not valid JSON"):
-        triples(path)
+
+
+@given(texts=st.lists(st.text("'=+-@a,\"", min_size=1, max_size=4), min_size=1, max_size=5))
+def test_no_cell_of_a_csv_starts_like_a_formula_and_each_is_read_back(tmp_path_factory, texts):
+    path = tmp_path_factory.getbasetemp() / "formulas.csv"
+    rows = [(text, "Hai.", 1) for text in texts]
+    FORMATS["csv"].write(path, Table(dict.fromkeys(NAMES, str), rows))
+    with path.open(encoding="utf-8", newline="") as file:
+        assert [row for row in csv.reader(file) if row[0][0] in "=+-@"] == []
+    assert triples(path) == rows
+    FORMATS["tsv"].write(path, Table(dict.fromkeys(NAMES, str), rows))
+    assert list(pd.read_csv(path, sep="\t", keep_default_na=False).sentence1) == texts
 
 
 def test_too_much_is_refused_before_any_row_is_read(tmp_path, monkeypatch):

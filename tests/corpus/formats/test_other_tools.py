@@ -44,12 +44,15 @@ def sheet(tmp_path, **columns):
             [],
             {"1": RIGHT, "2": RIGHT},
         ),
-        ("ls-prelabel.csv", {"label": "sentiment"}, [], {"1": RIGHT, "2": [0, 0, 1, 0]}),
+        ("annotator-nhan.csv", {}, [], {"Lan": RIGHT, "Nhân": [0, 0, 1, 0]}),
+        ("annotator-diem.csv", {}, [], {"Lan": RIGHT, "Diễm": [0, 0, 1, 0]}),
+        ("class-names.parquet", {}, RIGHT, {}),
+        ("one-row-of-lists.parquet", {}, RIGHT, {}),
+        ("potato-joined.csv", {}, [], {"lan": RIGHT, "tu": RIGHT}),
+        ("doccano-labels-key.jsonl", {}, [], {"lan": RIGHT, "tu": RIGHT}),
         ("ls-other-control.json", {}, [], {"1": RIGHT}),
         ("prodigy-reject.jsonl", {}, [], {"cap-lan": RIGHT}),
         ("argilla-suggestion.parquet", {}, [], {"u-1": RIGHT, "u-2": RIGHT}),
-        ("argilla-nested.json", {}, [], {"u-1": RIGHT, "u-2": RIGHT}),
-        ("doccano-csv.zip", {}, [], {"lan": RIGHT, "tu": [1, 1, 1, 0]}),
         ("nli-letters.jsonl", {"yes": ["e"], "no": ["c", "n"]}, [*RIGHT, 0], {}),
         ("settled-column.csv", {}, RIGHT, {"Người 1": RIGHT, "Người 2": [0, 0, 1, 0]}),
         ("annotators-dropped.csv", {}, RIGHT, {"Lan": RIGHT, "Tú": [0, 0, 1, 0]}),
@@ -63,7 +66,6 @@ def test_labels_come_from_the_right_place(name, options, final, votes):
 @pytest.mark.parametrize(
     ("name", "options", "named"),
     [
-        ("ls-prelabel.csv", {}, "label, sentiment"),
         ("ls-second-question.json", {}, "“Tương đương”"),
         ("nli-letters.jsonl", {"yes": ["e"]}, "line 2: cannot read the label “c”"),
         ("score-label.csv", {}, "the column score"),
@@ -78,7 +80,7 @@ def test_what_has_two_readings_is_questioned(name, options, named):
 
 @pytest.mark.parametrize(
     "name",
-    ["ls-other-control.json", "prodigy-reject.jsonl", "argilla-nested.json", "settled-column.csv"],
+    ["ls-other-control.json", "prodigy-reject.jsonl", "settled-column.csv"],
 )
 def test_those_labels_become_final(sanh, workspace, name):
     sanh("import", "pairs", INPUTS / name)
@@ -204,14 +206,20 @@ OTHER = [0, 0, 1, 1]
         ({"label": RIGHT, "label_gpt4": OTHER, "Nhãn gợi ý": OTHER}, (RIGHT, {})),
         ({"prediction": RIGHT}, ([], {})),
         ({"Nhãn": list("ckck")}, (RIGHT, {})),
-        ({"An": RIGHT, "Tú": OTHER, "Thống nhất": [0, 1, 1, 0]}, ([], {"An": RIGHT, "Tú": OTHER})),
+        ({"An": RIGHT, "Tú": OTHER, "Thống nhất": [0, 1, 1, 0]}, "column Thống nhất the final"),
+        ({"Lan": RIGHT, "Nhan": OTHER}, "Nhan, Lan"),
+        ({"Lan": RIGHT, "Diem": OTHER}, "Lan, Diem"),
+        ({"Lan": RIGHT, "Tú": RIGHT, "Nhan": [0, 0, 1, 0]}, "Nhan, Lan, Tú"),
+        ({"Dũng": RIGHT, "Mạ": OTHER}, ([], {"Dũng": RIGHT, "Mạ": OTHER})),
+        ({"Nhãn": ["Cô", "Không"] * 2}, "the label “Cô”"),
+        ({"label": RIGHT, "Tú": OTHER}, "label, Tú"),
         ({"An": RIGHT, "Tú": OTHER, "Chốt": [1, "", "", 0]}, ([1, 0], {"An": RIGHT, "Tú": OTHER})),
         ({"annotator": ["An"] * 4, "label": OTHER, "final_label": RIGHT}, (RIGHT, {"An": OTHER})),
         ({"label": RIGHT, "human_label": OTHER}, "label, human_label"),
         ({"Người 1": RIGHT, "Người 2": OTHER, "Cô Hà": RIGHT}, "is the column Cô Hà the final"),
         ({"label": list("cnnc")}, "the label “c”"),
         ({"An": RIGHT, "svm": OTHER, "AI": OTHER, "modelLabel": OTHER}, (RIGHT, {})),
-        ({"Không": [0, 1, 0, 1], "Có": RIGHT}, (RIGHT, {})),
+        ({"Không": [0, 1, 0, 1], "Có": RIGHT}, "a column for each answer"),
         ({"similarity": ["yes", "no"] * 2}, (RIGHT, {})),
         ({"An": RIGHT, "Ghi chú": [""] * 4}, (RIGHT, {})),
         ({"An": RIGHT, "Tú": [""] * 4}, "beside the empty column Tú"),
