@@ -30,6 +30,8 @@ from vietnamese.spelling import display_text
 
 # What most Vietnamese vowels become when UTF-8 is read as a Western encoding.
 _GARBLED = re.compile("á[º»]")
+_STOP_INSIDE = re.compile(r"[.!?…\n]\D")
+_LONG_SENTENCE = 500
 _JOINED_WORD = re.compile(r"[^\W\d_]_[^\W\d_]")
 
 
@@ -152,6 +154,10 @@ def _faults(places: Sequence[str], fields: Sequence[Mapping[Field, str]]) -> Ite
             "Articles whose words look joined_by_underscores: {count}. The first is at {place}. "
             "Annotators would see them so. If you have the plain text, import that instead."
         ): lambda _url, text: len(_JOINED_WORD.findall(text[:2000])) > text[:2000].count(" ") / 10,
+        _(
+            "Articles without punctuation, which cannot be split into sentences: {count}. The "
+            "first is at {place}. If you have the text as it was published, import that instead."
+        ): lambda _url, text: len(text) > _LONG_SENTENCE and not _STOP_INSIDE.search(text),
     }
     for message, has_it in faults.items():
         both = zip(places, fields, strict=True)

@@ -36,6 +36,16 @@ def files_in(folder: Path) -> tuple[list[Path], list[Path]]:
     files = [file for file in files if plain_name(file.stem) not in ("readme", "license")]
     kinds = ((".txt",), _JSON, (".md",), ARTICLE_SUFFIXES)
     kind = next((kind for kind in kinds if any(f.suffix.lower() in kind for f in files)), ())
+    if files and not kind:
+        raise UserError(
+            _(
+                "{folder} holds only {found} files. If they are plain text, rename them to end in "
+                ".txt. Articles are read from: {suffixes}.",
+                folder=folder.name,
+                found=", ".join(sorted({file.suffix or file.name for file in files})[:5]),
+                suffixes=", ".join(ARTICLE_SUFFIXES),
+            )
+        )
     left = [file for file in files if file.suffix.lower() in set(ARTICLE_SUFFIXES) - set(kind)]
     return [file for file in files if file.suffix.lower() in kind], left
 

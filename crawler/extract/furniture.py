@@ -6,7 +6,14 @@ from enum import Enum, auto
 from itertools import accumulate, pairwise
 
 from crawler.extract.layout import Block, Box, Layout
-from crawler.text.paragraphs import ends_like_a_sentence, is_caption, is_masthead, runs_on
+from crawler.text.paragraphs import (
+    ends_in_credit,
+    ends_like_a_sentence,
+    is_caption,
+    is_masthead,
+    runs_on,
+    without_sign_off,
+)
 
 
 class Role(Enum):
@@ -89,7 +96,10 @@ def is_cut(block: Block, following: Block) -> bool:
 
 def _is_foot(blocks: list[Block]) -> bool:
     """Recognise a box in which at least half of the lines are the outlet's word about itself."""
-    return 2 * sum(is_masthead(block.text) for block in blocks) >= len(blocks)
+    # A paragraph of the story may end in one such line.
+    is_paragraph = blocks[0].box.tag.name == "p" and blocks[0].box is blocks[-1].box
+    is_story = is_paragraph and not is_masthead(blocks[0].text) and len(blocks[0].text) > 60
+    return not is_story and 2 * sum(is_masthead(block.text) for block in blocks) >= len(blocks)
 
 
 def _own_role(block: Block) -> Role:
@@ -98,7 +108,7 @@ def _own_role(block: Block) -> Role:
         return Role.LINK
     if is_caption(text):
         return Role.CAPTION
-    is_sentence = ends_like_a_sentence(text)
+    is_sentence = ends_like_a_sentence(text) or ends_like_a_sentence(without_sign_off(text))
     stands_out = is_heading(block) or block.bold > 0.9 or "subtitle" in block.box.names
     if stands_out and len(text) < 150 and not (is_sentence and text[-1] not in "?!"):
         return Role.OTHER
@@ -107,7 +117,8 @@ def _own_role(block: Block) -> Role:
         return Role.OTHER
     if block.after_picture and len(text) <= MAX_CAPTION_LENGTH:
         italic = block.italic > 0.9 or "italic" in str(block.box.tag.get("style"))
-        if italic or alignment == "center" or not (is_sentence or text[-1] in ":;"):
+        is_whole = (is_sentence or text[-1] in ":;") and not ends_in_credit(text)
+        if italic or alignment == "center" or not is_whole:
             return Role.CAPTION
     # A writer may forget the full stop, but a short line without one is a heading or a label.
     if is_sentence or len(text) >= 110 or (text[-1] in ":;" and len(text) >= 40):

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 from bs4.element import NavigableString, Tag
 
+from crawler.text.paragraphs import ends_like_a_sentence
 from vietnamese.spelling import display_text
 
 # Browsers stop nesting at 512.
@@ -17,14 +19,24 @@ _NEVER_TEXT = re.compile(
 )
 _INLINE = re.compile(
     r"a|abbr|b|big|cite|code|del|em|font|i|ins|mark|nobr|q|s|small|span|strong|su[bp]|time|u|wbr"
-    r"|\w+:\w+"
+    r"|acronym|bdi|data|dfn|kbd|strike|tt|var|\w+:\w+"
 )
 _STYLING = frozenset({"a", "b", "strong", "i", "em"})
 _HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden")
-_INLINE_FURNITURE = re.compile(r"\b(?:location|stamp|tooltip|sr only|icon|logo|hidden|source)\b")
+_UNSEEN_CLASS = re.compile(
+    r"hidden|d-none|sr-only|visually-hidden|material-(?:icons|symbols).*|tooltip[-_]*(?:text|content)"
+)
+# These go by their tag or their name, unless a sentence runs through them.
+_SOMETIMES_INLINE = re.compile(r"button|label|math|\w+-[\w-]+")
+_INLINE_FURNITURE = re.compile(r"\b(?:location|stamp|tooltip|icon|logo|hidden|source)\b")
+# A class that tells of the page's state or subject, and not of what the element is.
+_STATE_CLASS = re.compile(
+    r"(?:has|no|with|without|allow|tag|category)[-_].*|.*[-_](?:open|closed|enabled|disabled)"
+)
 _INLINE_BOX = re.compile(r"caption|\b(?:sapo|lead|author|related)\b")
+_PLAIN_WORD = re.compile(r"[^\W\d_]+")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_NAMING_ATTRIBUTES = ("class", "id", "type", "role", "itemprop", "data-role", "data-slot")
+_NAMING_ATTRIBUTES = ("id", "type", "role", "itemprop", "data-role", "data-slot")
 
 
 class TooDeep(Exception):
@@ -80,10 +92,30 @@ def lay_out(root: Tag) -> Layout:
 
 def names_of(tag: Tag) -> str:
     """The words of the tag's class, id and the like: "RelatedNewsBox" gives "related news box"."""
-    values = [str(value) for key in _NAMING_ATTRIBUTES if (value := tag.attrs.get(key))]
-    if "hidden" in tag.attrs or _HIDDEN.search(str(tag.attrs.get("style", ""))):
+    values = [one for one in tag.get_attribute_list("class") if not _STATE_CLASS.fullmatch(one)]
+    values += [str(value) for key in _NAMING_ATTRIBUTES if (value := tag.attrs.get(key))]
+    if _is_unseen(tag):
         values.append("hidden")
     return " ".join(_WORD.findall(" ".join(values))).lower()
+
+
+def _is_unseen(tag: Tag) -> bool:
+    if "hidden" in tag.attrs or tag.get("role") == "tooltip":
+        return True
+    by_class = any(map(_UNSEEN_CLASS.fullmatch, tag.get_attribute_list("class")))
+    return by_class or bool(_HIDDEN.search(str(tag.attrs.get("style", ""))))
+
+
+def _text_after(tag: Tag) -> str:
+    """Return the first words that follow an element on its line."""
+    while tag.next_sibling is None and tag.parent and _INLINE.fullmatch(tag.parent.name):
+        tag = tag.parent
+    for node in islice(tag.next_siblings, 5):
+        if isinstance(node, Tag) and not _INLINE.fullmatch(node.name):
+            break
+        if text := node.get_text().strip():
+            return text
+    return ""
 
 
 class _Reader:
@@ -108,12 +140,15 @@ class _Reader:
                 self.see_picture()
             if node.name == "br":
                 self.end_block()
-            if not node.contents or _NEVER_TEXT.fullmatch(node.name):
+            is_words = self.is_within_a_sentence(node)
+            if not node.contents or (_NEVER_TEXT.fullmatch(node.name) and not is_words):
                 continue
             names = names_of(node)
             is_anchor = node.name == "a" and "href" not in node.attrs
             inside = within | {node.name} if node.name in _STYLING and not is_anchor else within
-            if not _INLINE.fullmatch(node.name) or _INLINE_BOX.search(names):
+            if is_words:
+                self.read(node, inside, depth + 1)
+            elif not _INLINE.fullmatch(node.name) or _INLINE_BOX.search(names):
                 outer = self.open_box(node, names)
                 self.read(node, inside, depth + 1)
                 self.end_block()
@@ -122,6 +157,16 @@ class _Reader:
                 self.box = outer
             elif not _INLINE_FURNITURE.search(names):
                 self.read(node, inside, depth + 1)
+
+    def is_within_a_sentence(self, tag: Tag) -> bool:
+        """Say whether a sentence runs through this element, and would lose words without it."""
+        if not (_INLINE.fullmatch(tag.name) or _SOMETIMES_INLINE.fullmatch(tag.name)):
+            return False
+        if not (after := _text_after(tag)) or _is_unseen(tag):
+            return False
+        before = "".join(text for text, _within in self.runs[-5:]).strip()
+        is_begun = bool(before) and not ends_like_a_sentence(before)
+        return is_begun or after[0].islower() or after[0] == ","
 
     def open_box(self, tag: Tag, names: str) -> Box:
         self.end_block()
@@ -148,5 +193,9 @@ class _Reader:
 
         blocks = self.layout.blocks
         linked, bold, italic = share("a"), share("b", "strong"), share("i", "em")
+        plain = "".join(words for words, within in runs if "a" not in within)
+        # A sentence with a long link in it is no headline of another story.
+        if text[-1] == "." and ":" not in plain and len(_PLAIN_WORD.findall(plain)) > 1:
+            linked = min(linked, 0.5)
         blocks.append(Block(len(blocks), text, self.box, linked, bold, italic, self.after_picture))
         self.after_picture = False

@@ -4,8 +4,9 @@ import html
 import re
 from dataclasses import dataclass
 
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, Tag
 
+from crawler.extract.layout import names_of
 from vietnamese.spelling import display_text
 from vietnamese.timestamps import parse_date
 
@@ -19,7 +20,14 @@ _DATE_NAMES = (
     "pubdate",
     "publishdate",
     "dc.date.issued",
+    "dcterms.issued",
+    "dcterms.created",
+    "dc.date.created",
+    "dc.date",
+    "dcterms.date",
 )
+# A time under such a name is not when the story was published.
+_OF_SOMETHING_ELSE = re.compile(r"modif|updat|comment|cmt|binh ?luan|relat|lien ?quan|sidebar")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +54,7 @@ def read_metadata(soup: BeautifulSoup) -> Metadata:
             linked += tag.get_text()
         elif tag.name == "title":
             title = title or tag.get_text()
-        elif tag.name == "time" and tag.get("datetime"):
+        elif tag.name == "time" and tag.get("datetime") and _may_be_the_storys(tag):
             times.append(str(tag["datetime"]))
     stated = _LINKED_DATE.findall(linked)[:1] + [meta[n] for n in _DATE_NAMES if n in meta]
     # With several time tags, the first may belong to a teaser.
@@ -58,6 +66,15 @@ def read_metadata(soup: BeautifulSoup) -> Metadata:
         address=meta.get("canonical") or meta.get("og:url", ""),
         declares_article=bool(_LINKED_ARTICLE.search(linked)),
         declares_video=meta.get("og:type", "").startswith("video") or '"VideoObject"' in linked,
+    )
+
+
+def _may_be_the_storys(time: Tag) -> bool:
+    if "publish" in names_of(time):
+        return True
+    around = (tag for tag in (time, *time.parents) if tag.name not in ("body", "html"))
+    return not any(
+        tag.name in ("aside", "nav") or _OF_SOMETHING_ELSE.search(names_of(tag)) for tag in around
     )
 
 

@@ -130,7 +130,8 @@ def _is_vietnamese(text: str) -> bool:
 
 
 def _published(stated: float | None, dateline: list[str]) -> float | None:
-    printed = next(filter(None, map(parse_date, dateline)), None)
+    first_published = sorted(dateline, key=lambda line: fold(line).startswith("cập nhật"))
+    printed = next(filter(None, map(parse_date, first_published)), None)
     if stated is None or printed is None:
         return stated or printed
     # Some outlets' metadata has the right clock time under the wrong zone.

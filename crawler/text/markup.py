@@ -5,9 +5,15 @@ import html
 import json
 import re
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
+from corpus.formats.printed import parse_printed
 from crawler.text.paragraphs import MAX_CAPTION_LENGTH, ends_like_a_sentence, rejoined
 
+if TYPE_CHECKING:
+    from bs4 import Tag
+
+_NOT_BLANK = re.compile(r"\S")
 _BLOCKS = "p|div|article|section|h[1-6]|ul|ol|li|table|tr|td|figure|figcaption|blockquote"
 _BLOCK_TAG = re.compile(rf"</?(?:{_BLOCKS})(?:\s[^<>]*)?>", re.IGNORECASE)
 _LINE_BREAK = re.compile(r"<(?:br|lb)\b[^<>]*>", re.IGNORECASE)
@@ -50,7 +56,6 @@ _MARKDOWN = [
 ]
 # The sentence in which a news service cut the story short.
 _CUT_SHORT = re.compile(r"(?<![^.!?\n])[^.!?\n]*(?:\.\.\.)? ?\[(?:\+\d+ chars|…)\]\s*\Z")
-_STRING = re.compile(r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\"""")
 # The keys under which a block of a story holds its words, and the kinds of block that are no story.
 _BLOCK_TEXT = ("text", "content", "value", "paragraphs", "summary", "sapo", "body", "sections")
 _OTHER_BLOCKS = re.compile(
@@ -93,17 +98,8 @@ def _unprinted(text: str) -> str:
     if _PRINTED_BYTES.fullmatch(text):
         with suppress(SyntaxError, ValueError, AttributeError):
             return str(ast.literal_eval(text).decode())
-    if text[:1] in ("[", "{") and re.fullmatch(r"[\[{][\s\w,.:\[\]{}-]*", _STRING.sub("", text)):
-        for read in (json.loads, ast.literal_eval):
-            with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-                # numpy parts the items by line breaks or blanks alone.
-                return text_in(read(_STRING.sub(_with_comma, text)))
-    return text
-
-
-def _with_comma(string: re.Match[str]) -> str:
-    following = string.string[string.end() : string.end() + 20].lstrip()
-    return string[0] + "," * following.startswith(("'", '"'))
+    printed = parse_printed(text)
+    return text if printed is None else text_in(printed)
 
 
 def _without_html(text: str) -> str:
@@ -120,11 +116,26 @@ def _without_html(text: str) -> str:
     for tag in soup.select("[class*=caption i]"):
         if len(tag.get_text().strip()) <= MAX_CAPTION_LENGTH:
             tag.extract()
+    for caption in list(filter(None, map(_caption_below, soup.select("img")))):
+        caption.extract()
     # A paragraph that is all one link leads to another story.
     for link in soup.select("p > a:only-child, li > a:only-child"):
         if link.parent and link.parent.get_text().strip() == link.get_text().strip():
             link.extract()
     return _unescaped(soup.get_text())
+
+
+def _caption_below(picture: "Tag") -> "Tag | None":
+    """Return the line after a picture, if it is in italics or centred, or has no full stop."""
+    words = picture.find_next(string=_NOT_BLANK)
+    line = words.find_parent(("p", "div", "td")) if words else None
+    if line is None or len(text := line.get_text().strip()) > MAX_CAPTION_LENGTH:
+        return None
+    if line.find(string=_NOT_BLANK) is not words:
+        return None  # the picture stands within the line
+    in_italics = "".join(tag.get_text() for tag in line.select("em, i")).strip() == text
+    is_whole = ends_like_a_sentence(text) or text[-1] in ":;"
+    return line if in_italics or "center" in str(line.attrs) or not is_whole else None
 
 
 def _unescaped(text: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from vietnamese.abbreviations import opens_sentence
+from vietnamese.abbreviations import ends_sentence, is_abbreviation, opens_sentence
 from vietnamese.sentences import split_sentences
 from vietnamese.spelling import display_text, fold, sentence_key
 
@@ -23,6 +23,10 @@ _CREDIT = (
     r"|ảnh (?:minh h(?:ọa|oạ)|chụp màn hình|cắt từ|tư liệu|do .{1,30} cung cấp)[^:.]{0,30})"
 )
 _ENDS_IN_CREDIT = re.compile(rf"(?:^|[.!?…\"”)]\s*|\s[-–—|]\s*|\(){_CREDIT}\)?\.?$", re.IGNORECASE)
+# "Nguồn: …" closes a paragraph of the story as often as a caption.
+_NAMES_A_SOURCE = re.compile(r"nguồn\s*:[^:]*$", re.IGNORECASE)
+_CREDIT_INSIDE = re.compile(r"[.!?…] \(?(?:Ảnh|Nguồn|Video|Đồ h)[\w ]{0,15}:")
+_ONLY_A_CREDIT = re.compile(rf"\(?{_CREDIT}\)?\.?", re.IGNORECASE)
 _POINTER = re.compile(
     r"(?:>{2,}|»|►|▶|→|👉)"
     r"|[\W_]*(?:(?:xem|đọc|tham khảo) (?:thêm|tiếp|ngay|video|clip|chi tiết|toàn bộ)(?: \w+){0,5}"
@@ -47,6 +51,24 @@ _MASTHEAD = re.compile(
     r"|^(?:[®©] ?)?(?:(?:nghiêm )?cấm sao chép|không được sao chép|(?:\w+ ){0,4}ghi rõ nguồn)"
     r"|giữ bản quyền nội dung|all rights reserved"
 )
+# What is about the outlet if it closes an article, but could be news anywhere else.
+_CLOSING_LINE = re.compile(
+    r"^\W*(?:địa chỉ|đ/c|đt|điện thoại|tel|fax|e-?mail|liên hệ|văn phòng|tòa soạn)[\w ]{0,25}:"
+    r"|^(?:trụ sở )?tòa soạn (?:đặt|ở|tại) |^(?:cơ quan (?:ngôn luận|của)|tiếng nói của)\b[^,]*$"
+    r"|^(?:báo(?! cáo| chí)|tạp chí|trang (?:tin|thông tin)|chuyên trang)\b[^,.]{0,50}\b"
+    r"(?:là (?:cơ quan|tờ báo|tiếng nói|diễn đàn|trang|kênh)|hoạt động theo giấy phép"
+    r"|(?:có|đặt) (?:trụ sở|tòa soạn))"
+    # Its rights.
+    r"|©|ghi rõ nguồn|^\W*(?:toàn bộ |mọi )?bản quyền (?:thuộc|\d{4}|của báo|bài|nội dung)"
+    r"|(?:nội dung|bài viết|trang|website)\b.{0,30}\b(?:thuộc|giữ) bản quyền"
+    r"|(?:sao chép|phát hành lại|đăng lại).{0,120}(?:chấp thuận|đồng ý|cho phép).{0,30}"
+    r"(?:bằng văn bản|tòa soạn|của báo)"
+    # Its words to the reader.
+    r"|^mọi (?:ý kiến|thông tin|bài vở|thư từ|góp ý|phản ánh|thắc mắc)\b.{0,100}(?:xin|vui lòng) "
+    r"|\b(?:bạn đọc|độc giả)\b.{0,100}\b(?:gửi|liên hệ)\b.{0,80}(?:tòa soạn|@|đường dây nóng)"
+    r"|^(?:hãy )?(?:theo dõi|tải (?:ứng dụng|app))\b.{0,80}(?:google news|fanpage|tin (?:tức|mới))"
+    r"|^(?:xin )?cảm ơn (?:quý |các )?(?:bạn|độc giả)\b.{0,20}\bđã (?:đọc|theo dõi|quan tâm)"
+)
 # A line that ends so cannot be whole, whatever follows it.
 _OPEN_END = re.compile(
     r"(?:,|\b(?:của|và|là|tại|ở|với|cho|từ|do|bởi|rằng|các|những|ông|bà|tỉnh|huyện|quận|phường))$"
@@ -54,6 +76,7 @@ _OPEN_END = re.compile(
 _SOURCE_NOTE = re.compile(
     r"\s*\((?:theo|nguồn|tổng hợp|dịch|t/h|th\b|ttxvn|vietnam\+)[^()]{0,60}\)\W*$", re.IGNORECASE
 )
+_TITLE_OR_PLACE = re.compile(r"(?:[A-Z]{2,3}|T[ph]S?)\.")
 _END_MARK = re.compile(r"\s*\.?\s*/\.$")
 _SENTENCE_END = re.compile(r"[.!?…][\"”’'»)\]]*$")
 MAX_CAPTION_LENGTH = 400
@@ -69,10 +92,41 @@ def clean_paragraphs(paragraphs: Iterable[str]) -> list[str]:
     for paragraph in written if len(written) > 1 else map(without_credit, written):
         if len(kept) < 2:
             paragraph = without_signature(paragraph)
-        paragraph = _without_sign_off(paragraph)
+        paragraph = without_sign_off(_without_captions_inside(paragraph))
         if paragraph and not _is_furniture(paragraph):
             kept.setdefault(sentence_key(paragraph), paragraph)
-    return list(kept.values())
+    return _without_closing_lines(list(kept.values()))
+
+
+def _without_captions_inside(paragraph: str) -> str:
+    """Drop each credit in a story that lost its line breaks, with the caption before it."""
+    if not _CREDIT_INSIDE.search(paragraph):
+        return paragraph
+    *sentences, last = split_sentences(paragraph)
+    kept: list[str] = []
+    for sentence in sentences:
+        if not (_ONLY_A_CREDIT.fullmatch(sentence) and len(sentence.split()) <= MAX_BYLINE_WORDS):
+            kept.append(sentence)
+        elif kept and not _NAMES_A_SOURCE.search(sentence):
+            kept.pop()
+    return " ".join([*kept, last])
+
+
+def _without_closing_lines(paragraphs: list[str]) -> list[str]:
+    """Drop what the outlet says of itself after the story: who and where it is, and its rights."""
+    while paragraphs and (sentences := split_sentences(paragraphs[-1])):
+        story = len(sentences)
+        while story and _is_closing_line(sentences[story - 1]):
+            story -= 1
+        if story == len(sentences):
+            break
+        paragraphs[-1:] = [" ".join(sentences[:story])] if story else []
+    return paragraphs
+
+
+def _is_closing_line(sentence: str) -> bool:
+    is_short = len(sentence) <= MAX_CAPTION_LENGTH
+    return is_short and (is_masthead(sentence) or bool(_CLOSING_LINE.search(fold(sentence))))
 
 
 def without_signature(paragraph: str) -> str:
@@ -87,6 +141,10 @@ def ends_like_a_sentence(paragraph: str) -> bool:
 
 def runs_on(before: str, after: str) -> bool:
     """Say whether a line break between these two lines has cut a sentence in two."""
+    start, _space, word = before[-60:].rpartition(" ")
+    # An initial may well close a paragraph, but "TP." or "PGS." waits for its name.
+    if _TITLE_OR_PLACE.fullmatch(word) and is_abbreviation(word[:-1]) and after[:2].isalpha():
+        return not ends_sentence(f"{start} ", word[:-1], after[:60])
     if ends_like_a_sentence(before) or before[-1:] in ":;" or after[1:2] in (")", "."):
         return False
     if after[:1].islower():
@@ -108,10 +166,16 @@ def rejoined(lines: Iterable[str]) -> list[str]:
 
 def is_caption(paragraph: str) -> bool:
     """Say whether this is a picture's caption: a sentence, or two short ones, and a credit."""
-    if len(paragraph) > MAX_CAPTION_LENGTH or not _ENDS_IN_CREDIT.search(paragraph):
+    if len(paragraph) > MAX_CAPTION_LENGTH or not ends_in_credit(paragraph):
+        return False
+    if _NAMES_A_SOURCE.search(paragraph) and ends_like_a_sentence(without_credit(paragraph)):
         return False
     most = 2 if len(paragraph) <= _LONGEST_CAPTION_OF_TWO else 1
     return len(split_sentences(without_credit(paragraph))) <= most
+
+
+def ends_in_credit(paragraph: str) -> bool:
+    return without_credit(paragraph) != paragraph
 
 
 def is_masthead(paragraph: str) -> bool:
@@ -123,10 +187,13 @@ def without_credit(caption: str) -> str:
     if found is None:
         return caption
     closing = found[0][0] if found[0][0] in '.!?…"”)' else ""
-    return caption[: found.start()].rstrip() + closing
+    text = caption[: found.start()].rstrip() + closing
+    # In "… tăng nhẹ (Nguồn: Sở)." the sentence's own stop comes after the credit.
+    lacks_stop = text and caption.endswith(").") and not ends_like_a_sentence(text)
+    return f"{text}." if lacks_stop else text
 
 
-def _without_sign_off(paragraph: str) -> str:
+def without_sign_off(paragraph: str) -> str:
     if not is_caption(paragraph):
         paragraph = without_credit(paragraph)
     note = _SOURCE_NOTE.search(paragraph, max(0, len(paragraph) - 90))
