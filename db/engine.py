@@ -34,11 +34,15 @@ def parse_url(address: str) -> URL:
 
 
 class Database:
-    def __init__(self, url: URL) -> None:
-        self.url = url
+    def __init__(self, url: URL, *, unchanging: bool = False) -> None:
+        """An `unchanging` SQLite file is read without a byte being written beside it."""
+        self.url, self.unchanging = url, unchanging
         self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
         self.writers = FifoLock()
         if self.file:
+            if unchanging:
+                query = {"uri": "true", "immutable": "1"}
+                url = URL.create("sqlite", database=self.file.as_uri(), query=query)
             self._reader = _sqlite_engine(url, "query_only=ON")
             self._writer = _sqlite_engine(url, "busy_timeout=0", "cache_size=-8000")
             self._single_queries = self._reader

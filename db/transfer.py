@@ -57,7 +57,8 @@ def copy_database(
 def save_snapshot(source: Database, path: Path) -> None:
     """Write the database as it is now to a new SQLite file, while others go on writing."""
     if source.file:
-        with closing(sqlite3.connect(source.file, timeout=60)) as connection:
+        name = f"{source.file.as_uri()}?immutable=1" if source.unchanging else source.file
+        with closing(sqlite3.connect(name, timeout=60, uri=source.unchanging)) as connection:
             connection.execute("VACUUM INTO ?", [str(path)])
     else:
         with closing(Database(sqlite_url(path))) as target:

@@ -27,6 +27,7 @@ def _own_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in ("SANH_HOME", "SANH_DB", "SANH_DASK"):
             patch.delenv(name, raising=False)
+        patch.setenv("SANH_DATA", str(tmp_path_factory.mktemp("data")))
         patch.setenv("SANH_CACHE", str(tmp_path_factory.mktemp("cache")))
         # The variable is for child processes, since this one may have read it already.
         models = str(tmp_path_factory.mktemp("models"))

@@ -18,6 +18,7 @@ from corpus.validation import first_problem
 from corpus.workspace import Workspace
 from corpus.workspace.jobs import Job
 from corpus.workspace.opening import open_home
+from corpus.workspace.spares import offer_of_spares
 
 P = TypeVar("P", bound=BaseModel)
 R = TypeVar("R")
@@ -71,8 +72,14 @@ class Call:
 
     def created_workspace(self) -> Workspace:
         """Return the workspace, creating it if need be. Ask only once the input is good."""
-        self.workspace = self.existing_workspace() or open_home(self.home, create=True)
+        self.workspace = self.existing_workspace() or self._new_workspace()
         return self.workspace
+
+    def _new_workspace(self) -> Workspace:
+        workspace = open_home(self.home, create=True)
+        if offer := offer_of_spares(workspace.home):
+            self.progress(offer, 0, 0)
+        return workspace
 
     def close(self) -> None:
         if "workspace" in vars(self):

@@ -7,13 +7,14 @@ import subprocess
 import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from annotator.operations.base import AsJob, Call, Params, operation
 from corpus.language import N_, _
 from corpus.upkeep import restoring
 from corpus.upkeep.checks import Finding, check_workspace
 from corpus.workspace import Workspace
-from corpus.workspace.backups import back_up, backup_is_due, rotate_backups
+from corpus.workspace.backups import back_up, backup_is_due, copy_outside, rotate_backups
 
 
 class BackupParams(Params):
@@ -45,7 +46,7 @@ def _backup_due(workspace: Workspace) -> BackupParams | None:
     reveals_labels=True,
     job=AsJob(N_("Backup"), api_fields=(), due=_backup_due),
 )
-def backup(call: Call, params: BackupParams) -> dict[str, str]:
+def backup(call: Call, params: BackupParams) -> dict[str, Any]:
     """Write the workspace to a zip file, while people label."""
     workspace = call.workspace
     call.progress(_("Copying the workspace"), 0, 0)
@@ -54,7 +55,8 @@ def backup(call: Call, params: BackupParams) -> dict[str, str]:
     )
     if params.automatic:
         rotate_backups(workspace)
-    return {"backup": path.name, "path": str(path)}
+    warnings = [] if params.out else copy_outside(workspace, path)
+    return {"backup": path.name, "path": str(path), "warnings": warnings}
 
 
 @operation(role="administrator", reveals_labels=True)

@@ -6,11 +6,13 @@ from annotator.operations.base import Call, Params, operation
 from corpus.errors import UserError
 from corpus.forecast.target import Target
 from corpus.language import _
+from corpus.workspace import full_disk
 from corpus.workspace.backup_contents import is_backup
 from corpus.workspace.backups import BackupSettings, list_backups
 from corpus.workspace.jobs import list_jobs
 from corpus.workspace.server_settings import ServerSettings
 from corpus.workspace.settings import Section, unknown_sections
+from corpus.workspace.spares import offer_of_spares
 
 
 @dataclass(frozen=True)
@@ -59,4 +61,11 @@ def safety(call: Call, params: Params) -> Safety:
     for last in list_jobs(call.workspace, kinds=["backup"], states=["failed"], limit=1):
         if last.created_at > (backed_up_at or 0):
             problems.append(_("The latest backup failed. {cause}", cause=last.error))
+    for last in list_jobs(call.workspace, kinds=["backup"], states=["done"], limit=1):
+        problems += (last.result or {}).get("warnings", [])
+    if call.workspace.disk_is_full():
+        problems.append(str(full_disk()))
+    # Until it has a backup of its own, this may be the empty workspace in place of a lost one.
+    if backed_up_at is None and (offer := offer_of_spares(call.workspace.home)):
+        problems.append(offer)
     return Safety(backed_up_at, problems)

@@ -4,6 +4,7 @@ import marshal
 from collections import Counter, defaultdict, namedtuple
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
@@ -52,8 +53,10 @@ class Spool:
 
 
 @contextmanager
-def spooled(table: Table) -> Iterator[Spool]:
-    with TemporaryFile() as file:
+def spooled(table: Table, beside: Path | None = None) -> Iterator[Spool]:
+    """Park the rows, on the disk of `beside` if it is given: the usual one may be full."""
+    folders = [beside, *beside.absolute().parents] if beside else []
+    with TemporaryFile(dir=next(filter(Path.is_dir, folders), None)) as file:
         sizes = [file.write(marshal.dumps(chunk)) for chunk in chunked(table.rows, 5000)]
         if not sizes:
             raise UserError(

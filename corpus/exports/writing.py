@@ -124,7 +124,7 @@ def _write(workspace: Workspace, options: ExportOptions, table: Table, out: Path
 
 
 def _write_folds(options: ExportOptions, table: Table, out: Path) -> Exported:
-    with spooled(table) as spool:
+    with spooled(table, out) as spool:
         fold_of, warnings = spool.folds(
             folds=options.folds, seed=options.selection.seed, grouping=options.grouping
         )
@@ -146,7 +146,7 @@ def _write_folds(options: ExportOptions, table: Table, out: Path) -> Exported:
 def _write_splits(
     workspace: Workspace, options: ExportOptions, table: Table, out: Path
 ) -> Exported:
-    with spooled(table) as spool:
+    with spooled(table, out) as spool:
         files = _write_parts(out, {one: spool.table(one) for one in SPLITS}, options.chosen_format)
         warnings = split_warnings(workspace, options.selection, class_sizes(spool))
     return Exported(str(out), sum(files.values()), files, list(warnings.values()))

@@ -15,6 +15,7 @@ from corpus.workspace.backups import back_up, time_stamp
 from corpus.workspace.batches import batch_lock, no_other_batch
 from corpus.workspace.opening import has_schema
 from corpus.workspace.settings import SETTINGS_FILE
+from corpus.workspace.spares import adopt_spares
 from corpus.workspace.staging import staging_folder
 from db.transfer import NotEmpty, copy_database, load_snapshot
 
@@ -47,6 +48,7 @@ def restore(home: Path, backup: Path, *, progress: Progress = no_progress) -> Re
             kept = _back_up_if_sound(workspace)
             aside = workspace.home / BACKUP_FOLDER / f"replaced-{time_stamp()}"
             _put_in_place(stage / "new", workspace, stage / "old" if kept else aside, bool(kept))
+            adopt_spares(workspace.home, backup)
     return Restored(kept or (aside if aside.exists() else None), lacking)
 
 

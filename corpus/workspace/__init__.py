@@ -1,6 +1,7 @@
 """One workspace is one folder: its database, models and settings."""
 
 import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
@@ -16,6 +17,8 @@ from db.engine import Database, Held, parse_url, sqlite_url
 
 DATABASE_FILE = "sanh.db"
 MOVED_FILE = "sanh.moved.db"
+# With less room than this, a label cannot be relied on to fit.
+_LEAST_FREE_BYTES = 1_000_000
 
 
 class Workspace:
@@ -63,6 +66,9 @@ class Workspace:
             "server", _("Sánh is already running on this workspace. Stop it, then try again.")
         )
 
+    def disk_is_full(self) -> bool:
+        return self.home.exists() and shutil.disk_usage(self.home).free < _LEAST_FREE_BYTES
+
     def close(self) -> None:
         self.database.close()
 
@@ -75,6 +81,8 @@ class Workspace:
             plain = type(error) in (DatabaseError, sqlite3.DatabaseError)
             if not plain and not isinstance(error, (OperationalError, sqlite3.OperationalError)):
                 raise
+            if self.disk_is_full() or "disk is full" in str(error):
+                raise full_disk() from error
             raise Unavailable(
                 _(
                     "The database cannot be used: {cause}. Check that the disk has room and the "
@@ -93,6 +101,10 @@ class Workspace:
             except Held:
                 raise UserError(refusal) from None
             yield
+
+
+def full_disk() -> Unavailable:
+    return Unavailable(_("The disk is full, so nothing was stored. Make room, then try again."))
 
 
 def postgres_database(address: str) -> Database:

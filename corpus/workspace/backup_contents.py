@@ -55,7 +55,9 @@ def own_files(home: Path) -> Iterator[str]:
     """Yield each file among or inside `own_entries`, by the name that it has in a backup."""
     for entry in own_entries(home):
         for path in [entry, *sorted(entry.rglob("*"))]:
-            if path.is_file() and not is_staging(path.relative_to(home)):
+            is_own = path.is_file() and not is_staging(path.relative_to(home))
+            # Each backup would otherwise hold all those that the lead keeps in a folder here.
+            if is_own and not is_backup(path):
                 yield path.relative_to(home).as_posix()
 
 

@@ -27,6 +27,7 @@ from corpus.workspace.backup_contents import (
 )
 from corpus.workspace.batches import visible
 from corpus.workspace.settings import Section
+from corpus.workspace.spares import keep_spare
 from db.tables.labelling import label_events, votes
 from db.tables.pairs import pairs
 from db.tables.work import batches
@@ -43,6 +44,8 @@ class BackupSettings(Section):
     # Zero turns automatic backups off.
     every_hours: float = Field(default=2, ge=0)
     keep: int = Field(default=12, ge=1)
+    # The folder for a copy of the latest backups. By default the user's data folder.
+    copy_to: str = ""
 
 
 @dataclass(frozen=True)
@@ -90,6 +93,20 @@ def back_up(
     return target
 
 
+def copy_outside(workspace: Workspace, backup: Path) -> list[str]:
+    """Keep a copy of the backup outside the workspace. Return a warning if that fails."""
+    try:
+        keep_spare(workspace.home, backup, parent=BackupSettings.load(workspace).copy_to)
+    except (OSError, UserError) as error:
+        warning = _(
+            "The backup was made, but no copy of it could be kept outside the workspace ({cause}). "
+            "Check the folder for copies on the page Backups.",
+            cause=error,
+        )
+        return [warning]
+    return []
+
+
 def _pack(target: Path, snapshot: Path, home: Path, *, folders: bool) -> None:
     left_out = {}
     with zipfile.ZipFile(
@@ -128,7 +145,11 @@ def holdings(backup: Backup) -> Holdings | None:
 
 def list_backups(home: Path) -> list[Backup]:
     """Return the backups in the workspace's own folder, the newest first."""
-    found = ((path, path.stat()) for path in (home / BACKUP_FOLDER).glob("sanh-*.zip"))
+    return backups_in(home / BACKUP_FOLDER)
+
+
+def backups_in(folder: Path) -> list[Backup]:
+    found = ((path, path.stat()) for path in folder.glob("sanh-*.zip"))
     backups = (Backup(path, stat.st_mtime, stat.st_size) for path, stat in found)
     return sorted(backups, key=lambda backup: (backup.made_at, backup.path), reverse=True)
 

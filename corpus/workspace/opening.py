@@ -8,10 +8,12 @@ from typing import NoReturn
 
 from corpus.errors import NotFound, Unavailable, UserError
 from corpus.language import _
-from corpus.workspace import Workspace
+from corpus.workspace import Workspace, full_disk
 from corpus.workspace.backup_contents import BACKUP_FOLDER
 from corpus.workspace.backups import back_up
+from corpus.workspace.spares import offer_of_spares
 from db import schema
+from db.engine import Database, sqlite_url
 from db.transfer import copy_unwritable_file
 
 
@@ -42,28 +44,32 @@ class ReadOnlyWorkspace(Workspace):
         self._folder.cleanup()
 
 
+class _OnFullDisk(Workspace):
+    """A workspace that can only be read, for a backup or an export to another disk."""
+
+    def write(self, *, flush: bool = True, lane: str = "write") -> NoReturn:
+        raise full_disk()
+
+
 def open_home(home: Path, *, create: bool = False) -> Workspace:
     """Open the workspace in `home`, migrating it if it is from an older version."""
     workspace = Workspace.at(home)
     file = workspace.database.file
-    missing = NotFound(
-        _(
-            "There is no workspace in {home}. Name yours with --home, or start one with "
-            "`sanh serve`, `sanh crawl` or `sanh import`.",
-            home=workspace.home,
-        )
-    )
     if file and file.exists():
         _refuse_emptied(file)
         if not os.access(workspace.home, os.W_OK):
             return ReadOnlyWorkspace(workspace.home, file)
+        # SQLite makes files beside a database even to read it, unless somebody has it open.
+        log = Path(f"{file}-wal")
+        if workspace.disk_is_full() and not (log.exists() and log.stat().st_size):
+            workspace = _OnFullDisk(workspace.home, Database(sqlite_url(file), unchanging=True))
     elif file and not create:
-        raise missing
+        raise _missing(workspace.home)
     if create:
         workspace.home.mkdir(parents=True, exist_ok=True, mode=0o700)
     revision = _revision(workspace)
     if revision is None and not create:
-        raise missing
+        raise _missing(workspace.home)
     if revision is None:
         upgrade_schema(workspace)
     elif revision != schema.known_revisions()[-1]:
@@ -76,6 +82,15 @@ def open_home(home: Path, *, create: bool = False) -> Workspace:
             back_up(workspace, occasion="upgrade")
             upgrade_schema(workspace)
     return workspace
+
+
+def _missing(home: Path) -> NotFound:
+    message = _(
+        "There is no workspace in {home}. Name yours with --home, or start one with "
+        "`sanh serve`, `sanh crawl` or `sanh import`.",
+        home=home,
+    )
+    return NotFound(f"{message}\n{offer_of_spares(home)}".strip())
 
 
 def has_schema(workspace: Workspace) -> bool:

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from fastapi import APIRouter, Request
+from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
 from corpus.accounts.people import Person, Role
@@ -21,9 +22,11 @@ class Me(BaseModel):
     language: str
 
 
-@router.get("/health", openapi_extra={"security": [{}]})
-async def health() -> Health:
-    """Answers without a login."""
+@router.get("/health", response_model=Health, openapi_extra={"security": [{}]})
+async def health(request: Request) -> Health | JSONResponse:
+    """Answers without a login, and with status 503 while the disk has no room for labels."""
+    if request.app.state.workspace.disk_is_full():
+        return JSONResponse({"status": "disk_full"}, 503)
     return Health(status="ok")
 
 

@@ -18,8 +18,9 @@ def backup(out: Path | None) -> Report:
     """
     from annotator.operations import keeping
 
-    path = keeping.backup(console_call(), {"out": out})["path"]
-    return Report({"backup": path}, f"Backed up to {path}")
+    done = keeping.backup(console_call(), {"out": out})
+    warn(*done["warnings"])
+    return Report({"backup": done["path"]}, f"Backed up to {done['path']}")
 
 
 @sanh.command()

@@ -16,6 +16,7 @@ from corpus.errors import UserError
 from corpus.language import N_, _, number
 from corpus.workspace.backup_contents import BACKUP_FOLDER
 from corpus.workspace.backups import Backup, BackupSettings, Holdings, holdings, list_backups
+from corpus.workspace.spares import data_folder, spare_folder
 
 OCCASIONS = {
     "manual": N_("On request"),
@@ -35,6 +36,8 @@ def show(visit: Visit) -> None:
             )
         )
     )
+    if spares := spare_folder(visit.workspace.home):
+        st.caption(literal(_("A copy of the latest ones is kept in {folder}.", folder=spares)))
     show_safety(visit)
     if st.button(_("Back up now"), type="primary"):
         start(visit, "backup")
@@ -119,8 +122,15 @@ def _schedule(visit: Visit) -> None:
             format="%g",
         )
         keep = st.number_input(_("How many to keep"), 1, value=settings.keep)
+        copy_to = st.text_input(
+            _("The folder for a copy of the latest backups, best on another disk"),
+            settings.copy_to,
+            placeholder=str(data_folder()),
+        )
         if st.form_submit_button(_("Save")):
-            BackupSettings(every_hours=hours, keep=keep).save(visit.workspace)
+            BackupSettings(every_hours=hours, keep=keep, copy_to=copy_to.strip()).save(
+                visit.workspace
+            )
             st.success(_("Saved."))
 
 
