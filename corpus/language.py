@@ -60,6 +60,11 @@ def number(value: float | Real | None, layout: str = ",") -> str:
     return format(value, layout).translate(str.maketrans(marks))
 
 
+def with_interval(rate: float, low: float, high: float) -> str:
+    """Write a rate with its interval, as in 71.0% (65.2–76.3)."""
+    return f"{number(rate, '.1%')} ({number(100 * low, '.1f')}–{number(100 * high, '.1f')})"
+
+
 def day(value: date) -> str:
     layout = notation().day.replace("YYYY", "%Y").replace("MM", "%m").replace("DD", "%d")
     return value.strftime(layout)

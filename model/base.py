@@ -47,9 +47,6 @@ class Options(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    # The values that hold for a stored model whose settings lack them, as it predates the setting.
-    unrecorded: ClassVar[tuple[tuple[str, object], ...]] = ()
-
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 
@@ -64,6 +61,11 @@ class Scorer(ABC, Generic[OptionsT]):
         self.context = context
         # What the user should know about how it was trained, such as a resource it did without.
         self.notes: list[str] = []
+
+    @property
+    def resources(self) -> tuple[str, ...]:
+        """The names of the resources without which it cannot score."""
+        return ()
 
     def prepare(self, pairs: Sequence[Pair]) -> None:
         """Fill the caches for all folds in one go. It learns nothing and reads no label."""

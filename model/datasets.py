@@ -2,23 +2,29 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sqlalchemy import func, select
 
 from corpus.errors import UserError
+from corpus.exports.selection import Selection
+from corpus.exports.spool import Spool, spooled
+from corpus.exports.tables import labelled_table
 from corpus.formats.reading import read_folds, read_pairs
 from corpus.language import _
 from corpus.pairs.final_labels import labelled_pairs, usable, verdicts
-from corpus.records import Pair
+from corpus.pairs.folds import Grouping
+from corpus.records import TRAINING_ONLY, Pair
+from corpus.reports.tally import tally
 from corpus.workspace import Workspace
 from db.tables.pairs import groups
 from db.tables.pairs import pairs as pairs_table
 from vietnamese.spelling import sentence_key
 
 FEWEST_OF_A_CLASS = 3
+FOLDS = 5
 
 Fold = tuple[list[Pair], list[Pair]]
 
@@ -35,6 +41,58 @@ class Dataset:
     reserved: list[Pair] = field(default_factory=list)
     folds: list[Fold] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+
+    def only(self, keep: Callable[[Pair], bool]) -> "Dataset":
+        def kept(pairs: list[Pair]) -> list[Pair]:
+            return list(filter(keep, pairs))
+
+        folds = [(kept(train), kept(test)) for train, test in self.folds]
+        return Dataset(kept(self.pairs), kept(self.reserved), folds, self.warnings)
+
+
+def exported_folds(workspace: Workspace) -> Dataset:
+    """Return the workspace's labels as `sanh export folds` writes them."""
+    if not tally(workspace).with_base:
+        return Dataset([])
+    with spooled(labelled_table(workspace, Selection())) as spool:
+        return folded(spool)
+
+
+def folded(spool: Spool, *, seed: int = 0, grouping: Grouping = "topic") -> Dataset:
+    """Deal an export's pairs into its five folds, or into none if their groups are too few."""
+    rows = list(spool)
+    pairs = [
+        Pair(
+            r.sentence1,
+            r.sentence2,
+            r.label,
+            str(r.group),
+            r.split,
+            r.id,
+            r.origin,
+            r.relation,
+            r.corpus,
+        )
+        for r in rows
+    ]
+    try:
+        fold_of, warnings = spool.folds(folds=FOLDS, seed=seed, grouping=grouping)
+    except UserError as error:
+        return _without_test(pairs, [], [str(error)])
+    placed = [(p, fold_of(row)) for p, row in zip(pairs, rows, strict=True) if p.split != "test"]
+    folds = [
+        (
+            [pair for pair, at in placed if at != fold],
+            [pair for pair, at in placed if at == fold and pair.origin not in TRAINING_ONLY],
+        )
+        for fold in range(FOLDS)
+    ]
+    return _without_test(pairs, folds, warnings)
+
+
+def corpus_sizes(pairs: Sequence[Pair]) -> dict[str, int]:
+    """Count the pairs by their corpus, or by the file that they come from."""
+    return dict(Counter(pair.corpus for pair in pairs))
 
 
 def workspace_dataset(workspace: Workspace) -> Dataset:
@@ -61,7 +119,12 @@ def file_dataset(path: Path, *, every_row: bool = False) -> Dataset:
     Beside a folder's own folds they are always reserved.
     """
     read = read_pairs(path)
-    pairs, warnings = _labelled(read.pairs), list(read.warnings)
+
+    def labelled(pairs: Sequence[Pair]) -> list[Pair]:
+        name = path.resolve().name
+        return [replace(pair, corpus=name) for pair in pairs if pair.label is not None]
+
+    pairs, warnings = labelled(read.pairs), list(read.warnings)
     if not pairs:
         raise UserError(
             _(
@@ -72,7 +135,7 @@ def file_dataset(path: Path, *, every_row: bool = False) -> Dataset:
         )
     if unlabelled := len(read.pairs) - len(pairs):
         warnings.append(_("Rows left out for having no label: {count:,}.", count=unlabelled))
-    folds = [(_labelled(train.pairs), _labelled(test.pairs)) for train, test in read_folds(path)]
+    folds = [(labelled(train.pairs), labelled(test.pairs)) for train, test in read_folds(path)]
     if not folds and (every_row or all(pair.split == "test" for pair in pairs)):
         return Dataset(pairs, warnings=warnings)
     return _without_test(pairs, folds, warnings)
@@ -101,10 +164,6 @@ def data_hash(pairs: Sequence[Pair]) -> str:
 
 def sentence_keys(pair: Pair) -> tuple[bytes, bytes]:
     return sentence_key(pair.sentence1), sentence_key(pair.sentence2)
-
-
-def _labelled(pairs: Sequence[Pair]) -> list[Pair]:
-    return [pair for pair in pairs if pair.label is not None]
 
 
 def _without_test(pairs: Sequence[Pair], folds: list[Fold], warnings: list[str]) -> Dataset:

@@ -33,6 +33,9 @@ def _own_environment(tmp_path_factory):
         models = str(tmp_path_factory.mktemp("models"))
         patch.setenv("HF_HUB_CACHE", models)
         patch.setattr("huggingface_hub.constants.HF_HUB_CACHE", models)
+        # So retraining does without the Siamese model, unless a test gives it an encoder.
+        patch.setenv("HF_HUB_OFFLINE", "1")
+        patch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
         yield
 
 

@@ -40,7 +40,9 @@ def evaluation_text(report: Mapping[str, Any]) -> str:
         for relation, one in report["relations"].items()
     ]
     parts = [
-        f"{name} on {report['n']:,} pairs in {report['folds']} {_FOLDS[report['grouping']]}. "
+        f"{name} on {report['n']:,} pairs in {report['folds']} {_FOLDS[report['grouping']]}, "
+        f"from {', '.join(report['tested_on'])}. "
+        f"Each fold trains on about {report['training_pairs']:,}. "
         "Per cent, with 95% intervals:",
         table(["model", *_METRICS.values()], figures),
         "\n".join(_mcnemar(name, other, each["mcnemar"]) for other, each in others.items()),

@@ -12,7 +12,6 @@ from corpus.exports.writing import Exported, ExportOptions, write_export
 from corpus.labelling.blindness import note_seen
 from corpus.language import N_
 from corpus.releases import freezing, shelf
-from corpus.releases.facts import Models
 from corpus.releases.freezing import Release, ReleaseOptions
 
 
@@ -59,14 +58,13 @@ def release_concerns(call: Call, params: ReleaseOptions) -> list[str]:
 )
 def release(call: Call, params: ReleaseOptions) -> Release:
     """Freeze a named version of the corpus, with its splits, checksums and dataset card."""
-    from model.evaluation.baselines import score_baselines
-    from model.funnel.settings import FunnelSettings
-    from model.neural.encoding import ENCODERS
+    from annotator.operations.comparing import models_for_release
 
-    search = FunnelSettings.load(call.workspace)
-    models = Models(score_baselines, search.encoder, search.entailment_model, ENCODERS)
+    warnings: list[str] = []
+    models = models_for_release(call, params, warnings)
     with in_callers_words(call) as reword:
         made = freezing.make_release(call.workspace, params, models, progress=call.progress)
+    made.warnings.extend(one for one in warnings if one not in made.warnings)
     reword(made.warnings)
     return made
 

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field
 
 from annotator.operations.base import AsJob, Call, Params, operation
 from corpus.errors import UserError
-from corpus.language import N_
+from corpus.language import N_, _
 from corpus.pairs.folds import Grouping
 from model.base import Context
 from model.datasets import Dataset, check_trainable, file_dataset, workspace_dataset
@@ -18,8 +18,10 @@ from model.evaluation.report import evaluate as evaluate_model
 from model.resources.fetching import check_source, fetch_resources
 from model.resources.folder import resources_folder
 from model.scorers import entry_of, make_scorer
+from model.training.candidate_scores import count_scored
 from model.training.context import workspace_context
 from model.training.merit import objection
+from model.training.prescoring import prescore as score_candidates
 from model.training.run import train as train_model
 from model.training.store import active_model, list_models
 
@@ -74,9 +76,12 @@ def train(call: Call, params: TrainParams) -> dict[str, Any]:
     )
     against = objection(trained.metrics)
     prescore = params.prescore and not (against and params.unless_poor)
-    stored, scored = trained.store(workspace, prescore=prescore)
+    stored = trained.store(workspace, prescore=prescore)
     result = {"model": stored.name} | asdict(stored) | {"objection": against}
-    return result | ({"scored": scored} if prescore else {})
+    if prescore:
+        score_candidates(workspace, stored, progress=call.progress)
+        result["scored"] = count_scored(workspace, stored.id)
+    return result
 
 
 class EvaluateParams(LearningParams):
@@ -88,6 +93,9 @@ class EvaluateParams(LearningParams):
 
     def plan(self, call: Call) -> Plan:
         data = _dataset(call, self.data)
+        if data.folds and (self.folds not in (5, len(data.folds)) or self.grouping != "topic"):
+            own = _("The data has folds of its own. Those were used, and not the ones asked for.")
+            data.warnings.append(own)
         return plan_folds(data, folds=self.folds, grouping=self.grouping, seed=self.seed)
 
 

@@ -42,6 +42,7 @@ _ENTRIES = [
     Entry("adjudicate", N_("Adjudicate"), "balance", "adjudicator", reveals_labels=True),
     Entry("browse", N_("Browse"), "search", "adjudicator", reveals_labels=True),
     Entry("models", N_("Train and score"), "neurology", "administrator", reveals_labels=True),
+    Entry("compare", N_("Compare"), "table_chart", "administrator", reveals_labels=True),
     Entry("active", N_("Active labelling"), "target", "administrator", reveals_labels=True),
     Entry("audit", N_("Audit"), "fact_check", "administrator", reveals_labels=True),
     Entry("export", N_("Export"), "download", "administrator", reveals_labels=True),
@@ -66,7 +67,7 @@ SECTIONS = {
         MenuItem(N_("Adjudicate and browse"), ["adjudicate", "browse"]),
     ],
     N_("Results"): [
-        MenuItem(N_("Models"), ["models", "active"]),
+        MenuItem(N_("Models"), ["models", "compare", "active"]),
         MenuItem(N_("Audit and release"), ["audit", "export"]),
     ],
     N_("Workspace"): [

@@ -32,6 +32,14 @@ class PairFile:
 
 
 @dataclass(frozen=True)
+class FileRow:
+    # None where the row holds no pair.
+    pair: Pair | None
+    # By the name of their column.
+    cells: dict[str, str]
+
+
+@dataclass(frozen=True)
 class MappedTable:
     source: Source
     columns: Columns
@@ -56,17 +64,20 @@ def read_pairs(path: Path, options: ReadOptions | None = None) -> PairFile:
     return PairFile(pairs, notes.warnings)
 
 
-def read_every_row(path: Path) -> tuple[list[Pair | None], list[str]]:
-    """Return an entry for each row, None where it holds no pair, and warnings. No label is read."""
+def read_every_row(path: Path) -> tuple[list[FileRow], list[str]]:
+    """Return an entry for each row, and warnings. No label is read."""
     notes, options = Notes(), ReadOptions(label="", annotator="")
-    entries: list[Pair | None] = []
+    entries: list[FileRow] = []
     with closing(_mapped_tables(path, options)) as tables:
         for table in tables:
             reader, end = table.reader(options, notes), len(entries)
+            names = _distinct_names(table.columns)
             for number, cells in table.rows:
                 if not reader.repeats_header(cells):
                     others = notes.dropped[NOT_A_PAIR]
-                    entries += [row.pair for row in reader.read(number, cells)] or [None]
+                    found = [row.pair for row in reader.read(number, cells)]
+                    named = dict(zip(names, cells, strict=False))
+                    entries += [FileRow(pair, named) for pair in found or [None]]
                     is_data = is_filled(cells) and others == notes.dropped[NOT_A_PAIR]
                     end = len(entries) if is_data or table.source.grid.header else end
             # Empty rows and totals below a table are no part of it.
@@ -74,6 +85,12 @@ def read_every_row(path: Path) -> tuple[list[Pair | None], list[str]]:
     if not entries:
         raise _no_pairs(path)
     return entries, notes.warnings
+
+
+def _distinct_names(columns: Columns) -> list[str]:
+    uses = {} if columns.has_header else columns.uses()
+    names = [uses.get(place, name) for place, name in enumerate(columns.names)]
+    return [f"{name} ({at + 1})" if name in names[:at] else name for at, name in enumerate(names)]
 
 
 def read_folds(path: Path, options: ReadOptions | None = None) -> list[tuple[PairFile, PairFile]]:

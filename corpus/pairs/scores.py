@@ -9,9 +9,11 @@ from corpus.compute.parallel import chunked
 from corpus.workspace import Workspace
 from corpus.workspace.batches import ROWS_PER_WRITE, short_write
 from db.bulk import insert_rows
-from db.tables.models import model_activations, scores
+from db.tables.models import model_activations, models, scores
 from db.tables.pairs import pairs
 
+# The newest version of each scores every candidate, whichever model pre-scores.
+PAPERS_MODELS = ("svm", "siamese")
 _ACTIVE = select(model_activations.c.model_id).order_by(model_activations.c.id.desc()).limit(1)
 
 
@@ -38,6 +40,15 @@ def score_by(model_id: int | ColumnElement[int]) -> ColumnElement[float]:
 def pre_score() -> ColumnElement[float]:
     """A column for queries on `pairs`: the active model's score, else the word overlap."""
     return func.coalesce(score_by(_ACTIVE.scalar_subquery()), pairs.c.wor)
+
+
+def papers_scores() -> list[ColumnElement[float]]:
+    """Columns for queries on `pairs`: `svm_score` and `siamese_score`, by the newest versions."""
+    newest = select(func.max(models.c.id))
+    return [
+        score_by(newest.where(models.c.name == name).scalar_subquery()).label(f"{name}_score")
+        for name in PAPERS_MODELS
+    ]
 
 
 def store_scores(workspace: Workspace, model_id: int, scored: Iterable[tuple[int, float]]) -> None:

@@ -13,6 +13,7 @@ from corpus.relations import PARAPHRASES
 from corpus.releases.matching import LARGEST_GAP
 from corpus.reports.audit import BINS, Audit
 from corpus.reports.audit_report import report_tables, tell_tale_traces
+from corpus.reports.comparison_tables import as_markdown
 from vietnamese.spelling import display_text
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|$&#!~]")
@@ -40,6 +41,7 @@ def write_card(folder: Path, manifest: dict[str, Any]) -> None:
         traces=tell_tale_traces(audit),
         paraphrase_relations=PARAPHRASES[manifest["selection"]["definition"]],
         has_folds=(folder / "folds.tsv").exists(),
+        compared=manifest["comparison"] and as_markdown(manifest["comparison"]),
         low=LOW_OVERLAP,
         high=HIGH_OVERLAP,
         largest_gap=LARGEST_GAP,

@@ -32,6 +32,8 @@ class Models:
 
     # Given the training pairs and the test sets, it returns the figures by test set and baseline.
     score_baselines: Callable[[Sequence[Pair], Mapping[str, Sequence[Pair]]], Mapping[str, Any]]
+    # Given the pairs, it returns what `sanh compare` does, or None if they are too few.
+    compare: Callable[[Spool], Mapping[str, Any] | None]
     # The pretrained models of the search, and the full names of the encoders that have a short one.
     encoder: str
     entailment_model: str
@@ -91,6 +93,7 @@ def corpus_facts(
         "models": _named(models_used(workspace, {row.id for row in spool}), models),
         "filters": filters_in_words(selection),
         "corpora": _counted(spool, "corpus"),
+        "comparison": models.compare(spool),
     }
 
 

@@ -40,7 +40,7 @@ def plan_folds(
     data: Dataset, *, folds: int = 5, grouping: Grouping = "topic", seed: int = 0
 ) -> Plan:
     if data.folds:
-        planned, warnings = data.folds, _leaks(data.folds)
+        planned, warnings = data.folds, leak_warnings(data.folds)
     else:
         made = make_folds(data.pairs, folds=folds, seed=seed, grouping=grouping)
         placed, warnings = list(zip(data.pairs, made.fold_of, strict=True)), made.warnings
@@ -93,16 +93,15 @@ def scored_by_all(plan: Plan, models: list[Predictions]) -> tuple[Plan, list[Pre
 
 
 def majority_scores(plan: Plan) -> Scores:
-    """Predict for every pair the commoner class of its fold's training pairs."""
-    return np.concatenate(
-        [
-            np.full(len(test), labels_of(train).sum() / max(len(train), 1))
-            for train, test in plan.folds
-        ]
-    )
+    """Predict one class for every pair: the commoner among all the folds' training pairs.
+
+    Chosen fold by fold, in a balanced corpus it would be the class that each test fold lacks.
+    """
+    labels = labels_of([pair for train, _test in plan.folds for pair in train])
+    return np.full(len(plan.tested), labels.sum() / max(len(labels), 1))
 
 
-def _leaks(folds: list[Fold]) -> list[str]:
+def leak_warnings(folds: list[Fold]) -> list[str]:
     leaking = 0
     for train, test in folds:
         seen = {key for pair in train for key in sentence_keys(pair)}

@@ -72,6 +72,19 @@ def intervals(
     return dict(zip(METRICS, zip(low.tolist(), high.tolist(), strict=True), strict=True))
 
 
+def accuracy_gain(
+    labels: ArrayLike, scores: ArrayLike, other: ArrayLike, groups: Sequence[int], *, seed: int = 0
+) -> tuple[float, float, float]:
+    """Return how much more accurate `scores` are than `other`, with a paired 95% interval."""
+    ahead = is_right(labels, scores).astype(int) - is_right(labels, other)
+    group_of = np.unique(groups, return_inverse=True)[1]
+    sums, sizes = np.bincount(group_of, ahead), np.bincount(group_of)
+    chance = np.random.default_rng(seed)
+    draws = (chance.integers(len(sums), size=len(sums)) for _draw in range(_RESAMPLES))
+    low, high = np.quantile([sums[at].sum() / sizes[at].sum() for at in draws], [0.025, 0.975])
+    return float(ahead.mean()), float(low), float(high)
+
+
 def mcnemar(labels: ArrayLike, scores: ArrayLike, other_scores: ArrayLike) -> McNemar:
     from statsmodels.stats.contingency_tables import mcnemar as test
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from corpus.pairs.folds import group_pairs
 from model.base import Context, Scores, labels_of
+from model.datasets import corpus_sizes
 from model.evaluation.breakdown import by_overlap, by_relation, calibration
 from model.evaluation.cross_validation import Plan, cross_validate, majority_scores, scored_by_all
 from model.evaluation.metrics import confusion, intervals, is_right, mcnemar, measure
@@ -77,4 +78,6 @@ def evaluate(
             if not right[index]
         ],
         "warnings": list(dict.fromkeys([*plan.warnings, *notes])),
+        "tested_on": corpus_sizes(pairs),
+        "training_pairs": round(np.mean([len(train) for train, _test in plan.folds])),
     }

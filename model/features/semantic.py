@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from model.features.wordnet import Relatedness
+
 WIDTH = 100
 
 
@@ -20,7 +22,7 @@ def semantic_vectors(
     first: Sequence[str],
     second: Sequence[str],
     *,
-    relatedness: Callable[[str, str], float],
+    relatedness: Relatedness,
     information: Callable[[str], float],
 ) -> NDArray[np.float32]:
     """Return a row for each sentence, with a column for each distinct word of the pair, in order.
@@ -29,23 +31,21 @@ def semantic_vectors(
     the information content of both.
     """
     joint = list(dict.fromkeys([*first, *second]))
-
-    def cell(word: str, sentence: Mapping[str, None]) -> float:
-        if word in sentence:
-            return information(word) ** 2
-        closest = max(sentence, key=lambda own: relatedness(word, own), default=None)
-        if closest is None:
-            return 0.0
-        return relatedness(word, closest) * information(word) * information(closest)
-
-    rows = [[cell(word, own) for word in joint] for own in map(dict.fromkeys, (first, second))]
-    return _to_width(np.array(rows, dtype=np.float32))
+    column = {word: place for place, word in enumerate(joint)}
+    related, weights = relatedness(joint, joint), np.array(list(map(information, joint)))
+    rows = np.zeros((2, len(joint)), np.float32)
+    for row, sentence in zip(rows, (first, second), strict=True):
+        if own := [column[word] for word in sentence]:
+            to_own = related[:, own]
+            row[:] = to_own.max(axis=1) * weights * weights[own][to_own.argmax(axis=1)]
+            row[own] = weights[own] ** 2
+    return _to_width(rows)
 
 
 def _to_width(rows: NDArray[np.float32]) -> NDArray[np.float32]:
     """Pad with zeros. A longer row has its neighbours averaged, so that no word is cut off."""
     length = rows.shape[1]
     if length <= WIDTH:
-        return np.pad(rows, ((0, 0), (0, WIDTH - length)))
+        return np.hstack([rows, np.zeros((len(rows), WIDTH - length), np.float32)])
     edges = np.arange(WIDTH + 1) * length // WIDTH
     return np.asarray(np.add.reduceat(rows, edges[:-1], axis=1) / np.diff(edges), np.float32)

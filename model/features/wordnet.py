@@ -1,10 +1,13 @@
 """How related two Vietnamese words are: path similarity in WordNet, and sets of synonyms."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import Literal
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from model.base import Options
@@ -13,15 +16,24 @@ from model.resources.folder import require
 
 # Two words of one synonym set are two steps apart, through the set: Table IV of Dinh and Thanh.
 SYNONYMS = 1 / 3
+# The sentences whose words `Lexicon.among` should get at once. Even, so that pairs stay whole.
+SENTENCES_AT_ONCE = 4000
 _HYPERNYM_POINTERS = {b"@", b"@i"}
 _HIERARCHIES = {"n": "data.noun", "v": "data.verb"}
+# A table with a row for each of some words, and a column for each of some others.
+Relatedness = Callable[[Sequence[str], Sequence[str]], NDArray[np.float32]]
+LexiconKind = Literal["none", "wordnet", "full"]
+# The resources of each.
+LEXICONS: dict[LexiconKind, tuple[str, ...]] = {
+    "none": (),
+    "wordnet": ("wordnet", "wordnet-lemmas"),
+    "full": ("wordnet", "wordnet-lemmas", "synonyms"),
+}
 
 
 class LexiconOptions(Options):
     # How related two words of one synonym set are.
     synonyms: float = Field(default=SYNONYMS, ge=0, le=1)
-
-    unrecorded = (("synonyms", 1.0),)
 
 
 class Lexicon:
@@ -30,24 +42,40 @@ class Lexicon:
     def __init__(self, steps: Mapping[str, Mapping[str, int]]) -> None:
         self._steps = steps
 
-    def relatedness(self, first: str, second: str, synonyms: float = SYNONYMS) -> float:
-        """Return 1 / (1 + the shortest path), or 0 without a path. Words are in `word_form`."""
-        if first == second:
-            return 1.0
-        one, other = self._steps.get(first), self._steps.get(second)
-        if not one or not other:
-            return 0.0
-        paths = (one[concept] + other[concept] for concept in one.keys() & other.keys())
-        return max((1 / (1 + steps) if steps else synonyms for steps in paths), default=0.0)
+    def among(self, words: Iterable[str], synonyms: float = SYNONYMS) -> Relatedness:
+        """Work out how related each two of these words are, which are in `word_form`.
+
+        It is 1 for the same word, else 1 / (1 + the shortest path), or 0 without a path. Time and
+        memory grow with the square of the vocabulary, so keep to `SENTENCES_AT_ONCE`.
+        """
+        # Row 0 stands for every word that the lexicon lacks.
+        rows = {word: row for row, word in enumerate(self._steps.keys() & words, 1)}
+        members = defaultdict(list)
+        for word, row in rows.items():
+            for concept, steps in self._steps[word].items():
+                members[concept].append((row, steps))
+        table = np.zeros((len(rows) + 1, len(rows) + 1), np.float32)
+        for under in (found for found in members.values() if len(found) > 1):
+            at, climbed = np.array(under).T
+            paths, cells = climbed[:, None] + climbed, (at[:, None], at)
+            table[cells] = np.maximum(table[cells], np.where(paths, 1 / (1 + paths), synonyms))
+
+        def relatedness(first: Sequence[str], second: Sequence[str]) -> NDArray[np.float32]:
+            down, across = ([rows.get(word, 0) for word in side] for side in (first, second))
+            found = table[np.array(down, np.intp)[:, None], np.array(across, np.intp)]
+            found[np.array(first, object)[:, None] == np.array(second, object)] = 1
+            return found
+
+        return relatedness
 
 
-def load_lexicon(resources: Path | None) -> Lexicon:
-    folders = require(resources, "wordnet", "wordnet-lemmas", "synonyms")
-    return _read_lexicon(*folders)
+def load_lexicon(resources: Path | None, kind: LexiconKind = "full") -> Lexicon:
+    folders = require(resources, *LEXICONS[kind])
+    return _read_lexicon(*folders) if folders else Lexicon({})
 
 
 @lru_cache(maxsize=1)
-def _read_lexicon(wordnet: Path, lemmas: Path, synonyms: Path) -> Lexicon:
+def _read_lexicon(wordnet: Path, lemmas: Path, synonyms: Path | None = None) -> Lexicon:
     hierarchies = {pos: (wordnet / name).read_bytes() for pos, name in _HIERARCHIES.items()}
     senses = defaultdict(set)
     for line in (lemmas / "wn-wikt-vie.tab").read_text(encoding="utf-8").splitlines():
@@ -61,7 +89,7 @@ def _read_lexicon(wordnet: Path, lemmas: Path, synonyms: Path) -> Lexicon:
             steps[word].update(dict.fromkeys(level, climbed))
             level = {up for s in level for up in _hypernyms(s, hierarchies)} - steps[word].keys()
             climbed += 1
-    for path in sorted(synonyms.glob("*.csv")):
+    for path in sorted(synonyms.glob("*.csv")) if synonyms else ():
         for number, line in enumerate(path.read_text(encoding="utf-8").splitlines()):
             members = set(map(word_form, line.split(","))) - {""}
             for word in members if len(members) > 1 else ():

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -39,8 +40,8 @@ SECOND_TO_LAST = -2
 # PhoBERT's limit, special tokens included. No news sentence comes near it, so all encoders keep it.
 MAX_TOKENS = 256
 
-_SENTENCES_PER_CHUNK = 192
-_TOKENS_PER_BATCH = 2048
+_SENTENCES_PER_CHUNK = 384
+_TOKENS_PER_BATCH = 768
 
 
 def encoder_name(encoder: str) -> str:
@@ -122,6 +123,8 @@ def _encode(name: str, layer: int, pooling: Pooling, texts: list[str]) -> list[b
     import torch
     from transformers import AutoModel
 
+    from model.neural.threads import map_on_cores
+
     tokenizer, model = load_pretrained(AutoModel, name)
     depth = model.config.num_hidden_layers
     if not -depth - 1 <= layer <= depth:
@@ -139,14 +142,20 @@ def _encode(name: str, layer: int, pooling: Pooling, texts: list[str]) -> list[b
     by_length = defaultdict(list)
     for index, ids in enumerate(tokens):
         by_length[len(ids)].append(index)
-    results: dict[int, Any] = {}
-    with torch.inference_mode(), fast_arithmetic():
-        for length, indices in by_length.items():
-            for batch in chunked(indices, _TOKENS_PER_BATCH // length):
-                ids = torch.tensor([tokens[index] for index in batch], device=model.device)
-                layers = model(input_ids=ids, output_hidden_states=True).hidden_states
-                both = [_pool(layers[layer].float(), pooling), layers[-1].float().mean(1)]
-                results.update(zip(batch, torch.stack(both, 1).cpu().numpy(), strict=True))
+    batches = [
+        batch
+        for length, indices in by_length.items()
+        for batch in chunked(indices, _TOKENS_PER_BATCH // length)
+    ]
+
+    def encoded(batch: list[int]) -> Any:
+        with torch.inference_mode(), fast_arithmetic():
+            ids = torch.tensor([tokens[index] for index in batch], device=model.device)
+            layers = model(input_ids=ids, output_hidden_states=True).hidden_states
+            both = [_pool(layers[layer].float(), pooling), layers[-1].float().mean(1)]
+            return torch.stack(both, 1).cpu().numpy()
+
+    results = dict(zip(chain(*batches), chain(*map_on_cores(encoded, batches)), strict=True))
     return [results[index].tobytes() for index in range(len(texts))]
 
 

@@ -18,6 +18,7 @@ from corpus.pairs.folds import group_pairs, spread
 from corpus.records import Pair
 from model.base import Context, Options, Scores, labels_of
 from model.neural.pretrained import best_device
+from model.neural.threads import one_thread
 
 # Given the positions of some pairs, the network's input for their sentences, pair after pair.
 Batches = Callable[[list[int]], Sequence[Tensor]]
@@ -71,6 +72,7 @@ class Recurrent(nn.Module):
         return states[torch.arange(len(states)), lengths - 1]
 
 
+@one_thread()
 def train_siamese(
     build: Callable[[], nn.Module],
     batches: Batches,
@@ -121,6 +123,7 @@ def validation_split(pairs: Sequence[Pair], *, seed: int) -> tuple[list[int], li
     return training, validation
 
 
+@one_thread()
 def similarities(branch: nn.Module, batches: Batches, positions: Sequence[int]) -> Scores:
     branch.eval()
     with torch.inference_mode():

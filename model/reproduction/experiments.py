@@ -16,6 +16,7 @@ from model.features.views import ALL_VIEWS, without_punctuation
 from model.reproduction import published
 from vietnamese.spelling import jaccard
 
+_AS_IN_THE_PAPER = {"gist": False, "lexicon": "full"}
 _BEST_VIEWS = {"views": ALL_VIEWS[:4]}
 _NOT_PUBLISHED = [None] * len(published.DINH_VARIANTS)
 
@@ -91,7 +92,7 @@ class Experiments:
         for encoder in encoders:
             figures = published.DINH_ENCODERS.get(encoder.lower(), _NOT_PUBLISHED)
             for (suffix, vectors), theirs in zip(published.DINH_VARIANTS, figures, strict=True):
-                settings = {**options, **vectors, "encoder": encoder}
+                settings = {**_AS_IN_THE_PAPER, **options, **vectors, "encoder": encoder}
                 rows.append(self._row(encoder + suffix, "siamese", settings, theirs))
                 if all(vectors.values()) and not rows[-1]["note"]:
                     self.full_method = (encoder + suffix, self._scores("siamese", settings))

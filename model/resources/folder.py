@@ -29,6 +29,8 @@ class Resource:
     places: tuple[str, ...]
     files: str
     sha256: str
+    # Whether its terms let a model's file carry it.
+    may_be_passed_on: bool = False
 
 
 RESOURCES = {
@@ -39,6 +41,7 @@ RESOURCES = {
         ("wordnet/nltk_data/corpora/wordnet.zip", "wordnet/nltk_data/corpora/wordnet"),
         r"data\.(noun|verb)|LICENSE",
         "805fe6a338760b8a4a822ce1fdfd9db8cd4bf133f520cf880a6aad3d7d901fbc",
+        may_be_passed_on=True,
     ),
     "wordnet-lemmas": Resource(
         N_("Vietnamese words for WordNet"),
@@ -47,6 +50,7 @@ RESOURCES = {
         ("wordnet/wn-wikt-vie.tab",),
         r"wn-wikt-vie\.tab",
         "b55eef02e99e3219d3b74e2dac3d4afe15ad36151fb7fe4657962c9dae0c0b7e",
+        may_be_passed_on=True,
     ),
     "synonyms": Resource(
         N_("Vietnamese synonym sets"),

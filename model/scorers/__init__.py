@@ -25,42 +25,62 @@ class Entry:
     follows_settings: bool = False
     # Its requests may cost money, so it runs only when somebody asks.
     sends_text: bool = False
+    # It needs each sentence's words and their classes.
+    reads_tags: bool = False
+    # So many that it scores them in a minute or two at most, after which the scores are stored.
+    pairs_at_once: int = 500
 
 
+_QUICK: dict[str, Any] = {"quick": True, "pairs_at_once": 20_000}
 EVIDENCE = "evidence"
 SCORERS = {
     EVIDENCE: Entry(
         "evidence:WeighedEvidence",
         N_("Weighs what the search has found by your labels and relations. Trains in seconds."),
-        quick=True,
+        **_QUICK,
     ),
     "overlap": Entry(
         "overlap:Overlap",
         N_("Word overlap alone. Needs no labels."),
         needs_training=False,
-        quick=True,
+        **_QUICK,
     ),
     "svm": Entry(
-        "classic:Svm", N_("Support vector machine on string measures (Bach et al.)."), quick=True
+        "classic:Svm",
+        N_("Support vector machine on string measures (Bach et al.)."),
+        **_QUICK,
+        reads_tags=True,
     ),
     "maxent": Entry(
-        "classic:MaxEnt", N_("Maximum entropy on string measures (Bach et al.)."), quick=True
+        "classic:MaxEnt",
+        N_("Maximum entropy on string measures (Bach et al.)."),
+        **_QUICK,
+        reads_tags=True,
     ),
     "bayes": Entry(
-        "classic:Bayes", N_("Naive Bayes on string measures (Bach et al.)."), quick=True
+        "classic:Bayes",
+        N_("Naive Bayes on string measures (Bach et al.)."),
+        **_QUICK,
+        reads_tags=True,
     ),
     "knn": Entry(
-        "classic:Knn", N_("Nearest neighbours on string measures (Bach et al.)."), quick=True
+        "classic:Knn",
+        N_("Nearest neighbours on string measures (Bach et al.)."),
+        **_QUICK,
+        reads_tags=True,
     ),
     "phrase-match": Entry(
         "phrase_match:PhraseMatch",
         N_("Duplicate phrases and similar words (Nguyen-Son et al.)."),
-        quick=True,
+        **_QUICK,
+        reads_tags=True,
     ),
     "encoder": Entry("siamese:EncoderOnly", N_("Siamese network on an encoder's features alone.")),
     "siamese": Entry(
         "siamese:Siamese",
         N_("Siamese network on encoder features, WordNet and word classes (Dinh and Thanh)."),
+        reads_tags=True,
+        pairs_at_once=4000,
     ),
     "siamese-lstm": Entry("siamese_lstm:SiameseLstm", N_("Siamese LSTM on word vectors.")),
     "entail": Entry(
@@ -84,7 +104,7 @@ SCORERS = {
     ),
 }
 # What holds the scores of `sanh import scores`. It cannot be trained.
-_IMPORTED = Entry("imported:ImportedScores", "", quick=True)
+_IMPORTED = Entry("imported:ImportedScores", "", **_QUICK)
 
 
 def scorer_of(name: str, settings: Mapping[str, object]) -> Entry:
@@ -119,9 +139,8 @@ def make_scorer(
 
     entry = scorer_of(name, options or {}) if stored else entry_of(name)
     kind: type[Scorer[Any]] = resolve_name(f"{__name__}.{entry.location}")
-    older = dict(kind.options_type.unrecorded if stored else ())
     try:
-        checked = kind.options_type.model_validate(older | dict(options or {}))
+        checked = kind.options_type.model_validate(dict(options or {}))
     except ValidationError as error:
         raise UserError(
             _(

@@ -1,17 +1,23 @@
 """Duplicate phrases and similar words, after Dinh and Thanh's summary of Nguyen-Son et al."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from difflib import SequenceMatcher
-from functools import partial
 
 import numpy as np
 
+from corpus.compute.parallel import chunked
 from corpus.language import _
 from corpus.records import Pair
 from corpus.text.tagging import Tagged, tag_sentences
 from model.base import Scores, sentences_of
 from model.features.views import without_punctuation
-from model.features.wordnet import LexiconOptions, load_lexicon
+from model.features.wordnet import (
+    LEXICONS,
+    SENTENCES_AT_ONCE,
+    LexiconOptions,
+    Relatedness,
+    load_lexicon,
+)
 from model.scorers.threshold import ThresholdScorer
 
 SHORTEST_PHRASE = 2
@@ -22,23 +28,24 @@ _STOP_WORD_TAGS = {"C", "Cc", "E", "I", "L", "P", "R", "T"}
 class PhraseMatch(ThresholdScorer[LexiconOptions]):
     options_type = LexiconOptions
 
+    @property
+    def resources(self) -> tuple[str, ...]:
+        return LEXICONS["full"]
+
     def similarities(self, pairs: Sequence[Pair]) -> Scores:
         lexicon = load_lexicon(self.context.resources)
-        relatedness = partial(lexicon.relatedness, synonyms=self.options.synonyms)
         tagged = tag_sentences(sentences_of(pairs), progress=self.context.progress)
-        similarities = np.empty(len(pairs))
-        for index in range(len(pairs)):
-            if index % 1000 == 0:
-                self.context.progress(_("Looking words up in WordNet"), index, len(pairs))
+        similarities: list[float] = []
+        for some in chunked(map(without_punctuation, tagged), SENTENCES_AT_ONCE):
+            self.context.progress(_("Looking words up in WordNet"), len(similarities), len(pairs))
+            related = lexicon.among({w for one in some for w in one.words}, self.options.synonyms)
             # Sorted, because ties between phrases of one length fall to the first sentence.
-            first, second = sorted(map(without_punctuation, tagged[2 * index : 2 * index + 2]))
-            similarities[index] = phrase_similarity(first, second, relatedness=relatedness)
-        return similarities
+            for first, second in map(sorted, chunked(some, 2)):
+                similarities.append(phrase_similarity(first, second, relatedness=related))
+        return np.array(similarities)
 
 
-def phrase_similarity(
-    first: Tagged, second: Tagged, *, relatedness: Callable[[str, str], float]
-) -> float:
+def phrase_similarity(first: Tagged, second: Tagged, *, relatedness: Relatedness) -> float:
     """Return the share of both sentences that is matched.
 
     Words in duplicate phrases count in full, the longest phrase first and wherever it stands. Of
@@ -56,7 +63,7 @@ def phrase_similarity(
         other[other_start : other_start + size] = [object()] * size
         in_phrases += 2 * size
     rest, other_rest = _content_words(one, first.tags), _content_words(other, second.tags)
-    related = np.array([[relatedness(a, b) for b in other_rest] for a in rest])
+    related = relatedness(rest, other_rest)
     similar = related.max(axis=0).sum() + related.max(axis=1).sum() if related.size else 0.0
     return float(in_phrases + similar) / max(in_phrases + len(rest) + len(other_rest), 1)
 

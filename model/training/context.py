@@ -11,6 +11,7 @@ from corpus.workspace import Workspace
 from db.bulk import select_in
 from db.tables.readings import readings
 from model.base import Context, Evidence
+from model.funnel.settings import FunnelSettings
 from model.resources.folder import resources_folder
 
 
@@ -19,6 +20,11 @@ def workspace_context(
 ) -> Context:
     evidence = partial(_find_evidence, workspace, progress)
     return Context(seed, resources_folder(workspace.home), progress, evidence, workspace)
+
+
+def shared_options(name: str, workspace: Workspace) -> dict[str, object]:
+    """Give a Siamese model the search's encoder, so that each sentence is encoded only once."""
+    return {"encoder": FunnelSettings.load(workspace).encoder} if name == "siamese" else {}
 
 
 def stored_evidence(workspace: Workspace, pairs: Sequence[Pair]) -> list[Evidence]:
@@ -36,7 +42,6 @@ def _find_evidence(
     """Also examine pairs from outside the workspace, if it has been searched and so has models."""
     from model.funnel.examining import examine
     from model.funnel.findings import searched
-    from model.funnel.settings import FunnelSettings
 
     evidence = stored_evidence(workspace, pairs)
     outside = {place: pair for place, pair in enumerate(pairs) if pair.id is None}

@@ -16,7 +16,7 @@ from corpus.workspace.drops import record_drops
 from model.base import Context
 from model.scorers import SCORERS
 from model.scorers.imported import ImportedOptions, ImportedScores, key_of
-from model.training.prescoring import store_as_pre_scorer
+from model.training.prescoring import prescore, store_as_pre_scorer
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,8 @@ def import_scores(
             )
         )
     digest = hashlib.sha256(repr(sorted(scorer.by_pair.items())).encode()).hexdigest()
-    stored, _count = store_as_pre_scorer(workspace, name, scorer, data_hash=digest, metrics={})
+    stored = store_as_pre_scorer(workspace, name, scorer, data_hash=digest, metrics={})
+    prescore(workspace, stored, progress=progress)
     with workspace.write() as connection:
         record_drops(connection, "import scores", source, dropped)
     lacking = len(keys) - len(scorer.by_pair)

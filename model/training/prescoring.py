@@ -1,27 +1,39 @@
 """Scoring the workspace's candidates with a stored model."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
-import numpy as np
-from sqlalchemy import ColumnElement, and_, delete, func, select
+from sqlalchemy import delete, func, select
 
 from corpus.compute.parallel import chunked
+from corpus.errors import UserError
 from corpus.language import _
-from corpus.pairs.final_labels import is_candidate, select_pairs
-from corpus.pairs.scores import activate_model, active_model_id, score_by, store_scores
-from corpus.records import Pair, Progress, no_progress
+from corpus.pairs.final_labels import is_candidate
+from corpus.pairs.scores import (
+    PAPERS_MODELS,
+    activate_model,
+    active_model_id,
+    store_scores,
+)
+from corpus.records import Progress, no_progress
 from corpus.workspace import Workspace
 from corpus.workspace.batches import ROWS_PER_WRITE, short_write
-from db.bulk import select_in
-from db.tables.models import scores
+from db.tables.models import model_activations, models, scores
 from db.tables.pairs import pairs
 from db.tables.readings import readings
 from db.tables.work import batches
-from model.base import Scorer, Scores
+from model.base import Scorer
 from model.funnel.findings import IS_READ
 from model.scorers import EVIDENCE, entry_of, make_scorer, scorer_of
+from model.training.candidate_scores import (
+    CandidateScorer,
+    next_candidates,
+    pair_ids,
+    scores_of,
+    unscored,
+)
 from model.training.context import workspace_context
 from model.training.store import (
     StoredModel,
@@ -33,10 +45,6 @@ from model.training.store import (
     store_model,
     versions_of,
 )
-
-_PAIRS_PER_ROUND = 100_000
-# Few enough that a slow model's scores are stored every minute or two.
-_PAIRS_PER_SLOW_ROUND = 500
 
 
 @dataclass(frozen=True)
@@ -85,35 +93,33 @@ def untrained_model(
 
 
 def prescore(
-    workspace: Workspace, stored: StoredModel, *, progress: Progress = no_progress
+    workspace: Workspace,
+    stored: StoredModel,
+    *,
+    progress: Progress = no_progress,
+    take_over: Callable[[], object] | None = None,
 ) -> Prescored:
-    """Score the candidates, then make this the model that pre-scores. It resumes if stopped."""
-    scored = ready_to_pre_score(workspace, stored, progress)
-    _take_over(workspace, stored)
-    return scored
-
-
-def ready_to_pre_score(workspace: Workspace, stored: StoredModel, progress: Progress) -> Prescored:
-    """Give the model's score to the candidates that lack it."""
-    # Loaded in any case: its scores may have outlived its files, which the next candidates need.
-    scorer, scored = load_scorer(workspace, stored, progress=progress), 0
-    for some in _scores(workspace, stored.name, scorer, _ids(workspace, _unscored(stored.id))):
-        store_scores(workspace, stored.id, zip(*some, strict=True))
-        scored += len(some[0])
-    return Prescored(stored.name, stored.version, scored, scorer.notes)
+    """Make this the pre-scorer once it has scored the next candidates, and then score the rest."""
+    scoring = CandidateScorer(workspace, stored, progress)
+    scoring.score_next()
+    take_over() if take_over else activate_model(workspace, stored.id)
+    scoring.score_the_rest()
+    forget_old_scores(workspace)
+    return Prescored(stored.name, stored.version, scoring.scored, scoring.scorer.notes)
 
 
 def store_as_pre_scorer(
     workspace: Workspace, name: str, scorer: Scorer[Any], **facts: Any
-) -> tuple[StoredModel, int]:
-    """Score the candidates with a new model, then store it as the pre-scorer. Count the scores.
+) -> StoredModel:
+    """Score the next candidates with a new model, then store it as the pre-scorer.
 
-    The long part comes first and stores nothing, so a cancelled or killed job leaves no version.
+    The scoring comes first and stores nothing, so a model that fails leaves no version.
     """
-    scored = list(_scores(workspace, name, scorer, _ids(workspace, is_candidate())))
+    scorer.context.progress(_("Scoring candidates"), 0, 0)
+    scored = scores_of(workspace, scorer, next_candidates(workspace, is_candidate()))
     stored, settings = active_model(workspace), scorer.options.model_dump(mode="json")
     same = name, facts["data_hash"], settings, scorer.context.seed, facts["metrics"]
-    # After a kill in the last moments, the job runs again and finds its model in use.
+    # After a kill, the job runs again and finds its model in use.
     if not stored or same != (
         stored.name,
         stored.data_hash,
@@ -122,36 +128,55 @@ def store_as_pre_scorer(
         stored.metrics,
     ):
         stored = store_model(workspace, name, scorer, **facts)
-        _take_over(workspace, stored)
-    for some in scored:
-        store_scores(workspace, stored.id, zip(*some, strict=True))
-    return stored, sum(len(ids) for ids, _scores in scored)
-
-
-def _take_over(workspace: Workspace, stored: StoredModel) -> None:
-    before = active_model(workspace)
-    activate_model(workspace, stored.id)
-    if before != stored:
-        # Retraining would otherwise add a score to every candidate each time, for ever.
-        for old in list_models(workspace):
-            if old.name == stored.name and old.id < stored.id and old != before:
-                _forget_scores(workspace, old)
+        activate_model(workspace, stored.id)
+    store_scores(workspace, stored.id, scored)
+    return stored
 
 
 def rescore_read_pairs(workspace: Workspace) -> None:
     """Bring up to date the scores of a pre-scorer that depends on how far the search has read."""
     if (active := active_model(workspace)) and active.name == EVIDENCE:
-        ids = _ids(workspace, pairs.c.id.in_(select(readings.c.pair_id).where(IS_READ)))
-        for some in _scores(workspace, active.name, load_scorer(workspace, active), ids):
-            store_scores(workspace, active.id, zip(*some, strict=True))
+        ids = pair_ids(workspace, pairs.c.id.in_(select(readings.c.pair_id).where(IS_READ)))
+        store_scores(
+            workspace, active.id, scores_of(workspace, load_scorer(workspace, active), ids)
+        )
 
 
-def score_new_candidates(workspace: Workspace, *, progress: Progress = no_progress) -> int:
-    """Give the pre-scorer's score to candidates that lack it, and count them."""
-    active = active_model(workspace)
-    if active is None or not count_unscored(workspace):
-        return 0
-    return ready_to_pre_score(workspace, active, progress).scored
+def standing_models(workspace: Workspace) -> list[StoredModel]:
+    """Return the models that score every candidate: the pre-scorer, and the papers' newest."""
+    newest = (versions_of(workspace, name)[:1] for name in PAPERS_MODELS)
+    found = filter(None, [active_model(workspace), *chain(*newest)])
+    return list({one.id: one for one in found}.values())
+
+
+def models_behind(workspace: Workspace) -> list[StoredModel]:
+    """Return the standing models that have not scored every candidate, and may do so unasked."""
+    free = (m for m in standing_models(workspace) if not scorer_of(m.name, m.settings).sends_text)
+    with workspace.read() as connection:
+        lacking = select(pairs.c.id).limit(1)
+        return [one for one in free if connection.scalar(lacking.where(unscored(one.id)))]
+
+
+def catch_up(workspace: Workspace, *, progress: Progress = no_progress) -> tuple[int, list[str]]:
+    """Give the candidates the scores that they lack. Return their number, and any warnings.
+
+    Only the pre-scorer's failure is an error: rounds do not depend on the other models.
+    """
+    active, at_work, warnings = active_model(workspace), [], []
+    for stored in models_behind(workspace):
+        try:
+            scoring = CandidateScorer(workspace, stored, progress)
+            scoring.score_next()
+            at_work.append((stored, scoring))
+        except UserError as error:
+            if stored == active:
+                raise
+            warnings.append(str(error))
+    for stored, scoring in at_work:
+        # A retraining may replace it meanwhile.
+        scoring.score_the_rest(lambda one=stored: one in standing_models(workspace))  # type: ignore[misc]
+    forget_old_scores(workspace)
+    return sum(scoring.scored for _stored, scoring in at_work), warnings
 
 
 def pre_scorer_sends_text(workspace: Workspace) -> bool:
@@ -159,54 +184,30 @@ def pre_scorer_sends_text(workspace: Workspace) -> bool:
     return bool(active and scorer_of(active.name, active.settings).sends_text)
 
 
-def scoring_state(workspace: Workspace) -> tuple[int | None, int | None]:
-    """Return a value that changes when pairs arrive or another model takes over. It is quick."""
+def scoring_state(workspace: Workspace) -> tuple[int | None, ...]:
+    """Return a value that changes when pairs or models arrive, or one takes over. It is quick."""
     with workspace.read() as connection:
-        newest = select(func.max(batches.c.id)).where(batches.c.state == "done")
-        return active_model_id(connection), connection.scalar(newest)
+        batch = connection.scalar(select(func.max(batches.c.id)).where(batches.c.state == "done"))
+        return active_model_id(connection), batch, connection.scalar(select(func.max(models.c.id)))
 
 
-def count_unscored(workspace: Workspace) -> int:
-    """Count the candidates that the pre-scorer has not scored yet."""
+def forget_old_scores(workspace: Workspace) -> None:
+    """Drop the scores of replaced versions, but for the pre-scorer that a roll back returns to.
+
+    Retraining would otherwise add a score to every candidate each time, for ever.
+    """
+    standing, change = standing_models(workspace), model_activations.c
     with workspace.read() as connection:
-        if (model_id := active_model_id(connection)) is None:
-            return 0
-        count = select(func.count()).select_from(pairs).where(_unscored(model_id))
-        return connection.scalars(count).one()
-
-
-def _unscored(model_id: int) -> ColumnElement[bool]:
-    return and_(is_candidate(), score_by(model_id).is_(None))
-
-
-def _ids(workspace: Workspace, wanted: ColumnElement[bool]) -> list[int]:
+        latest = connection.scalars(select(change.model_id).order_by(change.id.desc()).limit(2))
+        kept = {*latest, *(one.id for one in standing)}
+    replaced = [
+        old.id
+        for old in list_models(workspace)
+        if old.id not in kept and any(one.name == old.name and one.id > old.id for one in standing)
+    ]
+    own = scores.c.model_id.in_(replaced)
     with workspace.read() as connection:
-        return list(connection.scalars(select(pairs.c.id).where(wanted).order_by(pairs.c.id)))
-
-
-def _scores(
-    workspace: Workspace, name: str, scorer: Scorer[Any], ids: list[int]
-) -> Iterator[tuple[list[int], Scores]]:
-    """Yield the ids and the scores of some of the pairs at a time."""
-    size = (
-        _PAIRS_PER_ROUND
-        if scorer_of(name, scorer.options.model_dump()).quick
-        else _PAIRS_PER_SLOW_ROUND
-    )
-    for number, chunk in enumerate(chunked(ids, size)):
-        scorer.context.progress(_("Scoring candidates"), number * size, len(ids))
-        with workspace.read() as connection:
-            rows = select_in(connection, select_pairs(), pairs.c.id, chunk)
-            found = {row.id: Pair(row.sentence1, row.sentence2, id=row.id) for row in rows}
-        given = scorer.score(list(found.values()))
-        is_scored = ~np.isnan(given)
-        yield np.array(list(found))[is_scored].tolist(), given[is_scored]
-
-
-def _forget_scores(workspace: Workspace, stored: StoredModel) -> None:
-    own = scores.c.model_id == stored.id
-    with workspace.read() as connection:
-        ids = connection.scalars(select(scores.c.pair_id).where(own)).all()
+        ids = connection.scalars(select(scores.c.pair_id).where(own).distinct()).all()
     for chunk in chunked(ids, ROWS_PER_WRITE):
         with short_write(workspace, lane="scores") as connection:
             connection.execute(delete(scores).where(own, scores.c.pair_id.in_(chunk)))

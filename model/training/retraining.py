@@ -1,8 +1,8 @@
-"""Retraining as labels arrive. The dev groups decide whether the new model takes over."""
+"""Retraining as labels arrive. The dev split of the new pairs decides which model pre-scores."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,17 +11,18 @@ from sqlalchemy import func, select
 from corpus.adjudication.second_look import record_doubts
 from corpus.errors import UserError
 from corpus.language import _
-from corpus.records import Pair, Progress, no_progress
+from corpus.pairs.scores import PAPERS_MODELS
+from corpus.records import NEW, Pair, Progress, no_progress
 from corpus.workspace import Workspace
 from db.tables.labelling import label_events
 from model.active_settings import ActiveSettings
-from model.base import Context, Scorer, labels_of
-from model.datasets import Dataset, data_hash, workspace_dataset
+from model.base import Context, labels_of
+from model.datasets import Dataset, TooFewLabels, check_trainable, exported_folds
 from model.evaluation.cross_validation import cross_validate, plan_folds
 from model.evaluation.metrics import measure
-from model.scorers import EVIDENCE, entry_of
-from model.training.context import workspace_context
-from model.training.merit import LOWEST_F1, figures
+from model.scorers import EVIDENCE
+from model.training.context import shared_options, workspace_context
+from model.training.merit import LOWEST_F1, figures, figures_by_corpus
 from model.training.run import Trained, fit_scorer
 from model.training.store import StoredModel, active_model, load_scorer
 
@@ -30,7 +31,7 @@ FEWEST_DEV_PAIRS_OF_A_CLASS = 10
 
 @dataclass(frozen=True)
 class Retrained:
-    """The three macro-F1 are on the same `dev_pairs`, and None where a class has too few."""
+    """The best of the `models`. Each macro-F1 is on the same `dev_pairs`, or None if too few."""
 
     model: str
     version: int
@@ -40,70 +41,115 @@ class Retrained:
     previous_macro_f1: float | None = None
     untrained_macro_f1: float | None = None
     dev_paraphrases: int = 0
+    # Each with its `model`, `version`, training `pairs` and `macro_f1`.
+    models: list[dict[str, Any]] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Entrant:
+    trained: Trained
+    # The score of each pair by the model of its fold, which has not seen it.
+    out_of_fold: dict[Pair, float]
 
 
 def retrain(workspace: Workspace, *, progress: Progress = no_progress) -> Retrained:
-    """Train on the train groups, and store the model. It pre-scores only if it wins on dev."""
-    name = ActiveSettings.load(workspace).retrain_model
-    context, data = workspace_context(workspace, 0, progress), workspace_dataset(workspace)
-    train = [pair for pair in data.pairs if pair.split == "train"]
-    dev = [pair for pair in data.pairs if pair.split == "dev" and pair.may_be_tested]
-    scorer = fit_scorer(name, train, context=context)
-    metrics = {"pairs": len(train), "warnings": scorer.notes, "retrained": True}
-    if dev:
-        metrics["dev"] = figures(workspace, dev, scorer.score(dev))
-    contest = _contest(workspace, name, scorer, dev)
-    _find_doubts(workspace, name if entry_of(name).quick else EVIDENCE, data, context)
-    trained = Trained(name, scorer, data_hash(train), metrics)
-    stored, _scored = trained.store(workspace, prescore=contest.took_over)
-    return replace(contest, version=stored.version)
+    """Train each model on the exported folds and store it. The best on dev may then pre-score."""
+    context, data = workspace_context(workspace, 0, progress), exported_folds(workspace)
+    check_trainable(data.pairs)
+    entrants, warnings = [], []
+    for name in dict.fromkeys([ActiveSettings.load(workspace).retrain_model, *PAPERS_MODELS]):
+        try:
+            entrants.append(_train(workspace, name, _data_for(name, data), context))
+        except UserError as error:  # such as an encoder that cannot be downloaded
+            warnings.append(_("{model} was not trained. {cause}", model=name, cause=error))
+    if not entrants:
+        raise UserError("\n".join(warnings))
+    dev = [p for p in data.pairs if _is_new_dev(p) and all(p in e.out_of_fold for e in entrants)]
+    result, macro_f1 = _contest(workspace, entrants, dev, progress)
+    listed = []
+    for one in entrants:
+        name, metrics = one.trained.name, one.trained.metrics
+        if name == result.model:
+            record_doubts(workspace, list(one.out_of_fold), list(one.out_of_fold.values()))
+        stored = one.trained.store(workspace, prescore=result.took_over and name == result.model)
+        facts = {"version": stored.version, "pairs": metrics["pairs"]}
+        listed.append({"model": name, **facts, "macro_f1": macro_f1.get(name)})
+        warnings += metrics["warnings"]
+    version = next(one["version"] for one in listed if one["model"] == result.model)
+    return replace(result, version=version, models=listed, warnings=list(dict.fromkeys(warnings)))
 
 
-def _contest(workspace: Workspace, name: str, scorer: Scorer[Any], dev: list[Pair]) -> Retrained:
-    """Set the new model against the one in use and the untrained estimate. It must beat both."""
-    current = active_model(workspace)
-    fair = _unseen_by(workspace, current, dev)
+def _is_new_dev(pair: Pair) -> bool:
+    return pair.split == "dev" and pair.corpus == NEW
+
+
+def _data_for(name: str, data: Dataset) -> Dataset:
+    """`evidence` corrects the search, which never reads a base corpus: so it leaves that out."""
+    if name == EVIDENCE:
+        new = data.only(lambda pair: pair.corpus == NEW)
+        with suppress(TooFewLabels):
+            for train in (new.pairs, *(train for train, _test in new.folds)):
+                check_trainable(train)
+            return new
+    return data
+
+
+def _train(workspace: Workspace, name: str, data: Dataset, context: Context) -> _Entrant:
+    options = shared_options(name, workspace)
+    scorer = fit_scorer(name, data.pairs, options=options, context=context)
+    trained, out_of_fold = Trained.on(name, scorer, data), {}
+    trained.metrics["retrained"] = True
+    # So far there may be too few labels or topics for folds.
+    with suppress(TooFewLabels):
+        if data.folds:
+            plan = plan_folds(data)
+            scores = cross_validate(name, plan, options=options, context=context).scores
+            out_of_fold = dict(zip(plan.tested, scores.tolist(), strict=True))
+            trained.metrics.update(
+                figures_by_corpus(workspace, "cross_validation", plan.tested, scores)
+            )
+    if dev := list(filter(_is_new_dev, out_of_fold)):
+        trained.metrics["dev"] = figures(workspace, dev, np.array([out_of_fold[p] for p in dev]))
+    trained.note_if_unproven(workspace)
+    return _Entrant(trained, out_of_fold)
+
+
+def _contest(
+    workspace: Workspace, entrants: list[_Entrant], dev: list[Pair], progress: Progress
+) -> tuple[Retrained, dict[str, float]]:
+    """Find the best, which must beat the untrained estimate and any model that the lead chose.
+
+    An earlier retraining's model has learnt from dev, so its own successor stands for it.
+    """
+    current, names = active_model(workspace), [one.trained.name for one in entrants]
+    has_successor = current and current.metrics.get("retrained") and current.name in names
+    rival = None if has_successor else current
+    fair = _unseen_by(workspace, rival, dev)
     labels = labels_of(fair)
     yes = int(labels.sum())
     if min(yes, len(fair) - yes) < FEWEST_DEV_PAIRS_OF_A_CLASS:
-        return Retrained(name, 0, False, len(fair), dev_paraphrases=yes)
-    new = figures(workspace, fair, scorer.score(fair))
-    old = untrained = new["untrained_macro_f1"]
-    if current:
-        rival = load_scorer(workspace, current, progress=scorer.context.progress)
-        given = rival.score(fair)
-        old = measure(labels[~np.isnan(given)], given[~np.isnan(given)]).macro_f1
-    wins = new["macro_f1"] > max(old, untrained) and new["f1"] >= LOWEST_F1
-    return Retrained(name, 0, wins, len(fair), new["macro_f1"], old, untrained, yes)
-
-
-def describe_retraining(result: Mapping[str, Any]) -> str:
-    """Put into words a `Retrained` as a job stores it, or the reason why it was `skipped`."""
-    if "skipped" in result:
-        return str(result["skipped"])
-    lines = [_("Trained {model} version {version}.", **result)]
-    if result["macro_f1"] is None:
-        too_few = _(
-            "It did not take over: comparing needs {count} new dev labels of each class.",
-            count=FEWEST_DEV_PAIRS_OF_A_CLASS,
-        )
-        return " ".join([*lines, too_few])
-    lines.append(
-        _(
-            "On {dev_pairs:,} dev pairs its macro-F1 is {macro_f1:.1%}, against "
-            "{previous_macro_f1:.1%} before.",
-            **result,
-        )
-    )
-    if result.get("untrained_macro_f1") not in (None, result["previous_macro_f1"]):
-        lines.append(_("The untrained estimate reaches {untrained_macro_f1:.1%}.", **result))
-    outcome = _("It took over.") if result["took_over"] else _("It did not take over.")
-    return " ".join([*lines, outcome])
+        return Retrained(names[0], 0, False, len(fair), dev_paraphrases=yes), {}
+    found = {
+        name: figures(workspace, fair, np.array([one.out_of_fold[pair] for pair in fair]))
+        for name, one in zip(names, entrants, strict=True)
+    }
+    macro_f1 = {name: one["macro_f1"] for name, one in found.items()}
+    best = max(names, key=macro_f1.__getitem__)
+    to_beat = previous = untrained = found[best]["untrained_macro_f1"]
+    if rival:
+        given = load_scorer(workspace, rival, progress=progress).score(fair)
+        previous = measure(labels[~np.isnan(given)], given[~np.isnan(given)]).macro_f1
+        to_beat = max(previous, untrained)
+    elif current:
+        previous = macro_f1[current.name]
+    wins = macro_f1[best] > to_beat and found[best]["f1"] >= LOWEST_F1
+    return Retrained(best, 0, wins, len(fair), macro_f1[best], previous, untrained, yes), macro_f1
 
 
 def _unseen_by(workspace: Workspace, model: StoredModel | None, dev: Sequence[Pair]) -> list[Pair]:
-    """Leave out the dev labels that a model trained by the lead may have learnt."""
-    if model is None or not model.data_hash or model.metrics.get("retrained"):
+    """Leave out the dev labels that a model may have learnt."""
+    if model is None or not model.data_hash:
         return list(dev)
     event = label_events.c
     since = select(event.pair_id).group_by(event.pair_id)
@@ -112,8 +158,25 @@ def _unseen_by(workspace: Workspace, model: StoredModel | None, dev: Sequence[Pa
     return [pair for pair in dev if pair.id in newer]
 
 
-def _find_doubts(workspace: Workspace, name: str, data: Dataset, context: Context) -> None:
-    with suppress(UserError):  # too few topics for folds, so far
-        plan = plan_folds(data)
-        scores = cross_validate(name, plan, context=context).scores
-        record_doubts(workspace, plan.tested, scores.tolist())
+def describe_retraining(result: Mapping[str, Any]) -> str:
+    """Put into words a `Retrained` as a job stores it, or the reason why it was `skipped`."""
+    if "skipped" in result:
+        return str(result["skipped"])
+    models = result.get("models") or [result]
+    lines = [_("Trained {model} version {version}.", **one) for one in models]
+    if result["macro_f1"] is None:
+        too_few = _(
+            "None took over as pre-scorer: comparing needs {count} new dev labels of each class.",
+            count=FEWEST_DEV_PAIRS_OF_A_CLASS,
+        )
+        return " ".join([*lines, too_few])
+    found = {one["model"]: one["macro_f1"] for one in models}
+    found[_("without training")] = result.get("untrained_macro_f1")
+    if result["previous_macro_f1"] not in found.values():
+        found[_("the model in use")] = result["previous_macro_f1"]
+    listed = "; ".join(_("{name}: {f1:.1%}", name=n, f1=f1) for n, f1 in found.items() if f1)
+    lines.append(_("Macro-F1 on {dev_pairs:,} new dev pairs: {listed}.", listed=listed, **result))
+    outcome = (
+        _("{model} now pre-scores.", **result) if result["took_over"] else _("None took over.")
+    )
+    return " ".join([*lines, outcome])

@@ -9,7 +9,7 @@ from corpus.language import _
 from corpus.records import Progress, no_progress
 from corpus.workspace import Workspace
 from db.tables.models import model_activations, models
-from model.training.prescoring import Prescored, ready_to_pre_score, untrained_model
+from model.training.prescoring import Prescored, prescore, untrained_model
 from model.training.store import StoredModel
 
 
@@ -40,13 +40,16 @@ def roll_back(
         raise UserError(_("Another model pre-scores by now, so nothing was rolled back."))
     number, before = earlier[-1]
     stored = before or untrained_model(workspace, "overlap")
-    scored = ready_to_pre_score(workspace, stored, progress)
     id_ = model_activations.c.id
     undone = id_ == last
-    with workspace.write() as connection:
-        connection.execute(delete(model_activations).where(id_ > number, id_ < last))
-        if number:
-            connection.execute(delete(model_activations).where(undone))
-        else:
-            connection.execute(model_activations.update().where(undone).values(model_id=stored.id))
-    return scored
+
+    def undo() -> None:
+        with workspace.write() as connection:
+            connection.execute(delete(model_activations).where(id_ > number, id_ < last))
+            if number:
+                connection.execute(delete(model_activations).where(undone))
+            else:
+                back = model_activations.update().values(model_id=stored.id)
+                connection.execute(back.where(undone))
+
+    return prescore(workspace, stored, progress=progress, take_over=undo)

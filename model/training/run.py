@@ -2,21 +2,30 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 from sqlalchemy import select
 
 from corpus.errors import UserError
 from corpus.language import _
-from corpus.records import Pair
+from corpus.pairs.corpora import base_sizes
+from corpus.records import NEW, Pair
 from corpus.workspace import Workspace
 from db.tables.pairs import groups, sentences
 from db.tables.pairs import pairs as pairs_table
 from model.base import Context, Scorer
-from model.datasets import Dataset, check_trainable, data_hash, sentence_keys, workspace_dataset
-from model.evaluation.cross_validation import cross_validate, plan_folds
+from model.datasets import (
+    Dataset,
+    check_trainable,
+    corpus_sizes,
+    data_hash,
+    sentence_keys,
+    workspace_dataset,
+)
+from model.evaluation.cross_validation import cross_validate, leak_warnings, plan_folds
 from model.scorers import entry_of, make_scorer
-from model.training.merit import figures
+from model.training.context import shared_options
+from model.training.merit import figures, figures_by_corpus, telling_figure
 from model.training.prescoring import store_as_pre_scorer
 from model.training.store import StoredModel, store_model
 
@@ -46,12 +55,27 @@ class Trained:
     data_hash: str
     metrics: dict[str, Any]
 
-    def store(self, workspace: Workspace, *, prescore: bool) -> tuple[StoredModel, int]:
-        """Store the model, and return it with the number of candidates that it has scored."""
-        facts: dict[str, Any] = {"data_hash": self.data_hash, "metrics": self.metrics}
-        if prescore:
-            return store_as_pre_scorer(workspace, self.name, self.scorer, **facts)
-        return store_model(workspace, self.name, self.scorer, **facts), 0
+    @classmethod
+    def on(cls, name: str, scorer: Scorer[Any], data: Dataset) -> Self:
+        metrics: dict[str, Any] = {"pairs": len(data.pairs), "warnings": [*scorer.notes]}
+        metrics["trained_on"] = corpus_sizes(data.pairs)
+        return cls(name, scorer, data_hash(data.pairs), metrics)
+
+    def note_if_unproven(self, workspace: Workspace) -> None:
+        """Record if its figures are of other pairs than those that it would pre-score."""
+        found = telling_figure(self.metrics)
+        if found and found["tested_on"].keys() == {NEW}:
+            return
+        with workspace.read() as connection:
+            mined = connection.scalar(select(pairs_table.c.id).filter_by(origin="mined").limit(1))
+        if self.metrics["trained_on"].keys() != {NEW} and (mined or base_sizes(workspace)):
+            self.metrics["unproven"] = True
+
+    def store(self, workspace: Workspace, *, prescore: bool) -> StoredModel:
+        store = store_as_pre_scorer if prescore else store_model
+        return store(
+            workspace, self.name, self.scorer, data_hash=self.data_hash, metrics=self.metrics
+        )
 
 
 def train(
@@ -65,29 +89,33 @@ def train(
     """Train on `data`, or else on the workspace's final labels, and never on its test groups.
 
     The metrics hold `test`, on the reserved pairs if there are any, and `cross_validation` for a
-    model that trains quickly. After a file they also hold `workspace`, on the workspace's labels.
+    model that trains quickly. After a file they also hold `workspace`, on its new pairs.
     """
     own = workspace_dataset(workspace)
     data = own if data is None else _off_test_groups(workspace, data)
+    options = shared_options(name, workspace) | dict(options or {})
     scorer = fit_scorer(name, data.pairs, options=options, context=context)
-    warnings = [*data.warnings, *scorer.notes]
-    metrics: dict[str, Any] = {"pairs": len(data.pairs), "warnings": warnings}
+    trained = Trained.on(name, scorer, data)
+    metrics = trained.metrics
+    metrics["warnings"] += [*data.warnings, *leak_warnings(data.folds)]
     if reserved := [pair for pair in data.reserved if pair.may_be_tested]:
-        metrics["test"] = figures(workspace, reserved, scorer.score(reserved))
+        metrics |= figures_by_corpus(workspace, "test", reserved, scorer.score(reserved))
     learnt = {key for pair in data.pairs for key in sentence_keys(pair)}
-    if unseen := [p for p in own.pairs if p.may_be_tested and learnt.isdisjoint(sentence_keys(p))]:
+    new = (pair for pair in own.pairs if pair.may_be_tested and pair.corpus == NEW)
+    if unseen := [pair for pair in new if learnt.isdisjoint(sentence_keys(pair))]:
         some = unseen[:: len(unseen) // _MOST_OWN_PAIRS + 1]
         metrics["workspace"] = figures(workspace, some, scorer.score(some))
     if entry_of(name).quick:
         try:
             plan = plan_folds(data, seed=context.seed)
-            predictions = cross_validate(name, plan, options=options, context=context)
-            metrics["cross_validation"] = figures(workspace, plan.tested, predictions.scores)
+            scores = cross_validate(name, plan, options=options, context=context).scores
+            metrics |= figures_by_corpus(workspace, "cross_validation", plan.tested, scores)
         except UserError:
-            warnings.append(
+            metrics["warnings"].append(
                 _("The labels are too few, or on too few topics, to cross-validate this model.")
             )
-    return Trained(name, scorer, data_hash(data.pairs), metrics)
+    trained.note_if_unproven(workspace)
+    return trained
 
 
 def _off_test_groups(workspace: Workspace, data: Dataset) -> Dataset:
@@ -111,10 +139,5 @@ def _off_test_groups(workspace: Workspace, data: Dataset) -> Dataset:
         "pairs: {count:,}.",
         count=len(moved),
     )
-    return replace(
-        data,
-        pairs=[pair for pair in data.pairs if pair not in touching],
-        reserved=[*data.reserved, *moved],
-        folds=[],
-        warnings=[*data.warnings, warning],
-    )
+    kept = data.only(lambda pair: keys.isdisjoint(sentence_keys(pair)))
+    return replace(kept, reserved=[*data.reserved, *moved], warnings=[*data.warnings, warning])

@@ -100,9 +100,6 @@ def test_from_news_to_a_retrained_model(real_data, workspace, server, open_as, s
 
     sanh("export", "candidates", tmp_path / "before.tsv")
     go(lead, "Train and score")
-    lead.get_by_role("combobox", name="Model", exact=True).click()
-    lead.get_by_role("option", name="svm").click()
-    settle(lead)
     lead.get_by_role("combobox", name="Labelled pairs").click()
     lead.get_by_role("option", name="exported folds").click()
     lead.locator("input[type=file]").set_input_files(tmp_path / "folds.zip")

@@ -25,7 +25,7 @@ def test_the_lead_is_warned_of_an_unsearched_round_and_can_take_a_retraining_bac
     expect(page.get_by_text("Candidates are scored by evidence version 1.")).to_be_visible()
     settle(page)
     page.get_by_role("button", name="Roll back to word overlap").click()
-    expect(page.get_by_text("It took over. It is no longer in use.")).to_be_visible()
+    expect(page.get_by_text("now pre-scores. It is no longer in use.")).to_be_visible()
     assert faults(page) == []
 
 

@@ -11,11 +11,15 @@ from annotator.cli.root import Report, console_call, sanh
 
 @sanh.command()
 def retrain() -> Report:
-    """Retrain now. The new model takes over only if it does best on the dev groups."""
+    """Retrain svm, siamese and evidence, and score the candidates.
+
+    The one that does best on the dev split of the new pairs pre-scores.
+    """
     from annotator.operations import scoring
     from model.training.retraining import describe_retraining
 
     result = scoring.retrain(console_call())
+    warn(*result["warnings"])
     return Report(result, describe_retraining(result))
 
 

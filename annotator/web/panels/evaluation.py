@@ -14,6 +14,7 @@ from corpus.labelling.blindness import SEEN_FOR_GOOD, Disclosure
 from corpus.language import N_, _, number
 from corpus.relations import TITLES, Relation
 from model.evaluation.archive import list_evaluations, read_evaluation
+from model.training.merit import describe_pairs
 
 METRICS = {
     "accuracy": N_("Accuracy"),
@@ -41,7 +42,9 @@ def show_evaluations(visit: Visit) -> None:
             _(
                 "{n:,} pairs from {source}, in {folds} folds. Ranges are 95% intervals.",
                 n=report["n"],
-                source=report["source"] or _("this workspace"),
+                source=report["source"]
+                or describe_pairs(report.get("tested_on", {}))
+                or _("this workspace"),
                 folds=report["folds"],
             )
         )

@@ -11,7 +11,7 @@ from annotator.web.text.literal import literal
 from annotator.web.views.models import show_pre_scorer
 from annotator.web.visit import Visit, showing_errors
 from annotator.web.widgets.figures import show_chart, show_table
-from annotator.web.widgets.job_panel import job_panel, start
+from annotator.web.widgets.job_panel import job_panel, show_warnings, start
 from corpus.errors import UserError
 from corpus.language import _
 from corpus.pairs.bands import band_titles
@@ -44,6 +44,7 @@ def show(visit: Visit) -> None:
             if st.button(_("Roll back to {model}", model=target), key=f"roll-back-{change}"):
                 start(visit, "rollback", {"change": change})
     job_panel(visit, "retrain", partial(_show_retraining, active))
+    job_panel(visit, "score", show_warnings)
     job_panel(visit, "rollback", lambda _result: None)
     _yields(visit)
     with st.expander(_("Settings")), showing_errors():
@@ -56,6 +57,7 @@ def _show_retraining(active: StoredModel | None, result: dict[str, Any]) -> None
     if result.get("took_over") and in_use != (result["model"], result["version"]):
         words += " " + _("It is no longer in use.")
     st.caption(literal(words))
+    show_warnings(result)
 
 
 def _mix(visit: Visit, settings: ActiveSettings) -> None:
@@ -129,7 +131,8 @@ def _settings(visit: Visit, now: ActiveSettings) -> None:
                 _("Retrain after this many final labels (0: never)"), 0, value=now.retrain_every
             ),
             "retrain_model": right.selectbox(
-                _("Model"), list(dict.fromkeys([now.retrain_model, *models]))
+                _("Model to train beside svm and siamese"),
+                list(dict.fromkeys([now.retrain_model, *models])),
             ),
             "max_per_sentence": left.number_input(
                 _("Most pairs for one sentence"), 1, value=now.max_per_sentence

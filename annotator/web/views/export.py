@@ -8,17 +8,13 @@ import streamlit as st
 
 from annotator.web.panels.release_form import (
     ask_for_release,
-    download_link,
+    offer_download,
     show_releases,
 )
-from annotator.web.text.literal import literal
-from annotator.web.text.times import shown_time
 from annotator.web.views.models import GROUPINGS
 from annotator.web.visit import Visit, showing_errors
 from annotator.web.widgets.job_panel import job_panel, show_warnings, start
 from annotator.web.widgets.pair_filters import ask_corpus, ask_filters
-from corpus.errors import NotFound
-from corpus.exports.downloads import find_download
 from corpus.formats.registry import FORMATS
 from corpus.labelling.blindness import SEEN_FOR_GOOD
 from corpus.language import N_, _
@@ -75,15 +71,8 @@ def _export(visit: Visit, shared: dict[str, Any]) -> None:
 
 
 def _show_export(visit: Visit, result: dict[str, Any]) -> None:
-    try:
-        made_at = find_download(visit.workspace, result["download"]).stat().st_mtime
-    except NotFound as gone:
-        st.info(literal(gone))
-        return
     show_warnings(result)
-    st.caption(literal(_("Prepared at {time}.", time=shown_time(made_at))))
-    words = _("Download {name} ({written:,} {written:row|rows})", **result)
-    download_link(f"/api/v1/downloads/{result['download']}", words)
+    offer_download(visit, result, _("Download {name} ({written:,} {written:row|rows})", **result))
 
 
 def _release(visit: Visit, shared: dict[str, Any]) -> None:

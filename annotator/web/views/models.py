@@ -1,5 +1,6 @@
 """Training and evaluating models, and choosing the one that pre-scores."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import streamlit as st
 from annotator.web.navigation import page_link
 from annotator.web.panels.evaluation import show_evaluations
 from annotator.web.panels.model_settings import ask_settings
+from annotator.web.panels.release_form import offer_download
 from annotator.web.text.literal import literal
 from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit, showing_errors
@@ -16,10 +18,19 @@ from annotator.web.widgets.job_panel import job_panel, show_warnings, start
 from annotator.web.widgets.uploads import keep_upload
 from corpus.errors import UserError
 from corpus.language import N_, _, number
+from corpus.pairs.scores import PAPERS_MODELS
 from model.datasets import FEWEST_OF_A_CLASS, count_labels
+from model.features.wordnet import LEXICONS
 from model.resources.folder import RESOURCES, find, resources_folder
 from model.scorers import SCORERS
-from model.training.merit import MEASURED_ON, describe_figures, objection
+from model.training.merit import (
+    MEASURED_ON,
+    accuracy_of,
+    describe_figures,
+    objection,
+    tested_pairs,
+    training_pairs,
+)
 from model.training.store import StoredModel, active_model, list_models
 
 SOURCES = {
@@ -43,6 +54,8 @@ def show(visit: Visit) -> None:
     )
     active = active_model(visit.workspace)
     show_pre_scorer(active)
+    _offer_wordnet(visit)
+    job_panel(visit, "score", _show_scored)
     run, versions, resources = st.tabs([_("Train and evaluate"), _("Versions"), _("Resources")])
     with run:
         with showing_errors():
@@ -64,9 +77,32 @@ def show_pre_scorer(active: StoredModel | None) -> None:
     )
 
 
+def _choose_model() -> str:
+    name = st.radio(_("Model"), [*PAPERS_MODELS, _("More models")], horizontal=True)
+    if name in PAPERS_MODELS:
+        return name
+    others = [other for other in SCORERS if other not in PAPERS_MODELS]
+    return st.selectbox(_("More models"), others, label_visibility="collapsed")
+
+
+def _offer_wordnet(visit: Visit) -> None:
+    folder = resources_folder(visit.workspace.home)
+    if not all(find(folder, name) for name in LEXICONS["wordnet"]):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(
+                _(
+                    "Without WordNet, siamese relates identical words only. The tab Resources has "
+                    "the terms and the download's progress."
+                )
+            )
+            if st.button(_("Download WordNet")):
+                start(visit, "resources")
+
+
 def _train_or_evaluate(visit: Visit) -> None:
     left, right = st.columns(2)
-    name = left.selectbox(_("Model"), list(SCORERS))
+    with left:
+        name = _choose_model()
     left.caption(_(SCORERS[name].summary))
     vnpara = find(resources_folder(visit.workspace.home), "vnpara")
     sources = {key: _(title) for key, title in SOURCES.items() if vnpara or key != "vnpara"}
@@ -124,6 +160,7 @@ def _label_counts(visit: Visit) -> None:
 
 def _show_trained(result: dict[str, Any]) -> None:
     lines = [_("Trained {model} version {version}.", **result)]
+    lines.append(_("Trained on: {pairs}.", pairs=training_pairs(result["metrics"])))
     lines += describe_figures(result["metrics"])
     if "scored" in result:
         lines.append(_("Candidates scored: {count:,}.", count=result["scored"]))
@@ -137,7 +174,7 @@ def _show_trained(result: dict[str, Any]) -> None:
 def _versions(visit: Visit, active: StoredModel | None) -> None:
     stored = list_models(visit.workspace)
     if stored:
-        show_table(_version_row(each, each == active) for each in stored)
+        show_table(row for each in stored for row in _version_rows(each, each == active))
     else:
         st.info(_("No model has been trained yet. Train one on the first tab."))
     choices: dict[tuple[str, int | None], str] = {(m.name, m.version): m.title for m in stored}
@@ -152,39 +189,54 @@ def _versions(visit: Visit, active: StoredModel | None) -> None:
         )
         if st.button(_("Use this model")):
             start(visit, "score", {"model": name, "version": version})
+        if st.button(_("Export as a file")):
+            start(visit, "export_model", {"model": name, "version": version})
     for chosen in (one for one in stored if (one.name, one.version) == (name, version)):
         if against := objection(chosen.metrics):
             st.warning(literal(against))
-    job_panel(visit, "score", _show_scored)
+        settings = (
+            f"{key}={','.join(value) if isinstance(value, list) else value}"
+            for key, value in chosen.settings.items()
+        )
+        st.caption(literal(f"{_('Settings')}: {'; '.join(settings) or '–'}"))
+    job_panel(visit, "export_model", partial(_show_file, visit))
 
 
-def _show_scored(done: dict[str, Any]) -> None:
-    st.success(_("Candidates scored: {count:,}.", count=done["scored"]))
-    show_warnings(done)
+def _show_scored(result: dict[str, Any]) -> None:
+    st.caption(_("Candidates scored: {count:,}.", count=result["scored"]))
+    show_warnings(result)
 
 
-def _version_row(stored: StoredModel, in_use: bool) -> dict[str, object]:
-    way = next((key for key in MEASURED_ON if key in stored.metrics), None)
-    figures = stored.metrics[way] if way else None
-    return {
+def _show_file(visit: Visit, result: dict[str, Any]) -> None:
+    show_warnings(result)
+    offer_download(visit, result, _("Download {name}", **result))
+
+
+def _version_rows(stored: StoredModel, in_use: bool) -> list[dict[str, object]]:
+    """Give each figure a row that names its data, since only figures on the same data compare."""
+    metrics = stored.metrics
+    about = {
         _("Model"): stored.title,
         _("In use"): "✓" if in_use else "",
         _("Trained"): shown_time(stored.created_at),
-        _("Training pairs"): stored.metrics.get("pairs"),
-        _("Accuracy"): figures and number(figures["accuracy"], ".1%"),
-        "F1": figures and number(figures["f1"], ".1%"),
-        _("Measured by"): way and _(MEASURED_ON[way]),
-        _("Settings"): "; ".join(
-            f"{name}={','.join(value) if isinstance(value, list) else value}"
-            for name, value in stored.settings.items()
-        ),
+        _("Trained on"): training_pairs(metrics),
     }
+    measured = [
+        (tested_pairs(metrics, way), accuracy_of(metrics[way]), number(metrics[way]["f1"], ".1%"))
+        for way in MEASURED_ON
+        if way in metrics
+    ]
+    return [
+        (dict.fromkeys(about, "") if later else about)
+        | dict(zip((_("Tested on"), _("Accuracy"), "F1"), figures, strict=True))
+        for later, figures in enumerate(measured or [("", "", "")])
+    ]
 
 
 def _resources(visit: Visit) -> None:
     st.caption(
         _(
-            "siamese and phrase-match need WordNet; vnPara lets you train before you have labels. "
+            "siamese uses WordNet, and phrase-match needs it and the synonym sets. "
             "Read the terms before you download them from GitHub."
         )
     )

@@ -150,5 +150,5 @@ def test_every_row_keeps_its_place_for_scoring(tmp_path):
     rows = ["STT,Câu 1,Câu 2", "1,Một.,Hai.", "2,,Ba.", "", ",,", "4,Bốn.,Năm.", ",,", "Tổng,,"]
     (tmp_path / "a.csv").write_text("\n".join(rows), encoding="utf-8")
     entries, warnings = read_every_row(tmp_path / "a.csv")
-    assert [pair and pair.sentence1 for pair in entries] == ["Một.", None, None, "Bốn."]
+    assert [row.pair and row.pair.sentence1 for row in entries] == ["Một.", None, None, "Bốn."]
     assert "line 3" in warnings[0]

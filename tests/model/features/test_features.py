@@ -12,7 +12,7 @@ from model.features.lexical import tagged_features
 from model.features.measures import MEASURES, measure_pairs
 from model.features.semantic import WIDTH, information_content, semantic_vectors
 from model.features.views import ALL_VIEWS, view_of, without_punctuation
-from model.features.wordnet import load_lexicon
+from model.features.wordnet import Lexicon, load_lexicon
 from model.resources.folder import resources_folder
 from tests.model.features.plain_features import plain_features
 
@@ -111,7 +111,7 @@ def test_the_semantic_vector_of_dinhs_table_iv():
     first, _second = semantic_vectors(
         ["anh", "ấy", "là", "giáo_viên"],
         ["anh", "ấy", "là", "nhà_giáo"],
-        relatedness=lambda *two: 0.33 * (set(two) == {"giáo_viên", "nhà_giáo"}),
+        relatedness=Lexicon({"giáo_viên": {"x": 0}, "nhà_giáo": {"x": 0}}).among(information, 0.33),
         information=information.get,
     )
     np.testing.assert_allclose(
@@ -123,7 +123,7 @@ def test_the_semantic_vector_of_dinhs_table_iv():
 def test_no_word_of_a_long_pair_is_cut_off():
     words = [str(n) for n in range(250)]
     first, second = semantic_vectors(
-        words[:-1], words, relatedness=lambda *two: 0, information=lambda word: 1
+        words[:-1], words, relatedness=Lexicon({}).among(words), information=lambda word: 1
     )
     assert len(first) == WIDTH
     assert first[-1] < second[-1] == 1
@@ -131,7 +131,11 @@ def test_no_word_of_a_long_pair_is_cut_off():
 
 def test_wordnet_gives_path_similarity_and_synonyms(sanh, home, real_data):
     sanh("resources", "--from", real_data)
-    related = load_lexicon(resources_folder(home)).relatedness
+    lexicon = load_lexicon(resources_folder(home))
+
+    def related(first, second):
+        return lexicon.among([first, second])([first], [second]).item()
+
     assert related("giáo_viên", "giáo_sư") == 0.25
     # Table IV of Dinh and Thanh.
     assert related("giáo_viên", "nhà_giáo") == pytest.approx(0.33, abs=0.005)

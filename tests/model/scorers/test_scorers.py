@@ -1,12 +1,15 @@
 """Every model, trained and evaluated on small data through the command line."""
 
 import json
+import runpy
 import subprocess
 import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
 from sklearn.metrics import f1_score, precision_score, recall_score
 
 from corpus.formats.reading import read_pairs
@@ -21,6 +24,7 @@ from model.scorers import SCORERS
 from model.scorers.overlap import Overlap
 from model.training.run import fit_scorer
 from model.training.store import list_models
+from tests.conftest import ROOT
 from tests.model.corpora import varied_rows
 from tests.support.builders import add_pairs, numbered_rows
 from tests.support.tables import read_tsv, write_tsv
@@ -59,7 +63,7 @@ def small_lexicon(monkeypatch):
     for module in ("siamese", "phrase_match"):
         monkeypatch.setattr(
             f"model.scorers.{module}.load_lexicon",
-            lambda resources: Lexicon({"chợ": {"x": 0}, "ga": {"x": 1}, "cảng": {"x": 0}}),
+            lambda *_: Lexicon({"chợ": {"x": 0}, "ga": {"x": 1}, "cảng": {"x": 0}}),
         )
 
 
@@ -96,21 +100,21 @@ def test_fine_tuning_starts_from_entailment_and_learns_the_labels_it_is_given(ti
         assert list(scores >= 0.5) == [pair.label == 1 for pair in taught]
 
 
-def test_a_model_stored_before_the_synonyms_setting_scores_as_it_did(
-    sanh, workspace, small_lexicon, tmp_path
-):
-    rows = [("Chợ.", "Cảng.", 1), *varied_rows(20)]
-    data = write_tsv(tmp_path / "a.tsv", rows)
-
-    def score():
-        return sanh("score", data, "--model", "phrase-match", "--json").json["scores"][0]
-
-    sanh("train", data, "--model", "phrase-match", "--set", "synonyms=1")
-    as_released = score()
-    for settings, same in (({}, True), ({"synonyms": 1 / 3}, False)):
-        with workspace.write() as connection:
-            connection.execute(models.update().values(settings=settings))
-        assert (score() == as_released) == same
+def test_stored_models_get_the_settings_under_which_they_were_trained(workspace):
+    row = {"version": 1, "data_hash": "", "seed": 0, "metrics": {}, "created_at": 0}
+    stored = {"phrase-match": {}, "siamese": {"synonyms": 0.5}, "svm": {}}
+    with workspace.write() as connection:
+        connection.execute(
+            models.insert(), [row | {"name": n, "settings": stored[n]} for n in stored]
+        )
+        with Operations.context(MigrationContext.configure(connection)):
+            [path] = (ROOT / "db" / "migrations" / "versions").glob("*_model_settings.py")
+            runpy.run_path(str(path))["upgrade"]()
+    assert {one.name: one.settings for one in list_models(workspace)} == {
+        "phrase-match": {"synonyms": 1},
+        "siamese": {"synonyms": 0.5, "lexicon": "full", "gist": False},
+        "svm": {},
+    }
 
 
 def test_stored_models_give_the_same_scores_in_a_new_process(
@@ -209,7 +213,7 @@ def test_phobert_gets_segmented_words_and_at_most_256_tokens(tmp_path, monkeypat
     [
         (list(numbered_rows(4, labelled=True)), [], "at least 3"),
         (list(numbered_rows(40, labelled=True))[::2], [], "at least 3"),
-        (None, ["--model", "siamese"], "sanh resources"),
+        (None, ["--model", "siamese", "--set", "lexicon=wordnet"], "sanh resources"),
         (None, ["--model", "svn"], "svm"),
         (None, ["--set", "views=colours"], "views"),
     ],

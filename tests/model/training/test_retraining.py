@@ -56,8 +56,8 @@ def test_the_default_model_learns_the_search_s_mistake_and_takes_over_on_enough_
     assert hard <= unread[0]
 
     add_labelled(workspace, 4, "train")
-    assert not catch_up(workspace)["retrain"].result["took_over"]
-    assert active_model(workspace).version == 2
+    assert catch_up(workspace)["retrain"].result["took_over"]
+    assert active_model(workspace).version == 3
 
 
 def test_a_model_that_beats_the_one_in_use_but_not_the_search_stays_out(sanh, workspace):

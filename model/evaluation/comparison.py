@@ -1,0 +1,209 @@
+"""The main table of a paper on an expanded corpus: models trained on each part, tested on each."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from statistics import fmean, median
+from typing import Any
+
+import numpy as np
+
+from corpus.errors import UserError
+from corpus.language import _
+from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
+from corpus.pairs.folds import group_pairs
+from corpus.records import BOTH, NEW, Pair
+from corpus.releases.provenance import public_name
+from model.base import Context, Scorer, Scores, labels_of, sentences_of
+from model.datasets import Dataset, TooFewLabels, check_trainable, corpus_sizes
+from model.evaluation.metrics import accuracy_gain, intervals, mcnemar, measure
+from model.scorers import entry_of, make_scorer
+from vietnamese.spelling import syllables, word_overlap, wording_key
+
+# An SVM's time grows with the square of this.
+MOST_PAIRS_OF_A_CORPUS = 10_000
+# The points of the learning curve between none of the new pairs and all of them.
+SHARES = (0.25, 0.5)
+# What a model learns from: some corpora, and a share of those pairs that are new.
+TrainingData = tuple[frozenset[str], float]
+
+
+def compare(
+    data: Dataset, models: Mapping[str, Mapping[str, object]], context: Context
+) -> dict[str, Any]:
+    """Cross-validate each model, given with its settings, on the data's own folds.
+
+    Every row of the table is tested on the same pairs, and the reserved test pairs take no part.
+    """
+    if not data.folds:
+        raise TooFewLabels(" ".join(data.warnings) or _("No pair has a final label yet."))
+    corpora = sorted(corpus_sizes(data.pairs), key=lambda name: (name == NEW, name))
+    parts = {name: frozenset([name]) for name in corpora}
+    parts |= {BOTH: frozenset(corpora)} if corpora[1:] else {}
+    every = [*data.pairs, *data.reserved]
+    statistics = [
+        {"corpus": name, **_statistics([pair for pair in every if pair.corpus in among])}
+        for name, among in parts.items()
+    ]
+    trial, warnings = _Trial(_capped(data), context), list(data.warnings)
+    if trial.size < len(data.pairs):
+        cap = MOST_PAIRS_OF_A_CORPUS
+        warnings.append(_("The models saw about {count:,} pairs of each corpus.", count=cap))
+    result: dict[str, Any] = {"cells": [], "gains": [], "curve": [], "settings": [], "failed": []}
+    for name, options in models.items():
+        try:
+            found = trial.run(name, options, parts, warnings)
+        except UserError as error:  # such as an encoder that cannot be downloaded
+            warnings.append(_("{model} was not trained. {cause}", model=name, cause=error))
+            result["failed"].append(name)
+            continue
+        for key, rows in found.items():
+            result[key] += [{"model": name, **row} for row in rows]
+    if not result["cells"]:
+        raise TooFewLabels("\n".join(dict.fromkeys(warnings)))
+    facts = {"statistics": statistics, "folds": len(data.folds), "seed": context.seed}
+    return result | facts | {"warnings": list(dict.fromkeys(warnings))}
+
+
+class _Trial:
+    """The folds of a comparison, and the figures of any model on them."""
+
+    def __init__(self, data: Dataset, context: Context) -> None:
+        self._context, self._pairs, self.size = context, data.pairs, len(data.pairs)
+        self._folds = [(_apart_from(train, test), test) for train, test in data.folds if test]
+        self._tested = [pair for _train, test in self._folds for pair in test]
+        self._labels, self._groups = labels_of(self._tested), np.array(group_pairs(self._tested))
+
+    def run(
+        self,
+        name: str,
+        options: Mapping[str, object],
+        parts: Mapping[str, frozenset[str]],
+        warnings: list[str],
+    ) -> dict[str, list[dict[str, Any]]]:
+        scorer = make_scorer(name, options, self._context)
+        scorer.prepare(self._pairs)
+        every = frozenset().union(*parts.values())
+        trainings: list[TrainingData] = [(among, 1) for among in parts.values()]
+        trainings += [(every, share) for share in SHARES if NEW in parts]
+        scores = {}
+        for step, training in enumerate(trainings):
+            self._context.progress(_("Comparing: {model}", model=name), step, len(trainings))
+            try:
+                scores[training] = self._out_of_fold(name, scorer, training)
+            except TooFewLabels as error:
+                if training[1] == 1:
+                    warnings.append(f"{', '.join(sorted(training[0]))}: {error}")
+        warnings += scorer.notes
+        settings = scorer.options.model_dump(mode="json")
+        public = {k: public_name(v) if isinstance(v, str) else v for k, v in settings.items()}
+        whole = {part: scores[among, 1] for part, among in parts.items() if (among, 1) in scores}
+        places = {part: self._places(among) for part, among in parts.items()}
+        places = {part: at for part, at in places.items() if at.any()}
+        cells = [
+            {"trained_on": trained, "tested_on": tested, **self._figures(given, at)}
+            | {"training_pairs": self._training_pairs((parts[trained], 1))}
+            for trained, given in whole.items()
+            for tested, at in places.items()
+        ]
+        gains = [
+            {"base": base, "tested_on": tested, **self._gain(whole[BOTH], alone, at)}
+            for base, alone in whole.items()
+            for tested, at in places.items()
+            if BOTH in whole and base not in (NEW, BOTH) and tested != BOTH
+        ]
+        points = [(every - {NEW}, 1.0), *((every, share) for share in (*SHARES, 1))]
+        curve = [
+            {"new_pairs": self._training_pairs(training, only=NEW)}
+            | self._figures(scores[training], places[NEW])
+            for training in points
+            if training in scores and NEW in places
+        ]
+        return {"cells": cells, "gains": gains, "curve": curve, "settings": [public]}
+
+    def _training_sets(self, training: TrainingData) -> list[list[Pair]]:
+        """Return each fold's training pairs. A smaller share is a part of each larger one."""
+        corpora, share = training
+        sets = []
+        for train, _test in self._folds:
+            new = _shuffled_by_group([p for p in train if p.corpus == NEW], self._context.seed)
+            left_out = set(new[round(share * len(new)) :])
+            sets.append([p for p in train if p.corpus in corpora and p not in left_out])
+        return sets
+
+    def _training_pairs(self, training: TrainingData, only: str | None = None) -> int:
+        sets = self._training_sets(training)
+        return round(fmean(sum(only in (None, pair.corpus) for pair in one) for one in sets))
+
+    def _out_of_fold(self, name: str, scorer: Scorer[Any], training: TrainingData) -> Scores:
+        sets, scores = self._training_sets(training), []
+        for train in sets if entry_of(name).needs_training else ():
+            check_trainable(train)
+        for train, (_all, test) in zip(sets, self._folds, strict=True):
+            scorer.fit(train)
+            scores.append(scorer.score(test))
+        if np.isnan(joined := np.concatenate(scores)).any():
+            raise UserError(_("It gave no score to some pairs."))
+        return joined
+
+    def _places(self, corpora: frozenset[str]) -> Any:
+        return np.array([pair.corpus in corpora for pair in self._tested])
+
+    def _figures(self, scores: Scores, at: Any) -> dict[str, Any]:
+        labels, seed = self._labels[at], self._context.seed
+        found = measure(labels, scores[at])
+        bounds = intervals(labels, scores[at], self._groups[at].tolist(), seed=seed)
+        ends = dict(
+            zip(
+                ("low", "high", "f1_low", "f1_high"),
+                (*bounds["accuracy"], *bounds["f1"]),
+                strict=True,
+            )
+        )
+        return {"n": len(labels), "accuracy": found.accuracy, "f1": found.f1, **ends}
+
+    def _gain(self, both: Scores, alone: Scores, at: Any) -> dict[str, Any]:
+        compared = self._labels[at], both[at], alone[at]
+        gain, low, high = accuracy_gain(
+            *compared, self._groups[at].tolist(), seed=self._context.seed
+        )
+        return {"n": int(at.sum()), "gain": gain, "low": low, "high": high} | asdict(
+            mcnemar(*compared)
+        )
+
+
+def _apart_from(train: Sequence[Pair], test: Sequence[Pair]) -> list[Pair]:
+    """Leave out the pairs that share a sentence with the test pairs, punctuation aside."""
+    tested = set(map(wording_key, sentences_of(test)))
+    return [p for p in train if tested.isdisjoint(map(wording_key, (p.sentence1, p.sentence2)))]
+
+
+def _shuffled_by_group(pairs: Sequence[Pair], seed: int) -> list[Pair]:
+    groups = group_pairs(pairs)
+    lots = np.random.default_rng(seed).permutation(len(pairs))
+    return [pairs[at] for at in np.argsort(lots[groups], kind="stable")]
+
+
+def _capped(data: Dataset) -> Dataset:
+    kept: set[Pair] = set()
+    for corpus in corpus_sizes(data.pairs):
+        own = [pair for pair in data.pairs if pair.corpus == corpus]
+        kept.update(_shuffled_by_group(own, 0)[:MOST_PAIRS_OF_A_CORPUS])
+    return data.only(kept.__contains__)
+
+
+def _statistics(pairs: Sequence[Pair]) -> dict[str, Any]:
+    overlaps = [
+        [word_overlap(p.sentence1, p.sentence2) for p in pairs if p.label == n] for n in (0, 1)
+    ]
+    sentences = [syllables(text) for text in set(sentences_of(pairs))]
+    return {
+        "pairs": len(pairs),
+        "paraphrases": len(overlaps[1]),
+        "hard_paraphrases": sum(wor < LOW_OVERLAP for wor in overlaps[1]),
+        "hard_negatives": sum(wor > HIGH_OVERLAP for wor in overlaps[0]),
+        "sentences": len(sentences),
+        "median_syllables": round(median(map(len, sentences))),
+        "vocabulary": len(set().union(*sentences)),
+        "overlap_of_paraphrases": fmean(overlaps[1]) if overlaps[1] else None,
+        "overlap_of_others": fmean(overlaps[0]) if overlaps[0] else None,
+    }
