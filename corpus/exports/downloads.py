@@ -39,8 +39,8 @@ def find_download(workspace: Workspace, token: str) -> Path:
         return path
     raise NotFound(
         _(
-            "That file is gone: an export is kept for a day, or until a source is removed. "
-            "Prepare it again."
+            "That file is gone: an export is kept for a day, or until a source is removed or an "
+            "import is undone. Prepare it again."
         )
     )
 

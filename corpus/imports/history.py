@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import Connection, Row, Select, distinct, func, select
+from sqlalchemy import Connection, Row, Select, distinct, func, select, union_all
 
 from corpus.errors import NotFound
 from corpus.language import _
@@ -51,6 +51,19 @@ def get_import(connection: Connection, import_id: int) -> PastImport:
     if found := _described(connection, _IMPORTS.where(batches.c.id == import_id)):
         return found[0]
     raise NotFound(_("There is no import {number}. Look at the list of imports.", number=import_id))
+
+
+def overlapping_imports(connection: Connection, past: PastImport) -> list[str]:
+    """Name the other imports, not undone, that brought some of this one's pairs or articles."""
+    brought = union_all(
+        select(articles.c.id, articles.c.batch_id).where(articles.c.batch_id.is_not(None)),
+        select(article_imports.c.article_id, article_imports.c.batch_id),
+    ).subquery()
+    item, by = brought.c if past.articles else import_claims.c["pair_id", "batch_id"]
+    sharing = select(by).where(item.in_(select(item).where(by == past.id).correlate(None)))
+    others = _IMPORTS.where(batches.c.id.in_(sharing), batches.c.id != past.id)
+    rows = connection.execute(others.where(batches.c.undone_at.is_(None)).order_by(batches.c.id))
+    return [f"{row.id} ({row.source})" for row in rows]
 
 
 def _described(connection: Connection, wanted: Select[Any]) -> list[PastImport]:

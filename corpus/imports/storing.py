@@ -61,7 +61,8 @@ def store_import(
         if base:
             now.last_steps.append(partial(add_base_pairs, import_id=now.id, name=base))
         result = comparison.result()
-        now.dropped.update(result.dropped)
+        # A file that is imported again would count the same rows once more.
+        now.dropped.update(result.dropped if result.stored else {})
     result.round = labels.round_name
     if result.withheld:
         result.warnings.append(

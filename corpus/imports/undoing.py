@@ -2,14 +2,15 @@
 
 import time
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from sqlalchemy import Connection, exists, func, select, update
 
 from corpus.compute.parallel import chunked
 from corpus.errors import UserError
+from corpus.exports.downloads import discard_downloads
 from corpus.imports.bases import refill_bases
-from corpus.imports.history import PastImport, get_import
+from corpus.imports.history import PastImport, get_import, overlapping_imports
 from corpus.imports.withdrawing import Withdrawal
 from corpus.language import _
 from corpus.pairs.final_labels import usable
@@ -27,6 +28,7 @@ from corpus.pairs.withholding import (
 from corpus.records import Progress, no_progress
 from corpus.workspace import Workspace
 from corpus.workspace.batches import batch
+from corpus.workspace.drops import forget_drops
 from db.bulk import KEYS_PER_QUERY
 from db.tables.imports import import_claims
 from db.tables.labelling import round_items, rounds, votes
@@ -53,6 +55,8 @@ class Undone:
     in_open_rounds: int = 0
     # Given in the app to the pairs that leave. They stay stored, and return with their pairs.
     labels_given_since: int = 0
+    # The other imports that brought some of the same, each as its number and its name.
+    also_brought_by: list[str] = field(default_factory=list)
 
 
 def preview_undo(workspace: Workspace, import_id: int) -> Undone:
@@ -84,8 +88,10 @@ def undo_import(workspace: Workspace, import_id: int, progress: Progress = no_pr
             if plan:
                 plan.undo(connection, current.id)
             reports.append(plan.report if plan else _undo_articles(connection, past))
+            forget_drops(connection, import_id)
 
         current.last_steps.append(take_back)
+    discard_downloads(workspace)
     return replace(reports[0], dry_run=False)
 
 
@@ -167,6 +173,7 @@ def _report(connection: Connection, past: PastImport, leaving: Collection[int]) 
         pairs=len(leaving),
         in_open_rounds=sum(pair in leaving for pair in set(connection.scalars(queued))),
         labels_given_since=sum(pair in leaving for pair in connection.scalars(in_the_app)),
+        also_brought_by=overlapping_imports(connection, past),
     )
 
 
@@ -188,6 +195,9 @@ def consequences(undone: Undone) -> list[str]:
         ),
     )
     lines = [message.format(count=count) for count, message in counted if count]
+    if undone.also_brought_by:
+        names = ", ".join(undone.also_brought_by)
+        lines.append(_("For that to leave too, also undo: {names}.", names=names))
     always = _(
         "No pair changes its split. Releases and models that were already made stay as they are."
     )

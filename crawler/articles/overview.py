@@ -1,9 +1,9 @@
 """What has been collected and mined, for the Topics page."""
 
 from dataclasses import dataclass
-from itertools import starmap
+from itertools import islice, starmap
 
-from sqlalchemy import case, func, select
+from sqlalchemy import ColumnElement, case, distinct, func, select
 
 from corpus.pairs.corpora import is_new_pair
 from corpus.pairs.final_labels import usable
@@ -11,12 +11,19 @@ from corpus.pairs.sources import EXCLUDED, PRESENT, STANDING
 from corpus.reports.audit import BINS
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
+from crawler.articles.removal import keys_of_address
 from db.tables.crawl import addresses
-from db.tables.news import article_topics, articles, occurrences, topics
+from db.tables.news import article_topics, articles, occurrences
 from db.tables.pairs import pairs
-from vietnamese.spelling import without_diacritics
+from vietnamese.spelling import display_text, without_diacritics
 
 _TITLE_CHARACTERS = 150
+# A topic counts while it has an article that may be used.
+COUNT_OF_TOPICS = (
+    select(func.count(distinct(article_topics.c.topic_id)))
+    .join_from(article_topics, articles, articles.c.id == article_topics.c.article_id)
+    .where(visible(article_topics), PRESENT)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +42,7 @@ class TopicArticle:
     published_at: float | None
     copy_of: int | None
     text: str
+    excluded: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +54,7 @@ class Stages:
     pairs: int
 
 
-def list_topics(workspace: Workspace, *, search: str = "") -> list[Topic]:
+def list_topics(workspace: Workspace) -> list[Topic]:
     """Return the topics, the largest first, each under the title of its first article."""
     sizes = (
         select(article_topics.c.topic_id, func.min(articles.c.id).label("first"), func.count())
@@ -62,21 +70,42 @@ def list_topics(workspace: Workspace, *, search: str = "") -> list[Topic]:
         .join_from(sizes, articles, articles.c.id == first)
         .order_by(size.desc(), topic_id)
     )
-    wanted = without_diacritics(search.strip())
     with workspace.read() as connection:
-        found = (Topic(*row) for row in connection.execute(query))
-        return [topic for topic in found if not wanted or wanted in without_diacritics(topic.title)]
+        return list(starmap(Topic, connection.execute(query)))
 
 
 def articles_of(workspace: Workspace, topic_id: int, *, limit: int) -> list[TopicArticle]:
+    return _articles(workspace, (article_topics.c.topic_id == topic_id) & PRESENT, limit)
+
+
+def find_articles(workspace: Workspace, typed: str, *, limit: int) -> list[TopicArticle]:
+    """Return the articles at this address, or with these words in their title or their address.
+
+    That includes those not yet mined, and those of an excluded outlet.
+    """
+    wanted, keys = without_diacritics(display_text(typed)), keys_of_address(workspace, typed)
+    opening = func.substr(articles.c.text, 1, _TITLE_CHARACTERS)
+    title = func.coalesce(func.nullif(articles.c.title, ""), opening)
+    query = select(*articles.c["id", "key", "url"], title).where(STANDING)
+    with workspace.read() as connection:
+        found = (
+            id_
+            for id_, key, url, title in connection.execute(query.order_by(articles.c.id.desc()))
+            if key in keys or wanted in without_diacritics(f"{title}\n{url or ''}")
+        )
+        ids = list(islice(found, limit))
+    return _articles(workspace, articles.c.id.in_(ids), limit)
+
+
+def _articles(workspace: Workspace, wanted: ColumnElement[bool], limit: int) -> list[TopicArticle]:
+    placed = (articles.c.id == article_topics.c.article_id) & visible(article_topics)
     query = (
         select(
             *articles.c["id", "title", "outlet", "url", "published_at"],
-            article_topics.c.copy_of,
-            articles.c.text,
+            *(article_topics.c.copy_of, articles.c.text, EXCLUDED),
         )
-        .join_from(articles, article_topics, articles.c.id == article_topics.c.article_id)
-        .where(article_topics.c.topic_id == topic_id, visible(article_topics), PRESENT)
+        .outerjoin_from(articles, article_topics, placed)
+        .where(wanted)
         .order_by(articles.c.id)
         .limit(limit)
     )
@@ -92,7 +121,7 @@ def stage_counts(workspace: Workspace) -> Stages:
         count.select_from(occurrences.join(articles)).where(
             PRESENT, occurrences.c.corrects.is_(None)
         ),
-        count.where(visible(topics)),
+        COUNT_OF_TOPICS,
         count.where(pairs.c.origin == "mined", usable()),
     )
     with workspace.read() as connection:

@@ -17,7 +17,7 @@ from corpus.workspace import Workspace
 from corpus.workspace.batches import batch
 from crawler.articles.store import KEY_BYTES, address_key
 from crawler.outlets.addresses import typed_url
-from crawler.outlets.catalogue import Outlet, addresses_since_moving, credited_outlet, outlet_named
+from crawler.outlets.catalogue import addresses_since_moving, credited_outlet, outlet_named
 from crawler.outlets.settings import known_outlets
 from db.tables.news import (
     article_prints,
@@ -54,7 +54,7 @@ def take_down(workspace: Workspace, article: str, *, progress: Progress = no_pro
     with batch(workspace, _STAGE, progress=progress), workspace.write() as connection:
         if connection.dialect.name == "sqlite":
             connection.exec_driver_sql("PRAGMA secure_delete=ON")
-        ids = _erase_articles(connection, article, known_outlets(workspace))
+        ids = _erase_articles(connection, article, keys_of_address(workspace, article))
         withheld, erased = review_pairs(connection), erase_sentences(connection)
         own = select(occurrences.c.sentence_id).where(occurrences.c.article_id.in_(ids))
         kept = select(func.count()).where(sentences.c.id.in_(own), sentences.c.text != "")
@@ -64,10 +64,14 @@ def take_down(workspace: Workspace, article: str, *, progress: Progress = no_pro
     return result
 
 
-def _erase_articles(connection: Connection, article: str, outlets: dict[str, Outlet]) -> list[int]:
+def keys_of_address(workspace: Workspace, typed: str) -> list[bytes]:
+    """Return the keys that the article at this address may have, before or after a move."""
+    addresses = addresses_since_moving(typed_url(typed) or "", known_outlets(workspace))
+    return list(filter(None, map(address_key, addresses)))
+
+
+def _erase_articles(connection: Connection, article: str, keys: list[bytes]) -> list[int]:
     """Erase the article with its retracted twins, whose keys begin with its own."""
-    url = typed_url(article) or ""
-    keys = [address_key(one) for one in addresses_since_moving(url, outlets)]
     if article.isdecimal() and len(article) < 10:
         keys = [connection.scalar(select(articles.c.key).where(articles.c.id == int(article)))]
     ids: list[int] = []

@@ -95,7 +95,10 @@ def import_articles(
                 )
                 progress(_("Storing articles"), stored, 0)
         current.last_steps.append(lambda last: record_drops(last, CLEANING_STAGE, source, cleaned))
-    return Imported(stored, dict(current.dropped))
+        result = Imported(stored, dict(current.dropped))
+        if current.dropped["already_stored"] and not stored:
+            current.dropped.clear()  # they were counted when the file first came
+    return result
 
 
 def _clean_and_prepare(

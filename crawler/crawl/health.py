@@ -7,6 +7,7 @@ from sqlalchemy import func, select
 from corpus.workspace import Workspace
 from crawler.outlets.settings import known_outlets
 from db.tables.crawl import addresses
+from db.tables.news import excluded_outlets
 
 
 @dataclass
@@ -20,10 +21,11 @@ class Health:
     last_success: float | None = None
     last_visit: float | None = None
     failures: dict[str, int] = field(default_factory=dict)
+    excluded: bool = False
 
 
 def outlet_health(workspace: Workspace) -> list[Health]:
-    """Return every known outlet, then every other host that a crawl has met."""
+    """Return every known outlet, then every other host that a crawl has met or is excluded."""
     found = {host: Health(host, outlet.name) for host, outlet in known_outlets(workspace).items()}
     groups = addresses.c["outlet", "state", "reason"]
     latest = func.max(addresses.c.succeeded_at), func.max(addresses.c.visited_at)
@@ -40,6 +42,10 @@ def outlet_health(workspace: Workspace) -> list[Health]:
                 health.failures[reason] = count
             elif state != "listed":
                 health.waiting += count
+        for host in connection.scalars(select(excluded_outlets.c.outlet)):
+            found.setdefault(host, Health(host))
+            for health in found.values():
+                health.excluded |= f".{health.host}".endswith(f".{host}")
     return list(found.values())
 
 

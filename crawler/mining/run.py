@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from sqlalchemy import func, select
 
 from corpus.compute.isolation import surviving
 from corpus.compute.parallel import chunked, map_chunks
@@ -17,7 +16,8 @@ from corpus.pairs.withholding import move_pairs, pairs_to_move
 from corpus.records import Progress, no_progress
 from corpus.reports.status import corpus_status
 from corpus.workspace import Workspace
-from corpus.workspace.batches import Batch, batch, visible
+from corpus.workspace.batches import Batch, batch
+from crawler.articles.overview import COUNT_OF_TOPICS
 from crawler.mining import reading
 from crawler.mining.grouping import assign_topics, examine_new_articles
 from crawler.mining.pairing import Paired, TopicArticle, pair_topic
@@ -26,7 +26,7 @@ from crawler.mining.reasons import MINING_STAGE
 from crawler.mining.recurring import sort_out_variants
 from crawler.mining.settings import MiningSettings
 from crawler.mining.sketches import likely_variants, sketched_ids
-from db.tables.news import article_topics, articles, boilerplate, topics
+from db.tables.news import article_topics, articles, boilerplate
 
 SAME_TOPIC = "same_topic"
 # Hard negatives join groups, and a large group makes folds uneven.
@@ -69,7 +69,7 @@ def mine(workspace: Workspace, *, progress: Progress = no_progress) -> Mined:
                     _add_hard_negatives(current, writer, collection, templated, mined)
         _review(current, mined)
     with workspace.read() as connection:
-        mined.topics = connection.scalars(select(func.count()).where(visible(topics))).one()
+        mined.topics = connection.scalars(COUNT_OF_TOPICS).one()
     mined.candidates = corpus_status(workspace).candidates
     return mined
 

@@ -31,7 +31,8 @@ def outlets(names: tuple[str, ...], check: bool) -> Report:
     ]
     rows = (
         [
-            *(entry[key] for key in ("host", "name", "stored", "waiting")),
+            entry["host"] + " (excluded)" * entry["excluded"],
+            *(entry[key] for key in ("name", "stored", "waiting")),
             entry["last_success"] or "never",
             ", ".join(f"{count} {reason}" for reason, count in entry["failures"].items()),
         ]

@@ -40,6 +40,7 @@ def show_outlets(visit: Visit) -> None:
             {
                 _("Outlet"): one.host,
                 _("Name"): one.name,
+                _("Excluded"): "✓" if one.excluded else "",
                 _("Crawled"): one.stored,
                 _("Last success"): shown_time(one.last_success) if one.last_success else "",
                 _("Failures"): "; ".join(

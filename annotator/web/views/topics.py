@@ -56,16 +56,26 @@ def show(visit: Visit) -> None:
 
 def _topics(visit: Visit) -> None:
     left, right = st.columns([1, 2])
-    search = left.text_input(_("Search the titles"))
-    topics = overview.list_topics(visit.workspace, search=search)[:TOPICS_SHOWN]
-    titles = {one.id: f"{one.title} ({one.articles})" for one in topics}
-    topic_id = right.selectbox(_("Topic"), list(titles), format_func=titles.__getitem__)
+    search = left.text_input(_("Find an article by its title or address")).strip()
+    titles = {
+        one.id: f"{one.title} ({one.articles})"
+        for one in overview.list_topics(visit.workspace)[:TOPICS_SHOWN]
+    }
+    topic_id = right.selectbox(
+        _("Topic"), list(titles), format_func=titles.__getitem__, disabled=bool(search)
+    )
     job_panel(visit, "takedown", _show_taken_down)
-    if topic_id is None:
-        st.info(_("No topic matches. Articles get their topic when they are mined."))
-        return
-    for article in overview.articles_of(visit.workspace, topic_id, limit=ARTICLES_SHOWN):
-        with st.expander(literal(f"{article.outlet} · {article.title}")):
+    if search:
+        found = overview.find_articles(visit.workspace, search, limit=ARTICLES_SHOWN)
+    else:
+        found = overview.articles_of(visit.workspace, topic_id or 0, limit=ARTICLES_SHOWN)
+    if not found:
+        st.info(
+            _("No article matches.") if search else _("Mining gives the articles their topics.")
+        )
+    for article in found:
+        heading = [article.outlet, _("Excluded") if article.excluded else "", article.title]
+        with st.expander(literal(" · ".join(filter(None, heading)))):
             facts = [
                 shown_time(article.published_at) if article.published_at else "",
                 article.url or "",

@@ -4,9 +4,15 @@ from contextlib import closing
 
 import pytest
 
+from annotator.operations.base import Call
+from annotator.operations.exports import export
+from corpus.errors import NotFound
+from corpus.exports.downloads import find_download
 from corpus.imports import undoing
 from corpus.pairs.final_labels import labelled_pairs
 from corpus.pairs.sentences import Sentence
+from corpus.workspace.drops import drop_totals
+from crawler.articles.overview import stage_counts
 from tests.conftest import ROOT
 from tests.support.builders import numbered_rows
 from tests.support.contents import TRACES, contents
@@ -175,3 +181,20 @@ def test_the_imports_of_the_first_release_can_be_undone(sanh, home, undo):
         0,
         10,
     ]  # ten came from no import
+
+
+def test_an_undo_names_its_twin_and_leaves_no_file_or_count_behind(sanh, workspace, bring, undo):
+    rows = [(*A, 1), (*A, 1), (*B, 0)]
+    first, second = bring(rows), bring(rows, name="again.tsv")
+    assert drop_totals(workspace) == {"import_pairs": {"repeated": 1}}
+    prepared = export(Call.on(workspace)).download
+    assert f"also undo: {second['id']} (again.tsv)." in sanh("import", "undo", first["id"]).stdout
+    assert undo(second)["also_brought_by"] == []
+    with pytest.raises(NotFound):
+        find_download(workspace, prepared)
+    assert drop_totals(workspace) == {}
+
+    sanh("demo")
+    assert stage_counts(workspace).topics > 0
+    undo(sanh("import", "list", "--json").json["imports"][0])
+    assert (stage_counts(workspace).topics, sanh("mine", "--json").json["topics"]) == (0, 0)

@@ -11,7 +11,7 @@ from corpus.pairs.storing import NewPair, pair_writer
 from corpus.pairs.withholding import retract_articles
 from corpus.workspace.batches import batch
 from crawler.articles import removal
-from crawler.articles.overview import list_topics
+from crawler.articles.overview import find_articles, list_topics
 from db.tables.news import articles
 from db.tables.pairs import pairs, sentences
 from db.tables.work import batches
@@ -19,6 +19,7 @@ from model.selection.filling import top_up_rounds
 from tests.crawler.conftest import DEMO, as_sets
 from tests.support.builders import add_pairs
 from tests.support.tables import write_jsonl
+from vietnamese.spelling import without_diacritics
 
 OUTLET = "bai-mau-a.example"
 
@@ -150,3 +151,18 @@ def test_a_retracted_article_can_be_imported_again_mended(
     sanh("takedown", DEMO[0]["url"])
     assert len(rows(workspace, select(articles.c.id).filter_by(text=""))) == 2
     sanh("check")
+
+
+@pytest.mark.both_databases
+def test_an_article_is_found_by_its_title_or_address_mined_or_not(workspace, sanh, tmp_path):
+    def found(typed):
+        return [(one.url, one.excluded) for one in find_articles(workspace, typed, limit=9)]
+
+    sanh("import", "articles", write_jsonl(tmp_path / "in.jsonl", DEMO[:3]))
+    url = DEMO[0]["url"]
+    assert found(without_diacritics(DEMO[0]["title"])) == [(url, False)]
+    sanh("mine")
+    sanh("exclude", OUTLET)
+    assert found(f"{url.removeprefix('https://')}?utm_source=zalo") == [(url, True)]
+    assert found("không có bài này") == []
+    assert f"{OUTLET} (excluded)" in sanh("outlets").stdout

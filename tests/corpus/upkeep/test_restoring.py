@@ -7,7 +7,7 @@ import sys
 import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 from sqlalchemy import insert
@@ -191,6 +191,9 @@ def test_a_backup_damaged_anywhere_is_refused(sanh, used, home, tmp_path):
     for place in places:
         damaged = whole[:place] + bytes([whole[place] ^ 0x81]) + whole[place + 1 :]
         (tmp_path / "damaged.zip").write_bytes(damaged)
+        with suppress(Exception), zipfile.ZipFile(tmp_path / "damaged.zip") as archive:
+            if place < directory and archive.testzip() is None:
+                continue  # within a run of zeros, another distance copies the same bytes
         assert "not a whole backup" in sanh("restore", tmp_path / "damaged.zip", fails=True).stderr
     assert everything(home) == before
 
