@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from annotator.operations.base import Call, Params, operation
 from annotator.operations.outbox import Sent, SentAnswer
 from corpus.adjudication import cases, rulings
 from corpus.adjudication.piles import Pile
-from corpus.labelling.labels import Receipt
+from corpus.labelling.receipts import Receipt
 from corpus.pairs.sources import Source
 from model.entailment.explanation import explain_pair
 
@@ -33,10 +33,19 @@ class OneCase(Params):
 class Ruling(SentAnswer):
     pair: PairId
     answer: Literal["yes", "no", "discard", "undo"]
+    correction: int | None = Field(
+        default=None, ge=0, description="The case's. This is refused if the text has changed since."
+    )
 
 
 class Rulings(Sent):
     answers: list[Ruling] = Field(max_length=200)
+    have: list[PairId] = Field(default=[], max_length=1000, description="Cases that you hold.")
+
+
+class Ruled(BaseModel):
+    receipts: list[Receipt]
+    withdrawn: list[int] = Field(description="The pairs in `have` that were removed or corrected.")
 
 
 @operation(role="adjudicator", reveals_labels=True)
@@ -56,8 +65,11 @@ def case_sources(call: Call, params: OneCase) -> list[Source | None]:
 
 
 @operation(role="adjudicator", reveals_labels=False)
-def decide_pairs(call: Call, params: Rulings) -> list[Receipt]:
+def decide_pairs(call: Call, params: Rulings) -> Ruled:
     """Decide any pairs, or undo one's own decisions, in order."""
     params.check_sender(call.caller)
     decisions = [rulings.Decision(**answer.model_dump()) for answer in params.answers]
-    return rulings.record_rulings(call.workspace, call.caller.id, decisions)
+    return Ruled(
+        receipts=rulings.record_rulings(call.workspace, call.caller.id, decisions),
+        withdrawn=cases.withdrawn_cases(call.workspace, call.caller.id, params.have),
+    )

@@ -9,11 +9,10 @@ from corpus.labelling.blindness import seen_in_round
 from corpus.labelling.gold import gold_warnings
 from corpus.labelling.members import labels_by_member
 from corpus.labelling.practice import Score, practice_scores
-from corpus.labelling.progress import Pace, pace_of
 from corpus.labelling.rounds import Round
+from corpus.labelling.work_left import Pace, pace_of
 from corpus.language import _
 from corpus.workspace import Workspace
-from corpus.writing.rounds import too_few_people
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,6 @@ def round_warnings(workspace: Workspace, round_id: int) -> list[str]:
     return [
         *gold_warnings(workspace, round_id),
         *sighting_warnings(workspace, round_id, members),
-        *too_few_people(workspace, rounds.get_round(workspace, round_id)),
     ]
 
 

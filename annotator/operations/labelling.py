@@ -7,14 +7,20 @@ from pydantic import BaseModel, Field
 from annotator.operations.base import Call, operation
 from annotator.operations.outbox import Sent, SentAnswer
 from corpus.labelling.guidelines import latest_version
-from corpus.labelling.labels import Receipt, Submission, record_labels
+from corpus.labelling.labels import Submission, record_labels
 from corpus.labelling.progress import OwnRound, own_progress
 from corpus.labelling.queue import MOST_HELD, take_pairs
-from corpus.labelling.tasks import Answer, Task
+from corpus.labelling.receipts import Receipt
+from corpus.labelling.tasks import Answer, Task, withdrawn_tickets
 from corpus.relations import Tag
+from corpus.writing.tasks import has_writing
 
 TICKET = r"^[0-9a-f]{1,64}$"
 Ticket = Annotated[str, Field(pattern=TICKET)]
+OnScreen = Annotated[list[Ticket], Field(max_length=1000, description="Tickets that you hold.")]
+Withdrawn = Annotated[
+    list[str], Field(description="The tickets in `have` whose text was removed or corrected.")
+]
 
 
 class QueueRequest(Sent):
@@ -27,6 +33,8 @@ class Taken(BaseModel):
     gone: list[str] = Field(description="The tickets in `have` that are no longer leased to you.")
     progress: list[OwnRound]
     guideline: int = Field(description="The guideline's current version.")
+    withdrawn: Withdrawn
+    writing_waits: bool = Field(description="No pair is left for you, but a writing task is.")
 
 
 @operation(role="annotator", reveals_labels=False)
@@ -36,7 +44,15 @@ def take_tasks(call: Call, params: QueueRequest) -> Taken:
     workspace, person_id = call.workspace, call.caller.id
     handout = take_pairs(workspace, person_id, count=params.count, have=set(params.have))
     progress, version = own_progress(workspace, person_id), latest_version(workspace)
-    return Taken(pairs=handout.pairs, gone=handout.gone, progress=progress, guideline=version)
+    is_idle = not handout.pairs and len(handout.gone) == len(set(params.have))
+    return Taken(
+        pairs=handout.pairs,
+        gone=handout.gone,
+        progress=progress,
+        guideline=version,
+        withdrawn=withdrawn_tickets(workspace, person_id, handout.gone),
+        writing_waits=is_idle and has_writing(workspace, person_id),
+    )
 
 
 class SentLabel(SentAnswer):
@@ -47,11 +63,13 @@ class SentLabel(SentAnswer):
 
 class SentLabels(Sent):
     answers: list[SentLabel] = Field(max_length=200)
+    have: OnScreen = Field(default=[])
 
 
 class Stored(BaseModel):
     receipts: list[Receipt]
     progress: list[OwnRound]
+    withdrawn: Withdrawn
 
 
 @operation(role="annotator", reveals_labels=False)
@@ -59,5 +77,9 @@ def give_labels(call: Call, params: SentLabels) -> Stored:
     """Give, revise or undo answers, in order. They are committed before the receipts return."""
     params.check_sender(call.caller)
     submissions = [Submission(**answer.model_dump()) for answer in params.answers]
-    receipts = record_labels(call.workspace, call.caller.id, submissions)
-    return Stored(receipts=receipts, progress=own_progress(call.workspace, call.caller.id))
+    workspace, person_id = call.workspace, call.caller.id
+    return Stored(
+        receipts=record_labels(workspace, person_id, submissions),
+        progress=own_progress(workspace, person_id),
+        withdrawn=withdrawn_tickets(workspace, person_id, params.have),
+    )

@@ -6,6 +6,7 @@ from annotator.address import join_link
 from annotator.operations.base import Call, Params, operation
 from corpus.accounts import invitations, people, tokens
 from corpus.accounts.people import Person, Role
+from corpus.labelling.aims import let_aims_stand_in
 from corpus.labelling.slots import release_leases
 
 
@@ -70,3 +71,4 @@ def change_account(call: Call, params: AccountChange) -> None:
     if params.active is False:
         with call.workspace.write() as connection:
             release_leases(connection, person.id)
+            let_aims_stand_in(connection)

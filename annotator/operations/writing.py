@@ -3,9 +3,9 @@
 from pydantic import BaseModel, ConfigDict, Field
 
 from annotator.operations.base import Call, Params, operation
-from annotator.operations.labelling import QueueRequest, Ticket
+from annotator.operations.labelling import OnScreen, QueueRequest, Ticket, Withdrawn
 from annotator.operations.outbox import OperationId, Seconds, Sent
-from corpus.labelling.labels import Receipt
+from corpus.labelling.receipts import Receipt
 from corpus.writing import report, tasks
 from corpus.writing.storing import Writing, record_writing
 from corpus.writing.tasks import WritingProgress, WritingTask
@@ -17,6 +17,7 @@ class TakenWriting(BaseModel):
     tasks: list[WritingTask]
     gone: list[str] = Field(description="The tickets in `have` that are no longer leased to you.")
     progress: list[WritingProgress]
+    withdrawn: Withdrawn
 
 
 @operation(role="annotator", reveals_labels=False)
@@ -26,7 +27,10 @@ def take_writing(call: Call, params: QueueRequest) -> TakenWriting:
     workspace, person_id = call.workspace, call.caller.id
     taken, gone = tasks.take_writing(workspace, person_id, count=params.count, have=params.have)
     return TakenWriting(
-        tasks=taken, gone=gone, progress=tasks.writing_progress(workspace, person_id)
+        tasks=taken,
+        gone=gone,
+        progress=tasks.writing_progress(workspace, person_id),
+        withdrawn=tasks.withdrawn_tasks(workspace, person_id, gone),
     )
 
 
@@ -43,11 +47,13 @@ class SentPair(BaseModel):
 
 class SentPairs(Sent):
     answers: list[SentPair] = Field(max_length=200)
+    have: OnScreen = Field(default=[])
 
 
 class StoredWriting(BaseModel):
     receipts: list[Receipt]
     progress: list[WritingProgress]
+    withdrawn: Withdrawn
 
 
 @operation(role="annotator", reveals_labels=False)
@@ -57,7 +63,11 @@ def write_pairs(call: Call, params: SentPairs) -> StoredWriting:
     workspace, person_id = call.workspace, call.caller.id
     answers = [Writing(**answer.model_dump()) for answer in params.answers]
     receipts = record_writing(workspace, person_id, answers)
-    return StoredWriting(receipts=receipts, progress=tasks.writing_progress(workspace, person_id))
+    return StoredWriting(
+        receipts=receipts,
+        progress=tasks.writing_progress(workspace, person_id),
+        withdrawn=tasks.withdrawn_tasks(workspace, person_id, params.have),
+    )
 
 
 @operation(role="annotator", reveals_labels=False)

@@ -26,8 +26,10 @@ from annotator.web.visit import Visit, login_token, showing_errors
 from annotator.web.widgets.shown_once import enter_page
 from corpus.accounts.people import ROLES, Person, require_role
 from corpus.accounts.tokens import token_holder
+from corpus.labelling.progress import own_progress
 from corpus.language import LANGUAGES, N_, _, speaking
 from corpus.workspace import Workspace
+from corpus.writing.tasks import has_writing
 
 _ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
 _STYLE = Path(__file__).with_name("shell.css")
@@ -63,10 +65,18 @@ def _menu(workspace: Workspace, person: Person) -> Page:
         section and _(section): [pages[name] for item in items for name in item.pages]
         for section, items in SECTIONS.items()
     }
-    first = "start" if person.can("administrator") else "label"
-    home = st.Page(partial(switch_to, first), title="Sánh", default=True, visibility="hidden")
+    home = st.Page(
+        partial(_go_to_work, workspace, person), title="Sánh", default=True, visibility="hidden"
+    )
     sections[""].append(home)
     return st.navigation(sections, expanded=True)
+
+
+def _go_to_work(workspace: Workspace, person: Person) -> None:
+    if person.can("administrator"):
+        switch_to("start")
+    labels = any(one.labelled < one.share for one in own_progress(workspace, person.id))
+    switch_to("write" if not labels and has_writing(workspace, person.id) else "label")
 
 
 def _page(visit: Visit, entry: Entry) -> Page:
@@ -120,7 +130,7 @@ def _ask_to_log_in() -> None:
     page = urlsplit(st.context.url or "").path
     blank = [st.Page(lambda: None, title="Sánh", url_path=name) for name in ["home", *PAGES]]
     st.navigation(blank, position="hidden")
-    st.warning(_in_every_language(N_("Your login has ended. No label is lost.")))
+    st.warning(_in_every_language(N_("Your login has ended, or your account was deactivated.")))
     words = _in_every_language(N_("Log in again"))
     st.html(f'<a class="sanh-button" href="/login?next={escape(page)}">{escape(words)}</a>')
 

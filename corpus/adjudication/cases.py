@@ -35,6 +35,8 @@ class Case:
     # The decision that stands, to be sent back as `replaces`.
     decision: str
     findings: Sequence[str] = ()
+    # Stands for the text as it is shown here, and is to be sent back with the decision.
+    correction: int = 0
 
 
 class Cases(BaseModel):
@@ -43,6 +45,7 @@ class Cases(BaseModel):
     waiting: int = Field(description="The size of the pile.")
     elsewhere: int = Field(description="How many of those are leased to other adjudicators.")
     guideline: int = Field(description="The guideline's current version.")
+    withdrawn: list[int] = Field([], description="Those of `gone` that were removed or corrected.")
 
 
 def take_cases(
@@ -70,21 +73,27 @@ def take_cases(
         elsewhere = others & waiting.keys() if pair is None and pile != "decided" else set()
         passed = {*have, *release, *elsewhere}
         chosen = [pair_id for pair_id in waiting if pair_id not in passed][:count]
-        kept = (waiting.keys() & have) - elsewhere
+        withdrawn = leases.withdrawn_cases(connection, person_id, have)
+        kept = (waiting.keys() & have).difference(elsewhere, withdrawn)
         opinions = opinions_on(connection, chosen)
         leases.release(connection, person_id, own.intersection(release))
         leases.renew(connection, person_id, kept.difference(release))
         leases.lease(connection, person_id, {p: _decision(opinions[p]) for p in chosen})
-    note_seen(workspace, person_id, chosen)
-    with workspace.read() as connection:
         cases = _cases(connection, {p: waiting[p] for p in chosen}, opinions)
+    note_seen(workspace, person_id, chosen)
     return Cases(
         cases=cases,
         gone=[pair_id for pair_id in have if pair_id not in kept],
         waiting=len(waiting),
         elsewhere=len(elsewhere),
         guideline=latest_version(workspace),
+        withdrawn=withdrawn,
     )
+
+
+def withdrawn_cases(workspace: Workspace, person_id: int, pair_ids: Collection[int]) -> list[int]:
+    with workspace.read(snapshot=False) as connection:
+        return leases.withdrawn_cases(connection, person_id, pair_ids)
 
 
 def _decision(opinions: list[Opinion]) -> str:
@@ -102,7 +111,8 @@ def _cases(
     )
     # Only a pair that has been in plain rounds alone is decided with yes or no.
     asks = exists(in_round.where(rounds.c.relations)) | ~exists(in_round)
-    query = select_pairs(asks.label("asks")).where(pairs.c.id.in_(reasons))
+    correction = leases.latest_correction(pairs.c.id).label("correction")
+    query = select_pairs(asks.label("asks"), correction).where(pairs.c.id.in_(reasons))
     rows = {row.id: row for row in connection.execute(query)}
     cases = []
     for pair_id, reason in reasons.items():
@@ -110,7 +120,8 @@ def _cases(
         texts = row.sentence1, row.sentence2
         asks_relation = bool(row.asks) or any(opinion.relation for opinion in said)
         spans = differences(*texts)
-        cases.append(Case(pair_id, reason, *texts, spans, said, asks_relation, _decision(said)))
+        shown = (*texts, spans, said, asks_relation, _decision(said))
+        cases.append(Case(pair_id, reason, *shown, correction=row.correction))
     return cases
 
 

@@ -1,21 +1,25 @@
 """Correcting a sentence's typo or bad split.
 
 The corrected text is a new sentence that takes the old one's place in its pairs. They keep their
-numbers, labels and splits, and the old sentence stays on record.
+numbers, labels and splits, and the old sentence stays on record. A change of case, spacing or tone
+placement makes no new sentence, and only respells it in those pairs.
 """
 
 import time
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, func, insert, or_, select, union, update
+from sqlalchemy import Connection, Row, delete, exists, func, insert, or_, select, union, update
 
+from corpus.adjudication import leases
 from corpus.errors import NotFound, UserError
 from corpus.formats.limits import MAX_SENTENCE_CHARACTERS
+from corpus.labelling.tickets import reissue_tickets
 from corpus.language import _
 from corpus.pairs.corpora import corpus_of_pair, is_new_pair
-from corpus.pairs.final_labels import usable
+from corpus.pairs.final_labels import select_pairs, usable
 from corpus.pairs.sentences import Sentence, sentence_texts, store_sentences
+from corpus.pairs.spellings import respell, texts_of
 from corpus.pairs.storing import find_pairs, pair_key
 from corpus.pairs.withholding import SIDES
 from corpus.records import NEW
@@ -79,16 +83,25 @@ def correct_sentence(
             raise UserError(
                 _("This pair belongs to a base corpus, which keeps its published text.")
             )
-        if new_id == old_id:
-            # Case and spacing make no other sentence, so such a change shows wherever it is used.
-            respelt = update(sentences).values(text=new.text, search_text=new.search_text)
-            connection.execute(respelt.where(sentences.c.id == old_id))
-        elif not everywhere:
+        if not everywhere:
             holders = holders.where(pairs.c.id == pair)
-        result = Corrected([], [])
-        for row in connection.execute(holders.order_by(pairs.c.id)).all():
-            moved = new_id == old_id or _replace(connection, row, old_id, new_id)
-            (result.pairs if moved else result.left).append(row.id)
+        rows = connection.execute(holders.order_by(pairs.c.id)).all()
+        shown = {row.id: texts_of(connection, row.id) or ("", "") for row in rows}
+        if new_id == old_id and everywhere:
+            _respell_sentence(connection, old_id, new)
+        result, record = Corrected([], []), []
+        for row in rows:
+            before = shown[row.id]
+            changed = (row.sentence1_id == old_id, row.sentence2_id == old_id)
+            after = tuple(new.text if c else old for old, c in zip(before, changed, strict=True))
+            if new_id != old_id and not _replace(connection, row, old_id, new_id):
+                result.left.append(row.id)
+                continue
+            respell(connection, row.id, after)
+            if after != before:
+                result.pairs.append(row.id)
+                was = old_text if row.id == pair else before[changed.index(True)]
+                record.append({"pair_id": row.id, "old_text": was})
         if pair in result.left:
             raise UserError(
                 _("That would repeat a stored pair, or the other sentence. Discard this pair.")
@@ -96,37 +109,42 @@ def correct_sentence(
         if new_id != old_id:
             _join_groups(connection, new_id)
             _copy_places(connection, old_id, new_id)
-        record = {"old_id": old_id, "new_id": new_id, "old_text": old_text, "at": time.time()}
-        rows = [{"pair_id": pair_id, "person_id": person_id} for pair_id in result.pairs]
-        connection.execute(insert(corrections).values(record), rows)
+        change = {"old_id": old_id, "new_id": new_id, "new_text": new.text, "at": time.time()}
+        connection.execute(insert(corrections).values(person_id=person_id, **change), record)
+        reissue_tickets(connection, result.pairs)
+        if person_id:
+            leases.note_text_seen(connection, person_id, [pair])
     return result
 
 
 def corrections_of(connection: Connection, pair_id: int) -> list[Correction]:
     """Return a pair's corrections, the oldest first."""
     query = (
-        select(corrections, people.c.name, sentences.c.text)
-        .join_from(corrections, sentences, sentences.c.id == corrections.c.new_id)
+        select(corrections, people.c.name)
         .outerjoin(people, people.c.id == corrections.c.person_id)
         .where(corrections.c.pair_id == pair_id)
         .order_by(corrections.c.id)
     )
-    return [Correction(r.at, r.name, r.old_text, r.text) for r in connection.execute(query)]
+    return [Correction(r.at, r.name, r.old_text, r.new_text) for r in connection.execute(query)]
 
 
 def _current(
     connection: Connection, pair_id: int, number: int, expected: str | None
 ) -> tuple[int, str]:
-    found = connection.execute(
-        select(sentences.c.id, sentences.c.text)
-        .join_from(pairs, sentences, sentences.c.id == SIDES[number - 1])
-        .where(pairs.c.id == pair_id, usable())
-    ).first()
-    if found is None:
+    query = select_pairs(SIDES[number - 1].label("side")).where(pairs.c.id == pair_id, usable())
+    if (found := connection.execute(query).first()) is None:
         raise NotFound(_("There is no pair {id}, or it is withheld.", id=pair_id))
-    if expected is not None and display_text(expected) != found.text:
+    text = (found.sentence1, found.sentence2)[number - 1]
+    if expected is not None and display_text(expected) != text:
         raise UserError(_("Someone has corrected this sentence meanwhile. Read it again."))
-    return found.id, found.text
+    return found.side, text
+
+
+def _respell_sentence(connection: Connection, sentence_id: int, new: Sentence) -> None:
+    """Let pairs that are mined later have this spelling too, unless a base corpus has the old."""
+    in_a_base = exists().where(or_(*(side == sentence_id for side in SIDES)), ~is_new_pair())
+    respelt = update(sentences).where(sentences.c.id == sentence_id, ~in_a_base)
+    connection.execute(respelt.values(text=new.text, search_text=new.search_text))
 
 
 def _replace(connection: Connection, pair: Row[Any], old_id: int, new_id: int) -> bool:

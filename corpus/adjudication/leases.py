@@ -3,11 +3,12 @@
 import time
 from collections.abc import Collection, Iterable, Mapping
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
 from corpus.compute.parallel import chunked
 from corpus.workspace.batches import ROWS_PER_WRITE
 from db.tables.adjudication import case_leases
+from db.tables.pairs import corrections, pairs
 from db.tables.people import people
 
 LEASE_SECONDS = 10 * 60
@@ -31,6 +32,26 @@ def lease(connection: Connection, person_id: int, decisions: Mapping[int, str]) 
     terms = {"person_id": person_id, "expires_at": time.time() + LEASE_SECONDS}
     rows = [{"pair_id": pair_id, "decision_seen": seen} for pair_id, seen in decisions.items()]
     connection.execute(insert(case_leases).values(terms), rows)
+    note_text_seen(connection, person_id, decisions)
+
+
+def latest_correction(pair_id: ColumnElement[int] | int) -> ColumnElement[int]:
+    """Select the number of a pair's latest correction, or 0. It tells which text someone saw."""
+    latest = select(func.coalesce(func.max(corrections.c.id), 0))
+    return latest.where(corrections.c.pair_id == pair_id).scalar_subquery()
+
+
+def note_text_seen(connection: Connection, person_id: int, pair_ids: Collection[int]) -> None:
+    _update(connection, person_id, pair_ids, correction_seen=latest_correction(_lease.pair_id))
+
+
+def withdrawn_cases(connection: Connection, person_id: int, pair_ids: Collection[int]) -> list[int]:
+    """Return those of someone's cases that have left the corpus or been corrected since."""
+    changed = pairs.c.withheld.is_not(None) | (
+        _lease.correction_seen != latest_correction(pairs.c.id)
+    )
+    own = select(_lease.pair_id).join(pairs).where(_lease.person_id == person_id, changed)
+    return list(connection.scalars(own.where(_lease.pair_id.in_(pair_ids))))
 
 
 def renew(connection: Connection, person_id: int, pair_ids: Collection[int]) -> None:
@@ -46,6 +67,11 @@ def note_decided(connection: Connection, person_id: int, pair_id: int, decision:
     _update(connection, person_id, [pair_id], expires_at=0, decision_seen=decision)
 
 
+def note_undone(connection: Connection, person_id: int, pair_id: int, decision: str) -> None:
+    renew(connection, person_id, [pair_id])
+    _update(connection, person_id, [pair_id], decision_seen=decision)
+
+
 def decision_seen(connection: Connection, person_id: int, pair_id: int) -> str | None:
     """Return the decision that the person last saw, or None if the pair was never their case."""
     seen = select(_lease.decision_seen).filter_by(person_id=person_id, pair_id=pair_id)
@@ -54,7 +80,7 @@ def decision_seen(connection: Connection, person_id: int, pair_id: int) -> str |
 
 
 def _update(
-    connection: Connection, person_id: int, pair_ids: Iterable[int], **values: float | str
+    connection: Connection, person_id: int, pair_ids: Iterable[int], **values: object
 ) -> None:
     own = update(case_leases).where(_lease.person_id == person_id).values(values)
     for chunk in chunked(pair_ids, ROWS_PER_WRITE):

@@ -1,14 +1,15 @@
 """Which pairs wait for an adjudicator, in which pile, and why."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, exists, func, or_, select
 
 from corpus.adjudication.second_look import doubted_pairs
 from corpus.labelling.blindness import still_to_label
-from corpus.labelling.members import is_open, present_members
-from corpus.labelling.slots import has_free_slot, is_leased, is_new_to, was_passed
+from corpus.labelling.eligibility import is_new_to, may_settle, someone_may_settle
+from corpus.labelling.members import is_open, present_members, team_of
+from corpus.labelling.slots import has_free_slot, is_leased, was_passed
 from corpus.pairs.final_labels import usable, verdicts
 from corpus.workspace import Workspace
 from db.item_counts import MOST_SKIPS
@@ -27,7 +28,7 @@ def waiting_pairs(workspace: Workspace, person_id: int, pile: Pile) -> dict[int,
     """Return a pile in working order, without the pairs that this person wrote or must label."""
     found = _pile(workspace, pile)
     held = select(assignments.c.pair_id).where(assignments.c.person_id == person_id, is_leased)
-    written = select(pairs.c.id).where(pairs.c.author_id == person_id)
+    written = select(pairs.c.id).where(~may_settle(person_id))
     with workspace.read() as connection:
         for pair_id in connection.scalars(held.union_all(written)):
             found.pop(pair_id, None)
@@ -39,18 +40,30 @@ def chosen_pair(workspace: Workspace, person_id: int, pair_id: int) -> dict[int,
     with workspace.read() as connection:
         theirs = still_to_label(connection, person_id).where(_item.pair_id == pair_id)
         found = select(pairs.c.id).where(pairs.c.id == pair_id, usable(), ~exists(theirs))
-        found = found.where(pairs.c.author_id.is_distinct_from(person_id))
+        found = found.where(may_settle(person_id))
         return dict.fromkeys(connection.scalars(found), "chosen")
 
 
+def beyond_settling(workspace: Workspace) -> set[int]:
+    """Return the unsettled pairs that nobody may decide, since the only adjudicator wrote them."""
+    barred = _barred_to_all(workspace)
+    return barred and barred & _pile(workspace, "unsettled").keys()
+
+
+def _barred_to_all(workspace: Workspace) -> set[int]:
+    written = select(pairs.c.id).where(pairs.c.parent_id.is_not(None), ~someone_may_settle())
+    with workspace.read() as connection:
+        return set(connection.scalars(written))
+
+
 def count_waiting(workspace: Workspace, pile: Pile, round_id: int | None = None) -> int:
-    """Count the pairs in a pile, or those of them that belong to one round."""
-    found = _pile(workspace, pile)
+    """Count the pairs in a pile that someone may decide, or those of them in one round."""
+    found = _pile(workspace, pile).keys() - _barred_to_all(workspace)
     if round_id is None or not found:
         return len(found)
     in_round = select(_item.pair_id).where(_item.round_id == round_id, _item.answer.is_(None))
     with workspace.read() as connection:
-        return len(found.keys() & connection.scalars(in_round))
+        return len(found.intersection(connection.scalars(in_round)))
 
 
 def _pile(workspace: Workspace, pile: Pile) -> dict[int, Reason]:
@@ -89,11 +102,14 @@ def _nobody_left(connection: Connection) -> list[ColumnElement[bool]]:
     """Return, for each open round, a filter for its items that no present member can be given."""
     filters = []
     for round_id in connection.scalars(select(rounds.c.id).where(is_open)).all():
-        present = people.c.id.in_(present_members(connection, round_id))
-        someone_left = select(people.c.id).where(present, is_new_to(people.c.id))
-        nobody = ~exists(someone_left.correlate(round_items))
-        filters.append(and_(_item.round_id == round_id, _item.free > 0, nobody))
+        filters.append(_barred_to(present_members(connection, round_id), round_id))
     return filters
+
+
+def _barred_to(team: Collection[int], round_id: int) -> ColumnElement[bool]:
+    someone_left = select(people.c.id).where(people.c.id.in_(team), is_new_to(people.c.id))
+    nobody = ~exists(someone_left.correlate(round_items))
+    return and_(_item.round_id == round_id, has_free_slot, nobody)
 
 
 def _undecided(query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
@@ -105,7 +121,10 @@ def _undecided(query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
 
 
 def _stranded(connection: Connection, nobody_left: list[ColumnElement[bool]]) -> Iterable[int]:
-    """Return the pairs that lack a label which a member cannot give, having seen the others."""
+    """Return the pairs that lack a label which the members cannot give, knowing too much of them.
+
+    A round that has lost people strands nothing: it needs new people, not the adjudicator.
+    """
     if not nobody_left:
         return []
     seen_by_a_member = exists().where(
@@ -113,8 +132,12 @@ def _stranded(connection: Connection, nobody_left: list[ColumnElement[bool]]) ->
         sightings.c.person_id == round_members.c.person_id,
         round_members.c.round_id == _item.round_id,
     )
-    lacking = select(_item.pair_id).where(has_free_slot, _item.labels > 0, seen_by_a_member)
-    return connection.scalars(_undecided(lacking).where(or_(*nobody_left)))
+    causes = [and_(_item.labels > 0, seen_by_a_member, or_(*nobody_left))]
+    for round_ in connection.execute(select(rounds).where(is_open)).all():
+        if len(team := team_of(connection, round_.id)) >= round_.labels_per_pair:
+            causes.append(_barred_to(team, round_.id))
+    lacking = select(_item.pair_id).where(has_free_slot, is_open, or_(*causes))
+    return connection.scalars(_undecided(lacking))
 
 
 def _passed_over(

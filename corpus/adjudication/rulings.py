@@ -8,14 +8,19 @@ from typing import Any, Literal
 from sqlalchemy import Connection, Row, delete, insert, select
 
 from corpus.adjudication import leases
+from corpus.errors import UserError
+from corpus.labelling.eligibility import may_settle
 from corpus.labelling.guidelines import version_for
-from corpus.labelling.labels import Receipt, earlier_operation, reused_id
+from corpus.labelling.labels import earlier_operation, joined_notes
+from corpus.labelling.receipts import Receipt, record_each, reused_id
 from corpus.language import N_, _
+from corpus.pairs.withholding import REVISED
 from corpus.records import LABELS
 from corpus.relations import Relation
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
 from db.item_counts import recount_pairs
+from db.tables.adjudication import case_leases
 from db.tables.labelling import label_events, rulings
 from db.tables.pairs import pairs
 from vietnamese.spelling import display_text
@@ -37,6 +42,8 @@ class Decision:
     guideline: int | None = None
     # The `decision_name` of the ruling that the person saw, or `UNDECIDED`.
     replaces: str | None = None
+    # The `correction` of the case that the person saw.
+    correction: int | None = None
 
 
 def decision_name(action: str, relation: Relation | None) -> str:
@@ -48,19 +55,21 @@ def record_rulings(
     workspace: Workspace, person_id: int, decisions: Sequence[Decision]
 ) -> list[Receipt]:
     """Apply the decisions in order. Each is committed before its receipt is returned."""
-    receipts = []
-    for decision in decisions:
+
+    def record(decision: Decision) -> Receipt:
         with workspace.write() as connection:
-            receipts.append(_record(connection, person_id, decision))
-    return receipts
+            return _record(connection, person_id, decision)
+
+    return record_each(workspace, person_id, "ruling", decisions, record)
 
 
 def _record(connection: Connection, person_id: int, decision: Decision) -> Receipt:
     if earlier := earlier_operation(connection, person_id, decision.op_id):
-        same = earlier.pair_id == decision.pair
-        return Receipt(decision.op_id, "saved") if same else reused_id(decision.op_id)
+        if earlier.pair_id != decision.pair:
+            raise reused_id()
+        return Receipt(decision.op_id, "saved")
     if refusal := _refusal(connection, person_id, decision):
-        return Receipt(decision.op_id, "refused", _(refusal, number=decision.pair))
+        raise UserError(_(refusal, number=decision.pair))
     connection.execute(
         insert(label_events).values(
             operation_id=decision.op_id,
@@ -69,7 +78,7 @@ def _record(connection: Connection, person_id: int, decision: Decision) -> Recei
             action="broken" if decision.answer == "discard" else decision.answer,
             relation=decision.relation,
             counts_as="ruling",
-            note=display_text(decision.note) or None,
+            note=_note(connection, person_id, decision),
             at=time.time(),
             seconds=decision.seconds,
             guideline_id=version_for(connection, decision.guideline),
@@ -79,8 +88,8 @@ def _record(connection: Connection, person_id: int, decision: Decision) -> Recei
     recount_pairs(connection, [decision.pair])
     if decision.answer != "undo":
         leases.note_decided(connection, person_id, decision.pair, _name(event))
-    elif not event:
-        leases.lease(connection, person_id, {decision.pair: UNDECIDED})  # it is on screen again
+    elif not event:  # it is on screen again
+        leases.note_undone(connection, person_id, decision.pair, UNDECIDED)
     return Receipt(decision.op_id, "saved")
 
 
@@ -96,18 +105,50 @@ def refresh_ruling(connection: Connection, pair_id: int) -> Row[Any] | None:
 
 def _refusal(connection: Connection, person_id: int, decision: Decision) -> str | None:
     """Return the message that says why this decision may not be stored, if it may not."""
-    found = select(pairs.c.author_id).where(pairs.c.id == decision.pair, visible(pairs))
+    found = select(pairs.c.withheld, may_settle(person_id).label("allowed")).where(
+        pairs.c.id == decision.pair, visible(pairs)
+    )
     pair = connection.execute(found).first()
-    if pair is None:
+    if pair is None or pair.withheld == REVISED:
         return N_("A decision was not saved: there is no pair {number}.")
-    if pair.author_id == person_id:
+    if not pair.allowed:
         return N_("You wrote pair #{number}, so another adjudicator must decide it.")
+    if decision.answer != "undo" and not _saw_the_text(connection, person_id, decision):
+        return N_(
+            "Your answer on pair #{number} was not saved, because the pair was corrected after you "
+            "saw it."
+        )
     if not _saw_the_ruling(connection, person_id, decision):
         return N_(
             "Your answer on pair #{number} was not saved, because its decision changed after you "
             "saw it."
         )
     return None
+
+
+def _note(connection: Connection, person_id: int, decision: Decision) -> str | None:
+    """Return the note. Repeating one's own decision unseen adds to that one's note."""
+    note, ruling = display_text(decision.note) or None, standing_ruling(connection, decision.pair)
+    repeats = (
+        decision.replaces != _name(ruling) == decision_name(decision.answer, decision.relation)
+    )
+    return (
+        joined_notes(ruling.note, note)
+        if ruling and repeats and ruling.person_id == person_id
+        else note
+    )
+
+
+def _saw_the_text(connection: Connection, person_id: int, decision: Decision) -> bool:
+    """A program that sends no `correction` is taken to have seen the case as it was handed out."""
+    seen = decision.correction
+    if seen is None:
+        seen = connection.scalar(
+            select(case_leases.c.correction_seen).filter_by(
+                person_id=person_id, pair_id=decision.pair
+            )
+        )
+    return seen in (None, connection.scalar(select(leases.latest_correction(decision.pair))))
 
 
 def _name(event: Row[Any] | None) -> str:

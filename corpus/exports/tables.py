@@ -57,7 +57,7 @@ def labelled_table(workspace: Workspace, selection: Selection) -> Table:
             state.label("label_source"),
             case(
                 (state == "adjudicated", ruled_under.scalar_subquery()),
-                (state == "agreed", voted_under),
+                (state.in_(["agreed", "confirmed"]), voted_under),
             ).label("guideline"),
             case((verdict.c.votes > 0, last_round.limit(1).scalar_subquery())).label("round"),
         )

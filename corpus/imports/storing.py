@@ -95,6 +95,7 @@ def _new_pairs(current: Batch, incoming: Incoming, entries: Sequence[Entry]) -> 
             # Only this workspace's own mining makes mined pairs.
             origin=row.origin if first != second and row.origin != "mined" else None,
             wordings=incoming.spool.wordings(row),
+            texts=(row.text1, row.text2),
         )
         for row, (first, second) in zip(rows, sides, strict=True)
     ]

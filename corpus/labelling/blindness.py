@@ -15,8 +15,9 @@ from sqlalchemy import Connection, Select, and_, exists, func, insert, or_, sele
 from corpus.accounts.people import Person
 from corpus.compute.parallel import chunked
 from corpus.errors import Forbidden
+from corpus.labelling.eligibility import is_new_to
 from corpus.labelling.members import rounds_of
-from corpus.labelling.slots import is_leased, is_new_to, release_leases
+from corpus.labelling.slots import is_leased, release_leases
 from corpus.language import N_, _
 from corpus.workspace import Workspace
 from corpus.workspace.batches import ROWS_PER_WRITE, short_write

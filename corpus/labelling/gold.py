@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator
 from itertools import islice, zip_longest
 from typing import Any
 
-from sqlalchemy import Connection, Row, case, exists, func, or_, select, union
+from sqlalchemy import ColumnElement, Connection, Row, case, exists, func, or_, select, union
 
+from corpus.labelling.eligibility import is_new_to
 from corpus.labelling.members import equal_share, is_open, present_members
-from corpus.labelling.slots import is_new_to
 from corpus.language import _
 from corpus.pairs.final_labels import usable, verdicts
 from corpus.records import LABELS
@@ -66,14 +66,25 @@ def _seen_by(connection: Connection, person_id: int) -> set[int]:
     return set(connection.scalars(union(*met)))
 
 
+def hides_sources(round_id: ColumnElement[int] | int) -> ColumnElement[bool]:
+    """Filter for a round whose gold would be known by its missing source paragraph."""
+    item, pair, parent = round_items.alias(), pairs.alias(), pairs.alias()
+    gold = select(item.c.id).join_from(item, pair, pair.c.id == item.c.pair_id)
+    gold = gold.outerjoin(parent, parent.c.id == pair.c.parent_id)
+    return gold.where(
+        item.c.round_id == round_id,
+        item.c.answer.is_not(None),
+        item.c.strategy == "gold",
+        func.coalesce(parent.c.origin, pair.c.origin) != "mined",
+    ).exists()
+
+
 def gold_warnings(workspace: Workspace, round_id: int) -> list[str]:
-    """Say who will get less gold than an open round asks, and whether its gold stands out."""
+    """Say who will get less gold than an open round asks, and whether it hides sources."""
     item, own = round_items.c, assignments.c
     gold = select(func.count()).where(item.round_id == round_id, item.answer.is_not(None))
     given = exists().where(own.item_id == item.id, own.person_id == people.c.id)
     theirs = gold.where(or_(given.correlate_except(assignments), is_new_to(people.c.id)))
-    origins = select(item.answer.is_not(None), pairs.c.origin == "imported").distinct()
-    origins = origins.join_from(round_items, pairs).where(item.round_id == round_id)
     with workspace.read() as connection:
         round_ = connection.execute(select(rounds).where(rounds.c.id == round_id)).one()
         if not round_.gold_share:
@@ -85,7 +96,7 @@ def gold_warnings(workspace: Workspace, round_id: int) -> list[str]:
         counts = select(people.c.name, theirs.scalar_subquery()).where(people.c.id.in_(team))
         found = connection.execute(counts.order_by(people.c.id))
         short = [f"{name} ({count})" for name, count in found if count < wanted]
-        kinds = {tuple(row) for row in connection.execute(origins)}
+        hidden = connection.scalar(select(hides_sources(round_id)))
     warnings = []
     if short:
         too_little = _(
@@ -96,10 +107,10 @@ def gold_warnings(workspace: Workspace, round_id: int) -> list[str]:
             names=", ".join(short),
         )
         warnings.append(too_little)
-    if {(True, True), (False, False)} <= kinds:
+    if hidden:
         stands_out = _(
-            "Some gold pairs were imported, and so have no article. Someone who opens Source "
-            "paragraph can tell them from the other pairs."
+            "Some gold pairs were imported, and so have no article. This round therefore shows no "
+            "source paragraphs, which would tell those from the other pairs."
         )
         warnings.append(stands_out)
     return warnings

@@ -12,6 +12,7 @@ from corpus.accounts.people import Person
 from corpus.errors import UserError
 from corpus.language import LANGUAGES, _
 from corpus.workspace import Workspace
+from db.tables.labelling import label_events
 from db.tables.people import guidelines, people
 from vietnamese.spelling import display_text
 
@@ -72,6 +73,14 @@ def version_for(conn: Connection, on_screen: int | None) -> int:
     """Return the version that an answer was given under: the one on screen, or else the latest."""
     latest = current_version(conn)
     return on_screen if on_screen and on_screen < latest else latest
+
+
+def version_last_followed(workspace: Workspace, person_id: int) -> int | None:
+    """Return the latest version under which someone has answered, if they have."""
+    followed = select(func.max(label_events.c.guideline_id)).filter_by(person_id=person_id)
+    with workspace.read(snapshot=False) as conn:
+        version: int | None = conn.scalar(followed)
+    return version
 
 
 def offers_new_guideline(workspace: Workspace) -> bool:

@@ -17,11 +17,14 @@ from sqlalchemy import (
     update,
 )
 
+from corpus.errors import UserError
 from corpus.labelling.guidelines import version_for
 from corpus.labelling.members import count_answer
 from corpus.labelling.practice import answer_shipped, find_shipped
+from corpus.labelling.receipts import NEVER_GIVEN, Receipt, record_each, reused_id
 from corpus.labelling.slots import LEASE_SECONDS, holds_slot, slot_changed
 from corpus.labelling.tasks import Answer, Feedback
+from corpus.labelling.tickets import CORRECTED_MEANWHILE, has_like_ticket, tickets_like
 from corpus.labelling.votes import Vote, cast_in_free_slot, revise_vote
 from corpus.language import _
 from corpus.records import LABELS, answer_of
@@ -39,8 +42,6 @@ from db.tables.labelling import (
 from vietnamese.spelling import display_text
 
 LONGEST_NOTE = 500
-# One long transaction would keep everyone else's labels waiting.
-_ANSWERS_PER_WRITE = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,16 +59,6 @@ class Submission:
     # The guideline's version, and the standing answer, as the sender's screen knew them.
     guideline: int | None = None
     replaces: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Receipt:
-    """The fate of an answer. Gold and surplus labels are `saved`; `late` ones do not count."""
-
-    op_id: str
-    status: Literal["saved", "late", "refused"]
-    detail: str | None = None
-    feedback: Feedback | None = None
 
 
 _person, _pair = bindparam("person", type_=Integer), bindparam("pair", type_=Integer)
@@ -88,10 +79,13 @@ _ASSIGNMENT = (
     .join_from(assignments, round_items)
     .join(rounds)
     .outerjoin(label_events, _sent_before)
-    .where(assignments.c.ticket == bindparam("ticket"), assignments.c.person_id == _person)
+    .where(has_like_ticket, assignments.c.person_id + 0 == _person)
 )
 _RECORD = insert(label_events)
 _ANSWER = update(assignments).where(assignments.c.id == bindparam("assignment"))
+_SKIPPED = select(label_events.c.id).filter_by(
+    pair_id=_pair, person_id=_person, round_id=bindparam("round"), action="skip"
+)
 _SIGHTED = select(exists().where(sightings.c.pair_id == _pair, sightings.c.person_id == _person))
 
 
@@ -99,46 +93,38 @@ def record_labels(
     workspace: Workspace, person_id: int, submissions: Sequence[Submission]
 ) -> list[Receipt]:
     """Store the answers in order. Each is committed by the time that its receipt is returned."""
-    receipts = []
-    for start in range(0, len(submissions), _ANSWERS_PER_WRITE):
+
+    def record(sent: Submission) -> Receipt:
         with workspace.write() as connection:
-            for sent in submissions[start : start + _ANSWERS_PER_WRITE]:
-                receipts.append(_record(connection, person_id, sent))
-    return receipts
+            return _record(connection, person_id, sent)
+
+    return record_each(workspace, person_id, "label", submissions, record)
 
 
 def earlier_operation(connection: Connection, person_id: int, op_id: str) -> Row[Any] | None:
     return connection.execute(_SENT_BEFORE, {"person": person_id, "op_id": op_id}).first()
 
 
-def reused_id(op_id: str) -> Receipt:
-    detail = _("This op_id was used for another pair. Give each answer a new one.")
-    return Receipt(op_id, "refused", detail)
+def joined_notes(standing: str | None, new: str | None) -> str | None:
+    """Keep both notes of an answer that was given twice, as on two devices."""
+    if not (standing and new) or standing in new:
+        return new or standing
+    return standing if new in standing else f"{standing} / {new}"[:LONGEST_NOTE]
 
 
 def _record(connection: Connection, person_id: int, sent: Submission) -> Receipt:
     op_id = sent.op_id
-    task = connection.execute(
-        _ASSIGNMENT, {"person": person_id, "ticket": sent.ticket, "op_id": op_id}
-    ).first()
+    asked = {"person": person_id, "op_id": op_id, **tickets_like(sent.ticket)}
+    task = connection.execute(_ASSIGNMENT, asked).first()
     if task is None:
         return _record_shipped(connection, person_id, sent)
     resent = task.earlier_at is not None
     if resent and task.earlier_pair_id != task.pair_id:
-        return reused_id(op_id)
+        raise reused_id()
     late = task.closed_at is not None and not (resent and task.earlier_at <= task.closed_at)
-    if not (resent or late) and _changed_elsewhere(task, sent):
-        detail = _(
-            "You had already answered this pair on another device. That answer is kept; you can "
-            "change it under My answers."
-        )
-        return Receipt(op_id, "refused", detail)
     if not resent:
-        said = {
-            "relation": flipped(sent.relation, task.swapped),
-            "tags": sorted(set(sent.tags)) or None,
-            "note": display_text(sent.note) or None,
-        }
+        _check_what_was_seen(task, sent, late=late)
+        said = _said(task, sent)
         stamp = {"at": time.time(), "guideline_id": version_for(connection, sent.guideline)}
         counts_as = "surplus" if late else _apply(connection, task, sent.answer, said, stamp)
         event = {name: getattr(task, name) for name in ("person_id", "pair_id", "round_id")}
@@ -157,19 +143,39 @@ def _record_shipped(connection: Connection, person_id: int, sent: Submission) ->
     """Store an answer whose ticket is of no pair of the corpus, so at best of the practice set."""
     task = find_shipped(connection, person_id, sent.ticket)
     if task is None:
-        detail = _("An answer was not saved, because its pair was never given to you.")
-        return Receipt(sent.op_id, "refused", detail)
+        raise UserError(_(NEVER_GIVEN))
     if not task.is_open:
         return Receipt(sent.op_id, "late", _("The practice round had closed."))
     feedback = answer_shipped(connection, person_id, task, sent.answer, sent.relation)
     return Receipt(sent.op_id, "saved", feedback=feedback)
 
 
-def _changed_elsewhere(task: Row[Any], sent: Submission) -> bool:
-    """Say whether `sent` would replace an answer that its sender has not seen."""
-    standing = flipped(task.relation, task.swapped) or task.answer
+def _standing(task: Row[Any]) -> str | None:
+    name: str | None = flipped(task.relation, task.swapped) or task.answer
+    return name
+
+
+def _check_what_was_seen(task: Row[Any], sent: Submission, *, late: bool) -> None:
+    """Refuse an answer to another text, or one that would replace an answer unseen."""
+    if task.ticket != sent.ticket:
+        raise UserError(_(CORRECTED_MEANWHILE))
     known = (None, sent.replaces, sent.relation or sent.answer)
-    return sent.replaces is not None and standing not in known
+    if not late and sent.replaces is not None and _standing(task) not in known:
+        raise UserError(
+            _(
+                "You had already answered this pair on another device. That answer is kept; you "
+                "can change it under My answers."
+            )
+        )
+
+
+def _said(task: Row[Any], sent: Submission) -> dict[str, Any]:
+    """Return the relation, tags and note. Repeating an answer unseen adds to its tags and note."""
+    tags, note = set(sent.tags), display_text(sent.note) or None
+    if sent.replaces != _standing(task) == (sent.relation or sent.answer):
+        tags, note = tags.union(task.tags or ()), joined_notes(task.note, note)
+    relation = flipped(sent.relation, task.swapped)
+    return {"relation": relation, "tags": sorted(tags) or None, "note": note}
 
 
 def _apply(
@@ -188,6 +194,9 @@ def _apply(
     It is slotless after a skip, a flag or a lapsed lease. A label that finds no slot is a surplus.
     Gold and practice pairs have no slots and no votes.
     """
+    whose = {"pair": task.pair_id, "person": task.person_id, "round": task.round_id}
+    if task.kind == "practice" and action == "skip" and not connection.scalar(_SKIPPED, whose):
+        action = "undo"  # so that it comes back once
     label = LABELS.get(action)
     standing = said | {"assignment": task.id, "answer": None if action == "undo" else action}
     lease = stamp["at"] + LEASE_SECONDS if action == "undo" else None
@@ -200,7 +209,7 @@ def _apply(
     if task.counted:
         revise_vote(connection, task.pair_id, task.person_id, label, said["relation"], **stamp)
         voted = label is not None
-    elif not (holds_slot(task) or _finds_slot(connection, task, standing)):
+    elif not (holds_slot(task) or _finds_slot(connection, task)):
         lease = None
     elif label is not None:
         vote = Vote(task.pair_id, task.person_id, 0, task.needed, label, task.round_id, **stamp)
@@ -211,9 +220,10 @@ def _apply(
     return "surplus" if label is not None and not voted else "vote"
 
 
-def _finds_slot(connection: Connection, task: Row[Any], standing: dict[str, Any]) -> bool:
+def _finds_slot(connection: Connection, task: Row[Any]) -> bool:
     """Say whether a slotless assignment may take a slot again."""
-    connection.execute(_ANSWER, standing | {"answer": None})  # their own flag may be in the way
+    # Their own skip or flag may be in the way.
+    connection.execute(_ANSWER, {"assignment": task.id, "answer": None, "relation": None})
     whose = {"pair": task.pair_id, "person": task.person_id}
     return recount(connection, task.item_id) > 0 and not connection.scalar(_SIGHTED, whose)
 

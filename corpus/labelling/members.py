@@ -31,7 +31,7 @@ is_open = and_(rounds.c.closed_at.is_(None), rounds.c.kind != "imported")
 
 _member = round_members.c
 _enrolled = _member.person_id.is_not(None)
-_is_annotator = people.c.role == "annotator"
+is_annotator = people.c.role == "annotator"
 # A member was named or has taken pairs, or is an annotator while the round is open to all.
 _MEMBERS = (
     select(people.c.id)
@@ -39,7 +39,7 @@ _MEMBERS = (
     .outerjoin(
         round_members, (_member.round_id == rounds.c.id) & (_member.person_id == people.c.id)
     )
-    .where(or_(_enrolled, and_(is_open, rounds.c.everyone, _is_annotator)))
+    .where(or_(_enrolled, and_(is_open, rounds.c.everyone, is_annotator)))
 )
 _ROUNDS_OF = (
     _MEMBERS.with_only_columns(rounds, _member.labelled)
@@ -52,6 +52,8 @@ _is_expected = or_(
     people.c.password_hash.is_not(None),
     people.c.id.in_(select(round_members.alias().c.person_id)),
 )
+# Leaves out the deactivated, and those known only from imported labels.
+is_invited = and_(people.c.active, or_(people.c.batch_id.is_(None), _is_expected))
 # Leaves out the annotators who have never come, such as those known only from imported labels.
 _EXPECTED = _MEMBERS.where(
     rounds.c.id == bindparam("round"),
@@ -86,6 +88,13 @@ def present_members(connection: Connection, round_id: int) -> set[int]:
     return set(connection.scalars(_PRESENT, {"round": round_id, "since": since}))
 
 
+def team_of(connection: Connection, round_id: int) -> dict[int, str]:
+    """Return the name, by id, of each member who can still work, however long they were away."""
+    able = _MEMBERS.add_columns(people.c.name).where(rounds.c.id == round_id, is_invited)
+    rows = connection.execute(able.order_by(people.c.id))
+    return {person_id: name for person_id, name in rows}
+
+
 def count_colleagues(connection: Connection, round_id: int, person_id: int) -> int:
     """Count the present members beside this person.
 
@@ -97,7 +106,7 @@ def count_colleagues(connection: Connection, round_id: int, person_id: int) -> i
 
 def every_annotator(connection: Connection) -> list[int]:
     """Return the ids of those who would be members of a round that is open to all."""
-    return list(connection.scalars(select(people.c.id).where(_is_annotator, people.c.active)))
+    return list(connection.scalars(select(people.c.id).where(is_annotator, is_invited)))
 
 
 def equal_share(round_: Row[Any], team: int) -> int:

@@ -30,7 +30,7 @@ ABOUT_SHIPPED_SET = N_(
 _SHIPPED = Path(__file__).with_name("guideline") / "practice.tsv"
 _given, _pair = practice_answers.c, practice_pairs.c
 _OWN = (
-    select(practice_pairs, *_given["ticket", "waiting"], _given.answer.label("given"))
+    select(practice_pairs, *_given["ticket", "waiting", "skipped"], _given.answer.label("given"))
     .add_columns(*rounds.c["name", "highlight", "relations"], is_open.label("is_open"))
     .join_from(practice_answers, practice_pairs)
     .join(rounds)
@@ -64,7 +64,8 @@ def shipped_tasks(connection: Connection, person_id: int, round_id: int) -> list
     if new := connection.scalars(select(_pair.id).where(_pair.round_id == round_id, ~given)).all():
         tickets = [{"practice_pair_id": id_, "ticket": secrets.token_hex(12)} for id_ in new]
         connection.execute(insert(practice_answers).values(person_id=person_id), tickets)
-    waiting = _OWN.where(_pair.round_id == round_id, _given.waiting).order_by(_pair.id)
+    waiting = _OWN.where(_pair.round_id == round_id, _given.waiting)
+    waiting = waiting.order_by(_given.skipped, _pair.id)
     return [_task(row) for row in connection.execute(waiting, {"person": person_id})]
 
 
@@ -83,6 +84,8 @@ def answer_shipped(
 ) -> Feedback | None:
     """Store an answer to a row of `find_shipped`, and return the feedback on a yes or no."""
     change: dict[str, Any] = {"waiting": answer == "undo"}
+    if answer == "skip" and not task.skipped:
+        change = {"waiting": True, "skipped": True}
     if answer in LABELS and task.given is None:
         change |= {"answer": answer, "relation": relation}
         count_answer(connection, task.round_id, person_id, +1)

@@ -1,7 +1,6 @@
 """Handing out pairs. Each step is a look-up in an index, so its cost stays as the work grows."""
 
 import random
-import secrets
 import time
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -24,6 +23,7 @@ from sqlalchemy import (
     update,
 )
 
+from corpus.labelling.eligibility import is_new_to
 from corpus.labelling.members import count_colleagues, enrol, rounds_of
 from corpus.labelling.practice import shipped_tasks
 from corpus.labelling.slots import (
@@ -31,12 +31,12 @@ from corpus.labelling.slots import (
     LEASES,
     has_free_slot,
     is_leased,
-    is_new_to,
     release,
     slot_changed,
     spelt_out,
 )
 from corpus.labelling.tasks import Task, held_rows, task_from
+from corpus.labelling.tickets import new_ticket
 from corpus.workspace import Workspace
 from db.fifo_lock import FifoLock
 from db.item_counts import NOBODY, recount
@@ -192,7 +192,7 @@ def _lease_more(connection: Connection, person_id: int, until: float) -> Iterato
 
     def lease(item_id: int) -> int:
         terms = {"person": person_id, "item": item_id, "until": until}
-        chance = {"ticket": secrets.token_hex(12), "swapped": random.random() < 0.5}
+        chance = {"ticket": new_ticket(), "swapped": random.random() < 0.5}
         connection.execute(_LEASE, terms | chance)
         return item_id
 

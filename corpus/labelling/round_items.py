@@ -18,6 +18,7 @@ from sqlalchemy import (
 )
 
 from corpus.compute.parallel import chunked
+from corpus.labelling.aims import forget_unused_aims, let_aims_stand_in
 from corpus.labelling.members import is_open
 from corpus.labelling.slots import was_passed
 from corpus.pairs.final_labels import usable, verdicts
@@ -26,7 +27,7 @@ from corpus.workspace import Workspace
 from corpus.workspace.batches import short_write, visible
 from db.bulk import select_in
 from db.item_counts import count_votes
-from db.tables.labelling import assignments, round_items, rounds, rulings, votes
+from db.tables.labelling import assignments, round_items, rounds, rulings, standing_aims, votes
 from db.tables.pairs import pairs
 from db.tables.writing import prompts, writing_tasks
 
@@ -134,11 +135,13 @@ def _add(connection: Connection, round_id: int, picks: dict[int, Pick]) -> int:
         return 0
     available = queueable(connection, picks)
     chosen = [pick for pair_id, pick in picks.items() if pair_id in available]
-    rows = []
+    forget_unused_aims(connection, list(available))
+    aimed = select(standing_aims.c.pair_id).where(standing_aims.c.pair_id.in_(available))
+    has_aim, rows = set(connection.scalars(aimed)), []
     for position, pick in zip(range(round_.queued, round_.size), chosen, strict=False):
         # Labels from an earlier round stay, and so does the number that it asked for if more.
         labels, asked = available[pick.pair_id]
-        needed = max(asked, round_.labels_per_pair)
+        needed = max(asked, round_.labels_per_pair - (pick.pair_id in has_aim))
         rows.append(
             {"pair_id": pick.pair_id, "strategy": pick.strategy, "model_id": pick.model_id}
             | {"position": position, "needed": needed, "labels": labels, "free": needed - labels}
@@ -147,4 +150,11 @@ def _add(connection: Connection, round_id: int, picks: dict[int, Pick]) -> int:
         connection.execute(insert(round_items).values(round_id=round_id), rows)
         grown = rounds.update().values(queued=round_.queued + len(rows))
         connection.execute(grown.where(rounds.c.id == round_id))
+        let_aims_stand_in(connection)
     return len(rows)
+
+
+def note_supply(workspace: Workspace, round_id: int, *, ran_short: bool) -> None:
+    """Note whether the strategy found fewer pairs than the round lacked."""
+    with workspace.write() as connection:
+        connection.execute(rounds.update().filter_by(id=round_id).values(ran_short=ran_short))

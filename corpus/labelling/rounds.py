@@ -11,10 +11,11 @@ from pydantic import BaseModel, ConfigDict
 from sqlalchemy import Connection, Row, exists, func, insert, or_, select, update
 
 from corpus.errors import NotFound, UserError
-from corpus.labelling.gold import MOST_KNOWN_PAIRS, draw_known_pairs
+from corpus.labelling.gold import MOST_KNOWN_PAIRS, draw_known_pairs, hides_sources
 from corpus.labelling.members import enrol, every_annotator, is_open
 from corpus.labelling.practice import shipped_pairs
 from corpus.labelling.round_items import add_pairs
+from corpus.labelling.round_names import round_title
 from corpus.labelling.slots import is_leased
 from corpus.language import _
 from corpus.records import Pick
@@ -22,6 +23,7 @@ from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
 from db.item_counts import NOBODY
 from db.tables.labelling import assignments, practice_pairs, round_items, rounds, rulings
+from db.tables.people import people
 from vietnamese.spelling import display_text, fold
 
 LARGEST_ROUND = 1_000_000
@@ -29,6 +31,7 @@ MOST_LABELS_PER_PAIR = 10
 SETTLED_PRACTICE_SIZE = 20
 LARGEST_GOLD_SHARE = 0.5
 LONGEST_NAME = 100
+USUAL_TEAM = 2
 
 
 class RoundSettings(BaseModel):
@@ -77,8 +80,14 @@ class Round:
     queued: int
     untouched: int
     done: int
-    # Every round offers the source paragraph. Programs read this key.
+    # Whether it offers the source paragraph.
     sources: bool = True
+    # No more pairs were found for it, so it ends at `queued` unless new ones come.
+    ran_short: bool = False
+
+    @property
+    def expected(self) -> int:
+        return self.queued if self.ran_short else self.size
 
     @property
     def practice(self) -> bool:
@@ -108,8 +117,18 @@ def check_options(options: RoundOptions) -> None:
         raise UserError(
             _("Hints and practice feedback would give gold pairs away. Choose one or the other.")
         )
+
+
+def _check_team(workspace: Workspace, options: RoundOptions) -> None:
     needed = 1 if options.practice else options.labels_per_pair
-    if options.members is not None and len(set(options.members)) < needed:
+    with workspace.read() as connection:
+        if options.members is None:
+            # A round for everyone may open before its two annotators have been invited.
+            team = max(len(every_annotator(connection)) or needed, USUAL_TEAM)
+        else:
+            named = select(people.c.id).where(people.c.id.in_(options.members), people.c.active)
+            team = len(connection.scalars(named).all())
+    if team < needed:
         raise UserError(
             _(
                 "This round needs at least {count} people. Name more, or ask for fewer labels.",
@@ -126,6 +145,7 @@ def open_round(
     check_options(options)
     if not (options.practice or picks):
         raise UserError(_("No pair is left to label. Collect and mine articles, or import pairs."))
+    _check_team(workspace, options)
     size = options.size or len(picks)
     known, shipped = _known_pairs(workspace, options, size)
     if options.practice:
@@ -188,7 +208,8 @@ def _known_pairs(
 
 
 def taken_names(connection: Connection) -> set[str]:
-    return {fold(name) for name in connection.scalars(select(rounds.c.name))}
+    stored = connection.scalars(select(rounds.c.name)).all()
+    return {fold(one) for name in stored for one in (name, round_title(name))}
 
 
 def free_name(connection: Connection, wanted: str, pattern: str) -> str:
@@ -209,7 +230,10 @@ def list_rounds(
     """Return the rounds, the oldest first, with those that hold imported labels."""
     item = round_items.c
     ruled = exists().where(rulings.c.pair_id == item.pair_id)
-    chosen = select(rounds, is_open.label("is_open")).where(visible(rounds)).order_by(rounds.c.id)
+    chosen = select(
+        rounds, is_open.label("is_open"), (~hides_sources(rounds.c.id)).label("sources")
+    )
+    chosen = chosen.where(visible(rounds)).order_by(rounds.c.id)
     counts = (
         select(
             item.round_id,
@@ -242,7 +266,7 @@ def get_round(workspace: Workspace, round_id: int) -> Round:
 
 def find_round(workspace: Workspace, name: str) -> Round:
     for found in list_rounds(workspace):
-        if fold(found.name) == fold(display_text(name)):
+        if fold(display_text(name)) in (fold(found.name), fold(round_title(found.name))):
             return found
     raise NotFound(_("No round is called “{name}”. `sanh round list` shows them all.", name=name))
 

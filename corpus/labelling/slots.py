@@ -6,22 +6,16 @@ from typing import Any
 from sqlalchemy import (
     ColumnElement,
     Connection,
-    Exists,
-    FromClause,
     Row,
-    and_,
     bindparam,
-    exists,
     literal_column,
-    or_,
     select,
     text,
     update,
 )
 
 from db.item_counts import recount
-from db.tables.labelling import assignments, round_items, sightings, votes
-from db.tables.pairs import pairs
+from db.tables.labelling import assignments, round_items
 
 LEASE_SECONDS = 15 * 60
 
@@ -34,26 +28,6 @@ def spelt_out(number: int) -> ColumnElement[int]:
 has_free_slot = round_items.c.free > spelt_out(0)
 is_leased = assignments.c.expires_at > spelt_out(0)
 was_passed = assignments.c.answer.in_([literal_column("'skip'"), literal_column("'broken'")])
-
-
-def is_new_to(person: ColumnElement[int] | int) -> ColumnElement[bool]:
-    """Filter the items whose pair someone does not hold, and has not answered, seen or written."""
-    earlier = assignments.alias()
-
-    def rows_in(table: FromClause) -> Exists:
-        own = and_(table.c.pair_id == round_items.c.pair_id, table.c.person_id == person)
-        return exists().where(own).correlate_except(table)
-
-    standing = or_(earlier.c.expires_at.is_not(None), earlier.c.answer.is_not(None))
-    voted = rows_in(votes).where(votes.c.label.is_not(None))
-    pair = pairs.alias()
-    wrote = exists().where(pair.c.id == round_items.c.pair_id, pair.c.author_id == person)
-    return and_(
-        ~rows_in(earlier).where(standing),
-        ~voted,
-        ~rows_in(sightings),
-        ~wrote.correlate_except(pair),
-    )
 
 
 _SHARE = text(

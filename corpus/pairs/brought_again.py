@@ -8,12 +8,15 @@ from sqlalchemy import Connection, Row, update
 
 from corpus.compute.parallel import chunked
 from corpus.pairs.sources import SOURCE_REMOVED
-from corpus.pairs.withholding import IMPORT_UNDONE, set_withheld
+from corpus.pairs.withholding import IMPORT_UNDONE, REVISED, set_withheld
 from corpus.records import Origin
 from corpus.workspace.batches import Batch
 from db.bulk import KEYS_PER_QUERY
 from db.tables.imports import import_claims
 from db.tables.pairs import pairs
+
+# A file may label a written pair that its author has revised since it was exported.
+_BROUGHT_BACK = {"mined": [IMPORT_UNDONE], "imported": [IMPORT_UNDONE, REVISED]}
 
 
 class BroughtAgain:
@@ -28,7 +31,7 @@ class BroughtAgain:
         claims = []
         for row in found:
             self._any_removed |= row.withheld == SOURCE_REMOVED
-            if row.withheld == IMPORT_UNDONE and self._origin in ("mined", "imported"):
+            if row.withheld in _BROUGHT_BACK.get(self._origin, ()):
                 self._undone.append(row.id)
             elif self._origin == "mined" != row.origin and row.id not in self._claimed:
                 self._claimed.add(row.id)

@@ -4,9 +4,11 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection, select, update
 
+from corpus.compute.parallel import chunked
 from corpus.pairs.sentences import sentence_texts
 from corpus.pairs.withholding import SIDES, descendants, orphans, pairs_with
-from db.bulk import select_in
+from db.bulk import KEYS_PER_QUERY, select_in
+from db.tables.labelling import set_aside_answers
 from db.tables.news import articles, occurrences
 from db.tables.pairs import corrections, pairs, sentences
 
@@ -33,6 +35,12 @@ def erase_sentences(connection: Connection) -> list[str]:
         connection.execute(update(sentences).where(sentences.c.id == sentence_id).values(blank))
         replaced = update(corrections).where(corrections.c.old_id == sentence_id)
         connection.execute(replaced.values(old_text=""))
+        connection.execute(update(corrections).filter_by(new_id=sentence_id).values(new_text=""))
+        for side, spelling in zip(SIDES, ("text1", "text2"), strict=True):
+            connection.execute(update(pairs).where(side == sentence_id).values({spelling: None}))
+    for some in chunked(doomed, KEYS_PER_QUERY):
+        about_them = update(set_aside_answers).where(set_aside_answers.c.pair_id.in_(some))
+        connection.execute(about_them.values(sent=None))
     return list(filter(None, texts.values()))
 
 

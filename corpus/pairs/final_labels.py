@@ -25,7 +25,7 @@ from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
 from db.bulk import NotAmong
 from db.item_counts import count_votes
-from db.tables.labelling import rulings, votes
+from db.tables.labelling import rulings, standing_aims, votes
 from db.tables.pairs import base_pairs, groups, imported_labels, pairs, sentences
 
 _DISCARDED = -1
@@ -38,6 +38,7 @@ def verdicts(
 
     `adjudicated`, `agreed` and `imported` are the states with a final label, in that order of
     precedence, except that a base corpus's published label is `imported` whatever anyone says.
+    Where the author's aim is one of the labels that agree, the state is `confirmed`.
     The others are `discarded`, `disputed` and `open`. `votes` and `needed` count the labels given
     and asked for.
 
@@ -49,7 +50,8 @@ def verdicts(
     seen = _evidence(pair_ids, definition).c
     count, yes = func.coalesce(func.max(seen.votes), 0), func.coalesce(func.max(seen.yes), 0)
     ruled, imported = func.max(seen.ruled), func.max(seen.imported)
-    unanimous = or_(yes == 0, yes == count)
+    aim = func.max(seen.aim)
+    unanimous = case((aim.is_(None), or_(yes == 0, yes == count)), else_=yes == count * aim)
     complete = count >= func.max(seen.needed)
     agreed = and_(complete, unanimous)
     undisputed = and_(imported == func.min(seen.imported), yes == count * imported)
@@ -58,7 +60,7 @@ def verdicts(
         (published.is_not(None), "imported"),
         (ruled == _DISCARDED, "discarded"),
         (ruled.is_not(None), "adjudicated"),
-        (agreed, "agreed"),
+        (agreed, case((aim.is_(None), "agreed"), else_="confirmed")),
         (undisputed, "imported"),
         (and_(unanimous, imported.is_(None)), "open"),
         else_="disputed",
@@ -85,7 +87,9 @@ def verdicts(
             (published.is_not(None), func.max(seen.published_relation)),
             (_label_of(named, "standard") == label, named),
         )
-        differ = case((and_(state == "agreed", lowest != highest), True), else_=False)
+        differ = case(
+            (and_(state.in_(["agreed", "confirmed"]), lowest != highest), True), else_=False
+        )
         columns |= {"relation": relation, "relations_differ": differ}
         if definition != "standard":
             common = case((func.max(seen.least) == func.max(seen.most), func.max(seen.most)))
@@ -106,6 +110,7 @@ def _evidence(
     vote = votes.c
     voted: dict[str, Any] = {"votes": count_votes, "yes": func.sum(vote.label)}
     voted["needed"] = func.max(vote.needed)
+    voted["aim"] = func.max(standing_aims.c.label)
     brought: dict[str, Any] = {"imported": imported_labels.c.label}
     ruled: dict[str, Any] = {"ruled": func.coalesce(rulings.c.label, _DISCARDED)}
     published: dict[str, Any] = {"published": base_pairs.c.label}
@@ -127,7 +132,10 @@ def _evidence(
         return query if pair_ids is None else query.where(table.c.pair_id.in_(pair_ids))
 
     return union_all(
-        source(votes, voted).where(vote.label.is_not(None)).group_by(vote.pair_id),
+        source(votes, voted)
+        .outerjoin_from(votes, standing_aims, standing_aims.c.pair_id == vote.pair_id)
+        .where(vote.label.is_not(None))
+        .group_by(vote.pair_id),
         source(imported_labels, brought),
         source(rulings, ruled),
         source(base_pairs, published),
@@ -148,6 +156,9 @@ def is_candidate() -> ColumnElement[bool]:
 
 first_sentence = sentences.alias("first_sentence")
 second_sentence = sentences.alias("second_sentence")
+# The two sentences as the pair spells them.
+first_text = func.coalesce(pairs.c.text1, first_sentence.c.text)
+second_text = func.coalesce(pairs.c.text2, second_sentence.c.text)
 
 
 def select_pairs(*more: Any) -> Select[*tuple[Any, ...]]:
@@ -155,8 +166,8 @@ def select_pairs(*more: Any) -> Select[*tuple[Any, ...]]:
     return (
         select(
             pairs.c.id,
-            first_sentence.c.text.label("sentence1"),
-            second_sentence.c.text.label("sentence2"),
+            first_text.label("sentence1"),
+            second_text.label("sentence2"),
             pairs.c.wor,
             pairs.c.origin,
             groups.c.root_id.label("group"),

@@ -1,4 +1,4 @@
-"""A sentence is stored once, in the spelling in which it was first seen."""
+"""A sentence is stored once, in the spelling in which it was first seen. See also `spellings`."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
@@ -60,3 +60,8 @@ def add_sentences(batch: Batch, many: Iterable[Sentence]) -> list[int]:
 def sentence_texts(connection: Connection, ids: Iterable[int]) -> dict[int, str]:
     query = select(sentences.c.id, sentences.c.text)
     return {id_: text for id_, text in select_in(connection, query, sentences.c.id, ids)}
+
+
+def own_spelling(typed: str, stored: str) -> str | None:
+    """Return what a pair must keep of a sentence's spelling: nothing, if it is the stored one."""
+    return None if typed == stored else typed

@@ -63,10 +63,11 @@ def context_of(connection: Connection, pair_id: int) -> list[Source | None]:
     if pair.sentence1_id == parent.sentence2_id or pair.sentence2_id == parent.sentence1_id:
         places.reverse()
     own = (pair.sentence1_id, pair.sentence2_id)
-    texts = sentence_texts(connection, own)
+    stored = sentence_texts(connection, own)
+    texts = pair.text1 or stored[own[0]], pair.text2 or stored[own[1]]
     return [
-        replace(place, sentence=texts[sentence_id]) if place and place.sentence else place
-        for place, sentence_id in zip(places, own, strict=True)
+        replace(place, sentence=text) if place and place.sentence else place
+        for place, text in zip(places, texts, strict=True)
     ]
 
 

@@ -1,6 +1,6 @@
 """Storing pairs: each once, whichever way round, in a group and a split."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
@@ -12,8 +12,9 @@ from corpus.compute.parallel import chunked
 from corpus.pairs.brought_again import BroughtAgain
 from corpus.pairs.group_names import GroupNames, name_link
 from corpus.pairs.groups import Grouping
+from corpus.pairs.sentences import own_spelling, sentence_texts
 from corpus.pairs.withholding import IMPORT_UNDONE, JOINS_TWO_SPLITS
-from corpus.records import Origin, Split
+from corpus.records import Label, Origin, Split
 from corpus.workspace.batches import ROWS_PER_WRITE, Batch, short_write
 from db.bulk import next_id, select_in
 from db.tables.pairs import corrections, groups, pairs, sentences, topic_groups
@@ -21,6 +22,7 @@ from db.tables.pairs import corrections, groups, pairs, sentences, topic_groups
 _COLUMNS = (
     *("id", "sentence1_id", "sentence2_id", "key", "wor"),
     *("origin", "kind", "topic_id", "group_id", "withheld", "parent_id", "author_id"),
+    *("aim", "text1", "text2"),
 )
 
 
@@ -42,6 +44,10 @@ class NewPair:
     author_id: int | None = None
     # The `wording_key` of each sentence that another new one matches but for punctuation.
     wordings: tuple[bytes, ...] = ()
+    # The label that its author aimed at.
+    aim: Label | None = None
+    # The sentences as they were typed, which another spelling of them may have come before.
+    texts: tuple[str, str] | None = None
 
 
 class StoredPair(NamedTuple):
@@ -110,6 +116,8 @@ class PairWriter:
             found = find_stored(connection, keys)
             new = [pair for pair, key in zip(some, keys, strict=True) if key not in found]
             self._recall_groups(connection, new)
+            typed = {s for p in new if p.texts for s in (p.sentence1_id, p.sentence2_id)}
+            spelt = sentence_texts(connection, typed)
             self._names.recall(connection, (pair.group_name for pair in some if pair.group_name))
         topics = {t for pair in new for t in pair.topic_ids if not grouping.group_of(("topic", t))}
         first_group, ids = grouping.next_id, dict[int, int]()
@@ -123,7 +131,7 @@ class PairWriter:
             else:
                 ids[key] = next(self._ids)
                 group = grouping.join(_links(pair), pair.split)
-                rows.append(self._row(ids[key], key, pair, group))
+                rows.append((*self._row(ids[key], key, pair, group), *_spellings(pair, spelt)))
                 stored.append(StoredPair(ids[key], is_new=True, joins_two_splits=group is None))
         self._batch.insert(
             groups,
@@ -183,7 +191,16 @@ class PairWriter:
         withheld = JOINS_TWO_SPLITS if group is None else None
         identity = (id_, pair.sentence1_id, pair.sentence2_id, key)
         making = (pair.origin or self._origin, pair.kind, topic)
-        return (*identity, pair.wor, *making, group, withheld, pair.parent_id, pair.author_id)
+        return (
+            *identity,
+            pair.wor,
+            *making,
+            group,
+            withheld,
+            pair.parent_id,
+            pair.author_id,
+            pair.aim,
+        )
 
     def _recall_groups(self, connection: Connection, new: Sequence[NewPair]) -> None:
         if self._first_id == 1:
@@ -221,6 +238,12 @@ class PairWriter:
         )
         with self._batch.workspace.read() as connection:
             return {split: size for split, size in connection.execute(query)}
+
+
+def _spellings(pair: NewPair, stored: Mapping[int, str]) -> Iterable[str | None]:
+    if not pair.texts:
+        return None, None
+    return map(own_spelling, pair.texts, (stored[pair.sentence1_id], stored[pair.sentence2_id]))
 
 
 def _links(pair: NewPair) -> list[Hashable]:

@@ -22,6 +22,8 @@ from db.tables.work import batches
 
 IMPORT_UNDONE = "import_undone"
 JOINS_TWO_SPLITS = "joins_two_splits"
+# An earlier version of a written pair.
+REVISED = "revised"
 SIDES = (pairs.c.sentence1_id, pairs.c.sentence2_id)
 # The stage of the batches that import pairs and labels, and those of them that were not undone.
 IMPORT_STAGE = "import_pairs"

@@ -4,6 +4,7 @@ from collections import Counter
 
 from sqlalchemy import case, func, select
 
+from corpus.adjudication.piles import beyond_settling
 from corpus.exports.cautions import definition_warnings
 from corpus.exports.selection import Selection, is_exportable
 from corpus.language import _
@@ -15,7 +16,7 @@ from db.tables.pairs import groups, pairs
 
 def left_out(workspace: Workspace, selection: Selection, released: int) -> dict[str, int]:
     """Count the pairs that have some label and are not released, by the reason."""
-    verdict = verdicts(definition=selection.definition)
+    verdict, stuck = verdicts(definition=selection.definition), beyond_settling(workspace)
     state = verdict.c.state
     reason = case(
         (pairs.c.withheld.is_not(None), "withheld"),
@@ -29,11 +30,12 @@ def left_out(workspace: Workspace, selection: Selection, released: int) -> dict[
         select(reason, func.count())
         .join_from(pairs, verdict, verdict.c.pair_id == pairs.c.id)
         .outerjoin(groups, pairs.c.group_id == groups.c.id)
-        .where(visible(pairs))
+        .where(visible(pairs), pairs.c.id.not_in(stuck))
         .group_by("reason")
     )
     with workspace.read() as connection:
         counts = Counter({name: count for name, count in connection.execute(query)})
+    counts["nobody_may_settle"] = len(stuck)
     # Without filters, any surplus is labels that arrived since the pairs were read.
     counts["filtered"] = counts["filtered"] - released if filters_in_words(selection) else 0
     return dict(sorted((+counts).items()))

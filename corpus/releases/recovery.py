@@ -14,7 +14,7 @@ from typing import Any
 from sqlalchemy import Connection, func, select
 
 from corpus.formats.grid import Table
-from corpus.pairs.final_labels import first_sentence, second_sentence
+from corpus.pairs.final_labels import first_sentence, first_text, second_sentence, second_text
 from corpus.pairs.sources import PRESENT
 from corpus.workspace import Workspace
 from db.bulk import select_in
@@ -74,9 +74,9 @@ def recovery_tables(workspace: Workspace, pair_ids: Collection[int]) -> tuple[Ta
         for number, (side, text) in enumerate(
             ((pair.first, pair.text1), (pair.second, pair.text2)), 1
         ):
-            if side in published:
+            if side in published and published[side].text == text:
                 continue
-            if pair.origin in _MADE_HERE and bases:
+            if bases and (pair.origin in _MADE_HERE or side in published):
                 base = max(bases, key=lambda one: _likeness(one.text, text))
                 steps = json.dumps(edits(base.text, text), ensure_ascii=False)
                 edited.append(
@@ -98,8 +98,8 @@ def _with_ancestors(connection: Connection, pair_ids: Collection[int]) -> dict[i
         *pairs.c["id", "origin", "parent_id"],
         first_sentence.c.id.label("first"),
         second_sentence.c.id.label("second"),
-        first_sentence.c.text.label("text1"),
-        second_sentence.c.text.label("text2"),
+        first_text.label("text1"),
+        second_text.label("text2"),
     ).where(
         first_sentence.c.id == pairs.c.sentence1_id, second_sentence.c.id == pairs.c.sentence2_id
     )

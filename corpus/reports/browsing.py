@@ -25,7 +25,9 @@ from db.bulk import NotAmong
 from db.tables.labelling import assignments, votes
 from db.tables.pairs import pairs
 
-State = Literal["unlabelled", "open", "disputed", "agreed", "adjudicated", "imported", "discarded"]
+State = Literal[
+    "unlabelled", "open", "disputed", "agreed", "confirmed", "adjudicated", "imported", "discarded"
+]
 _NUMBER = re.compile(r"#\s*(\d{1,3}(?:[.,]\d{3})+|\d+)")
 _FLAGGED = select(assignments.c.pair_id).where(was_passed, assignments.c.answer == "broken")
 

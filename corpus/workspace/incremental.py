@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection, Select, func, select
 
 from corpus.workspace import Workspace
-from db.tables.labelling import label_events
+from db.tables.labelling import label_events, standing_aims
 from db.tables.work import batches
 
 Rows = NDArray[np.void]
@@ -20,10 +20,11 @@ Rows = NDArray[np.void]
 Query = Callable[[list[int] | None], Select[*tuple[Any, ...]]]
 
 _MOST_CHANGES = 5000
-# Labels change only by a new event, or when a batch ends.
+# Labels change only by a new event, when a batch ends, or when an aim comes to stand in for one.
 _VERSION = select(
     select(func.coalesce(func.max(label_events.c.id), 0)).scalar_subquery(),
-    select(func.count()).where(batches.c.state != "pending").scalar_subquery(),
+    select(func.count()).where(batches.c.state != "pending").scalar_subquery()
+    + select(func.count()).select_from(standing_aims).scalar_subquery(),
 )
 
 

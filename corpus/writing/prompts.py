@@ -9,14 +9,15 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, and_, exists, select
 
+from corpus.labelling.eligibility import can_be_rewritten, outside_open_rounds
 from corpus.labelling.members import is_open
 from corpus.language import N_
 from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
-from corpus.pairs.final_labels import is_candidate, select_pairs, usable, verdicts
+from corpus.pairs.final_labels import is_candidate, select_pairs, verdicts
 from corpus.records import WritingKind
 from corpus.writing.kinds import TWISTS
 from db.bulk import select_in
-from db.tables.labelling import round_items, rounds
+from db.tables.labelling import rounds
 from db.tables.pairs import pairs
 from db.tables.writing import prompts
 from vietnamese.spelling import syllables
@@ -30,11 +31,6 @@ _ONE_EDIT_AWAY = ("first_says_more", "second_says_more", "both_add")
 _SYLLABLES = range(12, 46)
 # Under this overlap, two sentences that nobody has read seldom share a statement.
 _LEAST_UNREAD_OVERLAP = 0.25
-
-# The filter for pairs that no open round is labelling, or using as gold.
-outside_open_rounds = ~exists().where(
-    round_items.c.pair_id == pairs.c.id, round_items.c.round_id == rounds.c.id, is_open
-).correlate(pairs)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +58,7 @@ def choose_prompts(
     """
     chance = random.Random(seed)
     free = and_(
-        usable(),
+        can_be_rewritten(),
         pairs.c.origin.in_(["mined", "imported"]),
         pairs.c.sentence1_id != pairs.c.sentence2_id,
         *([] if among is None else [among]),

@@ -8,25 +8,28 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, insert, select, update
 
-from corpus.errors import Unavailable, UserError
+from corpus.errors import UserError
 from corpus.formats.limits import MAX_SENTENCE_CHARACTERS
-from corpus.labelling.labels import Receipt, reused_id
-from corpus.language import _
+from corpus.labelling.eligibility import has_lost_its_source
+from corpus.labelling.receipts import NEVER_GIVEN, Receipt, record_each, reused_id
+from corpus.language import N_, _
 from corpus.pairs.sentences import Sentence, add_sentences
+from corpus.pairs.spellings import respell, texts_of
 from corpus.pairs.storing import NewPair, pair_writer
+from corpus.pairs.withholding import REVISED
 from corpus.workspace import Workspace
 from corpus.workspace.batches import Batch, batch
-from corpus.writing.tasks import select_tasks, starting_text, was_handed_out
+from corpus.writing.kinds import KINDS
+from corpus.writing.tasks import is_in_use, select_tasks, starting_text
 from db.item_counts import recount_pairs
 from db.tables.labelling import round_members, rounds
 from db.tables.pairs import pairs
 from db.tables.writing import writing_events, writing_tasks
 from vietnamese.spelling import display_text, syllables, word_overlap
 
-# Why an earlier version of a written pair is withheld.
-REVISED = "revised"
 # How long to wait for an import or for mining. After that the sender tries again.
 _PATIENCE_SECONDS = 10
+_REMOVED = N_("This text has been removed from the corpus, so nothing was saved.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,15 +63,8 @@ def record_writing(
     workspace: Workspace, person_id: int, answers: Sequence[Writing]
 ) -> list[Receipt]:
     """Apply the answers in order. Each is committed by the time that its receipt is returned."""
-    receipts = []
-    for answer in answers:
-        try:
-            receipts.append(_record(workspace, person_id, answer))
-        except Unavailable:
-            raise
-        except UserError as refusal:
-            receipts.append(Receipt(answer.op_id, "refused", str(refusal)))
-    return receipts
+    record = partial(_record, workspace, person_id)
+    return record_each(workspace, person_id, "writing", answers, record)
 
 
 def _record(workspace: Workspace, person_id: int, answer: Writing) -> Receipt:
@@ -97,27 +93,28 @@ def _look_up(
     own = select_tasks(person_id).where(writing_tasks.c.ticket == answer.ticket)
     task = connection.execute(own).first()
     if task is None:
-        raise UserError(_("An answer was not saved, because its pair was never given to you."))
+        raise UserError(_(NEVER_GIVEN))
     earlier = connection.scalar(
         select(writing_events.c.task_id).where(
             writing_events.c.person_id == person_id, writing_events.c.operation_id == answer.op_id
         )
     )
-    if earlier is None:
-        return task, None
-    same_task = earlier == task.task_id
-    return task, Receipt(answer.op_id, "saved") if same_task else reused_id(answer.op_id)
+    if earlier not in (None, task.task_id):
+        raise reused_id()
+    return task, Receipt(answer.op_id, "saved") if earlier else None
 
 
 def _store_pair(current: Batch, person_id: int, task: Row[Any], answer: Writing) -> int:
-    if task.withheld:
-        raise UserError(_("This text has been removed from the corpus, so nothing was saved."))
+    if not task.rewritable:
+        raise UserError(_(_REMOVED))
     written = display_text(answer.sentence1), display_text(answer.sentence2)
     check_rewrite(starting_text(task), written)
     first, second = add_sentences(current, map(Sentence.of, written))
-    new = NewPair(
-        first, second, word_overlap(*written), task.kind, parent_id=task.id, author_id=person_id
-    )
+    with current.workspace.read() as connection:
+        if connection.scalar(select(has_lost_its_source(first) | has_lost_its_source(second))):
+            raise UserError(_(_REMOVED))
+    making = {"parent_id": task.id, "author_id": person_id, "aim": KINDS[task.kind].intended_label}
+    new = NewPair(first, second, word_overlap(*written), task.kind, texts=written, **making)
     with pair_writer(current, "written") as writer:
         [stored] = writer.add([new])
     if stored.joins_two_splits:
@@ -139,13 +136,17 @@ def _answer_task(
     """Make `pair` the task's answer, or with None skip the task and withdraw what was written."""
     own = writing_tasks.c.id == task.task_id
     before = connection.scalar(select(writing_tasks.c.pair_id).where(own))
+    written = display_text(answer.sentence1), display_text(answer.sentence2)
+    changed = before != pair or (pair and texts_of(connection, pair) != written)
+    # An earlier version may have been imported since, and so be no longer the writer's alone.
+    if changed and any(connection.scalar(select(is_in_use(one))) for one in (before, pair) if one):
+        raise UserError(_("Someone has been given this pair to label, so it cannot change."))
     if before and before != pair:
-        if connection.scalar(select(was_handed_out(before))):
-            raise UserError(_("Someone has been given this pair to label, so it cannot change."))
         connection.execute(update(pairs).where(pairs.c.id == before).values(withheld=REVISED))
-    if pair:
+    if pair and changed:
         earlier_version = update(pairs).where(pairs.c.id == pair, pairs.c.withheld == REVISED)
         connection.execute(earlier_version.values(withheld=None))
+        respell(connection, pair, written)
     recount_pairs(connection, [one for one in (before, pair) if one])
     connection.execute(
         update(writing_tasks).where(own).values(pair_id=pair, skipped=not pair, expires_at=None)

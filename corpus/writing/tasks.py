@@ -1,33 +1,33 @@
 """Handing out writing tasks, and a task as its writer sees it."""
 
-import secrets
 import time
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, and_, exists, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Row, Select, exists, insert, or_, update
 
 from corpus.labelling.blindness import note_seen
+from corpus.labelling.eligibility import can_be_rewritten, prompts_for
 from corpus.labelling.members import enrol, is_open, writing_rounds_of
 from corpus.labelling.queue import MOST_HELD
 from corpus.labelling.slots import LEASE_SECONDS
+from corpus.labelling.tickets import new_ticket
 from corpus.language import _
 from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
-from corpus.pairs.final_labels import select_pairs, usable
+from corpus.pairs.final_labels import select_pairs
 from corpus.records import WritingKind
 from corpus.text.differences import Span
 from corpus.workspace import Workspace
 from corpus.writing.clauses import suggest_cut, unmatched_clauses
 from corpus.writing.kinds import KINDS, TWISTS
-from corpus.writing.prompts import outside_open_rounds
 from db.bulk import select_in
-from db.tables.labelling import assignments, rounds
-from db.tables.pairs import pairs
+from db.tables.adjudication import case_leases
+from db.tables.imports import import_claims
+from db.tables.labelling import assignments, label_events, rounds
+from db.tables.pairs import corrections, imported_labels, pairs
 from db.tables.writing import prompts, writing_tasks
 
-# A prompt that so many people have skipped is offered to nobody else.
-MOST_SKIPS = 2
 # A writer changes task after each such part of a round. Changing at every pair would confuse.
 TURNS = 4
 
@@ -69,7 +69,7 @@ def select_tasks(person_id: int) -> Select[*tuple[Any, ...]]:
             *prompts.c["round_id", "side", "twist"],
             rounds.c.name,
             rounds.c.strategy.label("kind"),
-            pairs.c.withheld,
+            can_be_rewritten().label("rewritable"),
         )
         .join(prompts, prompts.c.parent_id == pairs.c.id)
         .join(writing_tasks, writing_tasks.c.prompt_id == prompts.c.id)
@@ -83,6 +83,13 @@ def starting_text(row: Row[Any]) -> tuple[str, str]:
     return both if row.side is None else (both[row.side], both[row.side])
 
 
+def _held(person_id: int) -> Select[*tuple[Any, ...]]:
+    """Select someone's unanswered tasks that are still wanted. Any other may still be sent."""
+    wanted = (is_open, rounds.c.queued < rounds.c.size, can_be_rewritten())
+    held = select_tasks(person_id).where(writing_tasks.c.expires_at.is_not(None), *wanted)
+    return held.order_by(writing_tasks.c.id)
+
+
 def take_writing(
     workspace: Workspace, person_id: int, *, count: int, have: Collection[str] = ()
 ) -> tuple[list[WritingTask], list[str]]:
@@ -91,14 +98,11 @@ def take_writing(
     Tasks already held come first, and their leases are renewed.
     """
     now = time.time()
-    own_lease = and_(
-        writing_tasks.c.person_id == person_id, writing_tasks.c.expires_at.is_not(None)
-    )
-    held = select_tasks(person_id).where(own_lease, is_open, usable())
-    held = held.order_by(writing_tasks.c.id)
+    own_lease = (writing_tasks.c.person_id == person_id, writing_tasks.c.expires_at.is_not(None))
+    held = _held(person_id)
     with workspace.write() as connection:
         connection.execute(
-            update(writing_tasks).where(own_lease).values(expires_at=now + LEASE_SECONDS)
+            update(writing_tasks).where(*own_lease).values(expires_at=now + LEASE_SECONDS)
         )
         tickets = [row.ticket for row in connection.execute(held)]
         wanted = min(count - sum(one not in have for one in tickets), MOST_HELD - len(tickets))
@@ -116,28 +120,18 @@ def take_writing(
 def _lease(
     connection: Connection, round_: Row[Any], person_id: int, wanted: int, now: float
 ) -> int:
-    of_prompt = writing_tasks.c.prompt_id == prompts.c.id
-    taken = exists().where(
-        of_prompt, or_(writing_tasks.c.pair_id.is_not(None), writing_tasks.c.expires_at > now)
-    )
-    in_round = select(prompts.c.id).where(prompts.c.round_id == round_.id)
-    in_round = in_round.join_from(prompts, pairs).where(usable())
-    busy = connection.scalar(in_round.where(taken).with_only_columns(func.count())) or 0
-    skips = select(func.count()).where(of_prompt, writing_tasks.c.skipped).scalar_subquery()
-    free = in_round.where(
-        ~taken,
-        skips < MOST_SKIPS,
-        ~exists().where(of_prompt, writing_tasks.c.person_id == person_id),
-    )
-    if round_.strategy == "equalise":
-        free = free.where(outside_open_rounds)
-    room = max(0, min(wanted, round_.size - busy))
-    chosen = connection.execute(free.order_by(prompts.c.id).limit(room)).all()
+    """Lease as many as the round lacks. Others' leases take no room, as they may be absent."""
+    task = writing_tasks.c
+    own = len(connection.execute(_held(person_id).where(rounds.c.id == round_.id)).all())
+    taken = exists().where(task.prompt_id == prompts.c.id, task.expires_at > now)
+    free = prompts_for(person_id, round_).where(~taken).order_by(prompts.c.id)
+    room = min(wanted, round_.size - round_.queued - own)
+    chosen = connection.execute(free.limit(room)).all() if room > 0 else []
     if chosen:
         enrol(connection, round_.id, [person_id])
         connection.execute(
             insert(writing_tasks).values(person_id=person_id, expires_at=now + LEASE_SECONDS),
-            [{"prompt_id": prompt.id, "ticket": secrets.token_hex(12)} for prompt in chosen],
+            [{"prompt_id": prompt.id, "ticket": new_ticket()} for prompt in chosen],
         )
     return len(chosen)
 
@@ -162,15 +156,27 @@ def _task(row: Row[Any], written: tuple[str, str] | None = None) -> WritingTask:
     )
 
 
-def was_handed_out(pair_id: Any) -> Any:
-    """The filter for a written pair that someone has been given, and that can no longer change."""
-    return exists().where(assignments.c.pair_id == pair_id)
+def is_in_use(pair_id: Any) -> ColumnElement[bool]:
+    """Filter for a written pair that others have been given or spoken of, so it cannot change."""
+    tables = (assignments, case_leases, label_events, imported_labels, import_claims, corrections)
+    return or_(*(exists().where(table.c.pair_id == pair_id) for table in tables))
+
+
+def withdrawn_tasks(workspace: Workspace, person_id: int, tickets: Collection[str]) -> list[str]:
+    """Return those of the tickets whose text has left the corpus."""
+    if not tickets:
+        return []
+    good = select_tasks(person_id).where(writing_tasks.c.ticket.in_(tickets), can_be_rewritten())
+    with workspace.read(snapshot=False) as connection:
+        return sorted(set(tickets) - {row.ticket for row in connection.execute(good)})
 
 
 def revisable_tasks(workspace: Workspace, person_id: int, *, limit: int) -> list[WritingTask]:
     """Return what a person has written and may still revise, the newest first."""
     query = select_tasks(person_id).where(
-        usable(), writing_tasks.c.pair_id.is_not(None), ~was_handed_out(writing_tasks.c.pair_id)
+        can_be_rewritten(),
+        writing_tasks.c.pair_id.is_not(None),
+        ~is_in_use(writing_tasks.c.pair_id),
     )
     with workspace.read() as connection:
         rows = connection.execute(query.order_by(writing_tasks.c.id.desc()).limit(limit)).all()
@@ -185,3 +191,17 @@ def writing_progress(workspace: Workspace, person_id: int) -> list[WritingProgre
             WritingProgress(row.name, row.labelled or 0, row.queued, row.size)
             for row in writing_rounds_of(connection, person_id)
         ]
+
+
+def has_writing(workspace: Workspace, person_id: int) -> bool:
+    """Say whether a writing task waits for this person."""
+    with workspace.read(snapshot=False) as connection:
+        waiting = [
+            _held(person_id),
+            *(
+                prompts_for(person_id, round_)
+                for round_ in writing_rounds_of(connection, person_id)
+                if round_.queued < round_.size
+            ),
+        ]
+        return any(connection.execute(query.limit(1)).first() for query in waiting)

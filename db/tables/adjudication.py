@@ -1,6 +1,6 @@
 """Which adjudicator was given which pair."""
 
-from sqlalchemy import Column, Index, Table, Text
+from sqlalchemy import Column, Index, Integer, Table, Text
 
 from db.tables.base import metadata, moment, refers
 
@@ -13,6 +13,8 @@ case_leases = Table(
     moment("expires_at"),
     # The decision that stood when this person last saw the pair. The row outlives the lease for it.
     Column("decision_seen", Text, nullable=False),
+    # Likewise the pair's latest correction, or 0.
+    Column("correction_seen", Integer, nullable=False, server_default="0"),
     Index("ix_case_leases_expiry", "expires_at"),
     sqlite_with_rowid=False,
 )

@@ -53,6 +53,8 @@ rounds = Table(
     moment("opened_at"),
     moment("closed_at", nullable=True),
     batch_id(),
+    # The strategy last found fewer pairs than the round lacked, so it will not reach its size.
+    Column("ran_short", Boolean, nullable=False, server_default=false()),
     one_of("kind", "regular", "practice", "imported", "writing"),
     CheckConstraint("labels_per_pair >= 1", name="labels_per_pair"),
 )
@@ -196,6 +198,15 @@ votes = Table(
     sqlite_with_rowid=False,
 )
 
+# The written pairs whose author's aim stands in for one label, since too few others can label them.
+standing_aims = Table(
+    "standing_aims",
+    metadata,
+    refers("pair_id", "pairs", primary_key=True),
+    Column("label", Integer, nullable=False),
+    one_of("label", 0, 1),
+)
+
 rulings = Table(
     "rulings",
     metadata,
@@ -234,7 +245,35 @@ practice_answers = Table(
     # The first yes or no, which is the one given before the feedback.
     Column("answer", Text),
     Column("relation", Text),
+    # A pair comes back after its first skip.
+    Column("skipped", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("person_id", "practice_pair_id"),
     one_of("answer", "yes", "no"),
     relation_beside("answer", words=True),
+)
+
+# Answers that did not count, until someone answers the same task again.
+set_aside_answers = Table(
+    "set_aside_answers",
+    metadata,
+    serial_id(),
+    refers("person_id", "people"),
+    Column("work", Text, nullable=False),
+    Column("operation_id", Text, nullable=False),
+    # The ticket, or the number of the pair that was decided.
+    Column("task", Text, nullable=False),
+    # The pair that was on the screen, where the task names one.
+    refers("pair_id", "pairs", nullable=True),
+    Column("cause", Text, nullable=False),
+    # What its author was told.
+    Column("detail", Text, nullable=False),
+    # The answer as JSON. Written sentences are kept only where a fault kept them out.
+    Column("sent", Text),
+    moment("at"),
+    Column("replaced", Boolean, nullable=False, server_default=false()),
+    Column("read_by_author", Boolean, nullable=False, server_default=false()),
+    Column("read_by_lead", Boolean, nullable=False, server_default=false()),
+    UniqueConstraint("person_id", "work", "operation_id"),
+    one_of("work", "label", "writing", "ruling"),
+    one_of("cause", "fault", "malformed", "refused", "late"),
 )

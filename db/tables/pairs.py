@@ -74,6 +74,11 @@ pairs = Table(
     # The pair that this one was rewritten from, and the person who wrote it.
     refers("parent_id", "pairs", nullable=True),
     refers("author_id", "people", nullable=True),
+    # The label that its author aimed at.
+    Column("aim", Integer),
+    # Each sentence as it was typed for this pair, where that is not how it is stored.
+    Column("text1", Text),
+    Column("text2", Text),
     Index(None, "parent_id", **only_where("parent_id IS NOT NULL")),
     one_of("origin", "mined", "imported", "rule", "written", "generated"),
     CheckConstraint(
@@ -94,10 +99,11 @@ corrections = Table(
     refers("pair_id", "pairs", index=True),
     refers("old_id", "sentences", index=True),
     refers("new_id", "sentences"),
-    # A change of case or spacing makes no new sentence, so the former text is kept here.
+    # A change of case or spacing makes no new sentence, so both texts are kept here.
     Column("old_text", Text, nullable=False),
     refers("person_id", "people", nullable=True),
     moment("at"),
+    Column("new_text", Text, nullable=False, server_default=""),
 )
 
 imported_labels = Table(

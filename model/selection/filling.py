@@ -8,7 +8,13 @@ from sqlalchemy import Connection, delete, func, insert, select
 
 from corpus.imports.stored import pairs_listed_in
 from corpus.labelling.members import present_members
-from corpus.labelling.round_items import LISTED, mix_in_pairs, queueable, unfinished_pairs
+from corpus.labelling.round_items import (
+    LISTED,
+    mix_in_pairs,
+    note_supply,
+    queueable,
+    unfinished_pairs,
+)
 from corpus.labelling.rounds import Round, RoundOptions, list_rounds, open_round
 from corpus.records import Pick
 from corpus.workspace import Workspace
@@ -97,7 +103,9 @@ def top_up_rounds(workspace: Workspace) -> dict[str, int]:
 def add_batch(workspace: Workspace, one: Round, count: int, *, seed: int | None = None) -> int:
     strategy = one.strategy or DEFAULT_STRATEGY
     picks = _next_batch(workspace, count, strategy, seed=seed, round_id=one.id)
-    return mix_in_pairs(workspace, one.id, picks)
+    added = mix_in_pairs(workspace, one.id, picks)
+    note_supply(workspace, one.id, ran_short=added < count)
+    return added
 
 
 def _next_batch(

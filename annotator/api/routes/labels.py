@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Path
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
 from annotator.api.dependencies import Page, Paging, calling
@@ -20,6 +20,9 @@ OwnCall = Annotated[Call, calling(labelling.take_tasks)]
 
 class Sources(BaseModel):
     sources: list[Source | None]
+    hidden: bool = Field(
+        default=False, description="The round shows none, to keep its gold pairs unseen."
+    )
 
 
 # These two are async, since FastAPI would go to a thread a second time to check their replies.
@@ -32,7 +35,8 @@ async def take(call: OwnCall, request: QueueRequest | None = None) -> Taken:
 @router.get("/queue/{ticket}/sources")
 def sources(call: OwnCall, ticket: Annotated[str, Path(pattern=TICKET)]) -> Sources:
     """The paragraphs in which the two sentences were published."""
-    return Sources(sources=own_sources(call.workspace, call.caller.id, ticket))
+    found = own_sources(call.workspace, call.caller.id, ticket)
+    return Sources(sources=found or [None, None], hidden=found is None)
 
 
 @router.post("/labels")

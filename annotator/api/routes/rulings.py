@@ -3,12 +3,12 @@
 from typing import Annotated
 
 from fastapi import APIRouter
-from pydantic import BaseModel
 
 from annotator.api.dependencies import PathId, calling
 from annotator.api.routes.labels import Sources
 from annotator.operations.adjudication import (
     CaseRequest,
+    Ruled,
     Rulings,
     case_sources,
     decide_pairs,
@@ -16,13 +16,8 @@ from annotator.operations.adjudication import (
 )
 from annotator.operations.base import Call
 from corpus.adjudication.cases import Cases
-from corpus.labelling.labels import Receipt
 
 router = APIRouter(tags=["adjudication"])
-
-
-class Ruled(BaseModel):
-    receipts: list[Receipt]
 
 
 @router.post("/cases")
@@ -40,4 +35,4 @@ def sources(call: Annotated[Call, calling(case_sources)], pair: PathId) -> Sourc
 @router.post("/rulings")
 def rule(call: Annotated[Call, calling(decide_pairs)], sent: Rulings) -> Ruled:
     """Decide pairs, or undo your decisions, in order."""
-    return Ruled(receipts=decide_pairs(call, sent))
+    return decide_pairs(call, sent)

@@ -41,7 +41,7 @@ class AdjudicationScreen extends Screen {
     if (value === "later") {
       this.#postponed.add(pair.pair);
       this.trail.push({ pair, given });
-    } else if (!this.give(pair, given, button, { replaces: pair.decision })) return;
+    } else if (!this.give(pair, given, button, { replaces: pair.decision, correction: pair.correction })) return;
     else if (this.pile === "decided" || this.pile === "chosen") this.#decided.add(pair.pair);
     else this.waiting -= 1;
     this.moveOn(pair);
@@ -62,7 +62,8 @@ class AdjudicationScreen extends Screen {
   supplied(reply) {
     if (reply && !this.outbox.size) ({ waiting: this.waiting, elsewhere: this.elsewhere } = reply);
     const { shown } = this;
-    if (shown && reply?.gone.includes(shown.pair) && this.supply.drop(shown.pair)) {
+    const taken = shown && reply?.gone.includes(shown.pair) && !reply.withdrawn.includes(shown.pair);
+    if (taken && this.supply.drop(shown.pair)) {
       this.interrupt(this.say("taken", { number: shown.pair }));
     }
     super.supplied(reply);
@@ -71,9 +72,9 @@ class AdjudicationScreen extends Screen {
   refused(receipt, pair) {
     const link = element("a", "", this.say("openPair", { number: pair }));
     link.href = `${location.pathname}?pair=${pair}`;
-    super.refused(receipt);
-    this.part("noticeText").append(" ", link);
     this.#decided.delete(pair);
+    super.refused(receipt, pair);
+    this.part("noticeText").append(" ", link);
   }
 
   showStatus() {

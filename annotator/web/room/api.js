@@ -13,6 +13,11 @@ export class Failure extends Error {
   get lockedOut() {
     return this.status === 401 || this.status === 403;
   }
+
+  /** The request itself is at fault, so sending it again cannot help. */
+  get malformed() {
+    return [400, 413, 422].includes(this.status);
+  }
 }
 
 export async function call(path, body, options = {}) {
@@ -22,13 +27,10 @@ export async function call(path, body, options = {}) {
     request.headers = { "Content-Type": "application/json" };
     request.body = JSON.stringify(body);
   }
-  let response, reply;
-  try {
-    response = await fetch(`/api/v1${path}`, request);
-    reply = await response.json();
-  } catch {
-    throw new Failure(0, "");
-  }
-  if (!response.ok) throw new Failure(response.status, reply.detail);
+  const response = await fetch(`/api/v1${path}`, request).catch(() => null);
+  const reply = await response?.json().catch(() => null);
+  // A reply that was cut off, or a proxy's own, means that the server was not reached.
+  if (!response || (!reply && (response.ok || response.status > 501))) throw new Failure(0, "");
+  if (!response.ok) throw new Failure(response.status, reply?.detail ?? `HTTP ${response.status}`);
   return reply;
 }

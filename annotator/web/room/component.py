@@ -15,7 +15,8 @@ from annotator.web.room.words import WORDS
 from annotator.web.text.guideline_html import guideline_html
 from annotator.web.visit import Visit
 from corpus.accounts.people import lasting_identity
-from corpus.labelling.guidelines import current_guideline
+from corpus.labelling.guidelines import current_guideline, version_last_followed
+from corpus.labelling.round_names import default_names
 from corpus.language import _
 
 _FOLDER = Path(__file__).parent
@@ -41,6 +42,8 @@ def show_screen(visit: Visit, component: Any, words: Mapping[str, str], **more: 
         "text": {name: _(message) for name, message in words.items()},
         "guideline": guideline_html(guideline.text(person.language)),
         "guidelineVersion": guideline.version,
+        "followedVersion": version_last_followed(visit.workspace, person.id),
+        "roundNames": default_names(),
         "gated": PAGES[visit.page].reveals_labels,
         **more,
     }

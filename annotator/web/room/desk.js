@@ -1,18 +1,22 @@
 // What every screen has: a supply of tasks, an outbox for the answers, and a line of status.
 //
-// A subclass has `render()` and `nothingLeft()`, and may have `leave()`. Its markup needs the parts
+// A subclass has `shown`, `render()` and `nothingLeft()`, and may have `leave()`. Its markup needs the parts
 // status, locked, lockedWhy, lockedLink, notice and noticeText.
 
-import { Outbox } from "./outbox.js";
+import { draftKey, Outbox } from "./outbox.js";
 import { Supply } from "./supply.js";
 import { fill } from "./text.js";
 
 const OWNER = "sanh:owner";
+const QUIET_MS = 10000;
 
 export class Desk {
   closed = false;
   /** When the task on screen was painted, or the tab last came back into view. */
   readingSince = 0;
+  /** How many replies to answers have come. */
+  updates = 0;
+  #watch = 0;
   #listeners = new AbortController();
   /** For `addEventListener`, so that the listener goes when the screen does. */
   options = { signal: this.#listeners.signal };
@@ -32,9 +36,10 @@ export class Desk {
     document.addEventListener("visibilitychange", () => this.#returned(), options);
     this.outbox.attach(this);
     for (const [, answer] of this.outbox.waiting()) this.#account(answer);
-    this.outbox.send();
+    Outbox.sendAll(this.data.owner, this.data.person);
     this.supply.refresh();
     this.render();
+    this.#keepWatch();
   }
 
   close() {
@@ -57,6 +62,38 @@ export class Desk {
 
   say(name, values = {}) {
     return fill(this.data.text[name], values);
+  }
+
+  /** A round that nobody named is called in the reader's language. */
+  roundTitle(name) {
+    const { roundNames } = this.data;
+    return name.replace(/^.+(?= \d+$)/, (words) => (Object.hasOwn(roundNames, words) ? roundNames[words] : words));
+  }
+
+  /** What was typed for a task outlasts the page. Null forgets it. */
+  keepDraft(id, draft) {
+    try {
+      if (draft) localStorage.setItem(draftKey(this.data.owner, id), JSON.stringify(draft));
+      else localStorage.removeItem(draftKey(this.data.owner, id));
+    } catch {
+      this.notify(this.say("noStorage"));
+    }
+  }
+
+  draftOf(id) {
+    return JSON.parse(localStorage.getItem(draftKey(this.data.owner, id)));
+  }
+
+  /** An idle screen must not renew its leases, so it asks what has changed by sending no answer. */
+  #keepWatch() {
+    clearTimeout(this.#watch);
+    if (this.closed) return;
+    this.#watch = setTimeout(async () => {
+      const { updates } = this;
+      const reply = this.shown && !document.hidden && (await this.outbox.post([]).catch(() => null));
+      if (reply && updates === this.updates) this.received(reply, []);
+      else this.#keepWatch();
+    }, QUIET_MS);
   }
 
   #returned() {
@@ -82,6 +119,26 @@ export class Desk {
     }
   }
 
+  /** The ids of the tasks that are on the screen or next in line. */
+  held() {
+    const tasks = [this.shown, ...this.supply.pairs].filter(Boolean);
+    return [...new Set(tasks.map((task) => task[this.idField]))];
+  }
+
+  /** Put away the tasks whose text was corrected or removed. A corrected one comes again. */
+  withdraw(ids) {
+    if (!ids?.length) return;
+    const wasShown = ids.includes(this.shown?.[this.idField]);
+    this.supply.withdraw(ids);
+    for (const id of ids) this.keepDraft(id, null);
+    if (wasShown) this.interrupt(this.say("withdrawn"));
+    this.supply.expect();
+  }
+
+  interrupt(why) {
+    this.notify(why);
+  }
+
   unsent() {
     return this.outbox.waiting().map(([, answer]) => answer[this.idField]);
   }
@@ -104,6 +161,7 @@ export class Desk {
   supplied(reply) {
     if (reply) localStorage.setItem(OWNER, this.data.owner);
     if (reply && this.outbox.failure) this.outbox.send();
+    this.withdraw(reply?.withdrawn);
     if (reply?.guideline > this.data.guidelineVersion) {
       this.notify(this.say("guidelineChanged"));
       this.rerun();
@@ -111,15 +169,20 @@ export class Desk {
     this.render();
   }
 
-  received({ receipts }, answers) {
+  received({ receipts, withdrawn }, answers) {
+    this.updates += 1;
+    this.#keepWatch();
     receipts.forEach((receipt, place) => {
       if (receipt.status !== "saved") this.refused(receipt, answers[place][this.idField]);
     });
+    if (receipts.some(({ status }) => status !== "saved")) this.rerun(); // the page lists them
+    this.withdraw(withdrawn);
     this.render();
   }
 
-  refused(receipt) {
+  refused(receipt, id) {
     this.notify(receipt.detail);
+    this.supply.expect(id);
   }
 
   // Drawing
@@ -143,7 +206,8 @@ export class Desk {
     const state = !count ? "saved" : failure ? "kept" : "saving";
     const status = this.part("status");
     status.dataset.state = state;
-    status.textContent = this.say(state, { count });
+    status.textContent = this.say(state === "kept" && failure.status >= 500 ? "failing" : state, { count });
+    status.title = failure?.message ?? "";
     const banner = this.part("locked");
     const wasLocked = !banner.hidden;
     banner.hidden = !this.lockedOut;
@@ -153,7 +217,8 @@ export class Desk {
       const gated = !expired && this.data.gated && failure === this.supply.failure;
       if (gated && !wasLocked) this.rerun(); // the page then shows the gate
       const why = expired ? "expired" : gated && "noLongerOpen";
-      this.part("lockedWhy").textContent = why ? this.say(why) : failure.message;
+      const unsent = expired && count ? ` ${this.say("unsent", { count })}` : "";
+      this.part("lockedWhy").textContent = (why ? this.say(why) : failure.message) + unsent;
       const link = this.part("lockedLink");
       link.textContent = this.say(expired ? "logIn" : "reload");
       link.href = expired ? `/login?next=${location.pathname}` : location.href;

@@ -4,7 +4,10 @@ import { badge } from "./answers.js";
 import { call } from "./api.js";
 import { element } from "./text.js";
 
+const HISTORY_RETRY_MS = 2000;
+
 export class History {
+  #retry = 0;
   #next = null;
 
   /** `screen.revise(pair)` hears which pair was chosen. */
@@ -16,7 +19,12 @@ export class History {
     const list = this.screen.part("entries");
     const remark = (word) => element("p", "quiet", this.screen.say(word));
     const page = await call(`/labels?limit=30${older ? `&after=${this.#next}` : ""}`).catch(() => null);
-    if (!page) return list.replaceChildren(remark("unreachable"));
+    clearTimeout(this.#retry);
+    if (!page) {
+      const again = () => this.screen.panel === "history" && !this.screen.closed && this.load();
+      this.#retry = setTimeout(again, HISTORY_RETRY_MS);
+      return list.replaceChildren(remark("unreachable"));
+    }
     if (!older) list.replaceChildren();
     list.append(...page.items.map((pair) => this.#entry(pair)));
     if (!list.children.length) list.append(remark("noHistory"));

@@ -1,12 +1,10 @@
 // The annotator's screen.
 
 import { answerOf, nameOf } from "./answers.js";
-import { call } from "./api.js";
 import { mounting } from "./desk.js";
 import { History } from "./history.js";
 import { Screen } from "./screen.js";
-
-const QUIET_MS = 10000;
+import { pageLink } from "./text.js";
 
 class LabelScreen extends Screen {
   /** A pair from the history that is shown again, in front of the queue. */
@@ -15,10 +13,10 @@ class LabelScreen extends Screen {
   lesson = null;
   /** The person's open rounds. */
   progress = null;
+  #skippedPractice = new Set();
   #history = new History(this);
-  #updates = 0;
   #updatesWhenAsked = 0;
-  #watch = 0;
+  #writingWaits = false;
 
   constructor(root, data) {
     super(root, data, { queue: "/queue", answers: "/labels", idField: "ticket", hold: 12 });
@@ -35,6 +33,7 @@ class LabelScreen extends Screen {
     const op_id = this.give(pair, given, button, { replaces: nameOf(pair) });
     if (!op_id) return;
     this.revising = null;
+    if (pair.practice && given.answer === "skip") this.#skippedPractice.add(pair.ticket);
     if (pair.practice && (given.answer === "yes" || given.answer === "no")) {
       this.trail = []; // once the feedback has been seen, there is nothing to undo
       this.lesson = { pair, op_id, given };
@@ -48,8 +47,8 @@ class LabelScreen extends Screen {
     if (!last) return;
     const { pair, given } = last;
     // A pair from the history came with an answer, and undoing its revision restores that.
-    const { answer, relation, tags, note } = pair;
-    const restored = answer ? { answer, relation, tags, note } : { answer: "undo" };
+    const { answer, relation, tags, note, guideline } = pair;
+    const restored = answer ? { answer, relation, tags, note, guideline } : { answer: "undo" };
     if (!this.store(pair, { ...restored, replaces: nameOf(given) })) return;
     this.trail.pop();
     this.lesson = null;
@@ -86,9 +85,17 @@ class LabelScreen extends Screen {
     this.part("lesson").hidden = !this.lesson;
     this.part("controls").hidden = Boolean(this.lesson);
     super.render();
+    if (this.#writingWaits && !this.current) this.part("empty").append(pageLink("/write", this.say("toWriting")));
+  }
+
+  withdraw(ids) {
+    if (ids?.includes(this.revising?.ticket)) this.revising = null;
+    if (ids?.includes(this.lesson?.pair.ticket)) this.lesson = null;
+    super.withdraw(ids);
   }
 
   nothingLeft() {
+    if (this.#writingWaits) return this.say("writingWaits");
     return this.say(this.progress.length ? "nothingLeft" : "noRound");
   }
 
@@ -109,24 +116,28 @@ class LabelScreen extends Screen {
   // What the server says
 
   request() {
-    this.#updatesWhenAsked = this.#updates;
+    this.#updatesWhenAsked = this.updates;
     return super.request();
   }
 
   supplied(reply) {
     // Progress that came with a receipt in the meantime may be the newer.
-    if (reply && (!this.progress || this.#updates === this.#updatesWhenAsked)) {
+    if (reply && (!this.progress || this.updates === this.#updatesWhenAsked)) {
       this.#learn(reply.progress);
     }
+    this.#writingWaits = reply?.writing_waits;
     super.supplied(reply);
   }
 
   received(reply, answers) {
-    this.#updates += 1;
     const receipt = reply.receipts.find(({ op_id }) => op_id === this.lesson?.op_id);
     if (receipt?.feedback) this.#teach(receipt.feedback);
     if (answers.length && this.panel === "history") this.#history.load();
     this.#learn(reply.progress);
+    // A practice pair comes back after its first skip.
+    for (const { answer, ticket } of answers) {
+      if (answer === "skip" && this.#skippedPractice.delete(ticket)) this.supply.expect(ticket);
+    }
     super.received(reply, answers);
   }
 
@@ -135,29 +146,15 @@ class LabelScreen extends Screen {
     const open = new Set(progress.map(({ name }) => name));
     const ended = new Set(this.progress?.map(({ name }) => name).filter((name) => !open.has(name)));
     this.progress = progress;
-    this.#watchRounds();
     if (!ended.size) return;
     const isOver = (pair) => ended.has(pair?.round);
     this.supply.pairs = this.supply.pairs.filter((pair) => !isOver(pair));
     this.trail = this.trail.filter(({ pair }) => !isOver(pair));
     if (isOver(this.revising)) this.revising = null;
     if (isOver(this.lesson?.pair)) this.lesson = null;
-    if (isOver(this.shown)) this.interrupt(this.say("roundClosed", { name: this.shown.round }));
+    if (isOver(this.shown)) this.interrupt(this.say("roundClosed", { name: this.roundTitle(this.shown.round) }));
     this.render();
     this.supply.topUp();
-  }
-
-  /** An idle screen must not renew its leases, so it asks for the rounds by sending no answer. */
-  #watchRounds() {
-    clearTimeout(this.#watch);
-    if (this.closed) return;
-    this.#watch = setTimeout(async () => {
-      const [idle, updates] = [this.shown && !document.hidden, this.#updates];
-      const nothing = { person: this.data.person, answers: [] };
-      const reply = idle && (await call("/labels", nothing).catch(() => null));
-      if (reply && updates === this.#updates) this.received(reply, []);
-      else this.#watchRounds();
-    }, QUIET_MS);
   }
 
   showStatus() {
@@ -175,7 +172,7 @@ class LabelScreen extends Screen {
     }
     if (!round) return;
     const share = Math.max(round.share, round.labelled);
-    this.part("round").textContent = round.name;
+    this.part("round").textContent = this.roundTitle(round.name);
     this.part("count").textContent = this.say("progress", {
       done: format(round.labelled),
       share: format(share),

@@ -7,14 +7,25 @@ import { call } from "./api.js";
 
 const BATCH = 100;
 const RETRY_MS = [300, 1000, 2000, 4000];
+const WORK = { "/labels": "label", "/writing": "writing", "/rulings": "ruling" };
 const outboxes = new Map();
+
+/** Where what was typed for a task is kept, until the server has stored its answer. */
+export function draftKey(owner, id) {
+  return `sanh:draft:${owner}:${id}`;
+}
 
 export class Outbox {
   /** One for each person and route. It outlives the screen, and so empties on any page. */
   static of(owner, person, route) {
     const prefix = `sanh:outbox:${owner}:${route}:`;
-    if (!outboxes.has(prefix)) outboxes.set(prefix, new Outbox(prefix, person, route));
+    if (!outboxes.has(prefix)) outboxes.set(prefix, new Outbox(prefix, owner, person, route));
     return outboxes.get(prefix);
+  }
+
+  /** Send what any screen has left waiting, since its page may never be opened again. */
+  static sendAll(owner, person) {
+    for (const route of Object.keys(WORK)) Outbox.of(owner, person, route).send();
   }
 
   failure = null;
@@ -23,8 +34,8 @@ export class Outbox {
   #retry = 0;
   #unheard = [];
 
-  constructor(prefix, person, route) {
-    Object.assign(this, { prefix, person, route });
+  constructor(prefix, owner, person, route) {
+    Object.assign(this, { prefix, owner, person, route });
     addEventListener("online", () => this.send());
     addEventListener("storage", ({ key, newValue }) => {
       if (!key?.startsWith(prefix)) return;
@@ -75,14 +86,7 @@ export class Outbox {
     this.#sending = true;
     clearTimeout(this.#retry);
     try {
-      for (let batch; (batch = this.waiting().slice(0, BATCH)).length; ) {
-        const answers = batch.map(([, answer]) => answer);
-        const reply = await call(this.route, { person: this.person, answers });
-        for (const [key] of batch) localStorage.removeItem(key);
-        this.failure = null;
-        if (this.listener) this.listener.received(reply, answers);
-        else this.#unheard.push([reply, answers]);
-      }
+      for (let batch; (batch = this.waiting().slice(0, BATCH)).length; ) await this.#deliver(batch);
       this.failure = null;
     } catch (failure) {
       this.failure = failure;
@@ -92,5 +96,44 @@ export class Outbox {
       this.#sending = false;
       this.listener?.showStatus();
     }
+  }
+
+  /** Post these answers, and ask which of the screen's tasks have been withdrawn. */
+  post(answers) {
+    return call(this.route, { person: this.person, answers, have: this.listener?.held() ?? [] });
+  }
+
+  /** One malformed answer has a whole request refused, so the batch is halved until it is found. */
+  async #deliver(batch) {
+    const answers = batch.map(([, answer]) => answer);
+    let reply;
+    try {
+      reply = await this.post(answers);
+    } catch (failure) {
+      if (!failure.malformed) throw failure;
+      if (batch.length > 1) {
+        await this.#deliver(batch.slice(0, batch.length >> 1));
+        return this.#deliver(batch.slice(batch.length >> 1));
+      }
+      const receipt = await this.#setAside(answers[0], failure);
+      reply = { ...(await this.post([])), receipts: [receipt] };
+    }
+    for (const [key] of batch) localStorage.removeItem(key);
+    answers.forEach((answer, place) => reply.receipts[place].status === "saved" && this.#forgetDraft(answer));
+    this.failure = null;
+    if (this.listener) this.listener.received(reply, answers);
+    else this.#unheard.push([reply, answers]);
+  }
+
+  #setAside({ op_id, ticket, pair }, { message }) {
+    const about = { work: WORK[this.route], task: String(ticket ?? pair), problem: message.slice(0, 500) };
+    return call("/set-aside/own", { person: this.person, op_id, ...about });
+  }
+
+  /** A draft that has been edited since it was sent stays. */
+  #forgetDraft({ ticket, sentence1, sentence2 }) {
+    const key = draftKey(this.owner, ticket);
+    const texts = JSON.parse(localStorage.getItem(key))?.texts;
+    if (texts && String(texts) === String([sentence1, sentence2])) localStorage.removeItem(key);
   }
 }

@@ -12,8 +12,9 @@ export async function toggleSources(screen, button) {
   if (opening) {
     const missing = (why) => [element("div", "source quiet", screen.say(why))];
     views = await call(`${screen.supply.route}/${pair[screen.idField]}/sources`).then(
-      ({ sources }) => sources.map((found) => (found ? [sourceView(found)] : missing("noSource"))),
-      () => [missing("unreachable"), []],
+      ({ sources, hidden }) =>
+        hidden ? [missing("sourcesHidden"), []] : sources.map((one) => (one ? [sourceView(one)] : missing("noSource"))),
+      () => [missing("noReply"), []],
     );
   }
   if (screen.shown !== pair || button.ariaPressed !== String(opening)) return;

@@ -23,6 +23,9 @@ export class Screen extends Desk {
 
   start() {
     listen(this, this.options);
+    this.part("note").addEventListener("input", () => this.#keepRemarks(), this.options);
+    const { followedVersion, guidelineVersion } = this.data;
+    if (followedVersion && followedVersion < guidelineVersion) this.notify(this.say("guidelineChanged"));
     super.start();
   }
 
@@ -42,9 +45,10 @@ export class Screen extends Desk {
   }
 
   /** Store an answer and remember it for undo. Returns as `store` does. */
-  give(pair, given, button, { replaces }) {
-    const op_id = this.store(pair, { ...given, replaces });
+  give(pair, given, button, seen) {
+    const op_id = this.store(pair, { ...given, ...seen });
     if (!op_id) return null;
+    this.keepDraft(pair[this.idField], null);
     this.trail.push({ pair, given, op_id });
     button.animate([{ filter: "brightness(0.8)", scale: 0.97 }, {}], { duration: 160 });
     return op_id;
@@ -79,14 +83,23 @@ export class Screen extends Desk {
     return { note: typed.toWellFormed?.() ?? typed, tags: chosen.map((tag) => tag.dataset.value) };
   }
 
+  #keepRemarks() {
+    if (this.shown) this.keepDraft(this.shown[this.idField], this.draft);
+  }
+
+  withdraw(ids) {
+    this.trail = this.trail.filter(({ pair }) => !ids?.includes(pair[this.idField]));
+    super.withdraw(ids);
+  }
+
   answeredElsewhere(answer) {
     this.trail = this.trail.filter(({ pair }) => pair[this.idField] !== answer[this.idField]);
     super.answeredElsewhere(answer);
   }
 
-  refused(receipt) {
+  refused(receipt, id) {
     this.trail = this.trail.filter(({ op_id }) => op_id !== receipt.op_id);
-    super.refused(receipt);
+    super.refused(receipt, id);
   }
 
   // Drawing
@@ -119,7 +132,7 @@ export class Screen extends Desk {
       this.part(`sentence${side + 1}`).replaceChildren(...marked(sentence, spans));
       this.part(`source${side + 1}`).replaceChildren();
     });
-    const { note = "", tags = [] } = this.#drafts.get(pair) ?? pair;
+    const { note = "", tags = [] } = this.#drafts.get(pair) ?? this.draftOf(pair[this.idField]) ?? pair;
     this.part("note").value = note;
     for (const tag of this.#tags) tag.ariaPressed = String(tags.includes(tag.dataset.value));
     this.#offerKeys(pair.asks_relation);
@@ -164,6 +177,7 @@ export class Screen extends Desk {
 
   toggleTag(_, button) {
     button.ariaPressed = String(button.ariaPressed !== "true");
+    this.#keepRemarks();
   }
 
   toggleSources(_, button) {

@@ -12,6 +12,7 @@ export class Supply {
   #answered = new Set();
   #returned = new Set();
   #asking = false;
+  #askAgain = false;
   #poll = 0;
 
   /** `screen.request()` adds to what is asked, and `screen.supplied(reply)` hears the outcome. */
@@ -31,6 +32,20 @@ export class Supply {
     if (this.#returned.has(id)) return false;
     this.pairs = this.pairs.filter((pair) => pair[this.idField] !== id);
     return true;
+  }
+
+  /** Let a pair come again whose answer did not settle it, and ask for it now. */
+  expect(id) {
+    this.allowAgain(id);
+    this.drained = false;
+    this.#askAgain = this.#asking;
+    this.refresh();
+  }
+
+  /** Give up these pairs whatever has brought them here. */
+  withdraw(ids) {
+    for (const id of ids) this.#returned.delete(id);
+    this.pairs = this.pairs.filter((pair) => !ids.includes(pair[this.idField]));
   }
 
   allowAgain(id) {
@@ -66,8 +81,12 @@ export class Supply {
       this.failure = failure;
     }
     this.#asking = false;
+    const outdated = this.#askAgain;
+    this.#askAgain = false;
+    this.drained &&= !outdated;
     this.screen.supplied(reply);
-    if (this.failure || this.drained) this.#poll = setTimeout(() => this.#again(), POLL_MS);
+    if (outdated) this.refresh();
+    else if (this.failure || this.drained) this.#poll = setTimeout(() => this.#again(), POLL_MS);
     else this.topUp();
   }
 

@@ -7,6 +7,10 @@ export function element(tag, className, ...children) {
   return node;
 }
 
+export function pageLink(path, words) {
+  return Object.assign(element("a", "onward", words), { href: path });
+}
+
 export function fill(message, values) {
   return message.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }

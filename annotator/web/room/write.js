@@ -2,9 +2,11 @@
 
 import { call } from "./api.js";
 import { Desk, mounting } from "./desk.js";
+import { doubtAbout } from "./doubts.js";
+import { draftKey } from "./outbox.js";
 import { isComposing } from "./keys.js";
 import { syllables, wordOverlap } from "./overlap.js";
-import { element, marked } from "./text.js";
+import { element, marked, pageLink } from "./text.js";
 
 const SIDES = [1, 2];
 // A second tap or press within this time was meant for the task before.
@@ -13,6 +15,7 @@ const SETTLING_MS = 300;
 class WritingScreen extends Desk {
   shown = null;
   #shownAt = 0;
+  #asked = null;
 
   constructor(root, data) {
     // Few are held ahead, because nobody else is given them meanwhile.
@@ -26,6 +29,7 @@ class WritingScreen extends Desk {
     root.addEventListener("input", () => this.#edited(), options);
     root.addEventListener("click", (event) => this.#clicked(event), options);
     addEventListener("resize", () => this.#measure(), options);
+    this.#restoreDrafts();
     super.start();
   }
 
@@ -54,12 +58,35 @@ class WritingScreen extends Desk {
     return String(this.#texts) !== String(startOf(this.shown));
   }
 
-  #key(ticket) {
-    return `sanh:draft:${this.data.owner}:${ticket}`;
+  get #doubt() {
+    return doubtAbout([this.shown.sentence1, this.shown.sentence2], this.#texts);
   }
 
-  #draft(ticket) {
-    return JSON.parse(localStorage.getItem(this.#key(ticket)));
+  /** Put the drafts first that were left unsent, even if their round has closed since. */
+  #restoreDrafts() {
+    const [prefix, unsent] = [draftKey(this.data.owner, ""), this.unsent()];
+    for (const key of Object.keys(localStorage).filter((one) => one.startsWith(prefix))) {
+      const { task, texts } = JSON.parse(localStorage.getItem(key));
+      if (!task || unsent.includes(task.ticket)) continue;
+      if (String(texts) === String(startOf(task))) localStorage.removeItem(key);
+      else this.supply.putBack(task);
+    }
+    if (this.current) this.notify(this.say("draftKept"));
+  }
+
+  /** Ask before `action`, unless that was just asked about this very text. */
+  #confirmed(action, question) {
+    const asked = String([action, this.shown.ticket, this.#texts]);
+    if (this.#asked?.about === asked) return performance.now() - this.#asked.at > SETTLING_MS;
+    this.#asked = { about: asked, at: performance.now() };
+    this.part("question").textContent = question;
+    this.part("question").hidden = false;
+    return false;
+  }
+
+  #forgetQuestion() {
+    this.#asked = null;
+    this.part("question").hidden = true;
   }
 
   #fill(texts) {
@@ -70,12 +97,8 @@ class WritingScreen extends Desk {
   }
 
   #edited() {
-    const { shown: task } = this;
-    try {
-      localStorage.setItem(this.#key(task.ticket), JSON.stringify({ task, texts: this.#texts }));
-    } catch {
-      this.notify(this.say("noStorage"));
-    }
+    this.keepDraft(this.shown.ticket, { task: this.shown, texts: this.#texts });
+    this.#forgetQuestion();
     this.#measure();
   }
 
@@ -98,6 +121,8 @@ class WritingScreen extends Desk {
     if (unchanged && this.#justShown) return;
     const problem = !first ? "isEmpty" : unchanged ? "isUnchanged" : first === second && "areAlike";
     if (problem) return this.notify(this.say(problem));
+    const doubt = this.#doubt;
+    if (doubt && !this.#confirmed("save", `${this.say(...doubt)} ${this.say("saveAnyway")}`)) return;
     const [sentence1, sentence2] = this.#texts;
     this.#edited();
     if (this.#send({ sentence1, sentence2 })) this.#moveOn();
@@ -105,9 +130,10 @@ class WritingScreen extends Desk {
 
   skip() {
     if (this.#justShown) return;
+    if (this.#touched && !this.#confirmed("skip", this.say("skipAnyway"))) return;
     // Leaving a revision keeps the pair as it was stored.
     if (!this.shown.written && !this.#send({ skip: true })) return;
-    localStorage.removeItem(this.#key(this.shown.ticket));
+    this.keepDraft(this.shown.ticket, null);
     this.#moveOn();
   }
 
@@ -133,7 +159,7 @@ class WritingScreen extends Desk {
     if (list.hidden) return;
     list.replaceChildren(this.say("loading"));
     const reply = await call("/writing").catch(() => null);
-    const about = this.say(!reply ? "unreachable" : reply.tasks.length ? "ownAbout" : "noOwn");
+    const about = this.say(!reply ? "noReply" : reply.tasks.length ? "ownAbout" : "noOwn");
     const entries = (reply?.tasks ?? []).map((task) => {
       const entry = element("button", "entry", ...task.written.map((text) => element("span", "", text)));
       entry.onclick = () => {
@@ -150,22 +176,24 @@ class WritingScreen extends Desk {
 
   supplied(reply) {
     this.progress = reply?.progress ?? this.progress;
+    // The round is full or closed. A draft is still taken, but there is no point in a new one.
+    const { shown } = this;
+    const needless = reply?.gone.includes(shown?.ticket) && !reply.withdrawn.includes(shown.ticket);
+    if (needless && !this.#touched) this.supply.drop(shown.ticket);
     super.supplied(reply);
   }
 
-  received({ receipts, progress }, answers) {
-    this.progress = progress;
-    receipts.forEach(({ status, detail }, place) => {
-      const { ticket, sentence1, sentence2 } = answers[place];
-      const draft = this.#draft(ticket);
-      if (status !== "saved") {
-        this.notify(detail);
-        if (draft) this.#bringBack(draft.task);
-      } else if (String(draft?.texts) === String([sentence1, sentence2])) {
-        localStorage.removeItem(this.#key(ticket));
-      }
-    });
-    this.render();
+  received(reply, answers) {
+    this.progress = reply.progress;
+    super.received(reply, answers);
+    const isWanted = ({ name, written, size }) => name === this.shown?.round && written < size;
+    if (this.shown && !this.progress.some(isWanted)) this.supply.refresh();
+  }
+
+  refused(receipt, ticket) {
+    this.notify(receipt.detail);
+    const draft = this.draftOf(ticket);
+    if (draft) this.#bringBack(draft.task);
   }
 
   /** A refused pair comes back at once or, if the writer has begun another, after that one. */
@@ -185,12 +213,12 @@ class WritingScreen extends Desk {
     const task = this.lockedOut ? null : this.current;
     this.part("work").hidden = !task;
     this.part("empty").hidden = Boolean(task || this.lockedOut);
-    if (!task) this.part("empty").textContent = this.whyEmpty();
+    if (!task) this.part("empty").replaceChildren(this.whyEmpty(), pageLink("/label", this.say("toLabelling")));
     if (task !== this.shown) this.#show(task);
     const round = this.progress?.find(({ name }) => name === task?.round) ?? this.progress?.[0];
     this.part("progress").hidden = !round;
     if (round) {
-      this.part("round").textContent = round.name;
+      this.part("round").textContent = this.roundTitle(round.name);
       this.part("count").textContent = this.say("progress", round);
       Object.assign(this.part("bar"), { max: round.size, value: round.written });
     }
@@ -199,6 +227,7 @@ class WritingScreen extends Desk {
 
   #show(task) {
     this.shown = task;
+    this.#forgetQuestion();
     delete this.part("pair").dataset.painted;
     if (!task) return;
     const both = task.kind === "equalise";
@@ -215,7 +244,7 @@ class WritingScreen extends Desk {
     this.part("kind").textContent = this.say(task.kind);
     this.part("instruction").textContent = task.instruction;
     this.part("skip").textContent = this.say(task.written ? "keep" : "skip");
-    this.#fill(this.#draft(task.ticket)?.texts ?? startOf(task));
+    this.#fill(this.draftOf(task.ticket)?.texts ?? startOf(task));
     this.#measure();
     this.readingSince = this.#shownAt = performance.now();
     this.part("pair").dataset.painted = task.ticket;
@@ -233,7 +262,8 @@ class WritingScreen extends Desk {
     const percent = (share) => `${Math.round(100 * share)}%`;
     Object.assign(this.part("goal").style, { left: percent(over ?? 0), right: percent(1 - (under ?? 1)) });
     this.part("needle").style.left = percent(overlap);
-    this.part("overlap").dataset.met = this.#touched && (under ? overlap < under : overlap > over);
+    const met = this.#touched && (under ? overlap < under : overlap > over);
+    this.part("overlap").dataset.met = met && !this.#doubt;
     const figures = { overlap: percent(overlap), target: percent(under ?? over) };
     this.part("reading").textContent = this.say(under ? "aimUnder" : "aimOver", figures);
     this.part("offer").hidden = !cut || Boolean(written) || this.#touched;

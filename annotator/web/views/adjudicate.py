@@ -5,6 +5,7 @@ import re
 import streamlit as st
 
 from annotator.web.navigation import page_link
+from annotator.web.panels.set_aside import show_own_set_aside
 from annotator.web.room.component import show_room
 from annotator.web.visit import Visit
 from corpus.errors import NotFound
@@ -31,6 +32,7 @@ def show(visit: Visit) -> None:
         label_visibility="collapsed",
     )
     show_room(visit, "adjudicate", pile=pile)
+    show_own_set_aside(visit)
 
 
 def _one_pair(visit: Visit, number: str) -> None:

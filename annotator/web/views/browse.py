@@ -24,6 +24,7 @@ STATES = {
     "open": N_("Being labelled"),
     "disputed": N_("Disputed"),
     "agreed": N_("Agreed"),
+    "confirmed": N_("Confirmed"),
     "adjudicated": N_("Adjudicated"),
     "imported": N_("Imported"),
     "discarded": N_("Discarded"),

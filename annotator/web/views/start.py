@@ -14,6 +14,7 @@ from annotator.web.panels.import_history import BASE_MEANS
 from annotator.web.panels.next_step import show_step, suggestion
 from annotator.web.panels.round_state import show_progress
 from annotator.web.panels.safety import show_safety
+from annotator.web.panels.set_aside import show_all_set_aside
 from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, showing_errors
 from annotator.web.widgets.figures import show_figures
@@ -42,6 +43,7 @@ def show(visit: Visit) -> None:
             if one.is_open:
                 show_progress(one)
         _recent_jobs(visit)
+    show_all_set_aside(visit)
     if offers_new_guideline(workspace):
         page_link("guideline", _("A newer guideline, which explains the relations, is on offer."))
     if pairs := count_pairs(workspace):

@@ -3,6 +3,7 @@
 from functools import cache
 from typing import Any
 
+from annotator.web.panels.set_aside import show_own_set_aside
 from annotator.web.room.component import DESK_MODULES, make_component, read, show_screen
 from annotator.web.room.words import DESK
 from annotator.web.visit import Visit
@@ -25,6 +26,14 @@ _WORDS: dict[str, str] = {
     "isEmpty": N_("A sentence is empty. Write both, or skip."),
     "isUnchanged": N_("No word has changed. Edit the text, or skip."),
     "areAlike": N_("The two sentences have the same words. Keep them different."),
+    "hasOddWords": N_("These do not look like Vietnamese words: {words}."),
+    "isShort": N_("This is far shorter than the sentence that you were given."),
+    "isTypo": N_("Only one letter has changed, which reads as a typo."),
+    "isUnrelated": N_("This shares no word with the sentence that you were given."),
+    "saveAnyway": N_("If that is what you mean, save again."),
+    "skipAnyway": N_("That would throw away what you typed. To do so, press it again."),
+    "draftKept": N_("You had begun this one. It can still be saved."),
+    "toLabelling": N_("Label pairs"),
     "progress": N_("{written} of {size} written, {own} by you"),
     "own": N_("My pairs"),
     "ownAbout": N_("Choose a pair to revise it. That is possible until someone is given it."),
@@ -36,10 +45,11 @@ _WORDS: dict[str, str] = {
 
 def show(visit: Visit) -> None:
     show_screen(visit, _component(), _WORDS)
+    show_own_set_aside(visit)
 
 
 @cache
 def _component() -> Any:
-    modules = (*DESK_MODULES, "overlap", "write")
+    modules = (*DESK_MODULES, "overlap", "doubts", "write")
     css = read("room.css", "write.css")
     return make_component("write", html=read("write.html"), css=css, modules=modules)

@@ -19,7 +19,7 @@ from tests.support.serving import client_for
 ROLES = [None, "annotator", "adjudicator", "administrator"]
 LEAST_ROLE = {
     None: ["GET /health"],
-    "annotator": ["GET /me", "POST /queue", "GET /queue/{ticket}/sources", "POST /labels", "GET /labels", "GET /agreement/own", "POST /writing/queue", "POST /writing", "GET /writing"],
+    "annotator": ["GET /me", "POST /queue", "GET /queue/{ticket}/sources", "POST /labels", "GET /labels", "GET /agreement/own", "POST /writing/queue", "POST /writing", "GET /writing", "GET /set-aside/own", "POST /set-aside/own"],
     "adjudicator": [
         *("POST /cases", "GET /cases/{pair}/sources", "POST /rulings", "GET /agreement", "GET /status"),
         *("GET /pairs", "GET /pairs/{pair}", "POST /score", "GET /writers", "POST /corrections"),
@@ -28,7 +28,7 @@ LEAST_ROLE = {
         *("POST /pairs", "GET /imports", "GET /rounds", "POST /rounds", "POST /rounds/{round}/close"),
         *("POST /jobs", "GET /jobs", "GET /jobs/{job}", "POST /jobs/{job}/cancel"),
         *("GET /export/{content}", "GET /downloads/{download}", "GET /releases", "GET /releases/{name}"),
-        *("GET /forecast", "POST /target"),
+        *("GET /forecast", "POST /target", "GET /set-aside"),
     ],
 }  # fmt: skip
 REVEALING = [

@@ -7,10 +7,11 @@ from annotator.operations.base import Call
 from annotator.operations.people import change_account
 from corpus.labelling.gold import gold_accuracy, gold_warnings
 from corpus.labelling.practice import Score, shipped_pairs
-from corpus.labelling.progress import own_progress, pace_of
+from corpus.labelling.progress import own_progress
 from corpus.labelling.queue import take_pairs
 from corpus.labelling.rounds import RoundOptions, close_round, get_round, open_round
 from corpus.labelling.tasks import own_sources
+from corpus.labelling.work_left import pace_of
 from corpus.language import speaking
 from corpus.relations import RELATIONS
 from corpus.upkeep.checks import check_workspace
@@ -90,7 +91,7 @@ def test_gold_is_what_each_person_has_not_seen_and_too_little_is_said(workspace,
     unseen = add_pairs(workspace, rows[80:])
     second = round_on(workspace, mined[40:], gold_share=0.5)
     [warning] = gold_warnings(workspace, second.id)
-    assert "Source paragraph" in warning
+    assert "no source paragraphs" in warning
     for person in team:
         tickets = take(workspace, person, 40)
         assert set(pairs_of(workspace, tickets)) <= {*unseen, *mined[40:]}
@@ -113,9 +114,11 @@ def test_a_round_has_a_pace_and_ends_when_its_flags_are_settled(workspace, team)
     assert pace_of(workspace, opened).likely_end is None
     give_labels(workspace, team[0], dict.fromkeys(ids[:3], 1) | {ids[3]: "broken"})
     pace = pace_of(workspace, opened)
-    assert (pace.labels_left, pace.labels_per_day) == (3, 3)
-    assert pace.likely_end - opened.opened_at == pytest.approx(24 * 3600, abs=600)
-    give_labels(workspace, team[1], dict.fromkeys(ids[:3], 1))
+    assert (pace.labels_left, pace.labels_per_day, pace.likely_end) == (3, 3, None)
+    give_labels(workspace, team[1], {ids[0]: 1})
+    ends_in = pace_of(workspace, opened).likely_end - opened.opened_at
+    assert ends_in == pytest.approx(2 * 24 * 3600, abs=600)
+    give_labels(workspace, team[1], dict.fromkeys(ids[1:3], 1))
     assert get_round(workspace, opened.id).done == 3
     rule(workspace, *add_people(workspace, "Giang", role="adjudicator"), ids[3], "discard")
     assert get_round(workspace, opened.id).done == 4

@@ -5,15 +5,14 @@ import pytest
 from sqlalchemy import update
 
 from corpus.errors import UserError
-from corpus.labelling.progress import Pace, pace_of
 from corpus.labelling.rounds import close_round, get_round
 from corpus.labelling.tasks import own_sources
+from corpus.labelling.work_left import Pace, pace_of
 from corpus.pairs.final_labels import select_pairs
 from corpus.upkeep.checks import check_workspace
 from corpus.writing.clauses import suggest_cut, unmatched_clauses
 from corpus.writing.kinds import TWISTS
 from corpus.writing.report import writer_records
-from corpus.writing.rounds import too_few_people
 from corpus.writing.tasks import revisable_tasks
 from crawler.mining.demo import load_demo
 from db.tables.pairs import pairs
@@ -150,20 +149,6 @@ def test_equalising_starts_from_labels_but_never_from_those_of_an_open_round(wor
     assert writing_round(workspace, "equalise", 5).size == 2
     with pytest.raises(UserError, match="Nothing is left to rewrite"):
         writing_round(workspace, "equalise", 5)  # the second press finds them taken
-
-
-def test_a_round_says_when_the_author_leaves_too_few_people(workspace):
-    an, binh = add_people(workspace, "An", "Bình")
-    add_pairs(workspace, near_misses(1))
-    [warning] = too_few_people(workspace, writing_round(workspace, "twist", 1))
-    assert "need 3 people" in warning
-    write(workspace, an, take_tasks(workspace, an)[0], REWORDED)
-    pair_ids = [pair.id for pair in written(workspace)]
-    short = round_on(workspace, pair_ids, [an, binh])
-    assert "cannot get all their labels: 1" in too_few_people(workspace, short)[0]
-    close_round(workspace, short.id)
-    enough = round_on(workspace, pair_ids, [an, binh, *add_people(workspace, "Chi")])
-    assert too_few_people(workspace, enough) == []
 
 
 def test_twists_are_spread_and_a_written_pair_has_two_source_paragraphs(workspace, team):
