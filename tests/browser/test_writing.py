@@ -18,6 +18,13 @@ def ticket_shown(page, other_than=None):
     return pair.get_attribute("data-painted")
 
 
+def save_despite(page, question):
+    page.keyboard.press("Enter")
+    expect(part(page, "question")).to_contain_text(question)
+    page.wait_for_timeout(400)  # a quicker press is taken for a bounce of the first
+    page.keyboard.press("Enter")
+
+
 def test_a_draft_survives_a_reload_an_input_method_a_refusal_and_a_lost_connection(
     workspace, open_as
 ):
@@ -104,7 +111,7 @@ def test_three_people_write_and_label_each_others_pairs_through_to_a_release(
         pages.append(page := open_as(person, "/write"))
         ticket_shown(page)
         part(page, "draft2").fill(f"Câu này là của {person.name}.")
-        page.keyboard.press("Enter")
+        save_despite(page, "far shorter")
         expect(part(page, "count")).to_have_text("1 of 1 written, 1 by you")
 
     opened = sanh("round", "open", "--size", 3, "--json").json

@@ -60,7 +60,7 @@ class AdjudicationScreen extends Screen {
   }
 
   supplied(reply) {
-    if (reply && !this.outbox.size) ({ waiting: this.waiting, elsewhere: this.elsewhere } = reply);
+    if (reply && this.isLatest && !this.outbox.size) ({ waiting: this.waiting, elsewhere: this.elsewhere } = reply);
     const { shown } = this;
     const taken = shown && reply?.gone.includes(shown.pair) && !reply.withdrawn.includes(shown.pair);
     if (taken && this.supply.drop(shown.pair)) {

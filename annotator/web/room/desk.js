@@ -15,7 +15,8 @@ export class Desk {
   /** When the task on screen was painted, or the tab last came back into view. */
   readingSince = 0;
   /** How many replies to answers have come. */
-  updates = 0;
+  #updates = 0;
+  #updatesWhenAsked = 0;
   #watch = 0;
   #listeners = new AbortController();
   /** For `addEventListener`, so that the listener goes when the screen does. */
@@ -89,9 +90,9 @@ export class Desk {
     clearTimeout(this.#watch);
     if (this.closed) return;
     this.#watch = setTimeout(async () => {
-      const { updates } = this;
+      const updates = this.#updates;
       const reply = this.shown && !document.hidden && (await this.outbox.post([]).catch(() => null));
-      if (reply && updates === this.updates) this.received(reply, []);
+      if (reply && updates === this.#updates) this.received(reply, []);
       else this.#keepWatch();
     }, QUIET_MS);
   }
@@ -155,7 +156,13 @@ export class Desk {
   }
 
   request() {
+    this.#updatesWhenAsked = this.#updates;
     return { person: this.data.person };
+  }
+
+  /** Whether no receipt has come since tasks were asked for, so that the reply's counts hold. */
+  get isLatest() {
+    return this.#updates === this.#updatesWhenAsked;
   }
 
   supplied(reply) {
@@ -170,7 +177,7 @@ export class Desk {
   }
 
   received({ receipts, withdrawn }, answers) {
-    this.updates += 1;
+    this.#updates += 1;
     this.#keepWatch();
     receipts.forEach((receipt, place) => {
       if (receipt.status !== "saved") this.refused(receipt, answers[place][this.idField]);

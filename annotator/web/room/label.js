@@ -15,7 +15,6 @@ class LabelScreen extends Screen {
   progress = null;
   #skippedPractice = new Set();
   #history = new History(this);
-  #updatesWhenAsked = 0;
   #writingWaits = false;
 
   constructor(root, data) {
@@ -115,16 +114,8 @@ class LabelScreen extends Screen {
 
   // What the server says
 
-  request() {
-    this.#updatesWhenAsked = this.updates;
-    return super.request();
-  }
-
   supplied(reply) {
-    // Progress that came with a receipt in the meantime may be the newer.
-    if (reply && (!this.progress || this.updates === this.#updatesWhenAsked)) {
-      this.#learn(reply.progress);
-    }
+    if (reply && (!this.progress || this.isLatest)) this.#learn(reply.progress);
     this.#writingWaits = reply?.writing_waits;
     super.supplied(reply);
   }

@@ -175,7 +175,7 @@ class WritingScreen extends Desk {
   // The server's replies
 
   supplied(reply) {
-    this.progress = reply?.progress ?? this.progress;
+    if (reply && (!this.progress || this.isLatest)) this.progress = reply.progress;
     // The round is full or closed. A draft is still taken, but there is no point in a new one.
     const { shown } = this;
     const needless = reply?.gone.includes(shown?.ticket) && !reply.withdrawn.includes(shown.ticket);
