@@ -39,6 +39,7 @@ from vietnamese.spelling import display_text
 
 FORMAT_VERSION = 1
 FOLDS = 5
+_Statement = Annotated[str, Field(max_length=1000), AfterValidator(display_text)]
 
 
 class ReleaseOptions(BaseModel):
@@ -49,7 +50,11 @@ class ReleaseOptions(BaseModel):
     grouping: Grouping = "topic"
     selection: Selection = Selection()
     # For the citation, separated by commas.
-    authors: Annotated[str, Field(max_length=1000), AfterValidator(display_text)] = ""
+    authors: _Statement = ""
+    # What the card says of the annotators, which reviewers ask for.
+    background: _Statement = ""
+    consent: _Statement = ""
+    pay: _Statement = ""
 
     @model_validator(mode="after")
     def _fitting(self) -> Self:
@@ -101,7 +106,14 @@ def make_release(
                 _write_guidelines(workspace, draft / "guideline", manifest["guidelines"])
                 _write(draft / "manifest.json", json.dumps(manifest, ensure_ascii=False, indent=1))
                 write_card(draft, manifest)
+            _write_licence(draft)
             _write_checksums(draft)
+    if options.text and manifest["articles"]["count"]:
+        warning = _(
+            "This release holds the outlets' text, which your licence cannot cover. Publish it "
+            "only if you may; otherwise make one without the text (--no-text)."
+        )
+        warnings.append(warning)
     if lost := manifest["unrecoverable"]:
         warning = _(
             "Pairs that readers cannot recover, because a sentence has no address: {count:,}. "
@@ -145,7 +157,10 @@ def _write_tables(
             "unrecoverable": len({r[0] for r in lost.rows}),
         }
     header = {"format": FORMAT_VERSION, **options.model_dump(mode="json")}
-    return header | sources | recovery | {"agreement": agreement_facts(votes)}
+    # `datasets` caches by the folder's name and the card's configs, so those must hold this.
+    data = "".join(map(_checksum, sorted(draft.rglob("*.parquet"))))
+    facts = {"agreement": agreement_facts(votes), "data_checksum": text_hash(data)[:16]}
+    return header | sources | recovery | facts
 
 
 def _hashed(table: Table) -> Table:
@@ -195,12 +210,21 @@ def _write_guidelines(workspace: Workspace, folder: Path, used: list[int]) -> No
                 _write(folder / f"v{guideline.version}.{language}.md", text)
 
 
+def _write_licence(draft: Path) -> None:
+    """Give the card's section on licences a file of its own, to which its metadata can point."""
+    card = (draft / "README.md").read_text("utf-8")
+    section = card.partition("\n## Licences\n")[2].partition("\n## ")[0]
+    _write(draft / "LICENSE.md", f"# Licences\n{section}".strip())
+
+
 def _write_checksums(draft: Path) -> None:
-    lines = []
-    for name in sorted(p.relative_to(draft).as_posix() for p in draft.rglob("*") if p.is_file()):
-        with (draft / name).open("rb") as file:
-            lines.append(f"{hashlib.file_digest(file, 'sha256').hexdigest()}  {name}")
-    _write(draft / "SHA256SUMS", "\n".join(lines))
+    names = sorted(p.relative_to(draft).as_posix() for p in draft.rglob("*") if p.is_file())
+    _write(draft / "SHA256SUMS", "\n".join(f"{_checksum(draft / name)}  {name}" for name in names))
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _write(path: Path, text: str) -> None:

@@ -105,6 +105,7 @@ def test_the_suggested_steps_lead_to_a_release(workspace, open_as):
     # Releasing with those disputes open asks first, and freezes nothing meanwhile.
     go(page, "Export")
     page.get_by_role("tab", name="Releases").click()
+    page.get_by_text("Include the text").click()
     page.get_by_role("button", name="Make the release").click()
     expect(page.get_by_text("Disputed pairs that the release leaves out")).to_be_visible()
     page.get_by_role("button", name="Not yet").click()

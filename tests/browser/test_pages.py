@@ -150,6 +150,7 @@ def test_an_upload_is_previewed_checked_imported_audited_and_released(
     page.get_by_role("tab", name="Releases").click()
     page.get_by_role("textbox", name="Name", exact=True).fill("v1")
     page.keyboard.press("Enter")
+    page.get_by_text("Include the text").click()
     page.get_by_role("button", name="Make the release").click()
     expect(page.get_by_role("link", name="Download the release v1")).to_be_visible()
     assert faults(page) == []

@@ -97,10 +97,13 @@ _export_command(
 @sanh.command()
 @click.argument("name")
 @click.option("--text/--no-text", default=True, help="Without, addresses and hashes stand for it.")
-@click.option("--licence", default="other", help='Such as "CC BY 4.0". Hugging Face must list it.')
+@click.option("--licence", default="other", help='Of your labels, such as "CC BY 4.0".')
 @click.option(
     "--authors", default="", metavar="NAMES", help="For the citation, with commas between."
 )
+@click.option("--background", default="", metavar="TEXT", help="Who the annotators are.")
+@click.option("--consent", default="", metavar="TEXT", help="How the annotators consented.")
+@click.option("--pay", default="", metavar="TEXT", help="What the annotators were paid.")
 @_grouping_option
 @_selection_options
 def release(**options: Any) -> Report:

@@ -14,24 +14,45 @@ from annotator.web.visit import Visit
 from annotator.web.widgets.job_panel import job_panel, show_warnings, start
 from corpus.errors import NotFound
 from corpus.exports.downloads import find_download
-from corpus.language import _
+from corpus.language import N_, _
 from corpus.releases.shelf import next_name
 
 _ASKED = "release.asked"
+# What the card says of the annotators, which is in English.
+_ANNOTATORS = {
+    "background": (N_("The annotators' background"), "Two native speakers, linguistics students"),
+    "consent": (N_("Their consent"), "Written, before the first round"),
+    "pay": (N_("Their pay"), "50,000 VND an hour"),
+}
 
 
 def ask_for_release(visit: Visit, shared: dict[str, Any]) -> None:
     """Draw the form. A release that would leave pairs out needs a second press."""
     first, second, third = st.columns(3)
     name = first.text_input(_("Name"), next_name(visit.workspace)).strip()
-    licence = second.text_input(_("Licence"), placeholder=_("For example, CC BY 4.0"))
+    licence = second.text_input(
+        _("Licence of your labels"), placeholder=_("For example, CC BY 4.0")
+    )
     options = shared | {
         "name": name,
         "licence": licence.strip() or "other",
         "authors": third.text_input(_("Authors, for the citation"), max_chars=1000),
-        "text": not st.checkbox(_("Addresses and hashes in place of the news text")),
     }
-    if st.button(_("Make the release"), type="primary", disabled=not name):
+    last = next(iter(list_releases(visit.call)), {})
+    for column, (key, (title, example)) in zip(st.columns(3), _ANNOTATORS.items(), strict=True):
+        options[key] = column.text_input(_(title), last.get(key, ""), 1000, placeholder=example)
+    choices = {
+        False: _("Leave the text out, and give addresses and hashes in its place"),
+        True: _("Include the text: we may republish it, or the release stays in the lab"),
+    }
+    options["text"] = st.radio(
+        _("The sentences belong to their outlets, and your licence cannot cover them."),
+        list(choices),
+        index=None,
+        format_func=choices.__getitem__,
+    )
+    is_ready = bool(name) and options["text"] is not None
+    if st.button(_("Make the release"), type="primary", disabled=not is_ready):
         concerns = release_concerns(visit.call, options)
         st.session_state[_ASKED] = options, concerns
         if not concerns:

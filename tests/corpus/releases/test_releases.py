@@ -11,6 +11,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+import yaml
 from sklearn.metrics import cohen_kappa_score, roc_auc_score
 
 from annotator.operations.base import Call
@@ -26,6 +27,7 @@ from corpus.workspace.batches import batch
 from db.tables.readings import readings
 from model.entailment.judging import DEFAULT_MODEL
 from model.selection.filling import start_round
+from tests.crawler.conftest import DEMO
 from tests.support.builders import add_pairs, numbered_rows
 from tests.support.labelling import add_people, give_labels, pairs_of, round_on, send, take
 from tests.support.tables import read_jsonl, read_tsv, sentences_in, write_jsonl, write_tsv
@@ -232,7 +234,7 @@ def test_baselines_are_trained_on_train_and_scored_on_test_and_its_matched_subse
     assert (
         manifest["matched_test"]["baselines"]["majority"]["accuracy"] == matched.label.mean() == 0.5
     )
-    assert 'license: "cc-by-4.0"' in card
+    assert "licence `cc-by-4.0` covers only" in card
     assert "author = {Lê An and Hà \\& Bình and Chi}," in card
 
 
@@ -286,3 +288,40 @@ def test_of_two_releases_with_one_name_only_one_succeeds(workspace):
         )
     assert "never changes" in refusal
     assert json.loads((workspace.home / "releases/v1/manifest.json").read_bytes())["text"] is winner
+
+
+def test_the_licence_tag_covers_no_text_and_the_card_tells_of_the_annotators(sanh, workspace, mine):
+    ids = list(mine(DEMO[:3]).id)
+    round_on(workspace, ids)
+    for person in add_people(workspace, "An", "Bình"):
+        give_labels(workspace, person, dict.fromkeys(ids, 1))
+    folder, card, _manifest, warnings = released(
+        sanh, "a", "--licence", "CC BY 4.0", "--pay", "50,000 | hour"
+    )
+    tags = yaml.safe_load(card.split("---")[1])
+    assert (tags["license"], "cc-by-4.0" in tags["license_name"]) == ("other", True)
+    assert "belongs to its outlets" in (folder / tags["license_link"]).read_text("utf-8")
+    assert "holds the outlets' text" in "".join(warnings)
+    assert "| consent | not stated |\n| pay | 50,000 \\| hour |" in card
+    card = released(sanh, "b", "--licence", "CC BY 4.0", "--no-text")[1]
+    assert yaml.safe_load(card.split("---")[1])["license"] == "cc-by-4.0"
+
+
+@pytest.mark.slow
+def test_datasets_tells_two_releases_of_one_name_apart(sanh, tmp_path):
+    folders = []
+    for count in (60, 90):
+        elsewhere = ("--home", tmp_path / str(count))
+        rows = numbered_rows(count, labelled=True)
+        sanh("import", "pairs", write_tsv(tmp_path / "a.tsv", rows), *elsewhere)
+        folders.append(released(sanh, "v1.0", *elsewhere)[0])
+    count_rows = "import datasets, sys; print([sum(datasets.load_dataset(f).num_rows.values()) for f in sys.argv[1:]])"
+    apart = os.environ | {
+        "HF_HOME": str(tmp_path / "hf"),
+        "HF_DATASETS_CACHE": str(tmp_path / "hf"),
+        "HF_HUB_OFFLINE": "1",
+    }
+    loaded = subprocess.run(
+        [sys.executable, "-c", count_rows, *folders], env=apart, capture_output=True, text=True
+    )
+    assert loaded.stdout.strip() == "[60, 90]", loaded.stderr
