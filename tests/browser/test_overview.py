@@ -112,6 +112,7 @@ def test_the_suggested_steps_lead_to_a_release(workspace, open_as):
     expect(page.get_by_role("button", name="Release it anyway")).to_have_count(0)
     go(page, "Overview")
     adjudicates()
+    card.get_by_text("Include the text").click()
     presses("Next: Release the corpus", "Make the release")
     sees("Now: The corpus is released")
     expect(card.get_by_role("link", name="Download the release v1.0")).to_be_visible()
