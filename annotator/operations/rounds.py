@@ -13,6 +13,7 @@ from annotator.operations.following import round_warnings
 from corpus.accounts.people import find_person
 from corpus.errors import UserError
 from corpus.labelling import rounds
+from corpus.labelling.recheck import open_recheck
 from corpus.labelling.rounds import Round, RoundOptions, RoundSettings
 from corpus.language import N_, _
 from corpus.records import WritingKind
@@ -38,6 +39,8 @@ NEWS_SECONDS = 15
 class NewRound(RoundSettings):
     people: list[str] | None = Field(None, max_length=1000, description="Default: all annotators.")
     write: WritingKind | None = Field(None, description="Makes it a round of writing this task.")
+    recheck: bool = Field(False, description="Makes it a blind third reading of final labels.")
+    corpus: str | None = Field(None, description="The corpus to recheck. Default: the new pairs.")
 
 
 class OpenRoundParams(NewRound):
@@ -82,12 +85,32 @@ def _open(call: Call, params: OpenRoundParams) -> Round:
     members = [find_person(call.workspace, name).id for name in params.people or ()] or None
     settings = params.model_dump(include=set(RoundSettings.model_fields))
     options = RoundOptions(members=members, **settings)
+    if params.corpus and not params.recheck:
+        raise UserError(_("Only a recheck is opened on a corpus."))
+    if params.recheck:
+        return _open_recheck(call, params, options)
     if params.write:
         return _open_for_writing(call, params.write, params, options)
     rounds.check_options(options)
     if params.pairs:
         return start_listed_round(call.workspace, options, params.pairs)
     return start_round(call.workspace, options, seed=params.seed)
+
+
+def _open_recheck(call: Call, params: OpenRoundParams, options: RoundOptions) -> Round:
+    if (
+        params.pairs
+        or params.strategy
+        or params.practice
+        or params.gold_share
+        or params.hints
+        or params.write
+    ):
+        raise UserError(
+            _("A recheck is a blind random sample. Give it only a size and its people.")
+        )
+    rounds.check_options(options)
+    return open_recheck(call.workspace, options, corpus=params.corpus, seed=params.seed)
 
 
 def _open_for_writing(

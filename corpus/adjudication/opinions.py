@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, and_, null, select
 
 from corpus.adjudication.rulings import standing_ruling
+from corpus.labelling.recheck import readings
 from corpus.labelling.slots import was_passed
 from corpus.labelling.tasks import Answer
 from corpus.records import answer_of
@@ -32,7 +33,7 @@ class Opinion:
 
 
 def opinions_on(connection: Connection, pair_ids: Collection[int]) -> dict[int, list[Opinion]]:
-    """Return, for each pair, its votes, then skips and flags, imported labels and the ruling."""
+    """Return each pair's votes, skips and flags, rechecks, imported labels and the ruling."""
     own, vote, imported = assignments.c, votes.c, imported_labels.c
     given = and_(own.pair_id == vote.pair_id, own.person_id == vote.person_id, own.counted)
     written = own["tags", "note", "swapped"]
@@ -47,6 +48,9 @@ def opinions_on(connection: Connection, pair_ids: Collection[int]) -> dict[int, 
         .join_from(assignments, people)
         .where(was_passed)
         .order_by(people.c.id),
+        readings()
+        .with_only_columns(own.pair_id, people.c.name, own.answer, own.relation, *written)
+        .join(people, people.c.id == own.person_id),
         select(imported.pair_id, null(), imported.label, imported.relation, imported.tags)
         .add_columns(null(), null())
         .where(visible(imported_labels)),

@@ -3,23 +3,42 @@
 from collections.abc import Collection, Iterable
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, Select, and_, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, and_, case, exists, func, or_, select
 
 from corpus.adjudication.second_look import doubted_pairs
 from corpus.labelling.blindness import still_to_label
 from corpus.labelling.eligibility import is_new_to, may_settle, someone_may_settle
 from corpus.labelling.members import is_open, present_members, team_of
+from corpus.labelling.recheck import RECHECK, readings
 from corpus.labelling.slots import has_free_slot, is_leased, was_passed
+from corpus.pairs.corpora import is_new_pair
 from corpus.pairs.final_labels import usable, verdicts
+from corpus.records import LABELS
 from corpus.workspace import Workspace
 from db.item_counts import MOST_SKIPS
-from db.tables.labelling import assignments, round_items, round_members, rounds, rulings, sightings
+from db.tables.labelling import (
+    assignments,
+    label_events,
+    round_items,
+    round_members,
+    rounds,
+    rulings,
+    sightings,
+)
 from db.tables.pairs import pairs
 from db.tables.people import people
 
 Pile = Literal["unsettled", "relations", "doubted", "decided"]
 Reason = Literal[
-    "disputed", "flagged", "skipped", "stranded", "relations", "doubted", "decided", "chosen"
+    "disputed",
+    "flagged",
+    "skipped",
+    "stranded",
+    "relations",
+    "doubted",
+    "decided",
+    "chosen",
+    "rechecked",
 ]
 _item = round_items.c
 
@@ -79,9 +98,27 @@ def _pile(workspace: Workspace, pile: Pile) -> dict[int, Reason]:
             return dict.fromkeys(differing, "relations")
         disputed = _finished(connection, verdict.pair_id, verdict.state == "disputed")
         found: dict[int, Reason] = dict.fromkeys(disputed, "disputed")
+        found = dict.fromkeys(_overturned(connection), "rechecked") | found
         nobody_left = _nobody_left(connection)
         found |= dict.fromkeys(_stranded(connection, nobody_left), "stranded")
         return found | _passed_over(connection, nobody_left)
+
+
+def _overturned(connection: Connection) -> Iterable[int]:
+    """Return the new pairs that a recheck overturned or flagged, and nobody has decided since."""
+    own, event = assignments.c, label_events.c
+    read_at = select(func.max(event.at)).where(
+        event.pair_id == own.pair_id, event.counts_as == RECHECK
+    )
+    read_at = read_at.correlate(assignments)
+    decided = exists().where(
+        rulings.c.pair_id == own.pair_id, rulings.c.at >= read_at.scalar_subquery()
+    )
+    differs = case(LABELS, value=own.answer).is_distinct_from(_item.answer)
+    query = readings([*LABELS, "broken"]).join(pairs, pairs.c.id == own.pair_id)
+    return connection.scalars(
+        query.where(differs, usable(), is_new_pair(), ~decided).order_by(own.pair_id)
+    )
 
 
 def _finished(

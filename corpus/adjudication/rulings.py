@@ -22,7 +22,7 @@ from corpus.workspace.batches import visible
 from db.item_counts import recount_pairs
 from db.tables.adjudication import case_leases
 from db.tables.labelling import label_events, rulings
-from db.tables.pairs import pairs
+from db.tables.pairs import base_pairs, pairs
 from vietnamese.spelling import display_text
 
 UNDECIDED = "none"
@@ -113,6 +113,9 @@ def _refusal(connection: Connection, person_id: int, decision: Decision) -> str 
         return N_("A decision was not saved: there is no pair {number}.")
     if not pair.allowed:
         return N_("You wrote pair #{number}, so another adjudicator must decide it.")
+    published = select(base_pairs.c.label).where(base_pairs.c.pair_id == decision.pair)
+    if decision.answer != "undo" and connection.scalar(published) is not None:
+        return N_("Pair #{number} belongs to a base corpus, which keeps its published label.")
     if decision.answer != "undo" and not _saw_the_text(connection, person_id, decision):
         return N_(
             "Your answer on pair #{number} was not saved, because the pair was corrected after you "

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from corpus.accounts.people import Person, list_people
 from corpus.agreement.labellers import Labeller, list_labellers
+from corpus.agreement.recheck import Recheck, rechecks
 from corpus.agreement.relations import RelationAgreement, relation_agreement
 from corpus.agreement.statistics import Agreement, counts_by_item, krippendorffs_alpha, measure
 from corpus.agreement.vote_pairs import SELECTIONS, VotePairs, blind_votes, pair_votes
@@ -99,11 +100,15 @@ class AgreementReport:
     def relations(self) -> RelationAgreement:
         return relation_agreement(self._votes)
 
+    def rechecks(self) -> list[Recheck]:
+        return rechecks(self._workspace, self._round_id)
+
     def as_json(self, viewer: Person | None = None) -> dict[str, Any]:
         """Return every figure. The confusions name only pairs that `viewer` may be shown."""
         relations, shown = asdict(self.relations()), Disclosure(self._workspace, viewer)
         for confusion in relations["confusions"]:
             confusion["pairs"] = [id_ for (id_,) in shown.rows(zip(confusion["pairs"]))]
+        rechecked = self.rechecks()
         breakdowns = (self.by_round, self.by_guideline, self.by_selection, self.by_overlap)
         return {
             "pairs": [
@@ -118,6 +123,8 @@ class AgreementReport:
             },
             "people": [asdict(labeller) for labeller in self.labellers()],
             "relations": relations,
+            "recheck": asdict(next(iter(rechecked), Recheck())),
+            "rechecks": list(map(asdict, rechecked)),
         }
 
     def _by(self, keys: NDArray[np.int64]) -> dict[int, Agreement]:

@@ -13,7 +13,7 @@ from corpus.exports.selection import Selection, is_exportable
 from corpus.formats.grid import Table, Value
 from corpus.pairs.corpora import corpus_of_pair
 from corpus.pairs.final_labels import is_candidate, select_pairs, verdicts
-from corpus.pairs.scores import pre_score
+from corpus.pairs.scores import papers_scores, pre_score
 from corpus.pairs.sources import context_of
 from corpus.relations import RELATIONS, Definition, label_of
 from corpus.text.tagging import tag_sentences
@@ -33,6 +33,7 @@ LABELLED = _PAIR | {"label": int, "group": int, "label_source": str, "split": st
 LABELLED |= {"wor": float, "guideline": int, "round": str}
 LABELLED |= {"relation": str, **_MAKING, "chosen_by": str, "tags": str, "corpus": str}
 CANDIDATES = _PAIR | {"wor": float, "score": float, "origin": str, **_MAKING}
+CANDIDATES |= {"svm_score": float, "siamese_score": float}
 VOTES = _PAIR | {"annotator": str, "label": int, "blind_label": int, "guideline": int, "round": str}
 VOTES |= {"relation": str, "blind_relation": str, "origin": str, **_MAKING, "chosen_by": str}
 VOTES |= {"tags": str, "corpus": str}
@@ -76,7 +77,7 @@ def labelled_table(workspace: Workspace, selection: Selection) -> Table:
 
 
 def candidate_table(workspace: Workspace, selection: Selection) -> Table:
-    query = _select_pairs(pre_score().label("score"))
+    query = _select_pairs(pre_score().label("score"), *papers_scores())
     query = query.where(is_candidate(), selection.condition(workspace))
     return _table(workspace, CANDIDATES, lambda conn: _stream(conn, query, CANDIDATES), selection)
 

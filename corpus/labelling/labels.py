@@ -192,11 +192,13 @@ def _apply(
                   slot is free   slot is free
 
     It is slotless after a skip, a flag or a lapsed lease. A label that finds no slot is a surplus.
-    Gold and practice pairs have no slots and no votes.
+    Gold, practice and rechecked pairs have no slots and no votes.
     """
     whose = {"pair": task.pair_id, "person": task.person_id, "round": task.round_id}
     if task.kind == "practice" and action == "skip" and not connection.scalar(_SKIPPED, whose):
         action = "undo"  # so that it comes back once
+    if task.kind == "recheck" and connection.scalar(_SIGHTED, whose):
+        return "surplus"  # no longer blind
     label = LABELS.get(action)
     standing = said | {"assignment": task.id, "answer": None if action == "undo" else action}
     lease = stamp["at"] + LEASE_SECONDS if action == "undo" else None
@@ -204,7 +206,7 @@ def _apply(
         count_answer(connection, task.round_id, task.person_id, change)
     if task.known is not None:
         connection.execute(_ANSWER, standing | {"expires_at": lease})
-        return "practice" if task.kind == "practice" else "gold"
+        return "gold" if task.kind == "regular" else str(task.kind)
     voted = False
     if task.counted:
         revise_vote(connection, task.pair_id, task.person_id, label, said["relation"], **stamp)

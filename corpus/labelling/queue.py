@@ -37,6 +37,7 @@ from corpus.labelling.slots import (
 )
 from corpus.labelling.tasks import Task, held_rows, task_from
 from corpus.labelling.tickets import new_ticket
+from corpus.records import LABELS
 from corpus.workspace import Workspace
 from db.fifo_lock import FifoLock
 from db.item_counts import NOBODY, recount
@@ -93,6 +94,12 @@ _PRACTICE = _first(
         assignments.c.person_id == _person,
         assignments.c.expires_at.is_not(None) | assignments.c.answer.is_not(None),
     ),
+)
+_is_taken = assignments.c.expires_at.is_not(None) | assignments.c.answer.in_(LABELS)
+_RECHECK = _first(
+    _is_known,
+    is_new_to(_person),
+    ~exists().where(assignments.c.item_id == round_items.c.id, _is_taken),
 )
 
 _until = bindparam("until", type_=Double)
@@ -198,8 +205,9 @@ def _lease_more(connection: Connection, person_id: int, until: float) -> Iterato
 
     for round_ in rounds_of(connection, person_id):
         asker = _arrive(connection, round_.id, person_id)
-        if round_.kind == "practice":
-            while item_id := connection.scalar(_PRACTICE, asker):
+        if round_.kind in ("practice", "recheck"):
+            known = _PRACTICE if round_.kind == "practice" else _RECHECK
+            while item_id := connection.scalar(known, asker):
                 yield lease(item_id)
             continue
         others = count_colleagues(connection, round_.id, person_id)

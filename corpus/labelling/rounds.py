@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
-from sqlalchemy import Connection, Row, exists, func, insert, or_, select, update
+from sqlalchemy import Connection, Row, case, exists, func, insert, or_, select, update
 
 from corpus.errors import NotFound, UserError
 from corpus.labelling.gold import MOST_KNOWN_PAIRS, draw_known_pairs, hides_sources
@@ -92,6 +92,10 @@ class Round:
     @property
     def practice(self) -> bool:
         return self.kind == "practice"
+
+    @property
+    def recheck(self) -> bool:
+        return self.kind == "recheck"
 
     @property
     def writing(self) -> bool:
@@ -234,13 +238,15 @@ def list_rounds(
         rounds, is_open.label("is_open"), (~hides_sources(rounds.c.id)).label("sources")
     )
     chosen = chosen.where(visible(rounds)).order_by(rounds.c.id)
+    answered = exists().where(assignments.c.item_id == item.id, assignments.c.answer.is_not(None))
+    is_done = or_(item.labels >= item.needed, (item.free <= 0) & ruled)
     counts = (
         select(
             item.round_id,
             func.count().filter(item.free > 0, item.holder == NOBODY),
-            func.count().filter(or_(item.labels >= item.needed, (item.free <= 0) & ruled)),
+            func.count().filter(case((item.answer.is_(None), is_done), else_=answered)),
         )
-        .where(item.answer.is_(None))
+        .where(or_(item.answer.is_(None), item.strategy == "recheck"))
         .group_by(item.round_id)
     )
     if only is not None:

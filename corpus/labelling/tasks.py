@@ -110,7 +110,7 @@ def own_history(
         event.pair_id == pairs.c.id, event.person_id + 0 == person_id, event.round_id == rounds.c.id
     )
     followed = followed.order_by(event.id.desc()).limit(1)
-    query = _OWN.where(assignments.c.answer.is_not(None), rounds.c.kind == "regular")
+    query = _OWN.where(assignments.c.answer.is_not(None), rounds.c.kind != "practice")
     query = query.add_columns(followed.scalar_subquery().label("guideline"))
     if after is not None:
         query = query.where(assignments.c.id < after)

@@ -78,7 +78,7 @@ def time_to_finish(needs: Mapping[Need, int], rates: Mapping[int, float]) -> Fin
 
 def pace_of(workspace: Workspace, one: Round) -> Pace | None:
     """Work out what an open round still needs, and when it will end at the last week's pace."""
-    if not one.is_open or one.practice:
+    if not one.is_open or one.practice or one.recheck:
         return None
     with workspace.read() as connection:
         team = team_of(connection, one.id)

@@ -14,7 +14,7 @@ from corpus.labelling.rounds import find_round
 from corpus.labelling.slots import was_passed
 from corpus.pairs.corpora import corpus_of_pair, in_corpora
 from corpus.pairs.final_labels import select_pairs, verdicts
-from corpus.pairs.scores import pre_score
+from corpus.pairs.scores import papers_scores, pre_score
 from corpus.pairs.text_search import has_phrase
 from corpus.pairs.withholding import JOINS_TWO_SPLITS
 from corpus.records import Origin
@@ -61,6 +61,8 @@ class Found:
     score: float
     withheld: str | None
     corpus: str
+    svm_score: float | None
+    siamese_score: float | None
     state: State = "unlabelled"
     label: int | None = None
     relation: Relation | None = None
@@ -128,7 +130,9 @@ def _conditions(workspace: Workspace, search: Search) -> list[ColumnElement[bool
 
 
 def _viewable(connection: Connection, viewer_id: int) -> Select[*tuple[Any, ...]]:
-    return select_pairs(pre_score().label("score"), pairs.c.withheld, corpus_of_pair()).where(
+    return select_pairs(
+        pre_score().label("score"), pairs.c.withheld, corpus_of_pair(), *papers_scores()
+    ).where(
         or_(pairs.c.withheld.is_(None), pairs.c.withheld == JOINS_TWO_SPLITS),
         NotAmong(pairs.c.id, still_to_label(connection, viewer_id)),
     )

@@ -23,7 +23,9 @@ from db.tables.work import batches
 
 # A `revision` is a label changed after feedback, which kappa ignores. Skips, flags and undos are
 # no labels, and have the effect `none`.
-Effect = Literal["vote", "revision", "ruling", "practice", "gold", "surplus", "imported", "none"]
+Effect = Literal[
+    "vote", "revision", "ruling", "practice", "gold", "recheck", "surplus", "imported", "none"
+]
 
 
 @dataclass(frozen=True, slots=True)

@@ -55,7 +55,7 @@ rounds = Table(
     batch_id(),
     # The strategy last found fewer pairs than the round lacked, so it will not reach its size.
     Column("ran_short", Boolean, nullable=False, server_default=false()),
-    one_of("kind", "regular", "practice", "imported", "writing"),
+    one_of("kind", "regular", "practice", "imported", "writing", "recheck"),
     CheckConstraint("labels_per_pair >= 1", name="labels_per_pair"),
 )
 
@@ -89,7 +89,7 @@ round_items = Table(
     Column("strategy", Text, nullable=False),
     refers("model_id", "models", nullable=True),
     _counter("position"),
-    # The right label of a gold or practice pair. Null on the pairs that count.
+    # The right label of a gold, practice or rechecked pair. Null on the pairs that count.
     Column("answer", Integer),
     Column("relation", Text),
     _counter("needed"),
@@ -167,7 +167,7 @@ label_events = Table(
     UniqueConstraint("person_id", "operation_id"),
     one_of("action", "yes", "no", "skip", "broken", "undo"),
     relation_beside("action", words=True),
-    one_of("counts_as", "vote", "practice", "gold", "surplus", "ruling"),
+    one_of("counts_as", "vote", "practice", "gold", "surplus", "ruling", "recheck"),
 )
 
 # Each person's standing label on a pair. Slots hold a pair to the count that its round asks.

@@ -49,6 +49,12 @@ def round_group() -> None:
     type=click.Choice(get_args(WritingKind), case_sensitive=False),
     help="Open a round in which people write pairs, for others to label.",
 )
+@click.option(
+    "--recheck",
+    is_flag=True,
+    help="A blind third reading of 100 random final labels, by default by the lead.",
+)
+@click.option("--corpus", metavar="NAME", help="The base corpus to recheck, in place of new pairs.")
 @click.option("--seed", type=click.IntRange(0), help="Makes the choice of pairs repeatable.")
 def open_round(**options: Any) -> Report:
     """Open a round. While the app runs, it is filled as people work through it."""
@@ -101,6 +107,7 @@ def list_rounds() -> Report:
 def agreement(name: str | None) -> Report:
     """Show Cohen's kappa for each two annotators, alpha for all, and both on relations."""
     from annotator.operations import reports
+    from corpus.agreement.recheck import describe_recheck
 
     report = reports.agreement(console_call(), {"round": name})
     data = report.as_json()
@@ -117,7 +124,8 @@ def agreement(name: str | None) -> Report:
             examples = ", ".join(f"#{pair}" for pair in one["pairs"][:5])
             lines.append(f"  {' or '.join(one['relations'])}: {one['count']}, such as {examples}")
     why = {two.agreement.why_undefined() for two in report.between() if two.agreement.undefined}
-    return Report(data, "\n".join([*lines, *why]) if rows else report.overall().why_undefined())
+    lines = [*lines, *why] if rows else [report.overall().why_undefined()]
+    return Report(data, "\n".join([*lines, *map(describe_recheck, report.rechecks())]))
 
 
 def _figure(value: float | None) -> str:

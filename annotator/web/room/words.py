@@ -122,6 +122,7 @@ WORDS = {
         "reason_stranded": N_("Nobody is left in the round who could still label this pair blind."),
         "reason_relations": N_("The label is agreed, but the relations differ."),
         "reason_chosen": N_("Your decision becomes this pair's final label."),
+        "reason_rechecked": N_("A blind recheck did not bear out this pair's final label."),
         "reason_doubted": N_("The model is sure of the other label."),
         "reason_decided": N_("Already decided. A new decision replaces the old one."),
         "imported": N_("Imported"),

@@ -12,7 +12,7 @@ from annotator.web.visit import Visit
 from annotator.web.widgets.figures import show_table
 from annotator.web.widgets.pair_filters import ask_corpus, ask_filters, choose
 from corpus.labelling.blindness import SEEN_FOR_GOOD, is_blind
-from corpus.language import N_, _
+from corpus.language import N_, _, number
 from corpus.pairs.origins import ORIGIN_TITLES
 from corpus.records import NEW
 from corpus.relations import TITLES
@@ -35,6 +35,7 @@ EFFECTS: dict[Effect, str] = {
     "ruling": N_("Decision"),
     "practice": N_("Practice"),
     "gold": N_("Gold pair"),
+    "recheck": N_("Blind recheck"),
     "surplus": N_("Surplus"),
     "imported": N_("Imported"),
     "none": N_("Not a label"),
@@ -110,6 +111,7 @@ def _ask(visit: Visit) -> Search:
 def _pair(visit: Visit, pair: Found) -> None:
     show_text(f"1. {pair.sentence1}")
     show_text(f"2. {pair.sentence2}")
+    scores = {"svm": pair.svm_score, "siamese": pair.siamese_score}
     facts = [
         f"#{pair.id}",
         _(STATES[pair.state]),
@@ -118,6 +120,7 @@ def _pair(visit: Visit, pair: Found) -> None:
         _("Flags: {count}", count=pair.flags) if pair.flags else "",
         _(ORIGIN_TITLES[pair.origin]) if pair.corpus == NEW else pair.corpus,
         _("overlap {wor:.2f}, score {score:.2f}", wor=pair.wor, score=pair.score),
+        *(f"{name} {number(one, '.2f')}" for name, one in scores.items() if one is not None),
         _("Withheld: it would link two splits") if pair.withheld else pair.split,
     ]
     st.caption(literal(" · ".join(filter(None, facts))))
@@ -132,9 +135,9 @@ def _pair(visit: Visit, pair: Found) -> None:
     if not opened:
         return
     history = pair_history(visit.call, {"pair": pair.id})
-    for number, source in enumerate(history.sources, 1):
+    for side, source in enumerate(history.sources, 1):
         if source:
-            st.caption(literal(f"{number}. {source.outlet} · {source.title}"))
+            st.caption(literal(f"{side}. {source.outlet} · {source.title}"))
     show_corrections(history.corrections)
     if history.events:
         show_table([_event(event) for event in history.events])

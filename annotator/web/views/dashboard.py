@@ -22,6 +22,7 @@ from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, fragment
 from annotator.web.widgets.figures import Markdown, show_table
 from corpus.adjudication.piles import Pile, count_waiting
+from corpus.agreement.recheck import describe_recheck
 from corpus.agreement.report import AgreementReport
 from corpus.agreement.statistics import Agreement
 from corpus.labelling.rounds import list_rounds
@@ -49,6 +50,8 @@ def show(visit: Visit) -> None:
     )
     round_name = names[round_id] if round_id else None
     _live(visit, round_id)
+    for found in agreement(visit.call, {"round": round_name}).rechecks():
+        st.info(literal(describe_recheck(found)))
     _slower_figures(visit, round_name)
     _details(visit, round_name)
     show_writers(visit)
@@ -82,7 +85,10 @@ def _live(visit: Visit, round_id: int | None) -> None:
         named = report.only_two() or (_("First"), _("Second"))
         _two_by_two(overall, *named)
     with corpus:
-        st.metric(_("Final labels in the corpus"), number(counts.labelled))
+        st.metric(
+            _("Final labels of new pairs") if counts.base else _("Final labels in the corpus"),
+            number(counts.labelled),
+        )
         st.caption(
             _(
                 "{count:,} of them {count:is a paraphrase|are paraphrases}.",
@@ -91,7 +97,7 @@ def _live(visit: Visit, round_id: int | None) -> None:
         )
         _to_settle(visit, round_id)
     for one in follow_rounds(visit.call, {"only": round_id, "open_only": round_id is None}):
-        if one.kind == "regular":
+        if one.kind == "regular" or one.recheck:
             show_progress(one)
 
 

@@ -19,14 +19,16 @@ from annotator.web.text.literal import literal
 from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit, showing_errors
 from annotator.web.widgets.figures import show_table
+from annotator.web.widgets.pair_filters import ask_corpus
 from annotator.web.widgets.uploads import saved_upload
 from corpus.accounts.people import list_people
 from corpus.labelling import rounds
 from corpus.labelling.guidelines import offers_new_guideline
 from corpus.labelling.members import labels_by_member
 from corpus.labelling.practice import ABOUT_SHIPPED_SET, shipped_pairs
+from corpus.labelling.recheck import DEFAULT_RECHECK_SIZE, LARGEST_RECHECK
 from corpus.language import _, number
-from corpus.records import WritingKind
+from corpus.records import BOTH, NEW, WritingKind
 from corpus.writing.kinds import KINDS
 from corpus.writing.rounds import DEFAULT_WRITING_SIZE, LARGEST_WRITING_ROUND
 from model.selection.filling import DEFAULT_SIZE
@@ -54,6 +56,8 @@ def show(visit: Visit) -> None:
             _new_writing_round(visit, task, names)
         else:
             _new_round(visit, names)
+    with st.expander(_("Recheck final labels")), showing_errors():
+        _new_recheck(visit, names)
     for one in newest_first:
         if one.is_open:
             with st.container(border=True), showing_errors():
@@ -72,6 +76,28 @@ def show(visit: Visit) -> None:
         )
         for one in closed:
             show_scores(one)
+
+
+def _new_recheck(visit: Visit, names: list[str]) -> None:
+    st.caption(
+        _(
+            "A third person labels a random sample without seeing its final labels. The Dashboard "
+            "then gives the share overturned, and differences on new pairs go to adjudication."
+        )
+    )
+    left, right = st.columns(2)
+    own = [name for name in names if name == visit.person.name]
+    options = {
+        "recheck": True,
+        "people": left.multiselect(_("Who rechecks"), names, own, placeholder="", select_all=False),
+        "size": right.number_input(
+            _("Size of the sample"), 1, LARGEST_RECHECK, DEFAULT_RECHECK_SIZE
+        ),
+        "corpus": ask_corpus(visit, default=NEW) or BOTH,
+    }
+    if st.button(_("Open the recheck")):
+        open_round(visit.call, options)
+        st.rerun()
 
 
 def _new_writing_round(visit: Visit, kind: Any, names: list[str]) -> None:
@@ -183,6 +209,8 @@ def _open_round(visit: Visit, one: FollowedRound, names: list[str]) -> None:
 
 def _about(one: FollowedRound) -> str:
     opened = shown_time(one.opened_at)
+    if one.recheck:
+        return _("A blind recheck. Opened {time}.", time=opened)
     if one.writing:
         task = _(KINDS[cast(WritingKind, one.strategy)].title)
         return _("Writing: {task}. Opened {time}.", task=task, time=opened)

@@ -5,10 +5,8 @@ from sqlalchemy import func, select
 
 from annotator.operations.base import Call
 from annotator.operations.scoring import score
-from corpus.pairs.scores import papers_scores
 from corpus.records import Pair
 from db.tables.models import scores
-from db.tables.pairs import pairs
 from model.evaluation.cross_validation import Plan, majority_scores
 from model.funnel.settings import FunnelSettings
 from model.training import candidate_scores
@@ -16,7 +14,7 @@ from model.training.merit import objection
 from model.training.store import active_model, list_models
 from tests.model.corpora import add_read, catch_up, varied_rows
 from tests.support.builders import add_pairs
-from tests.support.tables import write_tsv
+from tests.support.tables import read_tsv, write_tsv
 
 
 @pytest.fixture
@@ -24,14 +22,14 @@ def base(sanh, workspace, tmp_path):
     sanh("import", "pairs", write_tsv(tmp_path / "base.tsv", varied_rows(110)), "--base", "Gốc")
 
 
-def scored_by_both(workspace):
-    with workspace.read() as connection:
-        found = connection.execute(select(pairs.c.id, *papers_scores()))
-        return {row.id for row in found if None not in row}
+def scored_by_both(sanh, tmp_path):
+    sanh("export", "candidates", tmp_path / "candidates.tsv")
+    found = read_tsv(tmp_path / "candidates.tsv")
+    return set(found.id[(found.svm_score != "") & (found.siamese_score != "")])
 
 
 def test_a_base_corpus_gives_both_scores_before_any_round_and_no_pre_scorer(
-    workspace, base, tiny_encoder
+    sanh, workspace, base, tiny_encoder, tmp_path
 ):
     FunnelSettings(encoder=tiny_encoder).save(workspace)
     candidates = add_read(workspace, 5, 0.3)
@@ -40,12 +38,12 @@ def test_a_base_corpus_gives_both_scores_before_any_round_and_no_pre_scorer(
     assert [one["model"] for one in result["models"]] == ["evidence", "svm", "siamese"]
     assert any("identical words only" in warning for warning in result["warnings"])
     assert (result["dev_pairs"], active_model(workspace)) == (0, None)
-    assert scored_by_both(workspace) == candidates
+    assert scored_by_both(sanh, tmp_path) == candidates
     assert all("not measured on your new" in objection(m.metrics) for m in list_models(workspace))
 
     candidates |= add_read(workspace, 2, 0.5)
     assert catch_up(workspace)["score"].result["scored"] == 4
-    assert scored_by_both(workspace) == candidates
+    assert scored_by_both(sanh, tmp_path) == candidates
 
 
 @pytest.mark.slow
