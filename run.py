@@ -19,7 +19,12 @@ OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 14)
 # In a folder with a longer path, some of torch's files would pass Windows' 260 characters.
 LONGEST_WINDOWS_ROOT = 60
 # The browser tests need the first. The others' tests skip where they are missing.
-DEBIAN_PACKAGES = {"chromium": "chromium", "nginx": "nginx-light", "pg_lsclusters": "postgresql"}
+DEBIAN_PACKAGES = {
+    "caddy": "caddy",
+    "chromium": "chromium",
+    "nginx": "nginx-light",
+    "pg_lsclusters": "postgresql",
+}
 CHECKS = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["lint-imports"])
 CUDA_NOTE = """
 On Linux, torch brings several gigabytes of CUDA libraries. Without an NVIDIA card you do not need

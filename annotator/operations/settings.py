@@ -69,3 +69,10 @@ def safety(call: Call, params: Params) -> Safety:
     if backed_up_at is None and (offer := offer_of_spares(call.workspace.home)):
         problems.append(offer)
     return Safety(backed_up_at, problems)
+
+
+@operation(role="administrator", reveals_labels=False)
+def set_address(call: Call, params: ServerSettings) -> None:
+    """Store the address that people type, with which links begin."""
+    workspace = call.created_workspace()
+    ServerSettings.load(workspace).model_copy(update={"url": params.url}).save(workspace)

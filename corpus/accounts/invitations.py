@@ -72,6 +72,15 @@ def invited_by(workspace: Workspace, link: str) -> Person | None:
     return None if person_id is None else get_person(workspace, person_id)
 
 
+def is_good(workspace: Workspace, link: str) -> bool:
+    """Say whether a link has not been used, replaced or ended with its person's account."""
+    try:
+        invited_by(workspace, link)
+    except NotFound:
+        return False
+    return True
+
+
 def accept(workspace: Workspace, link: str, *, name: str, password: str, language: str) -> str:
     """Use the link up, set the password, and return a login's token."""
     password_hash, seconds = hash_password(password), login_seconds(workspace)

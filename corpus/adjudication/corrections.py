@@ -19,7 +19,7 @@ from corpus.language import _
 from corpus.pairs.corpora import corpus_of_pair, is_new_pair
 from corpus.pairs.final_labels import select_pairs, usable
 from corpus.pairs.sentences import Sentence, sentence_texts, store_sentences
-from corpus.pairs.spellings import respell, texts_of
+from corpus.pairs.spellings import spell_sides, texts_of
 from corpus.pairs.storing import find_pairs, pair_key
 from corpus.pairs.withholding import SIDES
 from corpus.records import NEW
@@ -91,13 +91,14 @@ def correct_sentence(
             _respell_sentence(connection, old_id, new)
         result, record = Corrected([], []), []
         for row in rows:
-            before = shown[row.id]
-            changed = (row.sentence1_id == old_id, row.sentence2_id == old_id)
+            before, sides = shown[row.id], (row.sentence1_id, row.sentence2_id)
+            changed = [id_ == old_id for id_ in sides]
             after = tuple(new.text if c else old for old, c in zip(before, changed, strict=True))
             if new_id != old_id and not _replace(connection, row, old_id, new_id):
                 result.left.append(row.id)
                 continue
-            respell(connection, row.id, after)
+            first, second = (new_id if id_ == old_id else id_ for id_ in sides)
+            spell_sides(connection, row.id, first, second, after)
             if after != before:
                 result.pairs.append(row.id)
                 was = old_text if row.id == pair else before[changed.index(True)]

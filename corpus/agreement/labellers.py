@@ -1,18 +1,26 @@
-"""What each person has done: their labels, passes, pace and accuracy on gold."""
+"""What each person has done: their labels, passes and pace, and how often they were wrong."""
 
 from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
-from sqlalchemy import func, or_, select
+from sqlalchemy import func, select
 
 from corpus.labelling.gold import gold_accuracy
-from corpus.labelling.members import labels_by_member
+from corpus.labelling.members import is_annotator, is_invited, labels_by_member
 from corpus.labelling.slots import was_passed
+from corpus.labelling.work_left import PACE_DAYS, daily_rates, labelled_at
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
 from corpus.workspace.incremental import Rows
-from db.tables.labelling import assignments, label_events, round_items, round_members, rounds
+from db.tables.labelling import (
+    assignments,
+    label_events,
+    round_items,
+    round_members,
+    rounds,
+    rulings,
+)
 from db.tables.people import people
 
 
@@ -30,6 +38,10 @@ class Labeller:
     skips: int
     flags: int
     last_active: float | None
+    # Their blind labels on pairs that an adjudicator has decided, and those that lost.
+    adjudicated: int
+    overruled: int
+    labels_a_day: float | None
 
 
 def list_labellers(workspace: Workspace, votes: Rows, round_id: int | None) -> list[Labeller]:
@@ -44,21 +56,23 @@ def list_labellers(workspace: Workspace, votes: Rows, round_id: int | None) -> l
     )
     latest = select(event.person_id, func.max(event.at)).where(event.batch_id.is_(None))
     latest = latest if round_id is None else latest.where(event.round_id == round_id)
-    invited = people.c.active & (people.c.role == "annotator")
-    invited &= or_(people.c.batch_id.is_(None), people.c.password_hash.is_not(None))
-    everyone = select(people.c.id, people.c.name, invited).where(visible(people))
+    everyone = select(people.c.id, people.c.name, is_annotator & is_invited).where(visible(people))
     with workspace.read() as connection:
         answers = {id_: n for id_, n in connection.execute(answered.group_by(member.person_id))}
         passes = Counter(map(tuple, connection.execute(passed.where(was_passed, chosen))))
         active = {id_: at for id_, at in connection.execute(latest.group_by(event.person_id))}
         known = connection.execute(everyone.order_by(people.c.id)).all()
+        rates = daily_rates(connection, labelled_at().where(chosen), PACE_DAYS)
+        decided = select(*rulings.c["pair_id", "label"]).where(rulings.c.label.is_not(None))
+        ruled = {pair: label for pair, label in connection.execute(decided.where(visible(rulings)))}
     members = labels_by_member(workspace, round_id) if round_id else {}
     gold, person = gold_accuracy(workspace, round_id), votes["person_id"].astype(np.int64)
     found = []
-    for person_id, name, is_invited in known:
+    for person_id, name, is_asked in known:
         own = votes.take(np.flatnonzero(person == person_id))
-        if len(own) or person_id in answers or (name in members if round_id else is_invited):
+        if len(own) or person_id in answers or (name in members if round_id else is_asked):
             seconds = own["seconds"][~np.isnan(own["seconds"])]
+            judged = own[np.isin(own["pair_id"], list(ruled))]
             right, asked = gold.get(person_id, (0, 0))
             labeller = Labeller(
                 name,
@@ -71,6 +85,9 @@ def list_labellers(workspace: Workspace, votes: Rows, round_id: int | None) -> l
                 skips=passes[person_id, "skip"],
                 flags=passes[person_id, "broken"],
                 last_active=active.get(person_id),
+                adjudicated=len(judged),
+                overruled=sum(ruled[int(one["pair_id"])] != int(one["label"]) for one in judged),
+                labels_a_day=rates.get(person_id),
             )
             found.append(labeller)
     return found

@@ -69,12 +69,16 @@ class AgreementReport:
         return krippendorffs_alpha(counts_by_item(self._votes["pair_id"], self._votes["label"], 2))
 
     def by_round(self) -> dict[str, Agreement]:
+        """Break the agreement down by the round of each two labels' later one."""
         names = {one.id: one.name for one in list_rounds(self._workspace)}
-        return {names[key]: found for key, found in self._where_shared("round_id").items()}
+        later = self._vote_pairs.both("round_id").max(axis=0)
+        return {names[key]: found for key, found in self._by(later).items()}
 
     def by_guideline(self) -> dict[str, Agreement]:
         """Break the agreement down by version. Imported labels have none, and are left out."""
-        return {str(key): found for key, found in self._where_shared("guideline").items() if key}
+        first, second = self._vote_pairs.both("guideline")
+        shared = self._by(np.where(first == second, first, -1))
+        return {str(key): found for key, found in shared.items() if key}
 
     def by_selection(self) -> dict[str, Agreement]:
         found = self._by(self._vote_pairs.both("selection").min(axis=0))
@@ -95,7 +99,9 @@ class AgreementReport:
         }
 
     def labellers(self) -> list[Labeller]:
-        return list_labellers(self._workspace, self._votes, self._round_id)
+        votes = self._votes
+        own = votes if self._round_id is None else votes[votes["round_id"] == self._round_id]
+        return list_labellers(self._workspace, own, self._round_id)
 
     def relations(self) -> RelationAgreement:
         return relation_agreement(self._votes)
@@ -131,7 +137,3 @@ class AgreementReport:
         """Measure the votes of each key apart, leaving out those with a negative one."""
         tables = self._vote_pairs.tables(keys)
         return {key: measure(table, items=items) for key, table, items in tables if key >= 0}
-
-    def _where_shared(self, field: str) -> dict[int, Agreement]:
-        first, second = self._vote_pairs.both(field)
-        return self._by(np.where(first == second, first, -1))

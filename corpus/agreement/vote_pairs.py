@@ -59,10 +59,14 @@ _VOTES = IncrementalQuery(_votes)
 def blind_votes(workspace: Workspace, round_id: int | None = None) -> Rows:
     """Return each person's last label on each pair before any feedback.
 
-    Labels on a base corpus's pairs count only in the figures of their own round.
+    Labels on a base corpus's pairs count only in the figures of their own round. A round also has
+    the labels that earlier rounds gave to the pairs which it went on with.
     """
     rows = _VOTES.rows(workspace)
-    return rows[rows["is_new"] == 1 if round_id is None else rows["round_id"] == round_id]
+    if round_id is None:
+        return rows[rows["is_new"] == 1]
+    so_far = rows[rows["round_id"] <= round_id]
+    return so_far[np.isin(so_far["pair_id"], so_far["pair_id"][so_far["round_id"] == round_id])]
 
 
 @dataclass(frozen=True)

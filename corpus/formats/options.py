@@ -41,6 +41,10 @@ TITLES = USES | {
 }
 _FLAG = re.compile(r"(?<!\S)--([a-z][a-z12-]*)")
 _FOR_PROGRAMS = re.compile(r" \((?:[^()]* )?(?:--[a-z]|`sanh |unblind=)[^()]*\)")
+# The folder in which the server keeps an upload, whose name means nothing to its sender.
+_UPLOAD_FOLDER = re.compile(
+    r"(?<![^\s'\"“(])(?:[A-Za-z]:)?[\\/][^\n:]{0,300}?[\\/]uploads[\\/]+\w+[\\/]+"
+)
 
 
 def in_app_words(message: str) -> str:
@@ -53,7 +57,7 @@ def in_app_words(message: str) -> str:
         name = flag[1].replace("-", "_")
         return f"“{_(TITLES[name])}”" if name in TITLES else flag[0]
 
-    return _FLAG.sub(title, _FOR_PROGRAMS.sub("", message))
+    return _FLAG.sub(title, _FOR_PROGRAMS.sub("", _UPLOAD_FOLDER.sub("", message)))
 
 
 def describe_label_words(words: Mapping[str, int | None]) -> str:

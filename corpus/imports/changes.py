@@ -49,6 +49,8 @@ class Imported:
     label_words: dict[str, int | None] = field(default_factory=dict)
     # The base corpus that the labelled pairs belong to.
     base: str | None = None
+    # The labels of nobody in particular that were stored. `labels` counts the annotators' own.
+    final_labels: int = 0
 
 
 class NewVote(NamedTuple):
@@ -109,6 +111,7 @@ class Comparison:
                 result.stored += adds
                 self._dropped["already_stored"] += not adds
         result.labels += len(changes.votes)
+        result.final_labels += len(changes) - len(changes.votes)
         return changes
 
     def result(self) -> Imported:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, select, update
 
 from corpus.pairs.final_labels import select_pairs, usable
+from corpus.retranslation import retranslated
 from corpus.workspace import Workspace
 from db.tables.labelling import assignments, label_events, set_aside_answers
 from db.tables.pairs import pairs
@@ -99,7 +100,11 @@ def note_answered(workspace: Workspace, person_id: int, work: Work, op_id: str, 
 
 def list_set_aside(workspace: Workspace, author_id: int | None = None) -> list[SetAside]:
     """Return the answers that their author, or else the lead, has yet to read, the newest first."""
-    query = select(set_aside_answers, people.c.name).join(people).where(~_aside.replaced)
+    query = (
+        select(set_aside_answers, *people.c["name", "language"])
+        .join(people)
+        .where(~_aside.replaced)
+    )
     query = query.order_by(_aside.id.desc()).limit(MOST_LISTED)
     with workspace.read() as connection:
         if author_id is None:
@@ -110,7 +115,7 @@ def list_set_aside(workspace: Workspace, author_id: int | None = None) -> list[S
 
 
 def _outline(row: Row[Any]) -> tuple[int, str, Work, Cause, str, float]:
-    return row.id, row.name, row.work, row.cause, row.detail, row.at
+    return row.id, row.name, row.work, row.cause, retranslated(row.detail, row.language), row.at
 
 
 def _for_author(connection: Connection, row: Row[Any]) -> SetAside:

@@ -18,6 +18,13 @@ def respell(connection: Connection, pair_id: int, texts: Sequence[str]) -> None:
     """Make a pair show these spellings of its two stored sentences, in this order."""
     keys = [Sentence.of(text).key for text in texts]
     first, second = map(find_sentences(connection, keys).__getitem__, keys)
+    spell_sides(connection, pair_id, first, second, texts)
+
+
+def spell_sides(
+    connection: Connection, pair_id: int, first: int, second: int, texts: Sequence[str]
+) -> None:
+    """As `respell`, for sentences known by their ids. One may have been erased."""
     stored = sentence_texts(connection, (first, second))
     text1, text2 = own_spelling(texts[0], stored[first]), own_spelling(texts[1], stored[second])
     respelt = {"sentence1_id": first, "sentence2_id": second, "text1": text1, "text2": text2}

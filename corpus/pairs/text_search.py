@@ -4,10 +4,11 @@ import re
 import unicodedata
 from itertools import chain
 
-from sqlalchemy import ColumnElement, Connection, FromClause, and_, or_, true
+from sqlalchemy import ColumnElement, Connection, FromClause, and_, exists, or_, true
 
 from corpus.language import _
 from corpus.pairs.final_labels import first_sentence, second_sentence
+from corpus.pairs.withholding import SIDES
 from corpus.records import Progress
 from corpus.workspace import Workspace
 from corpus.workspace.batches import short_write
@@ -23,6 +24,8 @@ _LETTERS = [
     chr(code) for code in chain(range(0x61, 0x7B), range(0xE0, 0x1B1), range(0x1EA0, 0x1EFA))
 ]
 _TONE_ON_FIRST_VOWEL = re.compile(rf"([ou])([{_TONES}])([aey])(?![\w\u0300-\u036f])")
+# A typo that was corrected stays stored, and must not count as an exact match.
+_IN_A_PAIR = or_(*(exists().where(side == sentences.c.id) for side in SIDES))
 
 
 def has_phrase(connection: Connection, typed: str) -> ColumnElement[bool]:
@@ -35,7 +38,7 @@ def has_phrase(connection: Connection, typed: str) -> ColumnElement[bool]:
     bare = without_diacritics(phrase)
     for loosely in (False, True) if phrase != bare else (False,):
         spelt = _spelt_as(connection, sentences, phrase, loosely=loosely)
-        queries = (one.where(spelt) for one in text_index.holding(connection, bare))
+        queries = (one.where(spelt, _IN_A_PAIR) for one in text_index.holding(connection, bare))
         ids = [id_ for query in queries for id_ in connection.scalars(query.limit(_MOST_LISTED))]
         if ids:
             break

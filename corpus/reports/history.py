@@ -7,6 +7,7 @@ from typing import Any, Literal
 from sqlalchemy import Connection, Row, and_, select
 
 from corpus.adjudication.corrections import Correction, corrections_of
+from corpus.adjudication.rulings import standing_ruling
 from corpus.errors import NotFound
 from corpus.labelling.blindness import note_seen
 from corpus.language import _
@@ -43,6 +44,10 @@ class Event:
     note: str | None = None
     relation: Relation | None = None
     effect: Effect = "imported"
+    # Whether it is its author's answer now, or the decision that holds.
+    stands: bool = True
+    # Whether its author saw the sentences the other way round.
+    swapped: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +89,7 @@ def _given(connection: Connection, pair_id: int) -> Iterator[Event]:
         select(
             *(event.at, people.c.name, event.action, event.counts_as, rounds.c.name.label("round")),
             *event["guideline_id", "seconds", "tags", "note", "relation", "batch_id"],
+            *event["id", "person_id", "swapped"],
             votes.c.at.label("blind_at"),
         )
         .join_from(label_events, people)
@@ -92,9 +98,18 @@ def _given(connection: Connection, pair_id: int) -> Iterator[Event]:
         .where(event.pair_id == pair_id, visible(label_events))
         .order_by(event.id)
     )
-    ruled = False
-    for row in connection.execute(told):
-        yield Event(*row[:-2], effect=_effect(row, ruled=ruled))  # type: ignore[misc]
+    rows, ruled, ruling = (
+        connection.execute(told).all(),
+        False,
+        standing_ruling(connection, pair_id),
+    )
+    standing = {row.person_id: row.id for row in rows if row.counts_as == "vote"}
+    for row in rows:
+        stands = (
+            row.id in (standing.get(row.person_id), ruling and ruling.id) and row.action != "undo"
+        )
+        meaning = {"effect": _effect(row, ruled=ruled), "stands": stands, "swapped": row.swapped}
+        yield Event(*row[:10], **meaning)
         ruled = ruled or row.counts_as == "ruling"
 
 

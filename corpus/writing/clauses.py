@@ -1,9 +1,10 @@
 """Finding the clauses of a sentence that the other sentence lacks, and cutting them off."""
 
 import re
-from itertools import combinations, pairwise
+from itertools import combinations_with_replacement
 
 from corpus.text.differences import Span
+from vietnamese.clauses import clause_spans, stands_alone
 from vietnamese.spelling import jaccard, syllables
 
 # A clause of which the other sentence has less than this share of syllables has no counterpart.
@@ -12,9 +13,6 @@ _SHORTEST_CUT = 7
 # Every run of clauses is tried, so a text that is no sentence gets no suggestion.
 _MOST_CLAUSES = 30
 _BRACKETED = re.compile(r" ?\([^()]*\)")
-_BOUNDARY = re.compile(
-    r"\([^()]*\)|(?P<end>[,;:] | [-–] | (?=(?:nhưng|khiến|nhằm|đồng thời|sau khi|trước khi) ))"
-)
 
 
 def unmatched_clauses(first: str, second: str) -> tuple[list[Span], list[Span]]:
@@ -28,18 +26,11 @@ def suggest_cut(first: str, second: str) -> tuple[str, str] | None:
     return None if cut == (first, second) else cut
 
 
-def _clauses(text: str) -> list[tuple[int, int]]:
-    """Return where each clause starts and ends. Commas inside brackets end none."""
-    breaks = [found.span() for found in _BOUNDARY.finditer(text) if found["end"]]
-    edges = [(0, 0), *breaks, (len(text), len(text))]
-    return [(before[1], after[0]) for before, after in pairwise(edges) if before[1] < after[0]]
-
-
 def _unmatched(text: str, other: str) -> list[Span]:
     theirs = set(syllables(other))
     return [
         Span(start, end, "word")
-        for start, end in _clauses(text)
+        for start, end in clause_spans(text)
         if _lacks_counterpart(text[start:end], theirs)
     ]
 
@@ -52,19 +43,22 @@ def _lacks_counterpart(clause: str, theirs: set[str]) -> bool:
 def _cut(text: str, other: str) -> str:
     theirs = set(syllables(other))
     bare = _BRACKETED.sub(lambda m: "" if _lacks_counterpart(m[0], theirs) else m[0], text)
-    clauses = _clauses(bare)
-    matched = [clause for clause in clauses if not _lacks_counterpart(bare[slice(*clause)], theirs)]
+    spans = clause_spans(bare)
+    clauses = [bare[start:end] for start, end in spans]
+    matched = [n for n, clause in enumerate(clauses) if not _lacks_counterpart(clause, theirs)]
     if not matched or len(clauses) > _MOST_CLAUSES:
         return text
-    runs = [*matched, *((first[0], last[1]) for first, last in combinations(matched, 2))]
-    parts = (bare[start:end] for start, end in runs)
-    whole = [part for part in parts if _stands_alone(part)]
+    # What stands at either end stays too where the sentence needs it.
+    ends = sorted({0, *matched, len(clauses) - 1})
+    runs = (run for run in combinations_with_replacement(ends, 2) if stands_alone(clauses, *run))
+    parts = (bare[spans[first][0] : spans[last][1]].strip() for first, last in runs)
+    whole = [part for part in parts if _is_whole(part)]
     best = max(whole, key=lambda part: jaccard(set(syllables(part)), theirs), default=text)
     if best == text:
         return text
     return best[0].upper() + best[1:] + ("" if best[-1] in '.!?…"”' else ".")
 
 
-def _stands_alone(part: str) -> bool:
+def _is_whole(part: str) -> bool:
     quotes_closed = part.count('"') % 2 == 0 and part.count("“") == part.count("”")
     return len(syllables(part)) >= _SHORTEST_CUT and quotes_closed

@@ -28,7 +28,7 @@ from tests.histories.world import ADJUDICATORS, ANNOTATORS, ARTICLES, MINED
 from tests.support.labelling import round_on
 from vietnamese.spelling import sentence_key
 
-STEPS_BETWEEN_CHECKS = 25
+STEPS_BETWEEN_CHECKS = 50
 ANSWERS = (*RELATIONS, "same", "yes", "no", "skip", "skip", "broken", "undo", "undo")
 # How often each kind of step is taken. Hypothesis alone would take them all equally often.
 WEIGHTS = {

@@ -23,7 +23,7 @@ def world(workspace):
 
 
 def test_random_histories(world):
-    length, goal = 6 * STEPS_BETWEEN_CHECKS, Histories.seen["steps"] + STEPS
+    length, goal = 3 * STEPS_BETWEEN_CHECKS, Histories.seen["steps"] + STEPS
     batch = settings(
         max_examples=max(4, min(20, STEPS // length)),
         stateful_step_count=length,
@@ -95,6 +95,12 @@ def correction_while_on_screen(history):
     history.label((first_screen(history), "contradiction", ""))
 
 
+def correction_beside_an_erased_sentence(history):
+    history.remove_source(history.articles[0], for_good=True)
+    for _side in range(4):
+        history.correct(history.pairs[-2], everywhere=True)
+
+
 def second_device_and_undo_under_a_new_guideline(history):
     one, other = first_screen(history), first_screen(history)
     history.label((one, "same", "số liệu khớp"), (other, "same", ""))
@@ -135,6 +141,7 @@ def open_tab_after_an_undo_and_an_exclusion(history):
         revision_after_a_ruling,
         revision_after_and_before_an_import,
         correction_while_on_screen,
+        correction_beside_an_erased_sentence,
         second_device_and_undo_under_a_new_guideline,
         writing_from_an_import_that_shares_a_removed_sentence,
         open_tab_after_an_undo_and_an_exclusion,

@@ -34,8 +34,8 @@ def client_for(workspace, person=None):
 class Server:
     """`sanh serve` in a process of its own. It keeps its port when killed and started again."""
 
-    def __init__(self, workspace, *, cwd=None):
-        self.workspace = workspace
+    def __init__(self, workspace, *, cwd=None, options=()):
+        self.workspace, self.options = workspace, options
         self.cwd = cwd or workspace.home
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -54,7 +54,7 @@ class Server:
         command += ["--home", str(self.workspace.home), "serve", "--no-browser"]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
-                [*command, "--port", str(self.port)],
+                [*command, "--port", str(self.port), *self.options],
                 cwd=self.cwd,
                 env=os.environ | {"PYTHONUTF8": "1"},
                 stdout=log,

@@ -90,7 +90,7 @@ def list_rounds() -> Report:
             else "--"
         )
         rows.append(
-            (one.name, one.kind, "open" if one.is_open else "closed", one.done, one.size, *pace)
+            (one.name, one.kind, "open" if one.is_open else "closed", one.done, one.expected, *pace)
         )
         scores += [
             (one.name, name, f"{s.right}/{s.asked}", f"{s.relations_right}/{s.relations_asked}")

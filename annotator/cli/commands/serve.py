@@ -12,7 +12,8 @@ from annotator.cli.root import console_call, sanh
     "--port", type=click.IntRange(0, 65535), default=8501, help="The port; 0 takes a free one."
 )
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
-def serve(host: str, port: int, no_browser: bool) -> None:
+@click.option("--url", help="The address that people type, such as https://NAME. It is remembered.")
+def serve(host: str, port: int, no_browser: bool, url: str | None) -> None:
     """Run the app, its API and the background worker.
 
     Until there is an administrator, each start prints a one-time link that creates one.
@@ -20,9 +21,11 @@ def serve(host: str, port: int, no_browser: bool) -> None:
     from annotator.address import listen
 
     with listen(host, port) as listener:
-        from annotator.operations.settings import check_settings
+        from annotator.operations.settings import check_settings, set_address
 
         call = console_call()
+        if url is not None:
+            set_address(call, {"url": url})
         workspace = call.created_workspace()
         for warning in check_settings(call):
             warn(warning)

@@ -24,6 +24,8 @@ def show_people(labellers: list[Labeller]) -> None:
             _("Answers"): one.answers,
             _("Skips"): one.skips,
             _("Flags"): one.flags,
+            _("Labels a day"): number(one.labels_a_day, ",.0f"),
+            _("Overruled"): f"{one.overruled}/{one.adjudicated}" if one.adjudicated else "–",
             _("Says paraphrase"): _percent(one.yes_rate),
             _("Median seconds a pair"): number(one.median_seconds, ".1f"),
             _("Gold pairs right"): f"{one.gold_right}/{one.gold_asked}" if one.gold_asked else "–",
@@ -33,6 +35,12 @@ def show_people(labellers: list[Labeller]) -> None:
     ]
     if rows:
         show_table(rows)
+        st.caption(
+            _(
+                "Overruled counts a person's labels that an adjudicator decided against, out of "
+                "those that were adjudicated. Someone who loses most disputes may be careless."
+            )
+        )
         st.caption(
             _(
                 "Labels are those that count for a pair. Answers also include gold pairs and "
@@ -90,7 +98,9 @@ def show_breakdown(
     ]
     across = alt.X("name:N", title=heading, sort=None, axis=alt.Axis(labelAngle=0))
     chart = alt.Chart(alt.InlineData(points)).encode(x=across)
-    bars = chart.mark_rule().encode(y=alt.Y("low:Q", title="Kappa"), y2="high:Q")
+    bars = chart.mark_rule(color="gray", strokeWidth=2).encode(
+        y=alt.Y("low:Q", title="Kappa"), y2="high:Q"
+    )
     show_chart(bars + chart.mark_circle(size=90, opacity=1).encode(y="kappa:Q"), height=260)
     show_agreements(heading, rows)
 

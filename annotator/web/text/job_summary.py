@@ -27,11 +27,15 @@ _TITLES = {
     "topics": N_("Topics"),
     "pairs": N_("Pairs"),
     **dict.fromkeys(("new_pairs", "new_candidates"), N_("New pairs")),
-    "labels": N_("Labels"),
+    "final_labels": N_("Final labels"),
+    "labels": N_("Annotators' labels"),
     "stored": N_("Stored"),
     "dropped": N_("Dropped"),
     "withheld": N_("Withheld"),
-    "scored": N_("Scored"),
+    "scored": N_("New scores"),
+    "encoded": N_("Pairs compared"),
+    "checked": N_("Pairs read"),
+    "found": N_("Hard paraphrases found"),
     "written": N_("Written"),
     "added": N_("Added"),
     "splits": N_("Pairs"),
@@ -46,7 +50,13 @@ def worked_on(job: Job) -> str:
 
 def outcome(job: Job) -> str:
     told = {name for name, value in job.params.items() if value and name not in _FILES}
-    return _line({name: v for name, v in (job.result or {}).items() if name not in told})
+    result = {name: value for name, value in (job.result or {}).items() if name not in told}
+    # A file brings labels of one kind or the other, and a count of nothing would alarm.
+    line = _line(
+        {k: v for k, v in result.items() if v or k not in ("labels", "final_labels", "scored")}
+    )
+    already = _("Every candidate had its score already.") if result.get("scored") == 0 else ""
+    return " · ".join(filter(None, (line, already)))
 
 
 def _line(values: Mapping[str, Any]) -> str:

@@ -10,8 +10,9 @@ from annotator.web.text.literal import literal, show_text
 from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit
 from annotator.web.widgets.figures import show_table
-from annotator.web.widgets.pair_filters import ask_corpus, ask_filters, choose
+from annotator.web.widgets.pair_filters import ask_corpus, ask_filters, choose, remembered
 from corpus.labelling.blindness import SEEN_FOR_GOOD, is_blind
+from corpus.labelling.round_names import round_title
 from corpus.language import N_, _, number
 from corpus.pairs.origins import ORIGIN_TITLES
 from corpus.records import NEW
@@ -89,17 +90,18 @@ def _ask(visit: Visit) -> Search:
             _("Search, with or without diacritics"),
             max_chars=500,
             placeholder=_("Words, or a number such as #106"),
+            **remembered("text"),
         ),
-        "state": choose(state, _("State"), STATES),
-        "label": choose(label, _("Final label"), LABELS),
-        "relation": choose(relation, _("Final relation"), TITLES),
-        **ask_filters(visit, round_name=st.query_params.get("round")),
+        "state": choose(state, _("State"), STATES, **remembered("state")),
+        "label": choose(label, _("Final label"), LABELS, **remembered("label")),
+        "relation": choose(relation, _("Final relation"), TITLES, **remembered("relation")),
+        **ask_filters(visit, round_name=st.query_params.get("round"), remember=True),
         "corpus": ask_corpus(visit),
     }
     # The Dashboard leads here from a confusion of two relations.
     linked = {name: st.query_params.get(name) for name in ("one_said", "another_said")}
     with st.container(horizontal=True):
-        wanted["flagged"] = st.checkbox(_("Only pairs flagged as broken"))
+        wanted["flagged"] = st.checkbox(_("Only pairs flagged as broken"), **remembered("flagged"))
         if titles := [_(title) for key, title in TITLES.items() if key in linked.values()]:
             confused = st.checkbox(
                 _("Only where annotators chose: {relations}", relations=" / ".join(titles)), True
@@ -147,6 +149,8 @@ def _pair(visit: Visit, pair: Found) -> None:
 
 def _event(event: Event) -> dict[str, object]:
     remarks = [*(_(TAGS[tag]) for tag in event.tags or ()), event.note or ""]
+    if event.note and event.swapped:
+        remarks.append(_("They saw the sentences the other way round."))
     discarded = (event.counts_as, event.action) == ("ruling", "broken")
     answer = (
         TITLES[event.relation]
@@ -157,8 +161,9 @@ def _event(event: Event) -> dict[str, object]:
         _("Time"): shown_time(event.at),
         _("Name"): event.person,
         _("Answer"): _(answer),
+        _("Stands"): "✓" if event.stands else "",
         _("Counts as"): _(EFFECTS[event.effect]),
-        _("Round"): event.round or "",
+        _("Round"): round_title(event.round or ""),
         _("Guideline"): event.guideline or "",
         _("Note"): "; ".join(filter(None, remarks)),
     }

@@ -21,10 +21,11 @@ from annotator.web.panels.writers import show_writers
 from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, fragment
 from annotator.web.widgets.figures import Markdown, show_table
-from corpus.adjudication.piles import Pile, count_waiting
+from corpus.adjudication.piles import Pile, beyond_settling, count_waiting
 from corpus.agreement.recheck import describe_recheck
 from corpus.agreement.report import AgreementReport
 from corpus.agreement.statistics import Agreement
+from corpus.labelling.round_names import round_title
 from corpus.labelling.rounds import list_rounds
 from corpus.language import _, day, number
 from corpus.pairs.bands import band_titles
@@ -43,7 +44,7 @@ def show(visit: Visit) -> None:
         _("Round"),
         list(names),
         index=None,
-        format_func=names.__getitem__,
+        format_func=lambda id_: round_title(names[id_]),
         placeholder=_("All rounds"),
         label_visibility="collapsed",
         width=320,
@@ -108,11 +109,19 @@ def _to_settle(visit: Visit, round_id: int | None) -> None:
     if began >= due:
         piles: tuple[Pile, ...] = ("unsettled", "relations")
         counts = [count_waiting(visit.workspace, pile, round_id) for pile in piles]
+        counts.append(len(beyond_settling(visit.workspace)))
         st.session_state[key] = (began + 20 * (time.monotonic() - began), counts)
-    unsettled, relations = counts
+    unsettled, relations, stuck = counts
     page_link("adjudicate", _("Pairs to settle: {count:,}", count=unsettled))
     if relations:
         st.caption(_("Less urgent, as only the relation differs: {count:,}", count=relations))
+    if stuck:
+        st.caption(
+            _(
+                "Left out of the corpus, as their author is the only adjudicator: {count:,}",
+                count=stuck,
+            )
+        )
 
 
 @fragment(run_every=10)
@@ -159,7 +168,9 @@ def _details(visit: Visit, round_name: str | None) -> None:
     elif view == "overlap":
         show_breakdown(_("Word overlap"), report.by_overlap(), band_titles())
     elif view == "round":
-        show_breakdown(_("Round"), report.by_round())
+        show_breakdown(
+            _("Round"), (found := report.by_round()), {name: round_title(name) for name in found}
+        )
     elif view == "guideline":
         show_breakdown(_("Guideline"), report.by_guideline())
     else:

@@ -1,6 +1,6 @@
 """Inviting people, and changing what they may do."""
 
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 import streamlit as st
 
@@ -58,13 +58,14 @@ def _invite(visit: Visit) -> None:
         if asked:
             made = invite_person(visit.call, {"name": name, "role": role})
             links[made.person.id] = made
-            shown_once("resets").pop(made.person.id, None)
     for made in reversed(links.values()):
-        _show_link(made)
+        _show_link(visit, made)
 
 
-def _show_link(made: Link) -> None:
+def _show_link(visit: Visit, made: Link) -> None:
     person, link = made.person, made.address
+    if not invitations.is_good(visit.workspace, parse_qs(urlsplit(link).query)["token"][0]):
+        return
     message = _(
         "Send this link to {name}. It sets their password, works once, and lasts {days} days.",
         name=person.name,
@@ -98,7 +99,6 @@ def _manage(visit: Visit, everyone: list[Person]) -> None:
     if chosen is None:
         return
     person, links = by_id[chosen], shown_once("resets")
-    invitations_shown = shown_once("invitations")
     with st.container(border=True), showing_errors():
         with st.container(horizontal=True, vertical_alignment="bottom"):
             role = st.selectbox(
@@ -110,20 +110,21 @@ def _manage(visit: Visit, everyone: list[Person]) -> None:
             )
             change_role = st.button(_("Change role"), disabled=role == person.role)
             reset = st.button(_("New password link"), disabled=not person.active)
-            switch = st.button(_("Deactivate") if person.active else _("Reactivate"))
+            # Two buttons, so that a second click cannot undo the first.
+            deactivate = st.button(_("Deactivate"), disabled=not person.active)
+            reactivate = st.button(_("Reactivate"), disabled=person.active)
         st.caption(_("Deactivating logs a person out at once. Their labels stay."))
         if change_role:
             change_account(visit.call, {"name": person.name, "role": role})
             st.rerun()
-        if switch:
-            change_account(visit.call, {"name": person.name, "active": not person.active})
+        if deactivate or reactivate:
+            change_account(visit.call, {"name": person.name, "active": reactivate})
             st.rerun()
         if reset:
             links[person.id] = reset_password(visit.call, {"name": person.name})
-            if invitations_shown.pop(person.id, None):  # the new link has made that one void
-                st.rerun()
+            st.rerun()  # any invitation above is void now
         if person.id in links:
-            _show_link(links[person.id])
+            _show_link(visit, links[person.id])
 
 
 def _full_views(visit: Visit) -> None:

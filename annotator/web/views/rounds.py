@@ -27,6 +27,7 @@ from corpus.labelling.guidelines import offers_new_guideline
 from corpus.labelling.members import labels_by_member
 from corpus.labelling.practice import ABOUT_SHIPPED_SET, shipped_pairs
 from corpus.labelling.recheck import DEFAULT_RECHECK_SIZE, LARGEST_RECHECK
+from corpus.labelling.round_names import round_title
 from corpus.language import _, number
 from corpus.records import BOTH, NEW, WritingKind
 from corpus.writing.kinds import KINDS
@@ -67,7 +68,7 @@ def show(visit: Visit) -> None:
         show_table(
             [
                 {
-                    _("Name"): one.name,
+                    _("Name"): round_title(one.name),
                     _("Opened"): shown_time(one.opened_at),
                     _("Pairs with all their labels"): one.done,
                 }
@@ -171,7 +172,7 @@ def _new_round(visit: Visit, names: list[str]) -> None:
 
 def _open_round(visit: Visit, one: FollowedRound, names: list[str]) -> None:
     workspace = visit.workspace
-    st.subheader(literal(one.name), anchor=False)
+    st.subheader(literal(round_title(one.name)), anchor=False)
     if one.practice:
         st.caption(_("Practice on {count:,} {count:pair|pairs}.", count=one.size))
         show_scores(one)

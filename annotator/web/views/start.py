@@ -105,13 +105,16 @@ def _change_target(visit: Visit) -> None:
             "with many."
         )
     )
+    # A date field can be emptied only if its own default is empty.
+    day_key = f"start.date.{target.date}"
+    st.session_state.setdefault(day_key, target.date)
     with st.form("target", border=False):
         size, paraphrases, hard, date = st.columns(4)
         wanted = {
             "size": size.number_input(_("How many pairs"), 1, LARGEST_SIZE, target.size, 100),
             "paraphrase_share": _percent(paraphrases, _("Paraphrases"), target.paraphrase_share),
             "hard_share": _percent(hard, _("Hard pairs"), target.hard_share),
-            "date": date.date_input(_("By this day"), target.date, format=notation().day),
+            "date": date.date_input(_("By this day"), None, format=notation().day, key=day_key),
         }
         if st.form_submit_button(_("Save the target")):
             set_target(visit.call, wanted)

@@ -20,6 +20,7 @@ from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, fragment
 from corpus.formats.options import in_app_words
 from corpus.language import _, number
+from corpus.retranslation import retranslated
 from corpus.workspace.jobs import UNFINISHED, Job
 
 ShowResult = Callable[[dict[str, Any]], object]
@@ -55,12 +56,15 @@ def show_job(
     if not job.finished:
         _watch(visit, job.id, title)
     elif job.state == "done" and show_result:
-        show_result(job.result or {})
+        result = dict(job.result or {})
+        if "warnings" in result:
+            result["warnings"] = [retranslated(one, job.language) for one in result["warnings"]]
+        show_result(result)
     elif job.state == "done":
         st.success(literal(_("{job}: done.", job=title)))
     else:
         if job.error:
-            st.error(literal(f"{title}: {in_app_words(job.error)}"))
+            st.error(literal(f"{title}: {in_app_words(retranslated(job.error, job.language))}"))
         else:
             st.info(literal(_("{job}: cancelled.", job=title)))
         if later := later_try(visit.call, job):
@@ -80,7 +84,8 @@ def _watch(visit: Visit, job_id: int, title: str) -> None:
     job = watch_job(visit.call, {"job": job_id})
     if job.finished:
         st.rerun()
-    stage = _("Waiting for its turn") if job.state == "waiting" else job.stage or _("Starting")
+    stage = retranslated(job.stage, job.language) or _("Starting")
+    stage = _("Waiting for its turn") if job.state == "waiting" else stage
     stage = _("Stopping") if job.cancel_requested else stage
     done, total = number(job.done), number(job.total)
     count = f" ({done}/{total})" if job.total else f" ({done})" if job.done else ""

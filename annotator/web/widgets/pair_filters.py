@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from annotator.web.text.literal import literal
 from annotator.web.visit import Visit
+from corpus.labelling.round_names import round_title
 from corpus.labelling.rounds import list_rounds
 from corpus.language import _
 from corpus.pairs.corpora import base_sizes, corpus_title
@@ -15,21 +16,33 @@ from corpus.pairs.origins import ORIGIN_TITLES
 from corpus.records import BOTH, NEW
 
 
+def remembered(name: str) -> dict[str, Any]:
+    """Return the options by which a field keeps its value while other pages are open."""
+    return {"key": f"search.{name}", "persist_state": "session"}
+
+
 def ask_filters(
-    visit: Visit, *, round_name: str | None = None, several: bool = False
+    visit: Visit, *, round_name: str | None = None, several: bool = False, remember: bool = False
 ) -> dict[str, Any]:
+    def kept(name: str) -> dict[str, Any]:
+        return remembered(name) if remember else {}
+
     first, second, third = st.columns(3)
     names = [one.name for one in list_rounds(visit.workspace)]
     preset = names.index(round_name) if round_name in names else None
-    low, high = third.slider(_("Word overlap"), 0, 100, (0, 100), step=5, format="%d%%")
+    low, high = third.slider(
+        _("Word overlap"), 0, 100, (0, 100), step=5, format="%d%%", **kept("overlap")
+    )
     origins = {key: _(title) for key, title in ORIGIN_TITLES.items()}
     return {
-        "round": first.selectbox(_("Round"), names, index=preset, placeholder=_("Any")),
+        "round": first.selectbox(
+            _("Round"), names, preset, round_title, placeholder=_("Any"), **kept(f"round.{preset}")
+        ),
         "origin": second.multiselect(
             _("Origin"), origins, format_func=origins.__getitem__, placeholder=_("Any")
         )
         if several
-        else choose(second, _("Origin"), ORIGIN_TITLES),
+        else choose(second, _("Origin"), ORIGIN_TITLES, **kept("origin")),
         "min_wor": low / 100,
         "max_wor": high / 100,
     }
@@ -46,9 +59,14 @@ def ask_corpus(visit: Visit, *, default: str = BOTH) -> str | None:
     return None if chosen == BOTH else chosen
 
 
-def choose(place: DeltaGenerator, label: str, messages: Mapping[Any, str]) -> Any:
+def choose(place: DeltaGenerator, label: str, messages: Mapping[Any, str], **more: Any) -> Any:
     """Ask for one of the keys, or None for any."""
     titles = {key: _(message) for key, message in messages.items()}
     return place.selectbox(
-        label, list(titles), index=None, format_func=titles.__getitem__, placeholder=_("Any")
+        label,
+        list(titles),
+        index=None,
+        format_func=titles.__getitem__,
+        placeholder=_("Any"),
+        **more,
     )

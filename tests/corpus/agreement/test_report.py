@@ -7,6 +7,7 @@ from sklearn.metrics import cohen_kappa_score, confusion_matrix
 
 from corpus.agreement.coarse import STEP_PAIRS, coarsen
 from corpus.agreement.report import AgreementReport
+from corpus.labelling.rounds import close_round
 from corpus.relations import RELATIONS
 from tests.support.builders import add_pairs, numbered_rows
 from tests.support.labelling import add_people, give_labels, round_on, rule, send
@@ -145,3 +146,24 @@ def test_everyone_has_a_row_and_adjudicating_leaves_their_pace_alone(workspace):
     assert (busy.labels, busy.skips, busy.flags, busy.median_seconds) == (1, 1, 1, 4)
     assert busy.last_active > 0
     assert (idle.name, idle.labels, idle.last_active) == ("Bình", 0, None)
+
+
+def test_a_pair_that_is_finished_in_the_next_round_is_in_that_rounds_kappa(workspace):
+    an, binh, lan = (
+        *add_people(workspace, "An", "Bình"),
+        *add_people(workspace, "Lan", role="adjudicator"),
+    )
+    ids = add_pairs(workspace, numbered_rows(4))
+    first = round_on(workspace, ids)
+    give_labels(workspace, an, dict(zip(ids, [1, 0, 1, 0], strict=True)))
+    close_round(workspace, first.id)
+    second = round_on(workspace, ids)
+    give_labels(workspace, binh, dict(zip(ids, [1, 0, 0, 1], strict=True)))
+    rule(workspace, lan, ids[2], 1)
+    rule(workspace, lan, ids[3], 0)
+
+    assert [AgreementReport(workspace, one.id).overall().n for one in (first, second)] == [0, 4]
+    report = AgreementReport(workspace)
+    assert {name: found.n for name, found in report.by_round().items()} == {"Round 2": 4}
+    people = [(one.overruled, one.adjudicated, one.labels_a_day) for one in report.labellers()]
+    assert people == [(0, 2, 4), (2, 2, 4)]

@@ -1,6 +1,7 @@
 import pytest
 from sqlalchemy import delete, update
 
+from corpus.adjudication.corrections import correct_sentence
 from corpus.agreement.report import AgreementReport
 from corpus.pairs import text_search
 from corpus.pairs.sentences import Sentence, store_sentences
@@ -122,3 +123,19 @@ def test_the_database_answers_a_search_from_its_text_index(workspace, database_k
             connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
         explain = "EXPLAIN QUERY PLAN" if database_kind == "sqlite" else "EXPLAIN"
         assert "sentences_fts" in str(connection.exec_driver_sql(f"{explain} {sql}", ()).all())
+
+
+def test_a_corrected_typo_is_no_match_and_a_history_marks_what_stands(workspace, judge):
+    [pair] = add_pairs(workspace, [("Viêt Nam thắng.", "Đội nhà thắng.")])
+    change = {"sentence": 1, "text": "Việt Nam thắng.", "everywhere": True, "replaces": None}
+    correct_sentence(workspace, judge.id, pair=pair, **change)
+    for typed in ("Viêt Nam", "viet nam"):
+        assert search_pairs(workspace, judge.id, Search(text=typed)).count == 1
+
+    [an] = add_people(workspace, "An")
+    round_on(workspace, [pair])
+    send(workspace, an, give_labels(workspace, an, {pair: 1})[pair], 0)
+    for decision in (1, 0, "undo"):
+        rule(workspace, judge, pair, decision)
+    events = pair_history(workspace, judge.id, pair).events
+    assert [event.stands for event in events] == [False, True, True, False, False]

@@ -176,3 +176,17 @@ def test_the_clause_without_a_counterpart_is_marked_and_cut():
     assert (
         suggest_cut(f"Theo báo cáo (số 5, trang 9), {cut[0].lower()}{cut[1:]}", shorter)[0] == cut
     )
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Vụ cháy chợ Huế ở ven sông Hương tối qua khiến tiểu thương mất trắng nhiều tỷ đồng.",
+        "Vụ cháy chợ Huế ở ven sông Hương tối qua, theo giới chức, đã thiêu rụi nhiều tỷ đồng.",
+        "Việc chợ Huế ở ven sông Hương bị cháy tối qua khiến tiểu thương mất trắng nhiều tỷ đồng.",
+        "Giới chức họp khẩn, sau khi chợ Huế ở ven sông Hương bị cháy tối qua.",
+        "Giới chức họp khẩn, đã dập được vụ cháy chợ Huế ở ven sông Hương tối qua.",
+    ],
+)
+def test_no_cut_is_suggested_that_loses_the_subject_or_the_main_verb(sentence):
+    assert suggest_cut(sentence, "Tối qua có một vụ cháy ở chợ Huế ven sông Hương.") is None
