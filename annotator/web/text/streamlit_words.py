@@ -9,10 +9,11 @@ _LIMIT = '[data-testid="stFileUploaderDropzoneInstructions"] span'
 _NO_MATCH = '[role="listbox"][data-empty] span'
 _OUT_OF_RANGE = '[data-testid="stTooltipErrorContent"] p'
 _OFFLINE = '[data-testid="stConnectionStatus"]'
-# "Press Enter to apply", a chart's "Fullscreen", and the "Stop" of a page that is being drawn.
+# "Press Enter to apply", a chart's "Fullscreen", the "Stop" of a page that is being drawn, and the
+# "Error" before a range error.
 _NOT_NEEDED = (
     '[data-testid="InputInstructions"], [data-testid="stElementToolbar"], '
-    '[data-testid="stStatusWidget"] button'
+    '[data-testid="stStatusWidget"] button, [data-testid="stTooltipErrorContent"] strong'
 )
 
 
