@@ -9,6 +9,7 @@ from corpus.errors import UserError
 from corpus.formats.grid import ReadOptions
 from corpus.language import N_, _
 from corpus.reports.audit import Audit, audit_file, audit_workspace
+from model.funnel.readiness import cosines_at_hand
 
 
 class AuditParams(Params):
@@ -26,11 +27,12 @@ class Audited:
 @operation(role="administrator", reveals_labels=True, job=AsJob(N_("Audit"), api_fields=()))
 def audit(call: Call, params: AuditParams) -> Audited:
     """Report on a file of pairs or, without one, on the workspace's final labels."""
+    cosines = cosines_at_hand(call.existing_workspace(), encode=True, progress=call.progress)
     if params.path is None:
-        return Audited(None, audit_workspace(call.workspace, params.corpus))
+        return Audited(None, audit_workspace(call.workspace, params.corpus, cosines))
     if params.corpus:
         raise UserError(_("A file is audited whole. Give either a file or a corpus."))
     with in_callers_words(call) as reword:
-        found = audit_file(params.path, params.reading)
+        found = audit_file(params.path, params.reading, cosines)
     reword(found.warnings)
     return Audited(params.path.name, found)

@@ -23,6 +23,7 @@ from corpus.workspace.atomic import atomic_folder
 from model.datasets import TooFewLabels, exported_folds, folded
 from model.evaluation.baselines import score_baselines
 from model.evaluation.comparison import compare as compare_models
+from model.funnel.readiness import cosines_at_hand
 from model.funnel.settings import FunnelSettings
 from model.neural.encoding import ENCODERS
 from model.training.context import shared_options
@@ -76,4 +77,5 @@ def models_for_release(call: Call, options: ReleaseOptions, warnings: list[str])
 
     models = with_settings(workspace, ("maxent", *PAPERS_MODELS))
     baselines = partial(score_baselines, models=models, context=context)
-    return Models(baselines, comparison, search.encoder, search.entailment_model, ENCODERS)
+    cosines = cosines_at_hand(workspace, encode=True, progress=call.progress)
+    return Models(baselines, comparison, search.encoder, search.entailment_model, ENCODERS, cosines)

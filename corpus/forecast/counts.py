@@ -14,7 +14,7 @@ from corpus.pairs.bands import HIGH, HIGH_OVERLAP, LOW, NEAR_COPY, overlap_band
 from corpus.pairs.corpora import is_new_pair
 from corpus.pairs.final_labels import usable, verdicts
 from corpus.pairs.sources import PRESENT
-from corpus.reports.shortcuts import auc
+from corpus.reports.separation import auc
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
 from db.item_counts import NOBODY, out_of_the_queue
@@ -67,6 +67,7 @@ class Counts:
     labels_a_day: float | None = None
     overlap_auc: float | None = None
     kappa: float | None = None
+    shortcut_auc: float | None = None
 
 
 def read_counts(workspace: Workspace) -> Counts:

@@ -45,6 +45,7 @@ class Forecast:
     days_interval: tuple[int, int] | None
     days_left: int | None
     on_time: bool | None
+    shortcut_auc: float | None
 
 
 def estimate(target: Target, counts: Counts, *, today: datetime.date) -> Forecast:
@@ -96,6 +97,7 @@ def estimate(target: Target, counts: Counts, *, today: datetime.date) -> Forecas
         days_interval=(ceil(fewest / pace), ceil(most / pace)) if pace else None,
         days_left=days_left,
         on_time=None if days is None or days_left is None else days <= max(days_left, 0),
+        shortcut_auc=counts.shortcut_auc,
     )
 
 

@@ -2,7 +2,7 @@
 
 from corpus.forecast.estimate import Forecast
 from corpus.language import _, number
-from corpus.reports.audit_report import HIGHEST_AUC
+from corpus.reports.audit_report import verdict
 
 LOWEST_KAPPA = 0.6
 
@@ -27,25 +27,12 @@ def outlook_lines(forecast: Forecast) -> list[str]:
     if forecast.reached:
         return [
             _("The corpus has reached its target."),
-            *_hardness(forecast),
+            *verdict(forecast.shortcut_auc),
             *_agreement(forecast),
         ]
     articles = _("Articles still to collect: {count:,}.", count=forecast.articles_needed)
     remaining = [_labels(forecast), articles, _days(forecast), *_date(forecast)]
-    return [_yield(forecast), *remaining, *_hardness(forecast), *_agreement(forecast)]
-
-
-def _hardness(forecast: Forecast) -> list[str]:
-    if forecast.overlap_auc is None:
-        return []
-    line = _(
-        "How well shared words alone tell the label (AUC): {auc:.2f}. A blind guess gets "
-        "{chance:.2f}, and a hard corpus stays under {most:.2f}.",
-        auc=forecast.overlap_auc,
-        chance=0.5,
-        most=HIGHEST_AUC,
-    )
-    return [line]
+    return [_yield(forecast), *remaining, *verdict(forecast.shortcut_auc), *_agreement(forecast)]
 
 
 def _agreement(forecast: Forecast) -> list[str]:

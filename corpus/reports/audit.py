@@ -1,11 +1,13 @@
 """How good a corpus of pairs is: its balance, repeats and leaks, and what gives a label away."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from corpus.errors import UserError
 from corpus.formats.grid import ReadOptions
@@ -14,9 +16,18 @@ from corpus.language import _
 from corpus.pairs.bands import BAND_NAMES, HIGH_OVERLAP, LOW_OVERLAP, NEAR_COPY
 from corpus.pairs.final_labels import labelled_pairs
 from corpus.records import NEW, Pair
-from corpus.reports import shortcuts
-from corpus.reports.shortcuts import Flags, Floats
+from corpus.reports import separation
+from corpus.reports.separation import Flags, Floats
+from corpus.reports.shortcuts import (
+    Cosines,
+    Shortcut,
+    find_shortcuts,
+    highest_auc,
+    no_cosines,
+    one_sentence_accuracy,
+)
 from corpus.workspace import Workspace
+from vietnamese.punctuation import has_spaced_punctuation
 from vietnamese.spelling import analyse, jaccard, wording_key
 
 BINS = 10
@@ -56,20 +67,33 @@ class Audit:
     copy_share: float | None = None
     by_overlap: dict[str, ClassCounts] = field(default_factory=dict)
     by_origin: dict[str, ClassCounts] = field(default_factory=dict)
+    # The highest AUC of the `shortcuts`, which are learners that understand nothing.
+    shortcut_auc: float | None = None
+    shortcuts: list[Shortcut] = field(default_factory=list)
+    # The share of sentences that have a space before their punctuation, as vnPara's do.
+    spaced_share: float | None = None
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Audit":
+        return TypeAdapter(cls).validate_python(stored)
 
 
-def audit_file(path: Path, options: ReadOptions | None = None) -> Audit:
+def audit_file(
+    path: Path, options: ReadOptions | None = None, cosines: Cosines = no_cosines
+) -> Audit:
     read = read_pairs(path, options)
     folds = [[train.pairs, test.pairs] for train, test in read_folds(path, options)]
-    return audit_pairs(read.pairs, folds=folds, warnings=read.warnings)
+    return audit_pairs(read.pairs, folds=folds, warnings=read.warnings, cosines=cosines)
 
 
-def audit_workspace(workspace: Workspace, corpora: Sequence[str] = ()) -> Audit:
+def audit_workspace(
+    workspace: Workspace, corpora: Sequence[str] = (), cosines: Cosines = no_cosines
+) -> Audit:
     """Audit the named corpora: by default the new pairs or, while there are none, the base."""
     pairs = labelled_pairs(workspace, corpora or [NEW]) or labelled_pairs(workspace, corpora)
     if not pairs:
         raise UserError(_("No pair has a final label yet. Label some, or audit a file."))
-    return audit_pairs(pairs)
+    return audit_pairs(pairs, cosines=cosines)
 
 
 def audit_pairs(
@@ -77,7 +101,9 @@ def audit_pairs(
     *,
     folds: Iterable[list[list[Pair]]] = (),
     warnings: Sequence[str] = (),
+    cosines: Cosines = no_cosines,
 ) -> Audit:
+    """Beside a base corpus, the shortcuts are sought in the new pairs alone."""
     labels_of: defaultdict[frozenset[bytes], set[int | None]] = defaultdict(set)
     overlaps = []
     identical = 0
@@ -93,7 +119,7 @@ def audit_pairs(
     classes = {"paraphrases": yes, "others": no, "unlabelled": ~(yes | no)}
     labelled = [pair for pair in pairs if pair.label is not None]
     known_wor, known_yes = wor[yes | no], yes[yes | no]
-    fold_of = shortcuts.leak_free_folds(labelled)
+    fold_of = separation.leak_free_folds(labelled)
 
     def share(count: int) -> float | None:
         return count / len(labelled) if labelled else None
@@ -105,6 +131,9 @@ def audit_pairs(
     hard = counts(low)["paraphrases"], counts(high)["others"]
     copies = int(((wor > NEAR_COPY) & ~no).sum())
     origins = np.array([pair.origin for pair in pairs], dtype=object)
+    shortcuts = find_shortcuts([p for p in labelled if p.corpus == NEW] or labelled, cosines)
+    spacing = [has_spaced_punctuation(s) for p in pairs for s in (p.sentence1, p.sentence2)]
+    punctuated = [spaced for spaced in spacing if spaced is not None]
     return Audit(
         n=len(pairs),
         paraphrases=int(yes.sum()),
@@ -118,17 +147,20 @@ def audit_pairs(
         hard_negatives=hard[1],
         hard_share=share(sum(hard)),
         majority_accuracy=share(int(max(yes.sum(), no.sum()))),
-        overlap_accuracy=shortcuts.overlap_accuracy(known_wor, known_yes, fold_of),
+        overlap_accuracy=separation.overlap_accuracy(known_wor, known_yes, fold_of),
         histogram={name: histogram(wor[flags]) for name, flags in classes.items()},
         warnings=list(warnings),
-        overlap_auc=shortcuts.auc(known_wor, known_yes),
-        length_auc=shortcuts.length_auc(labelled, known_yes),
-        one_sentence_accuracy=shortcuts.one_sentence_accuracy(labelled, known_yes, fold_of),
-        origin_auc=shortcuts.origin_auc(labelled, known_yes),
+        overlap_auc=separation.auc(known_wor, known_yes),
+        length_auc=separation.length_auc(labelled, known_yes),
+        one_sentence_accuracy=one_sentence_accuracy(labelled),
+        origin_auc=separation.origin_auc(labelled, known_yes),
         copies=copies,
         copy_share=copies / len(pairs) if pairs else None,
         by_overlap=dict(zip(BAND_NAMES, map(counts, (low, ~(low | high), high)), strict=True)),
         by_origin={origin: counts(origins == origin) for origin in sorted(set(origins))},
+        shortcut_auc=highest_auc(shortcuts),
+        shortcuts=shortcuts,
+        spaced_share=float(np.mean(punctuated)) if punctuated else None,
     )
 
 

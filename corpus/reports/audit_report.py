@@ -3,15 +3,23 @@
 from dataclasses import dataclass
 from math import sqrt
 
-from corpus.language import _, number
+from corpus.language import N_, _, number
 from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP, NEAR_COPY, band_titles
 from corpus.pairs.origins import ORIGIN_TITLES
 from corpus.reports.audit import Audit, ClassCounts
+from corpus.reports.shortcuts import HIGHEST_SHORTCUT_AUC, TITLES, is_easy
 
-# Above this accuracy of word overlap, a corpus can hardly tell a good model from a poor one.
-EASY = 0.9
-# The most that word overlap or length should tell of the label.
-HIGHEST_AUC = 0.65
+_GIVEN_AWAY_BY = {
+    "overlap": N_("The share of words that two sentences have in common gives their label away."),
+    "lengths": N_("The lengths of two sentences give their label away."),
+    "one_sentence": N_("One sentence alone gives the label away, without the other being read."),
+    "differing_words": N_(
+        "Certain words give the label away, when only one of the sentences has them."
+    ),
+    "cosine": N_("How alike two sentences look to a small encoder gives their label away."),
+}
+# A few sentences with a stray space say nothing of their source.
+_STRAY_SPACING = 0.05
 # Origin has only a few values, so even a wide gap between two of them gives a modest AUC.
 HIGHEST_ORIGIN_AUC = 0.6
 MOST_COPIES = 0.05
@@ -31,6 +39,7 @@ def report_tables(audit: Audit) -> list[ReportTable]:
         _classes(_("Class by word overlap"), _("Word overlap"), audit.by_overlap, band_titles()),
         _classes(_("Class by origin"), _("Origin"), audit.by_origin, origins),
         _shortcuts(audit),
+        _plain_clues(audit),
     ]
     return [table for table in tables if table.rows]
 
@@ -72,6 +81,15 @@ def _classes(
 
 
 def _shortcuts(audit: Audit) -> ReportTable:
+    rows = [
+        [_(TITLES[one.name]), _auc(one.auc), f"{_auc(one.low)}–{_auc(one.high)}"]
+        for one in audit.shortcuts
+    ]
+    header = [_("A learner that sees only"), "AUC", _("95% interval")]
+    return ReportTable(_("What gives the label away"), header, rows)
+
+
+def _plain_clues(audit: Audit) -> ReportTable:
     chance, majority = _auc(0.5), _share(audit.majority_accuracy)
     rows = [
         [_("Word overlap (AUC)"), _auc(audit.overlap_auc), chance],
@@ -81,7 +99,7 @@ def _shortcuts(audit: Audit) -> ReportTable:
         [_("One sentence alone (accuracy)"), _share(audit.one_sentence_accuracy), majority],
     ]
     header = [_("Clue"), _("It scores"), _("A blind guess scores")]
-    return ReportTable(_("What gives the label away"), header, rows)
+    return ReportTable(_("Single clues"), header, rows)
 
 
 def _share(share: float | None) -> str:
@@ -104,31 +122,44 @@ def findings(audit: Audit) -> list[str]:
         found.append(_("One class holds {share:.0%} of the pairs.", share=audit.majority_accuracy))
     if audit.overlap_accuracy is None:
         found.append(_("The pairs form too few separate groups to measure an accuracy."))
-    return found or [_("None of these checks found a fault.")]
+    return [
+        *verdict(audit.shortcut_auc),
+        *(found or [_("None of these checks found a fault.")] * (not is_easy(audit.shortcut_auc))),
+    ]
+
+
+def verdict(shortcut_auc: float | None) -> list[str]:
+    """Say whether the corpus is hard, in the words of the audit, the forecast and the card."""
+    if shortcut_auc is None:
+        return []
+    figures = _(
+        "The best shortcut tells the label with an AUC of {auc:.2f}. A blind guess gets "
+        "{chance:.2f}, and a hard corpus stays at {most:.2f} or under.",
+        auc=shortcut_auc,
+        chance=0.5,
+        most=HIGHEST_SHORTCUT_AUC,
+    )
+    judgement = (
+        _("So this corpus is easy.") if is_easy(shortcut_auc) else _("So this corpus is hard.")
+    )
+    return [f"{figures} {judgement}"]
 
 
 def tell_tale_traces(audit: Audit) -> list[str]:
+    """Say in plain words what gives the labels away."""
+    telling = [one.name for one in audit.shortcuts if is_easy(one.auc) and one.low > 0.5]
+    found = [_(_GIVEN_AWAY_BY[name]) for name in telling if name in _GIVEN_AWAY_BY]
+    if telling and not found:
+        found.append(_("No one measure gives the label away, but several of them together do."))
+    if _STRAY_SPACING < (audit.spaced_share or 0) < 1 - _STRAY_SPACING:
+        spacing = _(
+            "{share:.0%} of the sentences have a space before their punctuation, which gives their "
+            "source away. An export can write all of them alike.",
+            share=audit.spaced_share,
+        )
+        found.append(spacing)
     # Two standard errors, so that luck in a small corpus is not reported.
-    margin = max(0.05, 1 / sqrt(audit.paraphrases + audit.others))
-    telling_accuracy = (audit.majority_accuracy or 0) + margin
-    telling_auc = max(HIGHEST_AUC, 0.5 + margin)
-    found = []
-    if (audit.overlap_accuracy or 0) >= max(EASY, telling_accuracy):
-        easy = _(
-            "Word overlap alone gets {accuracy:.1%} right, so this corpus is easy. Add hard pairs.",
-            accuracy=audit.overlap_accuracy,
-        )
-        found.append(easy)
-    elif (audit.overlap_auc or 0) > telling_auc:
-        found.append(_("Paraphrases share more words than the other pairs do. Add hard pairs."))
-    elif audit.overlap_auc is not None and 1 - audit.overlap_auc > telling_auc:
-        found.append(
-            _("Paraphrases share fewer words than the other pairs do, which gives them away.")
-        )
-    if (audit.length_auc or 0) > telling_auc:
-        found.append(_("The difference in length between two sentences gives their label away."))
-    if (audit.one_sentence_accuracy or 0) > telling_accuracy:
-        found.append(_("One sentence alone gives the label away, without the other being read."))
+    margin = 1 / sqrt(audit.paraphrases + audit.others)
     if (audit.origin_auc or 0) > max(HIGHEST_ORIGIN_AUC, 0.5 + margin):
         found.append(
             _("A pair's origin hints at its label, since the origins differ in their classes.")

@@ -1,107 +1,176 @@
-"""How well a pair's label can be told without comparing the meanings of its sentences."""
+"""Trying to cheat: how well learners that understand nothing can tell a pair's label.
+
+A plain AUC assumes one direction, so a rising and a falling trend cancel in it. A learner finds
+both. Each is judged on groups that it has not seen.
+"""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from threadpoolctl import threadpool_limits
 
-from corpus.errors import UserError
-from corpus.pairs.folds import make_folds
+from corpus.language import N_
+from corpus.pairs.folds import group_pairs
 from corpus.records import Pair
+from corpus.reports.separation import Flags, Floats, Folds, auc, auc_interval, leak_free_folds
+from corpus.text.surface import LENGTHS, OVERLAP, surface_features
 
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
-Folds = NDArray[np.int64]
-
-# A classifier of single sentences learns from a sample of a larger corpus, to stay within seconds.
+# A corpus is hard if no shortcut reaches a higher AUC than this.
+HIGHEST_SHORTCUT_AUC = 0.68
+FEWEST_OF_A_CLASS = 10
+# The learners get a sample of a larger corpus, to stay within seconds.
 MOST_PAIRS_TO_LEARN = 10_000
+# The cosine is tried if so many of the pairs have one.
+_SHARE_WITH_COSINE = 0.8
+_LANDMARKS = 150
 # Letter case and punctuation are kept, because an editor's habits show in them.
 _TOKEN = re.compile(r"\w+|\S")
 
+# The cosine of each pair's sentence vectors, or NaN where the encoder is not at hand.
+Cosines = Callable[[Sequence[Pair]], Floats]
 
-def auc(values: ArrayLike, yes: Flags) -> float | None:
-    """Return the chance that a paraphrase has a higher value than another pair; ties count half."""
-    if yes.all() or not yes.any():
-        return None
-    which = np.unique(values, return_inverse=True)[1]
-    paraphrases, others = np.bincount(which, yes), np.bincount(which, ~yes)
-    beaten = others.cumsum() - others / 2
-    return float(paraphrases @ beaten / (paraphrases.sum() * others.sum()))
-
-
-def length_auc(pairs: Sequence[Pair], yes: Flags) -> float | None:
-    """Return the AUC of the difference in length, in whichever direction predicts better."""
-    found = auc([abs(len(p.sentence1.split()) - len(p.sentence2.split())) for p in pairs], yes)
-    return None if found is None else max(found, 1 - found)
+TITLES = {
+    "overlap": N_("Word overlap"),
+    "lengths": N_("The sentences' lengths"),
+    "strings": N_("String measures"),
+    "one_sentence": N_("One sentence alone"),
+    "differing_words": N_("The words that differ"),
+    "cosine": N_("Sentence vectors' cosine"),
+    "strings_and_cosine": N_("String measures and the cosine"),
+}
 
 
-def origin_auc(pairs: Sequence[Pair], yes: Flags) -> float | None:
-    """Return the AUC of giving each pair its origin's share of paraphrases.
+@dataclass(frozen=True)
+class Shortcut:
+    """A learner's AUC, with a 95% interval that resamples whole groups."""
 
-    An accuracy would miss edited pairs that are all of the class that is the commoner anyway.
-    """
-    which = np.unique([pair.origin for pair in pairs], return_inverse=True)[1]
-    return auc((np.bincount(which, yes) / np.bincount(which))[which], yes) if pairs else None
-
-
-def best_threshold(wor: Floats, yes: Flags) -> float:
-    """Return the lowest overlap to call a paraphrase, chosen for accuracy on these pairs."""
-    values, which = np.unique(wor, return_inverse=True)
-    gains = np.concatenate([[0], np.cumsum(np.bincount(which, np.where(yes, -1, 1)))])
-    cuts = np.concatenate([[0], (values[1:] + values[:-1]) / 2, [1.01]])
-    return float(cuts[gains.argmax()])
+    name: str
+    auc: float
+    low: float
+    high: float
 
 
-def leak_free_folds(pairs: Sequence[Pair]) -> Folds | None:
-    """Return each pair's fold, or None if the pairs form too few groups for five."""
-    try:
-        return np.array(make_folds(pairs).fold_of)
-    except UserError:
-        return None
+def no_cosines(pairs: Sequence[Pair]) -> Floats:
+    return np.full(len(pairs), np.nan)
 
 
-def overlap_accuracy(wor: Floats, yes: Flags, folds: Folds | None) -> float | None:
-    """Cross-validate a threshold on word overlap."""
-    if folds is None:
-        return None
-    return _accuracy(
-        lambda train: wor[~train] >= best_threshold(wor[train], yes[train]), yes, folds
-    )
+def has_cosines(cosines: Floats) -> bool:
+    return bool(np.isfinite(cosines).mean() >= _SHARE_WITH_COSINE)
 
 
-def one_sentence_accuracy(pairs: Sequence[Pair], yes: Flags, folds: Folds | None) -> float | None:
-    """Cross-validate a classifier that reads only the first sentence, or only the second."""
-    if folds is None:
-        return None
-    sample = np.random.default_rng(0).permutation(len(pairs))[:MOST_PAIRS_TO_LEARN]
-    sides = zip(*((pairs[n].sentence1, pairs[n].sentence2) for n in sample), strict=True)
-    return max(_text_accuracy(texts, yes[sample], folds[sample]) for texts in sides)
+def highest_auc(shortcuts: Sequence[Shortcut]) -> float | None:
+    return max((one.auc for one in shortcuts), default=None)
 
 
-def _text_accuracy(texts: Sequence[str], yes: Flags, folds: Folds) -> float:
-    from sklearn.feature_extraction.text import CountVectorizer
+def is_easy(shortcut_auc: float | None) -> bool:
+    return (shortcut_auc or 0) > HIGHEST_SHORTCUT_AUC
+
+
+def find_shortcuts(labelled: Sequence[Pair], cosines: Cosines = no_cosines) -> list[Shortcut]:
+    """Try each learner. The list is empty if there are too few pairs or groups to tell."""
+    pairs = sample_to_learn(labelled)
+    yes = np.array([pair.label == 1 for pair in pairs], dtype=bool)
+    if (
+        min(yes.sum(), (~yes).sum()) < FEWEST_OF_A_CLASS
+        or (folds := leak_free_folds(pairs)) is None
+    ):
+        return []
+    groups, surface = np.array(group_pairs(pairs)), surface_features(pairs)
+
+    def tried(name: str, learner: Any, inputs: Any, among: Any = slice(None)) -> Shortcut:
+        scores = _unseen_scores(learner, inputs[among], yes[among], folds[among])
+        found = auc(scores, yes[among]) or 0.0
+        return Shortcut(name, found, *auc_interval(scores, yes[among], groups[among]))
+
+    alone = (tried("one_sentence", _fit_words, bags) for bags in _each_side(pairs))
+    found = [
+        tried("overlap", fit_shallow, surface[:, OVERLAP]),
+        tried("lengths", fit_shallow, surface[:, LENGTHS]),
+        tried("strings", fit_shallow, surface),
+        max(alone, key=lambda one: one.auc),
+        tried("differing_words", _fit_words, _bags(list(map(_differing, pairs)))),
+    ]
+    cosine = cosines(pairs)[:, None]
+    known = ~np.isnan(cosine[:, 0])
+    if has_cosines(cosine) and yes[known].any() and not yes[known].all():
+        found.append(tried("cosine", fit_shallow, cosine, known))
+        both = np.hstack([surface, cosine])
+        found.append(tried("strings_and_cosine", fit_shallow, both, known))
+    return found
+
+
+def sample_to_learn(pairs: Sequence[Pair]) -> list[Pair]:
+    kept = np.random.default_rng(0).permutation(len(pairs))[:MOST_PAIRS_TO_LEARN]
+    return [pairs[index] for index in np.sort(kept)]
+
+
+def fit_shallow(inputs: Floats, yes: Flags, weights: Floats | None = None) -> Any:
+    """Fit an RBF kernel machine, whose time grows only in line with the number of pairs."""
+    from sklearn.kernel_approximation import Nystroem
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    kernel = Nystroem(n_components=min(_LANDMARKS, len(yes)), random_state=0)
+    learner = LogisticRegression(C=3, class_weight="balanced", solver="liblinear")
+    # The matrices are small, and threads would only fight over them.
+    with threadpool_limits(1):
+        return make_pipeline(StandardScaler(), kernel, learner).fit(
+            inputs, yes, logisticregression__sample_weight=weights
+        )
+
+
+def _fit_words(bags: Any, yes: Flags) -> Any:
     from sklearn.linear_model import LogisticRegression
 
-    features = CountVectorizer(analyzer=_tokens_and_neighbours, binary=True).fit_transform(texts)
-
-    def guess(train: Flags) -> Flags:
-        if len(set(yes[train])) < 2:
-            return np.full((~train).sum(), yes[train].any())
-        model = LogisticRegression(C=0.3, solver="liblinear", tol=0.01, random_state=0)
-        return np.asarray(model.fit(features[train], yes[train]).predict(features[~train]))
-
-    return _accuracy(guess, yes, folds)
+    return LogisticRegression(C=0.3, solver="liblinear", tol=0.01, random_state=0).fit(bags, yes)
 
 
-def _tokens_and_neighbours(text: str) -> list[str]:
+def _unseen_scores(
+    fit: Callable[[Any, Flags], Any], inputs: Any, yes: Flags, folds: Folds
+) -> Floats:
+    """Give each pair its log-odds from a learner that was fitted on the other folds."""
+    scores = np.zeros(len(yes))
+    for tested in (folds == fold for fold in np.unique(folds)):
+        if yes[~tested].any() and not yes[~tested].all():
+            scores[tested] = fit(inputs[~tested], yes[~tested]).decision_function(inputs[tested])
+        else:
+            scores[tested] = 1 if yes[~tested].any() else -1
+    return scores
+
+
+def one_sentence_accuracy(labelled: Sequence[Pair]) -> float | None:
+    """Cross-validate a classifier that reads only the first sentence, or only the second."""
+    pairs = sample_to_learn(labelled)
+    if (folds := leak_free_folds(pairs)) is None:
+        return None
+    yes = np.array([pair.label == 1 for pair in pairs], dtype=bool)
+    scores = (_unseen_scores(_fit_words, bags, yes, folds) for bags in _each_side(pairs))
+    return max(float(((some > 0) == yes).mean()) for some in scores)
+
+
+def _each_side(pairs: Sequence[Pair]) -> list[Any]:
+    sides = zip(*((pair.sentence1, pair.sentence2) for pair in pairs), strict=True)
+    return [_bags(list(map(_words, side))) for side in sides]
+
+
+def _bags(rows: list[list[str]]) -> Any:
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    return CountVectorizer(analyzer=list, binary=True).fit_transform(rows)
+
+
+def _words(text: str) -> list[str]:
     tokens = _TOKEN.findall(text)
     length = f"<{len(tokens) // 5}>"
     return [length, *tokens, *map(" ".join, pairwise(["<start>", *tokens, "<end>"]))]
 
 
-def _accuracy(guess: Callable[[Flags], Flags], yes: Flags, folds: Folds) -> float:
-    """`guess` is given the pairs to learn from, and answers for all the others."""
-    right = sum(int((guess(folds != one) == yes[folds == one]).sum()) for one in np.unique(folds))
-    return right / len(yes)
+def _differing(pair: Pair) -> list[str]:
+    first, second = (Counter(_TOKEN.findall(s.lower())) for s in (pair.sentence1, pair.sentence2))
+    return ["<pair>", *(first - second), *(second - first)]

@@ -8,9 +8,9 @@ import numpy as np
 from corpus.compute.parallel import chunked, map_chunks
 from corpus.language import _
 from corpus.records import Pair, Progress, no_progress
+from corpus.text.measures import MEASURES, Floats, measure_pairs
 from corpus.text.tagging import Tagged, tag_sentences
 from model.base import sentences_of
-from model.features.measures import MEASURES, Floats, measure_pairs
 from model.features.views import ALL_VIEWS, View, view_of, without_punctuation
 
 _PAIRS_PER_CHUNK = 20_000

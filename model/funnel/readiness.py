@@ -1,16 +1,20 @@
 """Whether the search can run without a download, and whether the open rounds need it to."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from filelock import FileLock, Timeout
 from sqlalchemy import func, select
 
 from corpus.labelling.rounds import list_rounds
+from corpus.records import Progress, no_progress
+from corpus.reports.shortcuts import Cosines, no_cosines
 from corpus.workspace import Workspace
 from db.tables.pairs import pairs
 from model.funnel.findings import search_stock, searched
 from model.funnel.settings import FunnelSettings
 from model.llm.settings import LlmSettings
+from model.neural.cosines import cached_cosines, pair_cosines
 from model.neural.downloads import is_downloaded
 from model.neural.encoding import encoder_name
 
@@ -36,6 +40,18 @@ def search_readiness(workspace: Workspace) -> Readiness:
     here = is_downloaded(encoder_name(settings.encoder))
     here = here and (asks_server or is_downloaded(settings.entailment_model))
     return Readiness(started, here, settings.automatic and started and here and not asks_server)
+
+
+def cosines_at_hand(
+    workspace: Workspace | None, *, encode: bool, progress: Progress = no_progress
+) -> Cosines:
+    """Return cosines that need no download. Unless `encode`, they come from the cache alone."""
+    encoder = (FunnelSettings.load(workspace) if workspace else FunnelSettings()).encoder
+    if not is_downloaded(encoder_name(encoder)):
+        return no_cosines
+    if encode:
+        return partial(pair_cosines, encoder=encoder, progress=progress)
+    return partial(cached_cosines, encoder=encoder)
 
 
 def rounds_need_finds(workspace: Workspace) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import AfterValidator
 
-from corpus.compute.cache import cached
+from corpus.compute.cache import Cache, cached
 from corpus.compute.parallel import chunked
 from corpus.errors import UserError
 from corpus.language import _
@@ -64,6 +64,14 @@ def sentence_vectors(
     return unit_length(_vectors(sentences, encoder, SECOND_TO_LAST, "mean", progress)[:, 1])
 
 
+def encoded_sentences(sentences: Sequence[str], *, encoder: str) -> set[str]:
+    """Return those whose `sentence_vectors` are in the cache."""
+    name = encoder_name(encoder)
+    inputs = encoder_input(sentences, name)
+    found = Cache(_cache_name(name, SECOND_TO_LAST, "mean")).get(inputs)
+    return {sentence for sentence, text in zip(sentences, inputs, strict=True) if text in found}
+
+
 def feature_vectors(
     sentences: Sequence[str],
     *,
@@ -100,6 +108,10 @@ def _config(name: str) -> dict[str, Any]:
     return dict(json.loads((model_folder(name) / "config.json").read_text(encoding="utf-8")))
 
 
+def _cache_name(name: str, layer: int, pooling: Pooling) -> str:
+    return f"vectors {fingerprint(name)} {layer} {pooling}"
+
+
 def _vectors(
     sentences: Sequence[str], encoder: str, layer: int, pooling: Pooling, progress: Progress
 ) -> Vectors:
@@ -107,7 +119,7 @@ def _vectors(
     name = encoder_name(encoder)
     download(name, progress)
     values = cached(
-        f"vectors {fingerprint(name)} {layer} {pooling}",
+        _cache_name(name, layer, pooling),
         encoder_input(sentences, name, progress=progress),
         partial(_encode, name, layer, pooling),
         chunk_size=_SENTENCES_PER_CHUNK,

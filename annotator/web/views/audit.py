@@ -1,5 +1,6 @@
 """How good a pair corpus is."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from corpus.pairs.bands import TENTHS
 from corpus.records import BOTH, NEW
 from corpus.reports.audit import Audit
 from corpus.reports.audit_report import ReportTable, findings, report_tables
+from corpus.reports.shortcuts import HIGHEST_SHORTCUT_AUC, TITLES
 
 
 def show(visit: Visit) -> None:
@@ -42,11 +44,12 @@ def _ask(visit: Visit, path: Path | None) -> None:
 
 
 def _show_audit(result: dict[str, Any]) -> None:
-    audit = Audit(**result["audit"])
+    audit = Audit.from_json(result["audit"])
     st.subheader(literal(result["name"] or _("This workspace's labels")), anchor=False)
     st.markdown("\n".join(f"- {literal(finding)}" for finding in findings(audit)))
     for warning in audit.warnings:
         st.warning(literal(warning))
+    _show_shortcuts(audit)
     contents, *others = report_tables(audit)
     left, right = st.columns(2)
     with left:
@@ -67,6 +70,26 @@ def _show_table(table: ReportTable) -> None:
     st.markdown(f"**{literal(table.title)}**")
     rows = [dict(zip(table.header, row, strict=True)) for row in table.rows]
     show_table(rows)
+
+
+def _show_shortcuts(audit: Audit) -> None:
+    rows = [asdict(one) | {"title": _(TITLES[one.name])} for one in audit.shortcuts]
+    if not rows:
+        return
+    scale = alt.Scale(domain=[min(0.4, *(row["low"] for row in rows)), 1])
+    learners = alt.Chart(alt.InlineData(rows)).encode(
+        y=alt.Y("title:N", title=None, sort=None, axis=alt.Axis(labelLimit=300))
+    )
+    limits = alt.InlineData([{"at": 0.5}, {"at": HIGHEST_SHORTCUT_AUC}])
+    title = _("AUC. The lines mark a blind guess, and the limit of a hard corpus.")
+    chart = alt.layer(
+        learners.mark_rule(color="gray", size=2).encode(
+            alt.X("low:Q", scale=scale, title=title), x2="high:Q"
+        ),
+        learners.mark_point(filled=True, size=90, opacity=1).encode(x="auc:Q"),
+        alt.Chart(limits).mark_rule(color="gray", strokeDash=[4, 4]).encode(x="at:Q"),
+    )
+    show_chart(chart, height=90 + 28 * len(rows))
 
 
 def _show_histogram(audit: Audit) -> None:

@@ -1,7 +1,9 @@
 import random
 import re
 import shutil
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
@@ -69,9 +71,85 @@ def test_each_trace_of_editing_is_found_and_no_other():
     assert audit(lambda text: f"{text} {text}").length_auc > 0.9
     by_rule = audit(str, "rule")
     assert by_rule.by_origin["rule"] == {"paraphrases": 0, "others": 200, "unlabelled": 0}
-    assert findings(by_rule) == [
+    assert findings(by_rule)[1:] == [
         "A pair's origin hints at its label, since the origins differ in their classes."
     ]
+
+
+def planted(kind):
+    """Pairs whose labels only this kind of clue gives away, and the cosines of their vectors."""
+    chance, pairs = random.Random(1), []
+    for n in range(300):
+        yes = n % 2
+        words = [f"từ{k}" for k in chance.sample(range(400), 60)]
+        size = chance.choice([12, 30] if yes else [20]) if kind == "lengths" else 20
+        shared = size // 2 + chance.randint(-1, 1)
+        if kind == "overlap":  # Non-paraphrases lie at both ends, where a plain AUC sees nothing.
+            shared = 10 if yes else chance.choice([3, 17])
+        first, second = words[:size], words[size - shared : 2 * size - shared]
+        if kind == "strings" and not yes:
+            chance.shuffle(second)
+        if kind == "one_sentence":
+            first[-1] = second[0] = "có" if yes else "không"
+        if kind == "differing_words":  # Either sentence has it as often in both classes.
+            one = chance.random() < 0.5
+            first[0] = "chưa" if one else first[0]
+            second[-1] = "chưa" if one == yes else second[-1]
+        pairs.append(Pair(" ".join(first), " ".join(second), yes))
+    clue = {p: p.label * (kind == "cosine") + chance.random() for p in pairs}
+    return pairs, lambda some: np.array([clue[pair] for pair in some])
+
+
+@pytest.mark.parametrize(
+    ("kind", "words"),
+    [
+        ("overlap", "share of words"),
+        ("lengths", "lengths of two"),
+        ("strings", "several of them together"),
+        ("one_sentence", "One sentence alone"),
+        ("differing_words", "Certain words"),
+        ("cosine", "small encoder"),
+    ],
+)
+def test_a_planted_shortcut_is_found_and_named(kind, words):
+    pairs, cosines = planted(kind)
+    audit = audit_pairs(pairs, cosines=cosines)
+    found = {one.name: one for one in audit.shortcuts}
+    assert audit.shortcut_auc >= found[kind].auc > 0.9
+    assert found[kind].low <= found[kind].auc <= found[kind].high
+    assert words in " ".join(findings(audit)) and "is easy" in findings(audit)[0]
+    assert 0.4 < audit.overlap_auc < 0.6
+    unrelated = "one_sentence" if kind == "cosine" else "cosine"
+    assert found[unrelated].auc < 0.62
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_shuffled_labels_have_no_shortcut(seed):
+    pairs, cosines = planted("overlap")
+    labels = random.Random(seed).sample([pair.label for pair in pairs], len(pairs))
+    shuffled = [replace(pair, label=label) for pair, label in zip(pairs, labels, strict=True)]
+    audit = audit_pairs(shuffled, cosines=lambda _some: cosines(pairs))
+    assert len(audit.shortcuts) == 7 and audit.shortcut_auc < 0.62
+    assert findings(audit)[0].endswith("is hard.")
+
+
+def test_learners_are_judged_on_groups_that_they_have_not_seen():
+    rows = list(traceless_pairs(60))
+    variants = [Pair(f"{a} {n}", f"{b} {n}", yes, group=a) for a, b, yes in rows for n in range(6)]
+    assert audit_pairs(variants).shortcut_auc < 0.75
+    assert audit_pairs([replace(pair, group=None) for pair in variants]).shortcut_auc > 0.95
+
+
+def test_a_base_corpus_has_no_say_in_the_verdict_and_its_spacing_is_noticed():
+    base = [
+        Pair(f"{p.sentence1} .", f"{p.sentence2} .", p.label, corpus="vnPara")
+        for p in planted("overlap")[0]
+    ]
+    new = [Pair(f"{a}.", f"{b}.", yes) for a, b, yes in traceless_pairs(300)]
+    audit = audit_pairs(base + new)
+    assert audit.shortcut_auc == audit_pairs(new).shortcut_auc < 0.62
+    assert "50% of the sentences have a space" in " ".join(findings(audit))
+    assert "have a space" not in " ".join(findings(audit_pairs(base)))
 
 
 def test_twists_alone_are_a_trace_even_where_most_pairs_are_non_paraphrases():

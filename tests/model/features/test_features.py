@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from corpus.compute.cache import cached
 from corpus.text import tagging
+from corpus.text.measures import MEASURES, measure_pairs
 from corpus.text.tagging import Tagged
 from model.features.lexical import tagged_features
-from model.features.measures import MEASURES, measure_pairs
 from model.features.semantic import WIDTH, information_content, semantic_vectors
 from model.features.views import ALL_VIEWS, view_of, without_punctuation
 from model.features.wordnet import Lexicon, load_lexicon
