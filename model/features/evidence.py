@@ -1,7 +1,9 @@
 """What the search knows of a pair, and a few quick measures of its text, as numbers."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
@@ -36,6 +38,36 @@ def untrained_estimate(pairs: Sequence[Pair], evidence: Sequence[Evidence]) -> S
 def evidence_features(pairs: Sequence[Pair], evidence: Sequence[Evidence]) -> NDArray[np.float64]:
     """Return a row for each pair, the same whichever way round it is given."""
     return np.array([_of_text(p) + _of_search(e) for p, e in zip(pairs, evidence, strict=True)])
+
+
+@dataclass(frozen=True)
+class StateScale:
+    """Standardises the hidden states of one entailment model. Those of another mean nothing."""
+
+    reader: str = ""
+    mean: list[float] = field(default_factory=list)
+    spread: list[float] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, evidence: Sequence[Evidence]) -> "StateScale":
+        readers = Counter(one["reader"] for one in evidence if one.get("state"))
+        if not readers:
+            return cls()
+        [(reader, _count)] = readers.most_common(1)
+        states = np.ma.masked_equal(_states(evidence, reader)[1], 0)
+        spread = np.maximum(states.std(axis=0).filled(1), 0.05)
+        return cls(reader, states.mean(axis=0).filled(0).tolist(), spread.tolist())
+
+    def scaled(self, evidence: Sequence[Evidence]) -> tuple[list[int], NDArray[np.float64]]:
+        """Return the positions that have a state, and those. A direction that is unread stays 0."""
+        read, states = _states(evidence, self.reader)
+        states = states.reshape(len(read), len(self.mean))
+        return read, (states != 0) * (states - self.mean) / self.spread
+
+
+def _states(evidence: Sequence[Evidence], reader: str) -> tuple[list[int], NDArray[np.float64]]:
+    read = [n for n, one in enumerate(evidence) if one.get("state") and one["reader"] == reader]
+    return read, np.array([np.frombuffer(evidence[n]["state"], np.float16) for n in read], float)
 
 
 def _of_text(pair: Pair) -> list[float]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ from scipy.special import logit, softmax
 
 from corpus.records import Pair
 from model.base import Context, Options, Scorer, Scores
-from model.features.evidence import evidence_features, untrained_estimate
+from model.features.evidence import StateScale, evidence_features, untrained_estimate
 from model.scorers.memo import PairMemo
 
 Matrix = NDArray[np.float64]
@@ -20,6 +21,8 @@ Matrix = NDArray[np.float64]
 # The relations without their direction, since the score is the same either way round.
 CLASSES = ("same", "nearly_same", "says_more", "both_add", "contradiction", "different")
 IS_PARAPHRASE = np.array([name.endswith("same") for name in CLASSES])
+# A hidden state has far more numbers than there are labels, so each is held the more firmly.
+_CAUTION_WITH_STATES = 100
 
 
 class EvidenceOptions(Options):
@@ -51,15 +54,25 @@ class WeighedEvidence(Scorer[EvidenceOptions]):
         # The intercepts are nearly free, as the share of each class is soon known.
         caution = np.append(np.full(inputs.shape[1], self.options.caution), 0.5)[:, None]
 
-        def loss(flat: Matrix) -> tuple[float, Matrix]:
-            weights = flat.reshape(shape)
-            chances = softmax(_prior(inputs) + scaled @ weights, axis=1)
-            right = (chances * allowed).sum(axis=1, keepdims=True) + 1e-12
-            slope = scaled.T @ (chances - chances * allowed / right) + caution * weights
-            return -np.log(right).sum() + (caution * weights**2).sum() / 2, slope.ravel()
+        evidence = self.context.evidence(pairs)
+        self._states = StateScale.of(evidence)
+        read, states = self._states.scaled(evidence)
+        size, wary = shape[0] * shape[1], _CAUTION_WITH_STATES * self.options.caution
 
-        best = minimize(loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B")
-        self._weights = best.x.reshape(shape)
+        def loss(flat: Matrix) -> tuple[float, Matrix]:
+            weights, head = flat[:size].reshape(shape), flat[size:]
+            odds = _prior(inputs) + scaled @ weights
+            odds[read] += np.outer(states @ head, IS_PARAPHRASE)
+            chances = softmax(odds, axis=1)
+            right = (chances * allowed).sum(axis=1, keepdims=True) + 1e-12
+            misses = chances - chances * allowed / right
+            slope = scaled.T @ misses + caution * weights
+            head_slope = (misses[read] @ IS_PARAPHRASE) @ states + wary * head
+            penalty = ((caution * weights**2).sum() + wary * head @ head) / 2
+            return penalty - np.log(right).sum(), np.append(slope, head_slope)
+
+        best = minimize(loss, np.zeros(size + states.shape[1]), jac=True, method="L-BFGS-B").x
+        self._weights, self._head = best[:size].reshape(shape), best[size:]
 
     def score(self, pairs: Sequence[Pair]) -> Scores:
         return np.asarray(self._chances(pairs)[:, IS_PARAPHRASE].sum(axis=1).clip(0, 1))
@@ -75,13 +88,16 @@ class WeighedEvidence(Scorer[EvidenceOptions]):
 
     def save(self, folder: Path) -> None:
         learnt = [self._mean.tolist(), self._scale.tolist(), self._weights.tolist()]
-        text = json.dumps({"learnt": learnt, "relations": self._knows_relations})
+        state = {"states": asdict(self._states), "head": self._head.tolist()}
+        text = json.dumps({"learnt": learnt, "relations": self._knows_relations} | state)
         (folder / "weights.json").write_text(text, encoding="utf-8")
 
     def load(self, folder: Path) -> None:
         stored = json.loads((folder / "weights.json").read_text(encoding="utf-8"))
         self._mean, self._scale, self._weights = map(np.array, stored["learnt"])
         self._knows_relations = stored["relations"]
+        self._states = StateScale(**stored.get("states", {}))
+        self._head = np.array(stored.get("head", []))
 
     def _features(self, pairs: Sequence[Pair]) -> Matrix:
         """Return the log odds of the untrained estimate, and then the other features."""
@@ -96,7 +112,11 @@ class WeighedEvidence(Scorer[EvidenceOptions]):
         if not pairs:
             return np.empty((0, len(CLASSES)))
         inputs = self._inputs(pairs)
-        return np.asarray(softmax(_prior(inputs) + self._scaled(inputs) @ self._weights, axis=1))
+        odds = _prior(inputs) + self._scaled(inputs) @ self._weights
+        if self._head.size:
+            read, states = self._states.scaled(self.context.evidence(pairs))
+            odds[read] += np.outer(states @ self._head, IS_PARAPHRASE)
+        return np.asarray(softmax(odds, axis=1))
 
 
 def _prior(inputs: Matrix) -> Matrix:

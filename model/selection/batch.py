@@ -19,6 +19,7 @@ NEAR_COPY_SHARE = 0.02
 # with this share of its letters in common is a near-copy too, unless the search rules that out.
 SAME_LETTERS, SURELY_DIFFERS = 0.82, 0.2
 FALLBACK = "target-mix"
+PAIRS_PER_RANKING = 12
 
 
 def fill_batch(
@@ -41,8 +42,9 @@ def fill_batch(
     if strategy != "random":
         # Drawn first, so that nothing the models prefer can bend the sample.
         batch.draw(math.ceil(round(random_share * count, 6)))
-        for split, wanted in held_out.items():
-            batch.fill_held_out(split, wanted)
+        # Test is next, so that not even the lots that are drawn depend on what labels have taught.
+        for split in sorted(held_out, reverse=True):
+            batch.fill_held_out(split, held_out[split])
         batch.fill(pool, strategy, count, mix, spare=[pool.held_out(split) for split in held_out])
         for split in held_out:
             batch.fill_held_out(split, count)
@@ -70,8 +72,9 @@ class _Batch:
                 self._add(position, "random")
 
     def fill_held_out(self, split: str, wanted: int) -> None:
-        """Bring dev or test to `wanted` pairs. No label so far has a say in which."""
-        pool, mix = self.pool.held_out(split), Mix.even()
+        """Bring dev or test to `wanted` pairs. No scorer has a say, and in test no label."""
+        pool = self.pool.held_out(split)
+        mix = Mix.even(self.mix.cheat if split == "dev" else None)
         have = [position for position in self.chosen if pool.choosable[position]]
         for position in have:
             mix.add(pool.band[position], pool.probability[position])
@@ -93,22 +96,31 @@ class _Batch:
         self._take(pool, FALLBACK, until, mix)
 
     def _take(self, pool: Pool, name: str, until: int, mix: Mix) -> None:
-        quota, crowded = self._topic_quota, True
-        while crowded and len(self.chosen) < until:
-            crowded = False
-            for position in STRATEGIES[name].rank(pool, mix, self.rng):
-                pair = pool.mined[position]
-                if position in self.chosen or not self._fits(position):
-                    continue
-                if pair and pair.topic is not None and self._by_topic[pair.topic] >= quota:
-                    crowded = True
-                    continue
-                self._add(position, name if pool.split[position] == "train" else HELD_OUT)
-                if mix is not self.mix:
-                    mix.add(pool.band[position], pool.probability[position])
-                if len(self.chosen) == until:
-                    return
-            quota *= 2
+        quota = self._topic_quota
+        while len(self.chosen) < until:
+            # The shallow learner changes its mind as the batch grows, so the ranking is made anew.
+            step = min(until, len(self.chosen) + PAIRS_PER_RANKING) if mix.cheat else until
+            crowded = self._take_some(pool, name, step, mix, quota)
+            if len(self.chosen) < step and not crowded:
+                return
+            quota *= 1 if len(self.chosen) == step else 2
+
+    def _take_some(self, pool: Pool, name: str, until: int, mix: Mix, quota: int) -> bool:
+        """Add the best pairs, and say whether one was passed over for its topic's `quota`."""
+        crowded = False
+        for position in STRATEGIES[name].rank(pool, mix, self.rng):
+            pair = pool.mined[position]
+            if position in self.chosen or not self._fits(position):
+                continue
+            if pair and pair.topic is not None and self._by_topic[pair.topic] >= quota:
+                crowded = True
+                continue
+            self._add(position, name if pool.split[position] == "train" else HELD_OUT)
+            if mix is not self.mix:
+                mix.add(pool.band[position], pool.probability[position])
+            if len(self.chosen) == until:
+                break
+        return crowded
 
     def _fits(self, position: int) -> bool:
         pair = self.pool.mined[position]
@@ -130,5 +142,6 @@ class _Batch:
         self.mix.add(self.pool.band[position], self.pool.probability[position])
         if pair := self.pool.mined[position]:
             self.caps.use(pair)
+            self.mix.teach_cheat(self.pool, position)
             self._by_topic[pair.topic] += 1
             self._copies += self._is_near_copy(position)

@@ -110,19 +110,21 @@ def shortlist(
 def read_pool(connection: Connection, drawable: dict[int, bool]) -> tuple[list[int], Pool]:
     """Return the ids and the pool of these pairs."""
     model_ids, pre_scorer = _scoring_models(connection)
-    found = readings.c.meaning, IS_READ.label("read"), readings.c.relation
+    found = readings.c.meaning, IS_READ.label("read"), readings.c.relation, readings.c.cosine
+    baselines = _baseline_ids(connection)
     query = (
-        select_pairs(pairs.c.topic_id, *found, *map(score_by, model_ids))
+        select_pairs(pairs.c.topic_id, *found, *map(score_by, [*baselines, *model_ids]))
         .outerjoin(readings, readings.c.pair_id == pairs.c.id)
         .order_by(pairs.c.id)
     )
     rows = list(select_in(connection, query, pairs.c.id, sorted(drawable)))
     split = np.array([row.split or "" for row in rows], dtype=str)
-    scores = np.array([row[-len(model_ids) :] for row in rows], dtype=float)
+    width = len(baselines) + len(model_ids)
+    scores = np.array([row[-width:] for row in rows], dtype=float).reshape(len(rows), width)
     return [row.id for row in rows], Pool(
         wor=np.array([row.wor for row in rows], dtype=float),
         lengths=np.array([length_ratio(row.sentence1, row.sentence2) for row in rows], dtype=float),
-        scores=scores.reshape(len(rows), len(model_ids)),
+        scores=scores[:, len(baselines) :],
         meaning=np.array([row.meaning for row in rows], dtype=float),
         read=np.array([row.read for row in rows], dtype=bool),
         contradicts=np.array([row.relation == "contradiction" for row in rows], dtype=bool),
@@ -134,7 +136,15 @@ def read_pool(connection: Connection, drawable: dict[int, bool]) -> tuple[list[i
         choosable=split == "train",
         drawable=np.array([drawable[row.id] for row in rows], dtype=bool),
         scores_include_search=pre_scorer == EVIDENCE,
+        cosine=np.array([row.cosine for row in rows], dtype=float),
+        baseline=scores[:, : len(baselines)].mean(axis=1) if baselines else None,
     )
+
+
+def _baseline_ids(connection: Connection) -> list[int]:
+    """Return the ids of the latest SVM and the latest Siamese model."""
+    latest = select(func.max(models.c.id)).where(models.c.name.in_(["svm", "siamese"]))
+    return list(connection.scalars(latest.group_by(models.c.name)))
 
 
 def _scoring_models(connection: Connection) -> tuple[list[int], str | None]:

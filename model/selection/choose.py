@@ -1,24 +1,27 @@
 """Choosing the next pairs for a round."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 import numpy as np
 from sqlalchemy import Connection, Select, func, select
 
 from corpus.pairs.bands import BAND_NAMES, overlap_band
 from corpus.pairs.corpora import is_new_pair
-from corpus.pairs.final_labels import usable, verdicts
+from corpus.pairs.final_labels import select_pairs, usable, verdicts
 from corpus.pairs.groups import RESERVED_SHARES
 from corpus.pairs.scores import active_model_id
-from corpus.records import Pick
+from corpus.records import Pair, Pick
 from corpus.workspace import Workspace
 from db.tables.labelling import round_items
 from db.tables.pairs import groups, pairs
+from db.tables.readings import readings
 from model.active_settings import ActiveSettings
+from model.funnel.findings import CONFIRMED
 from model.selection.batch import fill_batch
 from model.selection.candidates import queued_pairs, read_pool, replaceable, shortlist
 from model.selection.caps import Caps
-from model.selection.pool import Floats, MinedPair, Mix
+from model.selection.cheat import Cheat
+from model.selection.pool import Floats, MinedPair, Mix, Pool
 from model.selection.strategies import DEFAULT_STRATEGY, HELD_OUT, find_strategy
 from model.training.prescoring import rescore_read_pairs
 
@@ -48,7 +51,7 @@ def choose_pairs(
     with workspace.read() as connection:
         listed = shortlist(connection, queued, max(SAMPLE_SIZE, 4 * count), rng)
         ids, pool = read_pool(connection, listed)
-        mix = _expected_mix(connection, queued, settings)
+        mix = _expected_mix(connection, queued, settings, _cheat(connection, pool))
         held_out = _held_out_places(connection, queued, count)
         caps = _caps(connection, settings, round_id, again=again)
         model_id = active_model_id(connection)
@@ -83,15 +86,40 @@ def class_by_overlap(connection: Connection) -> Floats:
     return counts
 
 
-def _expected_mix(connection: Connection, queued: Select[int], settings: ActiveSettings) -> Mix:
+def _cheat(connection: Connection, pool: Pool) -> Cheat | None:
+    """Make the shallow learner, and show it the latest final labels outside test."""
+    read = [
+        (n, p) for n, p in enumerate(pool.mined) if p and pool.read[n] and pool.split[n] != "test"
+    ]
+    if not read or pool.cosine is None:
+        return None
+    positions = [position for position, _pair in read]
+    texts = [Pair(pair.sentence1, pair.sentence2) for _position, pair in read]
+    cheat, verdict = Cheat(len(pool.wor), positions, texts, pool.cosine[positions]), verdicts()
+    labelled = (
+        select_pairs(verdict.c.label, readings.c.cosine)
+        .join(verdict, verdict.c.pair_id == pairs.c.id)
+        .outerjoin(readings, readings.c.pair_id == pairs.c.id)
+        .where(verdict.c.label.is_not(None), usable(), is_new_pair(), groups.c.split != "test")
+    )
+    for row in connection.execute(labelled.order_by(pairs.c.id.desc()).limit(REMEMBERED_PAIRS)):
+        cosine = np.nan if row.cosine is None else row.cosine
+        cheat.learn(Pair(row.sentence1, row.sentence2), cosine, row.label)
+    return cheat
+
+
+def _expected_mix(
+    connection: Connection, queued: Select[int], settings: ActiveSettings, cheat: Cheat | None
+) -> Mix:
     """Return the corpus as it is likely to stand once the open rounds are labelled."""
-    mix = Mix(class_by_overlap(connection), np.array(settings.target()))
+    mix = Mix(class_by_overlap(connection), np.array(settings.target()), cheat)
     verdict = verdicts(queued).c
     settled = select(verdict.pair_id).where(verdict.state.not_in(["open", "disputed"]))
     waiting = connection.scalars(queued.except_(settled))
     _ids, pool = read_pool(connection, dict.fromkeys(waiting, False))
-    for band, probability in zip(pool.band, pool.probability, strict=True):
-        mix.add(band, probability)
+    for position, probability in enumerate(pool.probability):
+        mix.add(pool.band[position], probability)
+        mix.teach_cheat(pool, position)
     return mix
 
 
@@ -115,7 +143,12 @@ def _caps(
         _ids, pool = read_pool(connection, dict.fromkeys(connection.scalars(query), False))
         return [pair for pair in pool.mined if pair]
 
-    caps, item = Caps(settings.max_per_sentence, settings.max_per_topic), round_items.c
+    same_statement, item = defaultdict(list), round_items.c
+    confirmed = select_pairs().join(readings, readings.c.pair_id == pairs.c.id).where(CONFIRMED)
+    for row in connection.execute(confirmed):
+        same_statement[row.sentence1].append(row.sentence2)
+        same_statement[row.sentence2].append(row.sentence1)
+    caps = Caps(settings.max_per_sentence, settings.max_per_topic, same_statement)
     taken = select(item.pair_id).where(item.answer.is_(None))
     if again and round_id:
         taken = taken.where(~replaceable(round_id))

@@ -16,6 +16,7 @@ from corpus.labelling.round_items import (
     unfinished_pairs,
 )
 from corpus.labelling.rounds import Round, RoundOptions, list_rounds, open_round
+from corpus.pairs.squares import shuffled_apart
 from corpus.records import Pick
 from corpus.workspace import Workspace
 from db.tables.labelling import round_items
@@ -47,7 +48,9 @@ def start_round(workspace: Workspace, options: RoundOptions, *, seed: int | None
     first = size if strategy == "random" else min(size, _batch_size(len(options.members or ())))
     if len(picks) < first:
         picks += _next_batch(workspace, first - len(picks), strategy, seed=seed)
-    Random(seed).shuffle(picks)
+    pick_of = {pick.pair_id: pick for pick in picks}
+    with workspace.read() as connection:
+        picks = [pick_of[one] for one in shuffled_apart(connection, pick_of, Random(seed))]
     # With fewer than were asked for, the candidates have run out.
     size = size if len(picks) >= first else len(picks) or size
     options = options.model_copy(update={"size": size, "strategy": strategy})

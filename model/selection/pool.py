@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
+from corpus.records import Pair
 from model.features.evidence import guess_by_overlap
+from model.selection.cheat import Cheat
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -19,6 +21,8 @@ Flags = NDArray[np.bool_]
 PARAPHRASES_BY_BAND = np.array([0.02, 0.15, 0.2])
 # The search's weight beside a model's, before and after the entailment model has read a pair.
 GLANCED_WEIGHT, READ_WEIGHT = 0.5, 0.8
+# The weight of the SVM and the Siamese model beside the shallow learner.
+BASELINE_WEIGHT = 0.25
 
 
 class MinedPair(NamedTuple):
@@ -48,6 +52,9 @@ class Pool:
     drawable: Flags
     # Whether the pre-scorer has weighed the search's readings itself.
     scores_include_search: bool = False
+    # The search's cosines, and the mean score of the two papers' models. Either may be NaN.
+    cosine: Floats | None = None
+    baseline: Floats | None = None
 
     @classmethod
     def unsearched(cls, wor: Floats, lengths: Floats) -> Self:
@@ -62,7 +69,7 @@ class Pool:
     def held_out(self, split: str) -> Self:
         """Return the pairs of dev or test, without anything that was learnt from labels."""
         unscored = np.full((len(self.wor), 1), np.nan)
-        return replace(self, scores=unscored, choosable=self.split == split)
+        return replace(self, scores=unscored, baseline=None, choosable=self.split == split)
 
     @cached_property
     def band(self) -> Integers:
@@ -90,6 +97,11 @@ class Pool:
         return np.where(self.is_guessed, PARAPHRASES_BY_BAND[self.band], known)
 
     @cached_property
+    def searched_probability(self) -> Floats:
+        """The same without any model that has learnt from labels."""
+        return np.where(np.isnan(self.meaning), PARAPHRASES_BY_BAND[self.band], self.meaning)
+
+    @cached_property
     def pre_score(self) -> Floats:
         """The pre-scorer's opinion, or else the search's, or else that of word overlap."""
         untrained = np.where(np.isnan(self.meaning), guess_by_overlap(self.wor), self.meaning)
@@ -107,15 +119,32 @@ class Mix:
 
     counts: Floats
     target: Floats
+    cheat: Cheat | None = None
 
     @classmethod
-    def even(cls) -> Self:
+    def even(cls, cheat: Cheat | None = None) -> Self:
         """Start from nothing, and aim at as many pairs in each cell."""
-        return cls(np.zeros((3, 2)), np.full((3, 2), 1 / 6))
+        return cls(np.zeros((3, 2)), np.full((3, 2), 1 / 6), cheat)
+
+    def looks_alike(self, pool: Pool) -> Floats:
+        """Return how much each pair looks like a paraphrase to shortcuts, from -0.5 to 0.5."""
+        if self.cheat is None:
+            return np.zeros_like(pool.wor)
+        shallow = self.cheat.opinions()
+        if pool.baseline is not None:
+            shallow += pool.read * BASELINE_WEIGHT * np.nan_to_num(pool.baseline - shallow)
+        return shallow - 0.5
 
     def add(self, band: int, probability: float) -> None:
         """Count a pair by its label or, until it has one, by its probability."""
         self.counts[band] += (1 - probability, probability)
+
+    def teach_cheat(self, pool: Pool, position: int) -> None:
+        """Show the shallow learner a mined pair outside test, with the search's verdict."""
+        pair = pool.mined[position]
+        if self.cheat and pair and pool.cosine is not None and pool.split[position] != "test":
+            chance = pool.searched_probability[position]
+            self.cheat.learn(Pair(pair.sentence1, pair.sentence2), pool.cosine[position], chance)
 
     def shortfall(self) -> Floats:
         """Return the pairs that each cell lacks, negative for a surplus, with one pair more."""

@@ -24,6 +24,8 @@ RULED_OUT = 0.1
 BALANCE_WEIGHT = 2.0
 # A pair loses up to this much priority for the better ones that have nearly the same overlap.
 CROWDING, OVERLAP_STEP = 0.3, 0.025
+# How much a pair gains if shortcuts would give it the wrong label.
+AGAINST_SHORTCUTS = 2.0
 # The reason on record for a dev or test pair that was not drawn at random.
 HELD_OUT = "held-out"
 WRITTEN = "written"
@@ -99,18 +101,22 @@ def hard_paraphrase(pool: Pool, mix: Mix, rng: Generator) -> Iterable[int]:
 def hard_negative(pool: Pool, mix: Mix, rng: Generator) -> Iterable[int]:
     """Take contradictions first, then sentences of equal length that differ in another way."""
     eligible = (pool.band == HIGH) & ~_refuted(pool, 0)
-    return _spread(pool, _as_negative(pool) + 0.2 * pool.read, eligible, rng)
+    misleading = AGAINST_SHORTCUTS * mix.looks_alike(pool)
+    return _spread(pool, _as_negative(pool) + misleading + 0.2 * pool.read, eligible, rng)
 
 
 def target_mix(pool: Pool, mix: Mix, rng: Generator) -> Iterator[int]:
     """Take, each time, the pair that is expected to close most of the gap to the target.
 
     A cell that the models cannot find pairs for is not chased: its best candidate would most likely
-    land in the other class, and that counts against it.
+    land in the other class, and that counts against it. Within a cell, those come first that
+    shortcuts would get wrong.
     """
+    misleading = AGAINST_SHORTCUTS * mix.looks_alike(pool)
+    priorities = _as_negative(pool) + misleading, _as_paraphrase(pool) - misleading / 4
     queues = [
         (band, deque(_spread(pool, priority, (pool.band == band) & ~_refuted(pool, label), rng)))
-        for label, priority in enumerate((_as_negative(pool), _as_paraphrase(pool)))
+        for label, priority in enumerate(priorities)
         for band in range(len(mix.target))
     ]
     while queues := [(band, queue) for band, queue in queues if queue]:

@@ -1,6 +1,7 @@
 """What a round holds when the lead changes no option."""
 
 from collections import Counter
+from itertools import combinations
 
 import pytest
 from sqlalchemy import select
@@ -87,6 +88,35 @@ def test_variants_count_as_one_sentence_and_a_pair_s_twins_wait_in_later_rounds(
     open_round(Call.on(workspace), {"size": 30, "seed": 0})
     assert [len(queue(workspace).keys() & ids) for ids in (twins, spokes)] == [1, 3]
     assert chosen(workspace, 30).keys().isdisjoint(twins)
+
+
+def test_other_wordings_of_one_statement_are_variants_too(workspace):
+    add_read(workspace, 100, 0.5)
+    wordings = [with_overlap(0.3)[0] for _ in range(5)]
+    ids = add_pairs(workspace, combinations(wordings, 2), split="train", origin="mined")
+    record_reading(workspace, ids, 0.9, "same")
+    ActiveSettings(random_share=0.01).save(workspace)
+    assert len(chosen(workspace, 30).keys() & ids) == 1
+
+
+def test_train_and_dev_take_the_pairs_that_a_shortcut_gets_wrong_and_test_does_not(workspace):
+    ActiveSettings(random_share=0.01, target_yes=(0, 0, 0), target_no=(0, 1, 0)).save(workspace)
+    near, far = (
+        {
+            split: add_read(workspace, 60, wor, 0.05, "both_add", split=split)
+            for split in ("train", "dev", "test")
+        }
+        for wor in (0.4, 0.56)
+    )
+    before = chosen(workspace, 60).keys()
+    # The labels say that paraphrases have the lower of the two overlaps.
+    add_read(workspace, 150, 0.4, 0.9, "same", label=1)
+    add_read(workspace, 150, 0.56, 0.05, "both_add", label=0)
+    after = chosen(workspace, 60).keys()
+    assert len(before & far["train"]) > 15
+    assert not after & (far["train"] | far["dev"])
+    assert len(after & near["train"]) > 25 and len(after & near["dev"]) >= 6
+    assert len(after & far["test"]) >= 3 <= len(after & near["test"])
 
 
 def test_dev_and_test_get_their_share_of_both_classes_whatever_the_labels_taught(workspace):
