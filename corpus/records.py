@@ -15,7 +15,9 @@ TRAINING_ONLY: tuple[Origin, ...] = ("rule", "generated")
 TESTED_ON_REQUEST: Origin = "generated"
 # The corpus of the pairs that belong to no base corpus, and the name of all corpora together.
 NEW, BOTH = "new", "both"
-WritingKind = Literal["equalise", "reword", "twist"]
+# The tasks that make one pair each, which a language model can be given too.
+RewritingKind = Literal["equalise", "reword", "twist"]
+WritingKind = Literal["square", RewritingKind]
 
 # Called with (what is being done, how many are done, out of how many; 0 if unknown). In a job it
 # raises when someone cancels, so long work calls it at least every few seconds.

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
+from corpus.compute.isolation import set_aside_warnings, surviving
 from corpus.records import Pair, Progress, no_progress
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ class Options(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
+Result = TypeVar("Result")
 OptionsT = TypeVar("OptionsT", bound=Options)
 
 
@@ -61,6 +63,8 @@ class Scorer(ABC, Generic[OptionsT]):
         self.context = context
         # What the user should know about how it was trained, such as a resource it did without.
         self.notes: list[str] = []
+        # The ids of the pairs that it failed on or, for those of a file, their places.
+        self.set_aside: set[int] = set()
 
     @property
     def resources(self) -> tuple[str, ...]:
@@ -69,6 +73,33 @@ class Scorer(ABC, Generic[OptionsT]):
 
     def prepare(self, pairs: Sequence[Pair]) -> None:
         """Fill the caches for all folds in one go. It learns nothing and reads no label."""
+
+    def prepare_usable(self, pairs: Sequence[Pair]) -> list[Pair]:
+        """Prepare the pairs and return them, but for any on which that fails."""
+
+        def prepared(some: Sequence[Pair]) -> Sequence[Pair]:
+            self.prepare(some)
+            return some
+
+        usable = list(self._surviving(prepared, pairs).values())
+        if 0 < len(usable) < len(pairs):
+            self.prepare(usable)
+        return usable
+
+    def score_usable(self, pairs: Sequence[Pair]) -> Scores:
+        """Score the pairs, with NaN for any on which that fails."""
+        found = self._surviving(lambda some: self.score(some).tolist(), pairs)
+        return np.array([found.get(place, np.nan) for place in range(len(pairs))])
+
+    def _surviving(
+        self, work: Callable[[Sequence[Pair]], Sequence[Result]], pairs: Sequence[Pair]
+    ) -> dict[int, Result]:
+        found, failed = surviving(work, dict(enumerate(pairs)), control=HARMLESS_PAIR)
+        self.set_aside.update(pairs[place].id or place + 1 for place in failed)
+        return found
+
+    def warnings(self) -> list[str]:
+        return [*self.notes, *set_aside_warnings(self.set_aside)]
 
     @abstractmethod
     def fit(self, pairs: Sequence[Pair]) -> None:

@@ -48,6 +48,7 @@ def evaluation_text(report: Mapping[str, Any]) -> str:
         "\n".join(_mcnemar(name, other, each["mcnemar"]) for other, each in others.items()),
         table(("word overlap", "paraphrases", "F1", "others", "F1"), bands),
         *([table(("relation", "pairs", "accuracy"), relations)] if relations else []),
+        *([_squares(report["squares"])] if report["squares"] else []),
         f"Calibration: Brier score {calibration['brier']:.3f}; probabilities are off by "
         f"{calibration['error']:.3f} on average.",
         *(
@@ -57,6 +58,13 @@ def evaluation_text(report: Mapping[str, Any]) -> str:
         ),
     ]
     return "\n\n".join(parts)
+
+
+def _squares(found: Mapping[str, Any]) -> str:
+    return (
+        f"Whole squares: {found['n']:,}. Per cent with all four pairs right: "
+        f"{_with_interval(found['all_four'], found['interval'])}. A blind guess gets 6.3."
+    )
 
 
 def _cells(figures: Mapping[str, Any]) -> list[str]:

@@ -16,8 +16,10 @@ from corpus.adjudication.piles import waiting_pairs
 from corpus.errors import UserError
 from corpus.forecast.counts import DAY, labelling_state, last_crawl, read_counts
 from corpus.forecast.estimate import Forecast, estimate
+from corpus.forecast.hardness import shortcut_auc
 from corpus.forecast.steps import Situation, Step, StepName, next_step, round_size
 from corpus.forecast.target import Target
+from corpus.forecast.writing_plan import SHARES, writing_plan
 from corpus.labelling.blindness import is_blind
 from corpus.labelling.members import AWAY_SECONDS, labels_by_member
 from corpus.labelling.rounds import Round, list_rounds
@@ -29,6 +31,7 @@ from corpus.writing.prompts import choose_prompts
 from crawler.articles.overview import count_pairs
 from crawler.mining.reading import has_unmined_articles
 from model.funnel.findings import search_stock, searched
+from model.funnel.readiness import cosines_at_hand
 from model.selection.filling import can_fill_a_round
 
 COLLECTING = ("crawl", "demo", "import_articles", "import_pages", "mine")
@@ -38,8 +41,6 @@ MOST_ARTICLES_A_CRAWL = 2000
 FIRST_FINDS, MINUTES_FOR_FIRST_FINDS = 60, 60
 # The longest wait for writing rounds that are not even half done.
 DAYS_FOR_WRITING = 14
-# Shares of a round. As many keep the meaning as change it, or "was edited" would tell the label.
-WRITING_SHARES = {"equalise": 0.125, "reword": 0.125, "twist": 0.25}
 
 
 @dataclass(frozen=True)
@@ -134,8 +135,8 @@ def _next_rounds(call: Call, step: StepName, size: int) -> list[OpenedRound]:
     if step == "close":
         return []
     opened = []
-    for kind, share in WRITING_SHARES.items() if step == "write" else ():
-        task = {"write": kind, "size": round(share * size), "people": writers}
+    for kind, count in writing_plan(call.workspace, size).items() if step == "write" else ():
+        task = {"write": kind, "size": count, "people": writers}
         # One kind may have nothing left to rewrite while another has.
         with suppress(UserError):
             opened.append(open_round(call, options | task))
@@ -144,7 +145,10 @@ def _next_rounds(call: Call, step: StepName, size: int) -> list[OpenedRound]:
 
 def _forecast(workspace: Workspace) -> Forecast:
     today = datetime.datetime.now().astimezone().date()
-    return estimate(Target.load(workspace), read_counts(workspace), today=today)
+    # A page must not wait for the encoder. Retraining and the audit leave their vectors behind.
+    hardness = shortcut_auc(workspace, cosines_at_hand(workspace, encode=False))
+    counts = replace(read_counts(workspace), shortcut_auc=hardness)
+    return estimate(Target.load(workspace), counts, today=today)
 
 
 def _situation(call: Call, found: Forecast | None) -> Situation:
@@ -200,7 +204,7 @@ def _waits_for_writers(writing: list[Round]) -> bool:
 
 def _can_rewrite(workspace: Workspace) -> bool:
     with workspace.read() as connection:
-        return bool(choose_prompts(connection, "reword", 1))
+        return any(choose_prompts(connection, kind, 1) for kind in SHARES)
 
 
 def _to_settle(call: Call) -> int:

@@ -9,7 +9,7 @@ from annotator.operations.base import AsJob, Call, Params, operation
 from corpus.formats.grid import ReadOptions
 from corpus.formats.score_files import read_scores
 from corpus.language import N_
-from corpus.records import WritingKind
+from corpus.records import RewritingKind
 from corpus.writing.rounds import LARGEST_WRITING_ROUND
 from model.funnel.findings import near_miss_ids
 from model.llm.generating import Generated, generate_pairs
@@ -25,7 +25,7 @@ def set_language_model(call: Call, params: LlmSettings) -> None:
 
 
 class GenerateParams(Params):
-    write: WritingKind
+    write: RewritingKind
     count: int = Field(default=50, ge=1, le=LARGEST_WRITING_ROUND)
     test: bool = Field(False, description="Write for the dev and test groups too.")
 

@@ -9,7 +9,7 @@ import json
 import logging
 import os
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from io import FileIO
@@ -102,7 +102,7 @@ def surviving(
     return results, failed
 
 
-def set_aside_warnings(pair_ids: Sequence[int]) -> list[str]:
+def set_aside_warnings(pair_ids: Collection[int]) -> list[str]:
     message = _(
         "Sánh failed on {count:,} {count:pair|pairs}, such as pair {id}, and went on without. "
         "People can still label them.",

@@ -15,6 +15,7 @@ from corpus.pairs.corpora import corpus_of_pair
 from corpus.pairs.final_labels import is_candidate, select_pairs, verdicts
 from corpus.pairs.scores import papers_scores, pre_score
 from corpus.pairs.sources import context_of
+from corpus.pairs.squares import square_of_pair
 from corpus.relations import RELATIONS, Definition, label_of
 from corpus.text.tagging import tag_sentences
 from corpus.workspace import Workspace
@@ -31,7 +32,14 @@ _PAIR = {"id": int, "sentence1": str, "sentence2": str}
 _MAKING = {"parent": int, "kind": str, "author": str}
 LABELLED = _PAIR | {"label": int, "group": int, "label_source": str, "split": str, "origin": str}
 LABELLED |= {"wor": float, "guideline": int, "round": str}
-LABELLED |= {"relation": str, **_MAKING, "chosen_by": str, "tags": str, "corpus": str}
+LABELLED |= {
+    "relation": str,
+    **_MAKING,
+    "chosen_by": str,
+    "tags": str,
+    "corpus": str,
+    "square": int,
+}
 CANDIDATES = _PAIR | {"wor": float, "score": float, "origin": str, **_MAKING}
 CANDIDATES |= {"svm_score": float, "siamese_score": float}
 VOTES = _PAIR | {"annotator": str, "label": int, "blind_label": int, "guideline": int, "round": str}
@@ -125,6 +133,7 @@ def _select_pairs(*more: Any) -> Query:
         _pseudonym(pairs.c.author_id).label("author"),
         chosen_by.order_by(item.id.desc()).limit(1).scalar_subquery().label("chosen_by"),
         corpus_of_pair().label("corpus"),
+        square_of_pair().label("square"),
         *more,
     )
 

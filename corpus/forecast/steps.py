@@ -6,7 +6,7 @@ from typing import Literal
 
 from corpus.forecast.estimate import Forecast
 from corpus.language import _
-from corpus.reports.audit_report import HIGHEST_AUC
+from corpus.reports.shortcuts import is_easy
 
 StepName = Literal[
     "crawl", "mine", "search", "invite", "practise", "round", "label",
@@ -15,9 +15,6 @@ StepName = Literal[
 # About two sittings for each annotator, after which the lead looks again.
 ROUND_SIZE = 300
 SMALLEST_ROUND = 50
-# Written pairs lower word overlap's AUC. Above the first figure the corpus needs them, and below
-# the second they would make a low overlap the sign of a paraphrase.
-WRITE_ABOVE_AUC, NO_WRITING_BELOW_AUC = 0.6, 0.45
 # A corpus that stays easy is released all the same once it has grown so far past its target.
 LARGEST_OVERSHOOT = 1.5
 
@@ -135,7 +132,7 @@ def _is_complete(now: Situation) -> bool:
 
 
 def _is_easy(forecast: Forecast) -> bool:
-    return (forecast.overlap_auc or 0) > HIGHEST_AUC
+    return is_easy(forecast.shortcut_auc)
 
 
 def _finish(now: Situation) -> Step | None:
@@ -146,7 +143,7 @@ def _finish(now: Situation) -> Step | None:
         return Step("done", _("The corpus is released"), why)
     why = _("The corpus has reached its target.")
     if _is_easy(now.forecast):
-        why += " " + _("Shared words still give many of its labels away, and its card says so.")
+        why += " " + _("Shortcuts still give many of its labels away, and its card says so.")
     return Step("release", _("Release the corpus"), why)
 
 
@@ -183,8 +180,8 @@ def _writing(now: Situation) -> Step | None:
     if not (_needs_written_pairs(now) and now.writers):
         return None
     why = _(
-        "The news holds too few hard pairs for your target. People write more by editing "
-        "mined sentences, half to keep the meaning and half to change it. Others label them. "
+        "The news holds too few hard pairs. People change one fact in both sentences of a "
+        "paraphrase, which makes three pairs that no shortcut tells apart. Others label them. "
         "The writers: {names}.",
         names=", ".join(now.writers),
     )
@@ -194,11 +191,9 @@ def _writing(now: Situation) -> Step | None:
 def _needs_written_pairs(now: Situation) -> bool:
     if not (now.forecast and now.had_a_round and now.has_sentences_to_rewrite) or now.wrote_last:
         return False
-    corpus, target, auc = now.forecast.corpus, now.forecast.target, now.forecast.overlap_auc
-    if now.forecast.pairs_needed < SMALLEST_ROUND:
+    corpus, target = now.forecast.corpus, now.forecast.target
+    if _is_easy(now.forecast) or now.forecast.pairs_needed < SMALLEST_ROUND:
         return _is_easy(now.forecast)
-    if auc is not None and not NO_WRITING_BELOW_AUC <= auc <= WRITE_ABOVE_AUC:
-        return auc > WRITE_ABOVE_AUC
     return (
         corpus.hard < target.hard_share * corpus.labelled
         or corpus.paraphrases < target.paraphrase_share * corpus.labelled

@@ -20,6 +20,8 @@ from db.tables.writing import prompts, writing_tasks
 Id = ColumnElement[int] | int
 # A prompt that so many people have skipped is offered to nobody else.
 MOST_PROMPT_SKIPS = 2
+# Being given one of these writing tasks tells what its parent's label is.
+TELLS_THE_LABEL = ("square", "equalise")
 
 
 def _asked_to_write() -> Select[int, int, str]:
@@ -128,4 +130,4 @@ def prompts_for(person_id: int, round_: Row[Any]) -> Select[int]:
         )
         .where(or_(~_is_in(by_others, prompts.c.parent_id), enough))
     )
-    return free.where(outside_open_rounds) if kind == "equalise" else free
+    return free.where(outside_open_rounds) if kind in TELLS_THE_LABEL else free

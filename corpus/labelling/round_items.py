@@ -22,6 +22,7 @@ from corpus.labelling.aims import forget_unused_aims, let_aims_stand_in
 from corpus.labelling.members import is_open
 from corpus.labelling.slots import was_passed
 from corpus.pairs.final_labels import usable, verdicts
+from corpus.pairs.squares import shuffled_apart
 from corpus.records import Pick
 from corpus.workspace import Workspace
 from corpus.workspace.batches import short_write, visible
@@ -118,8 +119,9 @@ def mix_in_pairs(
             )
         added = _add(connection, round_id, {pick.pair_id: pick for pick in picks})
         if added:
-            waiting = list(connection.scalars(select(item.id).where(is_untouched(round_id))))
-            random.shuffle(waiting)
+            untouched = select(*item["pair_id", "id"]).where(is_untouched(round_id))
+            item_of = {pair_id: id_ for pair_id, id_ in connection.execute(untouched)}
+            waiting = [item_of[one] for one in shuffled_apart(connection, item_of, random.Random())]
             first = connection.scalars(select(rounds.c.queued).where(own)).one() - len(waiting)
             connection.execute(
                 round_items.update().where(item.id == bindparam("item")),

@@ -59,7 +59,7 @@ def context_of(connection: Connection, pair_id: int) -> list[Source | None]:
     if pair.parent_id is None:
         return sources_of(connection, pair_id)
     parent = connection.execute(select(pairs).where(pairs.c.id == pair.parent_id)).one()
-    places = sources_of(connection, parent.id)
+    places = context_of(connection, parent.id)
     if pair.sentence1_id == parent.sentence2_id or pair.sentence2_id == parent.sentence1_id:
         places.reverse()
     own = (pair.sentence1_id, pair.sentence2_id)

@@ -12,7 +12,7 @@ from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
 from corpus.relations import PARAPHRASES
 from corpus.releases.matching import LARGEST_GAP
 from corpus.reports.audit import BINS, Audit
-from corpus.reports.audit_report import report_tables, tell_tale_traces
+from corpus.reports.audit_report import report_tables, tell_tale_traces, verdict
 from corpus.reports.comparison_tables import as_markdown
 from vietnamese.spelling import display_text
 
@@ -32,12 +32,13 @@ def write_card(folder: Path, manifest: dict[str, Any]) -> None:
         "quoted": "“{}”".format,
         "listed": _listed,
     }
-    here, audit = Path(__file__).parent, Audit(**manifest["audit"])
+    here, audit = Path(__file__).parent, Audit.from_json(manifest["audit"])
     card = templates.from_string((here / "card.md").read_text("utf-8")).render(
         manifest,
         words=tomllib.loads((here / "card.toml").read_text("utf-8")),
         total=audit.n,
         audit_tables=report_tables(audit),
+        verdict=verdict(audit.shortcut_auc),
         traces=tell_tale_traces(audit),
         paraphrase_relations=PARAPHRASES[manifest["selection"]["definition"]],
         has_folds=(folder / "folds.tsv").exists(),

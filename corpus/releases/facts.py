@@ -11,19 +11,21 @@ import numpy as np
 from corpus.exports.cautions import SPLITS, can_be_scored, class_sizes, split_warnings
 from corpus.exports.selection import Selection
 from corpus.exports.spool import Spool
+from corpus.pairs.squares import whole_squares
 from corpus.records import Pair
 from corpus.relations import RELATIONS
 from corpus.releases.matching import matched_by_overlap
 from corpus.releases.omissions import filters_in_words, left_out
 from corpus.releases.provenance import models_used, public_name
 from corpus.reports.audit import audit_pairs
-from corpus.reports.shortcuts import auc
+from corpus.reports.separation import auc
+from corpus.reports.shortcuts import Cosines, no_cosines
 from corpus.reports.tally import tally
 from corpus.workspace import Workspace
 from corpus.workspace.drops import drop_totals
 from vietnamese.spelling import syllables
 
-MATCHED = "test_matched"
+MATCHED, SQUARES = "test_matched", "test_squares"
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Models:
     encoder: str
     entailment_model: str
     full_names: Mapping[str, str]
+    cosines: Cosines = no_cosines
 
 
 def corpus_facts(
@@ -56,9 +59,10 @@ def corpus_facts(
         )
         for r in spool
     ]
-    sizes, audit = class_sizes(pairs), audit_pairs(pairs)
-    matched = _matched_test(spool)
-    baselines = _baselines(pairs, {row.id for row in matched}, models)
+    sizes, audit = class_sizes(pairs), audit_pairs(pairs, cosines=models.cosines)
+    subsets = subsets_of_test(spool)
+    matched = [row for row in spool if row.id in subsets[MATCHED]]
+    baselines = _baselines(pairs, subsets, models)
     relations = Counter(row.relation for row in spool)
     return {
         "sanh": version("sanh"),
@@ -93,6 +97,7 @@ def corpus_facts(
         "models": _named(models_used(workspace, {row.id for row in spool}), models),
         "filters": filters_in_words(selection),
         "corpora": _counted(spool, "corpus"),
+        "square_test": {"pairs": len(subsets[SQUARES]), "baselines": baselines.get(SQUARES, {})},
         "comparison": models.compare(spool),
     }
 
@@ -118,15 +123,24 @@ def _lengths(pairs: Sequence[Pair]) -> dict[str, int]:
     return {"sentences": len(texts), "median": median, "low": low, "high": high}
 
 
-def _matched_test(spool: Spool) -> list[Any]:
-    ids = matched_by_overlap(spool.table("test").rows)
-    return [row for row in spool if row.id in ids]
+def subsets_of_test(spool: Spool) -> dict[str, set[int]]:
+    """Return the ids of the pairs in each subset of the test split."""
+    squared = [row for row in spool if row.split == "test" and row.square]
+    whole = whole_squares([Pair(row.sentence1, row.sentence2, row.label) for row in squared])
+    return {
+        MATCHED: matched_by_overlap(spool.table("test").rows),
+        SQUARES: {squared[place].id for square in whole for place in square},
+    }
 
 
-def _baselines(pairs: Sequence[Pair], matched: set[int], models: Models) -> Mapping[str, Any]:
+def _baselines(
+    pairs: Sequence[Pair], subsets: dict[str, set[int]], models: Models
+) -> Mapping[str, Any]:
     """Score only the test sets that are large enough, and only if the training split is."""
     train, test = ([pair for pair in pairs if pair.split == one] for one in ("train", "test"))
-    tests = {"test": test, MATCHED: [pair for pair in test if pair.id in matched]}
+    tests = {"test": test} | {
+        name: [p for p in test if p.id in ids] for name, ids in subsets.items()
+    }
     tests = {name: some for name, some in tests.items() if can_be_scored(class_sizes(some), "test")}
     fit = tests and can_be_scored(class_sizes(train), "train")
     return models.score_baselines(train, tests) if fit else {}

@@ -25,9 +25,8 @@ from corpus.pairs.folds import Grouping
 from corpus.records import Progress, no_progress
 from corpus.releases.agreement import Vote, agreement_facts
 from corpus.releases.card import write_card
-from corpus.releases.facts import Models, corpus_facts
+from corpus.releases.facts import Models, corpus_facts, subsets_of_test
 from corpus.releases.licences import licence_identifier
-from corpus.releases.matching import matched_by_overlap
 from corpus.releases.omissions import omission_warnings
 from corpus.releases.provenance import provenance_facts, source_table
 from corpus.releases.recovery import recovery_tables, text_hash
@@ -138,9 +137,10 @@ def _write_tables(
     for split in {row.split for row in spool}:
         write(f"data/{split}.parquet", spool.table(split))
         write(f"tsv/{split}.tsv", spool.table(split))
-    if matched := matched_by_overlap(spool.table("test").rows):
-        for name in ("subsets/test_matched.parquet", "subsets/test_matched.tsv"):
-            write(name, spool.table("test", keep=lambda row: row.id in matched))
+    for subset, ids in subsets_of_test(spool).items():
+        rows = [row for row in spool if row.id in ids]
+        for suffix in ("parquet", "tsv") if rows else ():
+            write(f"subsets/{subset}.{suffix}", Table(spool.table("test").columns, rows))
     ids = {row.id for row in spool}
     columns, votes = _votes(workspace, options.selection, ids)
     write("labels.tsv", Table(columns, ([vote[name] for name in columns] for vote in votes)))

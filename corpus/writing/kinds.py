@@ -1,6 +1,5 @@
 """The kinds of writing task, and the label and overlap that each aims at."""
 
-import re
 from dataclasses import dataclass
 
 from corpus.language import N_
@@ -16,6 +15,14 @@ class Kind:
 
 
 KINDS: dict[WritingKind, Kind] = {
+    "square": Kind(
+        N_("Square"),
+        N_(
+            "These two say the same. Change the same fact in both, so that they agree with each "
+            "other again, but no longer with what they said. Change few words."
+        ),
+        1,
+    ),
     "equalise": Kind(
         N_("Equalise"),
         N_(
@@ -37,33 +44,15 @@ KINDS: dict[WritingKind, Kind] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Twist:
-    request: str
-    # What a sentence must contain for this change to be possible.
-    needs: re.Pattern[str]
-
-
-_ANYTHING = re.compile("")
-# A capital letter after a word in lower case starts a name.
-_NAME = r"[a-zà-ỹ] [A-ZĐ]"
-_TIME = r"\b(ngày|tháng|năm|giờ|sáng|trưa|chiều|tối|đêm|tuần|hôm|trước|sau)\b"
-
-TWISTS = {
-    "roles": Twist(
-        N_("Swap the roles: who does what to whom, or from where to where."),
-        re.compile(rf"{_NAME}.* [a-zđ].*{_NAME}"),
-    ),
-    "number": Twist(N_("Change a number, or what it counts."), re.compile(r" \d+ ")),
-    "name": Twist(N_("Change a name or a place."), re.compile(_NAME)),
-    "negation": Twist(N_("Negate it, or use an opposite word."), _ANYTHING),
-    "time": Twist(N_("Change when it happens, or the order of events."), re.compile(_TIME, re.I)),
-    "certainty": Twist(
-        N_("Change how certain it is: done, planned, possible or suspected."),
-        re.compile(r"\b(đã|sẽ|vừa|có thể|dự kiến|nghi|khẳng định|quyết định)\b"),
-    ),
-    "scope": Twist(
-        N_("Change the scope: all, most, some or only."),
-        re.compile(r"\b(các|nhiều|một số|tất cả|toàn|chỉ|mọi|hầu hết|đều)\b", re.I),
-    ),
+# What a square or a twist should change, by the names that `vietnamese.changes` gives.
+CHANGES = {
+    "roles": N_("Swap the roles: who does what to whom, or from where to where."),
+    "number": N_("Change a number, or what it counts."),
+    "name": N_("Change a name or a place."),
+    "negation": N_("Add a negation."),
+    "affirmation": N_("Take a negation out."),
+    "opposite": N_("Use a word of the opposite meaning."),
+    "time": N_("Change when it happens, or the order of events."),
+    "certainty": N_("Change how certain it is: done, planned, possible or suspected."),
+    "scope": N_("Change the scope: all, most, some or only."),
 }

@@ -1,9 +1,9 @@
-"""Choosing what is to be rewritten: pairs to equalise, and sentences to reword or twist."""
+"""Choosing what is to be rewritten: whole pairs, or single sentences."""
 
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any
 
@@ -12,14 +12,17 @@ from sqlalchemy import ColumnElement, Connection, Row, and_, exists, select
 from corpus.labelling.eligibility import can_be_rewritten, outside_open_rounds
 from corpus.labelling.members import is_open
 from corpus.language import N_
-from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
+from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP, NEAR_COPY, overlap_band
+from corpus.pairs.corpora import is_new_pair
 from corpus.pairs.final_labels import is_candidate, select_pairs, verdicts
+from corpus.pairs.squares import SQUARE
 from corpus.records import WritingKind
-from corpus.writing.kinds import TWISTS
+from corpus.writing.kinds import CHANGES
 from db.bulk import select_in
 from db.tables.labelling import rounds
-from db.tables.pairs import pairs
-from db.tables.writing import prompts
+from db.tables.pairs import groups, pairs
+from db.tables.writing import prompts, writing_tasks
+from vietnamese.changes import changeable
 from vietnamese.spelling import syllables
 
 NOTHING_TO_REWRITE = N_(
@@ -27,6 +30,9 @@ NOTHING_TO_REWRITE = N_(
     "which pairs are being labelled."
 )
 _ONE_EDIT_AWAY = ("first_says_more", "second_says_more", "both_add")
+# Of every six parents of squares, so many have a low, a middle and a high overlap.
+_PARENTS_BY_BAND = (3, 2, 1)
+_NEGATING = ("negation", "affirmation")
 # Shorter sentences are often fragments, and longer ones are slow to rewrite.
 _SYLLABLES = range(12, 46)
 # Under this overlap, two sentences that nobody has read seldom share a statement.
@@ -40,6 +46,7 @@ class Prompt:
     sentence2: str
     # Set where one sentence is rewritten. Both texts above are then that sentence.
     side: int | None = None
+    # The kind of change that a square or a twist asks for.
     twist: str | None = None
 
 
@@ -57,20 +64,46 @@ def choose_prompts(
     `near_misses` are the pairs in which the search found that a sentence says more, best first.
     """
     chance = random.Random(seed)
+    origins = ["mined", "imported", *(["written"] if kind == SQUARE else [])]
     free = and_(
         can_be_rewritten(),
-        pairs.c.origin.in_(["mined", "imported"]),
+        pairs.c.origin.in_(origins),
         pairs.c.sentence1_id != pairs.c.sentence2_id,
         *([] if among is None else [among]),
     )
-    if kind == "equalise":
+    if kind == SQUARE:
+        ids = _ids_to_square(connection, and_(free, outside_open_rounds), chance)
+    elif kind == "equalise":
         ids = _ids_to_equalise(connection, and_(free, outside_open_rounds), near_misses, chance)
     else:
         ids = _ids_of_close_pairs(connection, free, chance)
     rows = _rows_in_order(connection, ids)
     used = _used_sentences(connection, kind)
-    found = _whole_pairs(rows, used) if kind == "equalise" else _sentences(rows, used)
-    return list(islice(_with_twists(found) if kind == "twist" else found, count))
+    found = _whole_pairs(rows, used) if kind in (SQUARE, "equalise") else _sentences(rows, used)
+    if kind in (SQUARE, "twist"):
+        found = _with_changes(found, _changes_made(connection, kind))
+    return list(islice(found, count))
+
+
+def _ids_to_square(
+    connection: Connection, free: ColumnElement[bool], chance: random.Random
+) -> Iterator[int]:
+    """Yield confirmed paraphrases, the bands of overlap taking turns, and near-copies last.
+
+    Dev and test have few, so within a band theirs come first.
+    """
+    verdict = verdicts(definition="standard").c
+    query = select(pairs.c.id, overlap_band(), pairs.c.wor > NEAR_COPY, groups.c.split == "train")
+    query = query.join_from(pairs, groups).where(free, is_new_pair(), verdict.pair_id == pairs.c.id)
+    query = query.where(verdict.label == 1, pairs.c.kind.is_distinct_from(SQUARE))
+    rows = list(connection.execute(query.order_by(pairs.c.id)))
+    chance.shuffle(rows)
+    taken: Counter[int] = Counter()
+    turns = {}
+    for pair_id, band, is_copy, _is_train in sorted(rows, key=lambda row: row[2:]):
+        taken[band] += 1
+        turns[pair_id] = is_copy, taken[band] / _PARENTS_BY_BAND[band]
+    return iter(sorted(turns, key=turns.__getitem__))
 
 
 def _ids_to_equalise(
@@ -153,11 +186,28 @@ def _sentences(rows: Iterable[Row[Any]], used: set[str]) -> Iterator[Prompt]:
     yield from awkward
 
 
-def _with_twists(found: Iterable[Prompt]) -> Iterator[Prompt]:
-    """Ask of each sentence the rarest change so far among those that it allows."""
-    asked: Counter[str] = Counter()
+def _changes_made(connection: Connection, kind: WritingKind) -> Counter[str]:
+    made = (
+        select(prompts.c.twist).join(writing_tasks).join(rounds, rounds.c.id == prompts.c.round_id)
+    )
+    made = made.where(rounds.c.strategy == kind, writing_tasks.c.pair_id.is_not(None))
+    return Counter(connection.scalars(made))
+
+
+def _with_changes(found: Iterable[Prompt], asked: Counter[str]) -> Iterator[Prompt]:
+    """Ask of each the rarest change so far among those that its sentences allow.
+
+    Adding a negation and taking one out share a turn. More of the first would teach a model that
+    the sentence with "không" is the edited one.
+    """
+
+    def turn(name: str) -> int:
+        return sum(asked[one] for one in _NEGATING) if name in _NEGATING else asked[name]
+
     for one in found:
-        possible = [name for name, twist in TWISTS.items() if twist.needs.search(one.sentence1)]
-        name = min(possible, key=asked.__getitem__)
+        possible = changeable(one.sentence1) & changeable(one.sentence2)
+        if asked["negation"] > asked["affirmation"]:
+            possible.discard("negation")
+        name = min((name for name in CHANGES if name in possible), key=turn, default="opposite")
         asked[name] += 1
-        yield Prompt(one.parent_id, one.sentence1, one.sentence2, one.side, name)
+        yield replace(one, twist=name)

@@ -8,7 +8,8 @@ from sqlalchemy import insert
 from corpus.errors import UserError
 from corpus.labelling.members import enrol
 from corpus.labelling.rounds import Round, RoundOptions, free_name, get_round
-from corpus.language import _
+from corpus.language import N_, _
+from corpus.pairs.squares import SQUARE
 from corpus.records import WritingKind
 from corpus.workspace import Workspace
 from corpus.writing.prompts import NOTHING_TO_REWRITE, choose_prompts
@@ -20,6 +21,10 @@ DEFAULT_WRITING_SIZE = 100
 LARGEST_WRITING_ROUND = 5000
 # Spare prompts stand in for those that are skipped.
 _PROMPTS_PER_PAIR = 2
+_NO_PARENTS = N_(
+    "A square starts from a paraphrase with a final label, and none is free. Label a round and "
+    "close it first."
+)
 
 
 def open_writing_round(
@@ -38,7 +43,7 @@ def open_writing_round(
         wanted = size * _PROMPTS_PER_PAIR
         chosen = choose_prompts(connection, kind, wanted, near_misses=near_misses, seed=seed)
     if not chosen:
-        raise UserError(_(NOTHING_TO_REWRITE))
+        raise UserError(_(_NO_PARENTS if kind == SQUARE else NOTHING_TO_REWRITE))
     with workspace.write() as connection:
         opened = insert(rounds).values(
             name=free_name(connection, options.name, _("Writing {number}")),

@@ -1,12 +1,13 @@
-"""Storing what a writer sends: a new pair, a revision of it, or a skip."""
+"""Storing what a writer sends: a new pair or square, a revision of it, or a skip."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import Any
 
-from sqlalchemy import Connection, Row, insert, select, update
+from sqlalchemy import Connection, Row, exists, insert, or_, select, update
 
 from corpus.errors import UserError
 from corpus.formats.limits import MAX_SENTENCE_CHARACTERS
@@ -15,8 +16,10 @@ from corpus.labelling.receipts import NEVER_GIVEN, Receipt, record_each, reused_
 from corpus.language import N_, _
 from corpus.pairs.sentences import Sentence, add_sentences
 from corpus.pairs.spellings import respell, texts_of
+from corpus.pairs.squares import SQUARE, is_made_from
 from corpus.pairs.storing import NewPair, pair_writer
 from corpus.pairs.withholding import REVISED
+from corpus.records import Label
 from corpus.workspace import Workspace
 from corpus.workspace.batches import Batch, batch
 from corpus.writing.kinds import KINDS
@@ -30,6 +33,8 @@ from vietnamese.spelling import display_text, syllables, word_overlap
 # How long to wait for an import or for mining. After that the sender tries again.
 _PATIENCE_SECONDS = 10
 _REMOVED = N_("This text has been removed from the corpus, so nothing was saved.")
+BOTH_MUST_CHANGE = N_("Change the same fact in both sentences, or skip.")
+Texts = tuple[str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,16 +77,16 @@ def _record(workspace: Workspace, person_id: int, answer: Writing) -> Receipt:
         with workspace.write() as connection:
             task, receipt = _look_up(connection, person_id, answer)
             if receipt is None:
-                _answer_task(connection, person_id, task, answer, None)
+                _answer_task(connection, person_id, task, answer, {})
         return receipt or Receipt(answer.op_id, "saved")
     # A batch holds the lock that a resend from another tab waits for.
     with batch(workspace, "writing", patience=_PATIENCE_SECONDS) as current:
         with workspace.read() as connection:
             task, receipt = _look_up(connection, person_id, answer)
         if receipt is None:
-            pair_id = _store_pair(current, person_id, task, answer)
+            made = _store_pairs(current, person_id, task, answer)
             current.last_steps.append(
-                partial(_answer_task, person_id=person_id, task=task, answer=answer, pair=pair_id)
+                partial(_answer_task, person_id=person_id, task=task, answer=answer, made=made)
             )
     return receipt or Receipt(answer.op_id, "saved")
 
@@ -104,50 +109,89 @@ def _look_up(
     return task, Receipt(answer.op_id, "saved") if earlier else None
 
 
-def _store_pair(current: Batch, person_id: int, task: Row[Any], answer: Writing) -> int:
+def _aims(task: Row[Any], answer: Writing) -> dict[Texts, Label]:
+    """Return the pairs that an answer makes, its own first, and the label that each aims at."""
+    start, written = (
+        starting_text(task),
+        (display_text(answer.sentence1), display_text(answer.sentence2)),
+    )
+    check_rewrite(start, written)
+    aims = {written: KINDS[task.kind].intended_label}
+    if task.kind != SQUARE:
+        return aims
+    if any(syllables(new) == syllables(old) for new in written for old in start):
+        raise UserError(_(BOTH_MUST_CHANGE))
+    return aims | {(start[0], written[1]): 0, (written[0], start[1]): 0}
+
+
+def _store_pairs(
+    current: Batch, person_id: int, task: Row[Any], answer: Writing
+) -> dict[int, Texts]:
     if not task.rewritable:
         raise UserError(_(_REMOVED))
-    written = display_text(answer.sentence1), display_text(answer.sentence2)
-    check_rewrite(starting_text(task), written)
-    first, second = add_sentences(current, map(Sentence.of, written))
+    aims = _aims(task, answer)
+    texts = list(dict.fromkeys(chain(*aims)))
+    ids = dict(zip(texts, add_sentences(current, map(Sentence.of, texts)), strict=True))
     with current.workspace.read() as connection:
-        if connection.scalar(select(has_lost_its_source(first) | has_lost_its_source(second))):
+        if connection.scalar(select(or_(*map(has_lost_its_source, ids.values())))):
             raise UserError(_(_REMOVED))
-    making = {"parent_id": task.id, "author_id": person_id, "aim": KINDS[task.kind].intended_label}
-    new = NewPair(first, second, word_overlap(*written), task.kind, texts=written, **making)
+        of_others = is_made_from(task.id), pairs.c.author_id != person_id
+        if task.kind == SQUARE and connection.scalar(select(exists().where(*of_others))):
+            raise UserError(_("Someone else has made a square of this pair meanwhile."))
+    making = {"parent_id": task.id, "author_id": person_id}
+    new = [
+        NewPair(ids[a], ids[b], word_overlap(a, b), task.kind, texts=(a, b), aim=aim, **making)
+        for (a, b), aim in aims.items()
+    ]
     with pair_writer(current, "written") as writer:
-        [stored] = writer.add([new])
-    if stored.joins_two_splits:
+        stored = writer.add(new)
+    if any(one.joins_two_splits for one in stored):
         raise UserError(_("The corpus has this sentence elsewhere. Word it differently."))
-    if not stored.is_new and not _is_own_version(current.workspace, task, stored.id):
+    if not all(one.is_new or _is_own_version(current.workspace, task, one.id) for one in stored):
         raise UserError(_("The corpus has this pair already. Word it differently."))
-    return stored.id
+    return {one.id: both for one, both in zip(stored, aims, strict=True)}
 
 
 def _is_own_version(workspace: Workspace, task: Row[Any], pair_id: int) -> bool:
+    """Say whether the pair came of an earlier answer to this very task."""
     versions = select(writing_events.c.pair_id).where(writing_events.c.task_id == task.task_id)
+    if task.kind == SQUARE:
+        author = select(writing_tasks.c.person_id).filter_by(id=task.task_id).scalar_subquery()
+        versions = select(pairs.c.id).filter_by(parent_id=task.id, kind=SQUARE, author_id=author)
     with workspace.read() as connection:
         return pair_id in connection.scalars(versions).all()
 
 
+def _standing(
+    connection: Connection, person_id: int, task: Row[Any], made: Collection[int]
+) -> list[int]:
+    """Return the pairs that the task's last answer made, its own first."""
+    own = connection.scalar(select(writing_tasks.c.pair_id).filter_by(id=task.task_id))
+    if own is None or task.kind != SQUARE:
+        return [own] if own else []
+    others = select(pairs.c.id).where(is_made_from(task.id), pairs.c.author_id == person_id)
+    return [own, *(one for one in connection.scalars(others) if one != own and one not in made)]
+
+
 def _answer_task(
-    connection: Connection, person_id: int, task: Row[Any], answer: Writing, pair: int | None
+    connection: Connection, person_id: int, task: Row[Any], answer: Writing, made: dict[int, Texts]
 ) -> None:
-    """Make `pair` the task's answer, or with None skip the task and withdraw what was written."""
-    own = writing_tasks.c.id == task.task_id
-    before = connection.scalar(select(writing_tasks.c.pair_id).where(own))
-    written = display_text(answer.sentence1), display_text(answer.sentence2)
-    changed = before != pair or (pair and texts_of(connection, pair) != written)
+    """Make these pairs the task's answer, or with none skip it and withdraw what was written."""
+    own, earlier = writing_tasks.c.id == task.task_id, _standing(connection, person_id, task, made)
+    before, pair = next(iter(earlier), None), next(iter(made), None)
+    changed = before != pair or (pair and texts_of(connection, pair) != made[pair])
+    touched = [*earlier, *made]
     # An earlier version may have been imported since, and so be no longer the writer's alone.
-    if changed and any(connection.scalar(select(is_in_use(one))) for one in (before, pair) if one):
+    if changed and any(connection.scalar(select(is_in_use(one))) for one in touched):
         raise UserError(_("Someone has been given this pair to label, so it cannot change."))
-    if before and before != pair:
-        connection.execute(update(pairs).where(pairs.c.id == before).values(withheld=REVISED))
-    if pair and changed:
-        earlier_version = update(pairs).where(pairs.c.id == pair, pairs.c.withheld == REVISED)
+    if changed:
+        replaced = pairs.c.id.in_([one for one in earlier if one not in made])
+        connection.execute(update(pairs).where(replaced).values(withheld=REVISED))
+        earlier_version = update(pairs).where(pairs.c.id.in_(made), pairs.c.withheld == REVISED)
         connection.execute(earlier_version.values(withheld=None))
-        respell(connection, pair, written)
-    recount_pairs(connection, [one for one in (before, pair) if one])
+        for pair_id, texts in made.items():
+            respell(connection, pair_id, texts)
+    recount_pairs(connection, touched)
     connection.execute(
         update(writing_tasks).where(own).values(pair_id=pair, skipped=not pair, expires_at=None)
     )

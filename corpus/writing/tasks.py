@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, Select, exists, insert, or_, update
 
 from corpus.labelling.blindness import note_seen
-from corpus.labelling.eligibility import can_be_rewritten, prompts_for
+from corpus.labelling.eligibility import TELLS_THE_LABEL, can_be_rewritten, prompts_for
 from corpus.labelling.members import enrol, is_open, writing_rounds_of
 from corpus.labelling.queue import MOST_HELD
 from corpus.labelling.slots import LEASE_SECONDS
@@ -16,17 +16,19 @@ from corpus.labelling.tickets import new_ticket
 from corpus.language import _
 from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
 from corpus.pairs.final_labels import select_pairs
+from corpus.pairs.squares import SQUARE, is_made_from
 from corpus.records import WritingKind
 from corpus.text.differences import Span
 from corpus.workspace import Workspace
 from corpus.writing.clauses import suggest_cut, unmatched_clauses
-from corpus.writing.kinds import KINDS, TWISTS
+from corpus.writing.kinds import CHANGES, KINDS
 from db.bulk import select_in
 from db.tables.adjudication import case_leases
 from db.tables.imports import import_claims
 from db.tables.labelling import assignments, label_events, rounds
 from db.tables.pairs import corrections, imported_labels, pairs
 from db.tables.writing import prompts, writing_tasks
+from vietnamese.changes import edit_of_both
 
 # A writer changes task after each such part of a round. Changing at every pair would confuse.
 TURNS = 4
@@ -42,7 +44,7 @@ class WritingTask:
     sentence2: str
     instruction: str
     twist: str | None
-    # The word overlap that makes the pair a hard one.
+    # The word overlap that makes the pair a hard one. A square has its parent's, and no aim.
     overlap_under: float | None
     overlap_over: float | None
     # To equalise: the clauses without a counterpart, and the pair with the outer ones cut off.
@@ -50,6 +52,8 @@ class WritingTask:
     cut: tuple[str, str] | None
     # The writer's own sentences, once they are stored.
     written: tuple[str, str] | None = None
+    # For a square: both sentences with a change that a rule has found.
+    suggestion: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,8 +115,7 @@ def take_writing(
         for round_ in sorted(own_rounds, key=lambda one: TURNS * one.queued // one.size):
             wanted -= _lease(connection, round_, person_id, wanted, now)
         rows = connection.execute(held).all()
-    # Being asked to equalise a pair tells what its label is.
-    note_seen(workspace, person_id, [row.id for row in rows if row.kind == "equalise"])
+    note_seen(workspace, person_id, [row.id for row in rows if row.kind in TELLS_THE_LABEL])
     fresh = [_task(row) for row in [row for row in rows if row.ticket not in have][:count]]
     return fresh, sorted(set(have) - {row.ticket for row in rows})
 
@@ -138,8 +141,8 @@ def _lease(
 
 def _task(row: Row[Any], written: tuple[str, str] | None = None) -> WritingTask:
     kind, start = KINDS[row.kind], starting_text(row)
-    requests = [kind.instruction, *([TWISTS[row.twist].request] if row.twist else [])]
-    equalising = row.kind == "equalise"
+    requests = [kind.instruction, *([CHANGES[row.twist]] if row.twist else [])]
+    equalising, squaring = row.kind == "equalise", row.kind == SQUARE
     return WritingTask(
         ticket=row.ticket,
         round=row.name,
@@ -148,11 +151,12 @@ def _task(row: Row[Any], written: tuple[str, str] | None = None) -> WritingTask:
         sentence2=start[1],
         instruction=" ".join(map(_, requests)),
         twist=row.twist,
-        overlap_under=LOW_OVERLAP if kind.intended_label else None,
+        overlap_under=LOW_OVERLAP if kind.intended_label and not squaring else None,
         overlap_over=None if kind.intended_label else HIGH_OVERLAP,
         unmatched=unmatched_clauses(*start) if equalising else None,
         cut=suggest_cut(*start) if equalising else None,
         written=written,
+        suggestion=edit_of_both(*start, row.twist) if squaring else None,
     )
 
 
@@ -173,10 +177,15 @@ def withdrawn_tasks(workspace: Workspace, person_id: int, tickets: Collection[st
 
 def revisable_tasks(workspace: Workspace, person_id: int, *, limit: int) -> list[WritingTask]:
     """Return what a person has written and may still revise, the newest first."""
+    made = pairs.alias("made")
     query = select_tasks(person_id).where(
         can_be_rewritten(),
         writing_tasks.c.pair_id.is_not(None),
         ~is_in_use(writing_tasks.c.pair_id),
+        or_(
+            rounds.c.strategy != SQUARE,
+            ~exists().where(is_made_from(pairs.c.id, made), is_in_use(made.c.id)),
+        ),
     )
     with workspace.read() as connection:
         rows = connection.execute(query.order_by(writing_tasks.c.id.desc()).limit(limit)).all()

@@ -10,7 +10,7 @@ import numpy as np
 from corpus.errors import UserError
 from corpus.pairs.folds import group_pairs
 from corpus.records import Pair
-from corpus.reports.shortcuts import best_threshold
+from corpus.reports.separation import best_threshold
 from model.base import Context, Scores, labels_of
 from model.evaluation.metrics import intervals, measure
 from model.scorers import make_scorer
@@ -43,7 +43,7 @@ def score_baselines(
     for name, options in models.items():
         with suppress(UserError):  # The comparison on the same card says why it is missing.
             scorer = make_scorer(name, options, context)
-            scorer.fit(train)
+            scorer.fit(scorer.prepare_usable(train))
             guesses[name] = scorer.score
     return {
         test: {name: _figures(pairs, guess(pairs)) for name, guess in guesses.items()}

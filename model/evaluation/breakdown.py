@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from corpus.pairs.folds import group_pairs
+from corpus.pairs.squares import whole_squares
 from corpus.records import Pair
 from corpus.relations import RELATIONS
 from model.base import Scores, labels_of
-from model.evaluation.metrics import confusion, intervals, measure
+from model.evaluation.metrics import confusion, intervals, is_right, measure
 
 BANDS = 10
 
@@ -33,6 +34,16 @@ class RelationAccuracy:
 
     n: int
     accuracy: float
+    interval: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class SquareAccuracy:
+    """Of `n` whole squares: the share of their pairs that is right, and that with all four."""
+
+    n: int
+    accuracy: float
+    all_four: float
     interval: tuple[float, float]
 
 
@@ -80,6 +91,16 @@ def by_relation(pairs: Sequence[Pair], scores: Scores) -> dict[str, RelationAccu
             bounds = intervals(labels[own], scores[own], groups[own].tolist())["accuracy"]
             found[str(relation)] = RelationAccuracy(int(own.sum()), accuracy, bounds)
     return found
+
+
+def by_square(pairs: Sequence[Pair], scores: Scores) -> SquareAccuracy | None:
+    if not (squares := whole_squares(pairs)):
+        return None
+    right = is_right(labels_of(pairs), scores)[np.array(squares)]
+    groups = np.array(group_pairs(pairs))[[square[0] for square in squares]].tolist()
+    solved = right.all(axis=1).astype(float)
+    bounds = intervals(np.ones(len(solved), int), solved, groups)["accuracy"]
+    return SquareAccuracy(len(squares), float(right.mean()), float(solved.mean()), bounds)
 
 
 def calibration(labels: ArrayLike, scores: ArrayLike) -> Calibration:

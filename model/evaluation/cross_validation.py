@@ -67,15 +67,18 @@ def cross_validate(
     for train, _test in plan.folds:
         if entry_of(name).needs_training:
             check_trainable(train)
-    scorer.prepare(list(dict.fromkeys(p for train, test in plan.folds for p in (*train, *test))))
+    every = dict.fromkeys(pair for train, test in plan.folds for pair in (*train, *test))
+    usable = set(scorer.prepare_usable(list(every)))
     scores = []
     for number, (train, test) in enumerate(plan.folds, 1):
         context.progress(_("Testing {model} on the folds", model=name), number - 1, len(plan.folds))
         prefix = _("Fold {number} of {folds}", number=number, folds=len(plan.folds)) + ": "
         if test:
-            scorer.fit(train)
-            scores.append(scorer.score(test))
-    return Predictions(np.concatenate(scores), scorer.options.model_dump(mode="json"), scorer.notes)
+            scorer.fit([pair for pair in train if pair in usable])
+            scores.append(scorer.score_usable(test))
+    return Predictions(
+        np.concatenate(scores), scorer.options.model_dump(mode="json"), scorer.warnings()
+    )
 
 
 def scored_by_all(plan: Plan, models: list[Predictions]) -> tuple[Plan, list[Predictions]]:

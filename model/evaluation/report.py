@@ -9,7 +9,7 @@ import numpy as np
 from corpus.pairs.folds import group_pairs
 from model.base import Context, Scores, labels_of
 from model.datasets import corpus_sizes
-from model.evaluation.breakdown import by_overlap, by_relation, calibration
+from model.evaluation.breakdown import by_overlap, by_relation, by_square, calibration
 from model.evaluation.cross_validation import Plan, cross_validate, majority_scores, scored_by_all
 from model.evaluation.metrics import confusion, intervals, is_right, mcnemar, measure
 from model.scorers import make_scorer
@@ -80,4 +80,5 @@ def evaluate(
         "warnings": list(dict.fromkeys([*plan.warnings, *notes])),
         "tested_on": corpus_sizes(pairs),
         "training_pairs": round(np.mean([len(train) for train, _test in plan.folds])),
+        "squares": asdict(squares) if (squares := by_square(pairs, scores)) else None,
     }

@@ -10,10 +10,10 @@ from corpus.errors import UserError
 from corpus.language import _
 from corpus.pairs.sentences import Sentence, add_sentences, find_sentences
 from corpus.pairs.storing import NewPair, find_stored, pair_key, pair_writer
-from corpus.records import Progress, WritingKind
+from corpus.records import Progress, RewritingKind
 from corpus.workspace import Workspace
 from corpus.workspace.batches import batch
-from corpus.writing.kinds import KINDS, TWISTS
+from corpus.writing.kinds import CHANGES, KINDS
 from corpus.writing.prompts import NOTHING_TO_REWRITE, Prompt, choose_prompts
 from corpus.writing.storing import check_rewrite
 from db.tables.pairs import groups, pairs
@@ -49,7 +49,7 @@ class Generated:
 
 def generate_pairs(
     workspace: Workspace,
-    kind: WritingKind,
+    kind: RewritingKind,
     count: int,
     *,
     near_misses: list[int],
@@ -86,7 +86,7 @@ def generate_pairs(
 
 
 def _prompts(
-    workspace: Workspace, kind: WritingKind, count: int, near: list[int], for_testing: bool
+    workspace: Workspace, kind: RewritingKind, count: int, near: list[int], for_testing: bool
 ) -> list[Prompt]:
     training = pairs.c.group_id.in_(select(groups.c.id).where(groups.c.split == "train"))
     with workspace.read() as connection:
@@ -107,7 +107,7 @@ def _rewrite(
     if prompt.side is None:
         data, wanted = {"sentence1": start[0], "sentence2": start[1]}, ["sentence1", "sentence2"]
     else:
-        change = {"change": TWISTS[prompt.twist].request} if prompt.twist else {}
+        change = {"change": CHANGES[prompt.twist]} if prompt.twist else {}
         data, wanted = {"sentence": start[0], **change}, ["rewritten"]
 
     def read(reply: dict[str, Any]) -> tuple[str, str]:
@@ -135,7 +135,7 @@ def _is_stored(workspace: Workspace, first: str, second: str) -> bool:
 
 
 def _store(
-    workspace: Workspace, chat: Chat, instructions: str, kind: WritingKind, written: list[Written]
+    workspace: Workspace, chat: Chat, instructions: str, kind: RewritingKind, written: list[Written]
 ) -> int:
     # The dataset card names the model and the prompt from these details.
     details = {"model": chat.settings.model, "prompt": instructions}

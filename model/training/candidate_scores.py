@@ -3,11 +3,13 @@
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 from sqlalchemy import ColumnElement, and_, case, func, select
 
+from corpus.compute.isolation import surviving
 from corpus.compute.parallel import chunked
 from corpus.labelling.members import is_open
 from corpus.language import _
@@ -22,7 +24,7 @@ from db.bulk import select_in
 from db.tables.labelling import round_items, rounds
 from db.tables.pairs import pairs
 from db.tables.readings import readings
-from model.base import Scorer, sentences_of
+from model.base import HARMLESS_PAIR, Scorer, sentences_of
 from model.funnel.findings import IS_READ
 from model.scorers import scorer_of
 from model.training.store import StoredModel, load_scorer
@@ -65,7 +67,7 @@ def next_candidates(workspace: Workspace, wanted: ColumnElement[bool]) -> list[i
 def scores_of(workspace: Workspace, scorer: Scorer[Any], ids: Sequence[int]) -> Scored:
     """Return each pair's id and score. A pair on which the model fails has none."""
     found = _read(workspace, ids)
-    given = scorer.score(found).tolist() if found else []
+    given = scorer.score_usable(found).tolist()
     both = zip(found, given, strict=True)
     return [(pair.id or 0, score) for pair, score in both if not np.isnan(score)]
 
@@ -101,7 +103,9 @@ class CandidateScorer:
         """Yield a chunk at a time, and report how far the whole has come."""
         # Tagging spreads over the cores only when it is given many sentences at once.
         for some in chunked(ids, _PAIRS_TAGGED_AT_ONCE) if self._entry.reads_tags else ():
-            tag_sentences(sentences_of(_read(self._workspace, some)), progress=self._progress)
+            sentences = dict(enumerate(sentences_of(_read(self._workspace, some))))
+            tag = partial(tag_sentences, progress=self._progress)
+            surviving(tag, sentences, control=HARMLESS_PAIR.sentence1)
         began, done = time.monotonic(), 0
         stage = _("Scoring candidates with {model}", model=self._stored.name)
         for some in chunked(ids, self._entry.pairs_at_once):

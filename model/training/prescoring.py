@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import delete, func, select
 
+from corpus.compute.isolation import set_aside_warnings
 from corpus.compute.parallel import chunked
 from corpus.errors import UserError
 from corpus.language import _
@@ -105,7 +106,7 @@ def prescore(
     take_over() if take_over else activate_model(workspace, stored.id)
     scoring.score_the_rest()
     forget_old_scores(workspace)
-    return Prescored(stored.name, stored.version, scoring.scored, scoring.scorer.notes)
+    return Prescored(stored.name, stored.version, scoring.scored, scoring.scorer.warnings())
 
 
 def store_as_pre_scorer(
@@ -175,6 +176,7 @@ def catch_up(workspace: Workspace, *, progress: Progress = no_progress) -> tuple
     for stored, scoring in at_work:
         # A retraining may replace it meanwhile.
         scoring.score_the_rest(lambda one=stored: one in standing_models(workspace))  # type: ignore[misc]
+        warnings += set_aside_warnings(scoring.scorer.set_aside)
     forget_old_scores(workspace)
     return sum(scoring.scored for _stored, scoring in at_work), warnings
 

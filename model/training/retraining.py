@@ -18,7 +18,7 @@ from db.tables.labelling import label_events
 from model.active_settings import ActiveSettings
 from model.base import Context, labels_of
 from model.datasets import Dataset, TooFewLabels, check_trainable, exported_folds
-from model.evaluation.cross_validation import cross_validate, plan_folds
+from model.evaluation.cross_validation import cross_validate, plan_folds, scored_by_all
 from model.evaluation.metrics import measure
 from model.scorers import EVIDENCE
 from model.training.context import shared_options, workspace_context
@@ -104,7 +104,9 @@ def _train(workspace: Workspace, name: str, data: Dataset, context: Context) -> 
     with suppress(TooFewLabels):
         if data.folds:
             plan = plan_folds(data)
-            scores = cross_validate(name, plan, options=options, context=context).scores
+            found = cross_validate(name, plan, options=options, context=context)
+            plan, [found] = scored_by_all(plan, [found])
+            scores = found.scores
             out_of_fold = dict(zip(plan.tested, scores.tolist(), strict=True))
             trained.metrics.update(
                 figures_by_corpus(workspace, "cross_validation", plan.tested, scores)
@@ -138,7 +140,7 @@ def _contest(
     best = max(names, key=macro_f1.__getitem__)
     to_beat = previous = untrained = found[best]["untrained_macro_f1"]
     if rival:
-        given = load_scorer(workspace, rival, progress=progress).score(fair)
+        given = load_scorer(workspace, rival, progress=progress).score_usable(fair)
         previous = measure(labels[~np.isnan(given)], given[~np.isnan(given)]).macro_f1
         to_beat = max(previous, untrained)
     elif current:

@@ -22,7 +22,12 @@ from model.datasets import (
     sentence_keys,
     workspace_dataset,
 )
-from model.evaluation.cross_validation import cross_validate, leak_warnings, plan_folds
+from model.evaluation.cross_validation import (
+    cross_validate,
+    leak_warnings,
+    plan_folds,
+    scored_by_all,
+)
 from model.scorers import entry_of, make_scorer
 from model.training.context import shared_options
 from model.training.merit import figures, figures_by_corpus, telling_figure
@@ -42,7 +47,7 @@ def fit_scorer(
     scorer = make_scorer(name, options, context)
     check_trainable(pairs)
     scorer.context.progress(_("Training {model}", model=name), 0, 0)
-    scorer.fit(pairs)
+    scorer.fit(scorer.prepare_usable(pairs))
     return scorer
 
 
@@ -57,7 +62,7 @@ class Trained:
 
     @classmethod
     def on(cls, name: str, scorer: Scorer[Any], data: Dataset) -> Self:
-        metrics: dict[str, Any] = {"pairs": len(data.pairs), "warnings": [*scorer.notes]}
+        metrics: dict[str, Any] = {"pairs": len(data.pairs), "warnings": scorer.warnings()}
         metrics["trained_on"] = corpus_sizes(data.pairs)
         return cls(name, scorer, data_hash(data.pairs), metrics)
 
@@ -98,18 +103,19 @@ def train(
     trained = Trained.on(name, scorer, data)
     metrics = trained.metrics
     metrics["warnings"] += [*data.warnings, *leak_warnings(data.folds)]
-    if reserved := [pair for pair in data.reserved if pair.may_be_tested]:
+    if reserved := scorer.prepare_usable([pair for pair in data.reserved if pair.may_be_tested]):
         metrics |= figures_by_corpus(workspace, "test", reserved, scorer.score(reserved))
     learnt = {key for pair in data.pairs for key in sentence_keys(pair)}
     new = (pair for pair in own.pairs if pair.may_be_tested and pair.corpus == NEW)
-    if unseen := [pair for pair in new if learnt.isdisjoint(sentence_keys(pair))]:
-        some = unseen[:: len(unseen) // _MOST_OWN_PAIRS + 1]
+    unseen = [pair for pair in new if learnt.isdisjoint(sentence_keys(pair))]
+    if some := scorer.prepare_usable(unseen[:: len(unseen) // _MOST_OWN_PAIRS + 1]):
         metrics["workspace"] = figures(workspace, some, scorer.score(some))
     if entry_of(name).quick:
         try:
             plan = plan_folds(data, seed=context.seed)
-            scores = cross_validate(name, plan, options=options, context=context).scores
-            metrics |= figures_by_corpus(workspace, "cross_validation", plan.tested, scores)
+            found = cross_validate(name, plan, options=options, context=context)
+            plan, [found] = scored_by_all(plan, [found])
+            metrics |= figures_by_corpus(workspace, "cross_validation", plan.tested, found.scores)
         except UserError:
             metrics["warnings"].append(
                 _("The labels are too few, or on too few topics, to cross-validate this model.")

@@ -47,9 +47,8 @@ def label_the_batch(workspace, team):
 def write_everything(workspace, writer):
     while tasks := take_tasks(workspace, writer, 10):
         for task in tasks:
-            twisted = f"Không phải {task.sentence1}"
-            reworded = f"Đây là câu viết lại mang mã {task.ticket}."
-            write(workspace, writer, task, twisted if task.kind == "twist" else reworded)
+            edited = (f"Theo mã {task.ticket}, {text}" for text in (task.sentence2, task.sentence1))
+            write(workspace, writer, task, next(edited), first=next(edited))
 
 
 def test_the_suggested_steps_lead_to_a_release(workspace, open_as):

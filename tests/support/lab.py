@@ -73,14 +73,15 @@ class Lab:
         raise AssertionError(f"After {most} steps, the suggestion is still: {step}")
 
     def truth(self, pair_id):
-        query = select(*pairs.c["kind", "wor"], *readings.c["relation", "meaning"])
+        query = select(*pairs.c["kind", "aim", "wor"], *readings.c["relation", "meaning"])
         query = query.outerjoin_from(pairs, readings).where(pairs.c.id == pair_id)
         with self.workspace.read() as connection:
-            kind, wor, is_read, meaning = connection.execute(query).one()
+            kind, aim, wor, is_read, meaning = connection.execute(query).one()
         mined = UNREAD[(wor >= LOW_OVERLAP) + (wor > HIGH_OVERLAP)]
         if is_read:
             mined = ACCEPTED if meaning >= 0.5 else REFUTED
-        return int(random.Random(f"{self.seed} {pair_id}").random() < WRITTEN.get(kind, mined))
+        chance = (0.05, 0.95)[aim] if kind == "square" else WRITTEN.get(kind, mined)
+        return int(random.Random(f"{self.seed} {pair_id}").random() < chance)
 
     def label(self):
         while sum(map(self._label_some, [self.lead, *self.everyone])):
@@ -108,6 +109,10 @@ class Lab:
     def _write_some(self, person):
         tasks = take_tasks(self.workspace, person, 5)
         for task in tasks:
+            if task.kind == "square":
+                first, second = (f"Lại {text}" for text in (task.sentence1, task.sentence2))
+                write(self.workspace, person, task, second, first=first)
+                continue
             words = task.sentence2.split()
             share = {"equalise": 0.15, "reword": self.chance.uniform(0.35, 0.7), "twist": 0.05}
             for place in self.chance.sample(

@@ -8,6 +8,7 @@ from corpus.writing.clauses import suggest_cut, unmatched_clauses
 from crawler.mining.usable import why_unusable
 from crawler.text.paragraphs import clean_paragraphs
 from vietnamese import spelling
+from vietnamese.changes import changeable, edit_of_both
 from vietnamese.conflicts import find_conflicts
 from vietnamese.dates import take_dates, take_times
 from vietnamese.edits import RULES as EDITS
@@ -57,6 +58,10 @@ RULES = {
     "negation": lambda text: denied_places(tokenize(text)),
     "gist": gist_of.__wrapped__,
     "conflicts": _of_two(find_conflicts.__wrapped__),
+    "changes": lambda text: (
+        changeable(text),
+        [edit_of_both(text, text.title(), k) for k in ("name", "roles")],
+    ),
     "differences": _of_two(differences),
     "clauses": _of_two(lambda *two: (suggest_cut(*two), unmatched_clauses(*two))),
 } | {f"edit {name}": _editing(rule) for name, rule in EDITS.items()}

@@ -19,7 +19,7 @@ from vietnamese.tokens import tokenize
 # The first allows for compiling a regular expression on first use.
 LINES_AT_ANY_LENGTH, LINES_PER_CHARACTER = 20_000, 30
 # These compare two texts, twice, and each mention in one with a bounded number in the other.
-COSTLIER = {"conflicts": 600, "differences": 300, "clauses": 100}
+COSTLIER = {"conflicts": 600, "differences": 300, "clauses": 100, "changes": 200}
 
 
 def within_lines(most, rule, text):

@@ -8,11 +8,11 @@ import click
 
 from annotator.cli.console import stored_and_dropped, warn
 from annotator.cli.root import Report, console_call, import_group, sanh
-from corpus.records import WritingKind
+from corpus.records import RewritingKind
 
 
 @sanh.command()
-@click.argument("write", type=click.Choice(get_args(WritingKind), case_sensitive=False))
+@click.argument("write", type=click.Choice(get_args(RewritingKind), case_sensitive=False))
 @click.option("--count", default=50, help="How many pairs.")
 @click.option("--test", is_flag=True, help="Write for the dev and test groups too.")
 def generate(**options: Any) -> Report:

@@ -58,6 +58,15 @@ def show_evaluations(visit: Visit) -> None:
         _calibration(report["calibration"])
     if relations := report.get("relations"):
         _relations(relations)
+    if squares := report.get("squares"):
+        solved = _cell(squares["all_four"], squares["interval"])
+        st.caption(
+            _(
+                "Whole squares: {n:,}. With all four pairs right: {share}.",
+                n=squares["n"],
+                share=solved,
+            )
+        )
     _errors(visit, report)
 
 

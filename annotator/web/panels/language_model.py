@@ -1,6 +1,6 @@
 """Setting up the lab's language model, and having it write pairs."""
 
-from typing import Any
+from typing import Any, get_args
 
 import streamlit as st
 
@@ -9,6 +9,7 @@ from annotator.web.text.literal import literal
 from annotator.web.visit import Visit
 from annotator.web.widgets.job_panel import job_panel, show_warnings, start
 from corpus.language import _
+from corpus.records import RewritingKind
 from corpus.writing.kinds import KINDS
 from corpus.writing.rounds import LARGEST_WRITING_ROUND
 from model.llm.settings import KEY_VARIABLE, LlmSettings
@@ -60,7 +61,9 @@ def _server(visit: Visit, settings: LlmSettings) -> None:
 
 def _writing(visit: Visit) -> None:
     left, right = st.columns(2)
-    kind = left.selectbox(_("Task"), list(KINDS), format_func=lambda key: _(KINDS[key].title))
+    kind = left.selectbox(
+        _("Task"), get_args(RewritingKind), format_func=lambda key: _(KINDS[key].title)
+    )
     count = right.number_input(_("How many pairs to write"), 1, LARGEST_WRITING_ROUND, 50)
     test = st.checkbox(_("Write for dev and test too (a model may learn this writer's habits)"))
     if st.button(_("Write with the language model"), type="primary"):

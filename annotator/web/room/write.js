@@ -105,7 +105,7 @@ class WritingScreen extends Desk {
   // The buttons
 
   acceptCut() {
-    this.#fill(this.shown.cut);
+    this.#fill(offerOf(this.shown));
     this.#edited();
   }
 
@@ -121,6 +121,9 @@ class WritingScreen extends Desk {
     if (unchanged && this.#justShown) return;
     const problem = !first ? "isEmpty" : unchanged ? "isUnchanged" : first === second && "areAlike";
     if (problem) return this.notify(this.say(problem));
+    const given = words([this.shown.sentence1, this.shown.sentence2]);
+    const isHalf = this.shown.kind === "square" && (given.includes(first) || given.includes(second));
+    if (isHalf) return this.notify(this.say("changeBoth"));
     const doubt = this.#doubt;
     if (doubt && !this.#confirmed("save", `${this.say(...doubt)} ${this.say("saveAnyway")}`)) return;
     const [sentence1, sentence2] = this.#texts;
@@ -230,7 +233,7 @@ class WritingScreen extends Desk {
     this.#forgetQuestion();
     delete this.part("pair").dataset.painted;
     if (!task) return;
-    const both = task.kind === "equalise";
+    const both = ["square", "equalise"].includes(task.kind);
     [task.sentence1, task.sentence2].forEach((sentence, side) => {
       const original = this.part(`sentence${side + 1}`);
       original.replaceChildren(...marked(sentence, task.unmatched?.[side] ?? []));
@@ -239,8 +242,10 @@ class WritingScreen extends Desk {
       this.fields[side].hidden = !both && side === 0;
       this.fields[side].ariaLabel = this.say(`field${side + 1}`);
     });
-    const cut = task.cut?.filter((text, side) => text !== startOf(task)[side]) ?? [];
+    const cut = offerOf(task)?.filter((text, side) => text !== startOf(task)[side]) ?? [];
     this.part("cut").replaceChildren(...cut.map((text) => element("p", "", text)));
+    this.part("accept").textContent = this.say(task.suggestion ? "acceptChange" : "acceptCut");
+    this.part("overlap").hidden = task.kind === "square";
     this.part("kind").textContent = this.say(task.kind);
     this.part("instruction").textContent = task.instruction;
     this.part("skip").textContent = this.say(task.written ? "keep" : "skip");
@@ -257,7 +262,7 @@ class WritingScreen extends Desk {
       field.style.height = "auto";
       field.style.height = `${field.scrollHeight + 2}px`;
     }
-    const { overlap_under: under, overlap_over: over, cut, written } = this.shown;
+    const { overlap_under: under, overlap_over: over, written } = this.shown;
     const overlap = wordOverlap(...this.#texts);
     const percent = (share) => `${Math.round(100 * share)}%`;
     Object.assign(this.part("goal").style, { left: percent(over ?? 0), right: percent(1 - (under ?? 1)) });
@@ -266,10 +271,14 @@ class WritingScreen extends Desk {
     this.part("overlap").dataset.met = met && !this.#doubt;
     const figures = { overlap: percent(overlap), target: percent(under ?? over) };
     this.part("reading").textContent = this.say(under ? "aimUnder" : "aimOver", figures);
-    this.part("offer").hidden = !cut || Boolean(written) || this.#touched;
+    this.part("offer").hidden = !offerOf(this.shown) || Boolean(written) || this.#touched;
     this.part("skipKey").hidden = this.#touched;
     this.part("startAgain").hidden = !this.#touched;
   }
+}
+
+function offerOf(task) {
+  return task.suggestion ?? task.cut;
 }
 
 function startOf(task) {

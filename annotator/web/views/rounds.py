@@ -115,7 +115,10 @@ def _new_writing_round(visit: Visit, kind: Any, names: list[str]) -> None:
             _("Who writes"), names, placeholder=_("All annotators"), select_all=False
         ),
         "size": left.number_input(
-            _("How many pairs"), 1, LARGEST_WRITING_ROUND, DEFAULT_WRITING_SIZE
+            _("How many squares") if kind == "square" else _("How many pairs"),
+            1,
+            LARGEST_WRITING_ROUND,
+            DEFAULT_WRITING_SIZE,
         ),
     }
     if st.button(_("Open the round"), type="primary"):

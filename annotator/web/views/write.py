@@ -9,6 +9,7 @@ from annotator.web.room.words import DESK
 from annotator.web.visit import Visit
 from corpus.language import N_
 from corpus.writing.kinds import KINDS
+from corpus.writing.storing import BOTH_MUST_CHANGE
 
 # The browser fills the placeholders.
 _WORDS: dict[str, str] = {
@@ -21,6 +22,8 @@ _WORDS: dict[str, str] = {
     "keep": N_("Keep it"),
     "acceptCut": N_("Use this cut"),
     "startAgain": N_("Start again"),
+    "acceptChange": N_("Use this change"),
+    "changeBoth": BOTH_MUST_CHANGE,
     "aimUnder": N_("Shared words: {overlap}. Aim for under {target}."),
     "aimOver": N_("Shared words: {overlap}. Stay over {target}."),
     "isEmpty": N_("A sentence is empty. Write both, or skip."),

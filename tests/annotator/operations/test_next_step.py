@@ -16,6 +16,7 @@ from corpus.releases.shelf import list_releases
 from corpus.workspace.jobs import cancel_job, list_jobs
 from crawler.mining.demo import load_demo
 from db.tables.pairs import pairs
+from tests.model.corpora import with_overlap
 from tests.support.builders import add_pairs, numbered_rows
 from tests.support.lab import Lab, joined
 from tests.support.labelling import add_people, give_labels, round_on
@@ -77,8 +78,8 @@ def test_the_suggested_steps_end_in_a_hard_corpus(sanh, workspace, team):
     assert steps[:5] == ["search", "invite", "practise", "round", "label"]
     assert steps[-2:] == ["release", "done"]
     [manifest] = list_releases(workspace)
-    assert manifest["audit"]["overlap_auc"] <= 0.65
-    assert manifest["kinds"]["written"].keys() == {"equalise", "reword", "twist"}
+    assert (manifest["audit"]["shortcut_auc"] or 0) <= 0.68
+    assert manifest["kinds"]["written"].keys() == {"square", "equalise"}
     assert manifest["writers"] == (3 if len(team) == 3 else 1)
     assert len(manifest["topics"]["titles"]) == 3
     # Only what the lead wrote has nobody to settle a dispute or a skip, and it holds up nothing.
@@ -101,19 +102,21 @@ def test_a_round_that_nobody_works_on_is_not_waited_for_in_silence(
     monkeypatch.setattr(time, "time", lambda: now + 4 * DAY)
     assert "Nobody has labelled for three days" in suggest_step(lead.call).next.why
 
+    add_pairs(workspace, [(*with_overlap(0.3), int(n < 80)) for n in range(240)])
     for person in team[:2]:
         give_labels(workspace, person, {1: 0})
     assert "The writers: Chi." in suggest_step(lead.call, {"without_search": True}).next.why
     opened = sanh("round", "next", "--json").json["rounds"]
-    assert [one["strategy"] for one in opened] == ["equalise", "reword", "twist"]
+    assert [one["strategy"] for one in opened] == ["square", "equalise"]
 
-    # Work that is left unfinished has both classes.
+    # Work that is left unfinished has both tasks.
     kinds = []
     while len(kinds) < 45:
         [task] = take_tasks(workspace, team[2])
-        write(workspace, team[2], task, f"{task.sentence2} Thêm {len(kinds)}.")
+        first, second = (f"{text} Thêm {len(kinds)}." for text in (task.sentence1, task.sentence2))
+        write(workspace, team[2], task, second, first=first)
         kinds.append(task.kind)
-    assert 15 < kinds.count("twist") < 30
+    assert 25 < kinds.count("square") < 38
     monkeypatch.setattr(time, "time", lambda: now + 10 * DAY)
     assert lead.sees() == "write…"
     monkeypatch.setattr(time, "time", lambda: now + 19 * DAY)
@@ -131,14 +134,14 @@ def test_a_round_that_nobody_works_on_is_not_waited_for_in_silence(
         (1000, 0.7, {"writers": []}, "release"),
         (1500, 0.7, {}, "release"),
         (500, 0.55, {}, "round"),
-        (500, 0.62, {}, "write"),
+        (500, 0.69, {}, "write"),
         (500, 0.55, {"has_candidates": False}, "crawl"),
         (500, 0.55, {"has_candidates": False, "crawled_lately": True}, "release"),
     ],
 )
 def test_a_corpus_is_released_once_it_is_large_enough_and_hard(labelled, auc, changes, step):
     so_far = Outcomes(labelled, labelled, labelled // 2, labelled // 2)
-    counts = Counts(so_far, so_far, Supply(candidates=9000, promising=9000), overlap_auc=auc)
+    counts = Counts(so_far, so_far, Supply(candidates=9000, promising=9000), shortcut_auc=auc)
     forecast = estimate(Target(size=1000), counts, today=date(2027, 1, 1))
     usual = {"pairs": 1, "has_candidates": True, "had_a_round": True, "writers": ["An"]}
     assert next_step(Situation(search="settled", forecast=forecast, **usual | changes)).step == step

@@ -11,7 +11,7 @@ from corpus.labelling.work_left import Pace, pace_of
 from corpus.pairs.final_labels import select_pairs
 from corpus.upkeep.checks import check_workspace
 from corpus.writing.clauses import suggest_cut, unmatched_clauses
-from corpus.writing.kinds import TWISTS
+from corpus.writing.kinds import CHANGES
 from corpus.writing.report import writer_records
 from corpus.writing.tasks import revisable_tasks
 from crawler.mining.demo import load_demo
@@ -20,6 +20,8 @@ from db.tables.writing import writing_tasks
 from tests.support.builders import add_pairs
 from tests.support.labelling import add_people, give_labels, pairs_of, round_on, take
 from tests.support.writing import near_misses, take_tasks, write, writing_round
+from vietnamese.numbers import quantities
+from vietnamese.tokens import tokenize
 
 REWORDED = "Lũ về, người mua kẻ bán đành nghỉ mấy bữa."
 
@@ -156,8 +158,8 @@ def test_twists_are_spread_and_a_written_pair_has_two_source_paragraphs(workspac
     writing_round(workspace, "twist", 21, seed=0)
     tasks = take_tasks(workspace, team[0], 21)
     asked = Counter(task.twist for task in tasks)
-    assert (asked.keys(), max(asked.values()) <= 6) == (TWISTS.keys(), True)
-    assert all(any(map(str.isdigit, t.sentence1)) for t in tasks if t.twist == "number")
+    assert (asked.keys(), max(asked.values()) <= 6) == (CHANGES.keys(), True)
+    assert all(quantities(tokenize(t.sentence1)) for t in tasks if t.twist == "number")
 
     write(workspace, team[0], tasks[0], REWORDED)
     round_on(workspace, [written(workspace)[0].id])

@@ -1,7 +1,9 @@
 """Which model pre-scores: taking over on merit, rolling back, and cancelled training."""
 
 import shutil
+from functools import partial
 
+import numpy as np
 import pytest
 
 from annotator.operations.base import Call
@@ -15,8 +17,9 @@ from model.active_settings import ActiveSettings
 from model.base import Context
 from model.funnel.examining import Reading
 from model.selection.choose import choose_pairs
+from model.training.candidate_scores import count_scored
 from model.training.rollback import pre_scorers
-from model.training.run import fit_scorer
+from model.training.run import fit_scorer, make_scorer
 from model.training.store import active_model, list_models
 from tests.model.corpora import add_read, catch_up, record_reading, varied_rows, with_overlap
 from tests.support.builders import add_pairs
@@ -80,6 +83,20 @@ def test_a_file_is_read_as_the_search_would_before_its_evidence_is_weighed(
     data = write_tsv(tmp_path / "a.tsv", [with_overlap(0.3), with_overlap(0.3)])
     refuted, confirmed = sanh("score", data, "--model", "evidence", "--json").json["scores"]
     assert refuted < 0.2 < 0.8 < confirmed
+
+
+def test_evidence_learns_from_the_hidden_states_of_its_own_reader(tmp_path):
+    def evidence(pairs, reader="own"):
+        states = (np.full(200, 2 * pair.label - 1, np.float16).tobytes() for pair in pairs)
+        return [{"meaning": 0.5, "reader": reader, "state": state} for state in states]
+
+    pairs = [Pair(*with_overlap(0.3), n % 2) for n in range(200)]
+    fit_scorer("evidence", pairs, context=Context(evidence=evidence)).save(tmp_path)
+    for reader, least, most in (("own", 0.6, 1), ("another", 0, 0.01)):
+        scorer = make_scorer("evidence", None, Context(evidence=partial(evidence, reader=reader)))
+        scorer.load(tmp_path)
+        no, yes = scorer.score(pairs[:2])
+        assert least <= abs(yes - no) <= most
 
 
 def test_relations_are_learnt_and_follow_the_order_of_the_sentences():
@@ -168,3 +185,23 @@ def test_training_that_is_cancelled_or_runs_again_leaves_no_extra_version(worksp
     for _attempt in (1, 2):
         assert train(Call.on(workspace), {"model": "evidence"})["scored"] == 4
     assert list_models(workspace) == [active_model(workspace)]
+
+
+def test_a_sentence_that_the_tagger_fails_on_stops_neither_training_nor_scoring(
+    sanh, workspace, monkeypatch
+):
+    def tag(sentences):
+        assert not any("hỏng" in sentence for sentence in sentences)
+        return [b"\t".join(b"%b\tN" % word for word in s.encode().split()) for s in sentences]
+
+    monkeypatch.setattr("corpus.text.tagging._tag", tag)
+    monkeypatch.setenv("SANH_CACHE", str(workspace.home / "cache"))
+    add_labelled(workspace, 20, "train")
+    bad = [("Câu này hỏng.", "Một câu khác.", 1), ("Câu này hỏng.", "Câu thứ ba.")]
+    labelled, candidate = (add_pairs(workspace, [row], split="train")[0] for row in bad)
+    add_pairs(workspace, [with_overlap(0.3), with_overlap(0.6)])
+    trained = sanh("train", "--model", "svm")
+    assert f"failed on 1 pair, such as pair {labelled}," in trained.stderr
+    scored = sanh("score", "--model", "svm", "--json").json
+    assert f"failed on 1 pair, such as pair {candidate}," in scored["warnings"][-1]
+    assert count_scored(workspace, active_model(workspace).id) == 2
