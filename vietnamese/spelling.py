@@ -24,6 +24,11 @@ _MOST_WORDS_KEPT = 100_000
 _VIETNAMESE_SYLLABLE = re.compile(
     r"(ngh|ng|nh|ch|gh|gi|kh|ph|qu|th|tr|[bcdghklmnprstvx])?[aeiouy]{1,3}(ng|nh|ch|[cmnpt])?"
 )
+_TONE = re.compile("[\u0300\u0301\u0303\u0309\u0323]")
+_TONELESS_SYLLABLE = re.compile(
+    r"(ngh?|[cgknpt]h|tr|qu|gi(?=[aăâeêoôơuư])|[bcdđghklmnprstvx]?)"
+    r"([aăâeêioôơuưy]{1,3})(n[gh]|ch|[cmnpt]?)"
+)
 _DIACRITIC = re.compile("[\u0300-\u036f]")
 
 
@@ -42,33 +47,56 @@ def fold(text: str) -> str:
 
 
 def sentence_key(text: str) -> bytes:
-    """Equal for two spellings of one sentence. Stored, so its definition may never change."""
-    return _key_of(_SYLLABLE_OR_MARK.findall(fold(text)))
+    """Equal for two spellings of one sentence. It is stored, so a change needs a migration."""
+    return _key_of([tokens for word in text.split() if (tokens := _analyse_word(word)[0])])
 
 
 def wording_key(text: str) -> bytes:
     """Return a key that is equal for two sentences which differ only in punctuation."""
-    return _key_of(syllables(text) or [text])
+    return _key_of([words for word in text.split() if (words := _analyse_word(word)[3])] or [text])
+
+
+@lru_cache(maxsize=4096)
+def wording_number(text: str) -> int:
+    """The `wording_key` as it is stored, in eight bytes."""
+    return int.from_bytes(wording_key(text)[:8], signed=True)
 
 
 @lru_cache(maxsize=4096)  # a sentence is in many pairs, mostly near each other
 def analyse(text: str) -> tuple[bytes, Set[str], str]:
     """The `sentence_key`, `syllables` and `without_diacritics` of a `display_text`, far quicker."""
-    tokens, found, bare = zip(*map(_analyse_word, text.split(" ")), strict=True)
+    tokens, found, bare, _words = zip(*map(_analyse_word, text.split(" ")), strict=True)
     return _key_of(tokens), frozenset(chain.from_iterable(found)), " ".join(bare)
 
 
-class _AnalysedWords(dict[str, tuple[str, list[str], str]]):
+class _AnalysedWords(dict[str, tuple[str, list[str], str, str]]):
     """A plain table of the words met so far, which is twice as quick as `lru_cache`."""
 
-    def __missing__(self, word: str) -> tuple[str, list[str], str]:
+    def __missing__(self, word: str) -> tuple[str, list[str], str, str]:
         if len(self) > _MOST_WORDS_KEPT:
             self.clear()
-        tokens = " ".join(_SYLLABLE_OR_MARK.findall(fold(word)))
-        return self.setdefault(word, (tokens, syllables(word), without_diacritics(word)))
+        tokens = list(map(_with_tone_in_place, _SYLLABLE_OR_MARK.findall(fold(word))))
+        words = " ".join(token for token in tokens if token[0].isalnum())
+        analysed = " ".join(tokens), syllables(word), without_diacritics(word), words
+        return self.setdefault(word, analysed)
 
 
 _analyse_word = _AnalysedWords().__getitem__
+
+
+def _with_tone_in_place(syllable: str) -> str:
+    """Move a tone that was typed on the wrong vowel: quỹ for qũy, and của for cuả."""
+    parted = unicodedata.normalize("NFD", syllable)
+    tones = _TONE.findall(parted)
+    found = _TONELESS_SYLLABLE.fullmatch(unicodedata.normalize("NFC", _TONE.sub("", parted)))
+    if len(tones) != 1 or not found:
+        return syllable
+    start, vowels, end = found.groups()
+    # It belongs on the last of ă, â, ê, ô, ơ and ư, or else before the syllable's last sound.
+    marked = [place for place, vowel in enumerate(vowels) if not vowel.isascii()]
+    place = marked[-1] if marked else len(vowels) - 1 if end else max(len(vowels) - 2, 0)
+    placed = vowels[: place + 1] + tones[0] + vowels[place + 1 :]
+    return unicodedata.normalize("NFC", start + placed + end)
 
 
 def _key_of(tokens: Sequence[str]) -> bytes:

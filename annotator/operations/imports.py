@@ -18,6 +18,7 @@ from corpus.imports.storing import REQUEST, store_import
 from corpus.language import N_
 from corpus.records import Label
 from corpus.relations import Relation, Tag
+from corpus.releases.shelf import released_pairs
 
 # How long a request waits for another import to end.
 PATIENCE_SECONDS = 20
@@ -118,6 +119,7 @@ class UndoImportParams(Params):
 )
 def undo_import(call: Call, params: UndoImportParams) -> undoing.Undone:
     """Take back what only this import brought, or only report what that is."""
+    released = released_pairs(call.workspace)
     if params.dry_run:
-        return undoing.preview_undo(call.workspace, params.id)
-    return undoing.undo_import(call.workspace, params.id, call.progress)
+        return undoing.preview_undo(call.workspace, params.id, released)
+    return undoing.undo_import(call.workspace, params.id, released, call.progress)

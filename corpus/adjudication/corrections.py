@@ -18,7 +18,7 @@ from corpus.labelling.tickets import reissue_tickets
 from corpus.language import _
 from corpus.pairs.corpora import corpus_of_pair, is_new_pair
 from corpus.pairs.final_labels import select_pairs, usable
-from corpus.pairs.sentences import Sentence, sentence_texts, store_sentences
+from corpus.pairs.sentences import Sentence, sentence_texts, store_sentences, worded_like
 from corpus.pairs.spellings import spell_sides, texts_of
 from corpus.pairs.storing import find_pairs, pair_key
 from corpus.pairs.withholding import SIDES
@@ -165,9 +165,10 @@ def _replace(connection: Connection, pair: Row[Any], old_id: int, new_id: int) -
 
 def _join_groups(connection: Connection, sentence_id: int) -> None:
     """Make one group of the pairs that have or had the sentence. They must share a split."""
+    alike = worded_like(sentence_id)
     holders = union(
-        *(select(pairs.c.id).where(side == sentence_id) for side in SIDES),
-        select(corrections.c.pair_id).where(corrections.c.old_id == sentence_id),
+        *(select(pairs.c.id).where(side.in_(alike)) for side in SIDES),
+        select(corrections.c.pair_id).where(corrections.c.old_id.in_(alike)),
     )
     query = select(groups.c.root_id, groups.c.split).join_from(pairs, groups)
     splits = {

@@ -14,7 +14,7 @@ from corpus.formats.mapping.notes import ColumnUse
 from corpus.imports.claims import Claim, Labels, labels_after
 from corpus.imports.incoming import Entry, Incoming
 from corpus.imports.namesakes import Namesakes
-from corpus.imports.stored import StoredLabels, stored_pairs
+from corpus.imports.stored import StoredLabels, stored_pairs, without_taken_down
 from corpus.labelling.votes import free_slots
 from corpus.language import _
 from corpus.pairs.storing import StoredPair
@@ -235,7 +235,7 @@ def dry_run(
 ) -> Imported:
     """Return what importing would report, except `withheld`, which depends on the splits drawn."""
     comparison = Comparison(incoming, replaces=replaces, base=base)
-    for entries in chunked(incoming.each_pair(), PAIRS_AT_ONCE):
+    for entries in chunked(without_taken_down(workspace, incoming), PAIRS_AT_ONCE):
         with workspace.read() if workspace else nullcontext() as connection:
             placed = list(zip(stored_pairs(connection, entries), entries, strict=True))
             comparison.changes(connection, placed)

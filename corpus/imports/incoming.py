@@ -20,6 +20,7 @@ MOST_ANNOTATORS = 1000
 DROP_REASONS = ROW_REASONS | {
     "repeated": N_("repeated in the file"),
     "already_stored": N_("already stored"),
+    "taken_down": N_("a sentence of it was taken down"),
     "no_label": N_("nobody labelled it"),
     "labelled_in_the_app": N_("this person gave another label in the app"),
     "pair_has_its_labels": N_("the pair has all the labels that its round asks"),
@@ -158,8 +159,9 @@ def read_import(
     incoming.layouts = {grid.layout for grid in spool.grids if grid.layout}
     if isinstance(origin, Path) and len(groups) < _FEW_GROUPS < len(spool) / 4:
         message = _(
-            "The pairs form only {count:,} {count:group|groups}, and a group stays in one split "
-            "for good. If the column of groups means something else, leave it out with --ignore.",
+            "The pairs form only {count:,} {count:group|groups}, and a group stays in one split. "
+            "If the column of groups means something else, undo this import and leave it out with "
+            "--ignore.",
             count=len(groups),
         )
         incoming.notes.warnings.append(message)

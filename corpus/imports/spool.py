@@ -13,7 +13,7 @@ import numpy as np
 from corpus.formats.grid import Grid
 from corpus.formats.mapping.rows import Row
 from corpus.records import Origin, Split
-from vietnamese.spelling import analyse, jaccard, wording_key
+from vietnamese.spelling import analyse, jaccard, wording_number
 
 _BYTES_IN_MEMORY = 40_000_000
 
@@ -26,9 +26,11 @@ class SpooledRow(NamedTuple):
     key1: bytes
     text1: str
     search_text1: str
+    wording1: int
     key2: bytes
     text2: str
     search_text2: str
+    wording2: int
     wor: float
     group: str | None
     split: Split | None
@@ -53,8 +55,6 @@ class Spool:
         weakref.finalize(self, self._file.close)
         self._ends = array("q", [0])
         self._pairs, self._voters = array("q"), array("q")
-        self._sentences, self._words = array("q"), array("q")
-        self._lookalikes: set[int] = set()
 
     def __len__(self) -> int:
         return len(self._pairs)
@@ -67,7 +67,9 @@ class Spool:
         key2, words2, bare2 = analyse(pair.sentence2)
         values = (
             *(len(self.grids) - 1, row.number),
-            *(key1, pair.sentence1, bare1, key2, pair.sentence2, bare2, jaccard(words1, words2)),
+            *(key1, pair.sentence1, bare1, wording_number(pair.sentence1)),
+            *(key2, pair.sentence2, bare2, wording_number(pair.sentence2)),
+            jaccard(words1, words2),
             *(pair.group, pair.split, pair.origin, row.final and tuple(row.final)),
             [(key, *vote) for key, (_name, vote) in zip(voters, row.votes, strict=True)],
             *(row.settles, row.lineage and tuple(row.lineage), row.waits),
@@ -75,14 +77,9 @@ class Spool:
         self._ends.append(self._ends[-1] + self._file.write(marshal.dumps(values)))
         self._pairs.append(hash(min(key1, key2) + max(key1, key2)))
         self._voters.append(hash(voters[0]) if voters else 0)
-        self._sentences.extend((hash(key1), hash(key2)))
-        self._words.extend((hash(words1), hash(words2)))
 
     def finish(self) -> None:
-        """Work out which rows hold one pair, and which sentences may differ only in punctuation."""
-        words, sentences = np.asarray(self._words), np.asarray(self._sentences)
-        self._lookalikes = set(sentences[np.isin(words, _mixed(words, sentences))].tolist())
-        self._sentences, self._words = array("q"), array("q")
+        """Work out which rows hold one pair."""
         pairs, voters = np.asarray(self._pairs), np.asarray(self._voters)
         self.has_two_voters = len(_mixed(pairs[voters != 0], voters[voters != 0])) > 0
         _keys, first_rows, inverse = np.unique(pairs, return_index=True, return_inverse=True)
@@ -100,11 +97,6 @@ class Spool:
                 row = SpooledRow._make(marshal.loads(data))
                 found.setdefault(min(row.key1, row.key2) + max(row.key1, row.key2), []).append(row)
             yield from found.values()
-
-    def wordings(self, row: SpooledRow) -> tuple[bytes, ...]:
-        """Return the `wording_key` of each sentence that may have a twin elsewhere in the file."""
-        both = ((row.key1, row.text1), (row.key2, row.text2))
-        return tuple(wording_key(text) for key, text in both if hash(key) in self._lookalikes)
 
 
 def _mixed(keys: Any, values: Any) -> Any:

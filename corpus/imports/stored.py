@@ -1,7 +1,8 @@
 """What the workspace already has on the pairs of a file."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,8 +15,9 @@ from corpus.formats.grid import ReadOptions
 from corpus.formats.mapping.answers import Answer
 from corpus.imports.claims import UNKNOWN_ADJUDICATOR, Labels, answer_in
 from corpus.imports.corrected import as_corrected
-from corpus.imports.incoming import Entry, read_import
+from corpus.imports.incoming import Entry, Incoming, read_import
 from corpus.language import _
+from corpus.pairs.erasing import erased_wordings
 from corpus.pairs.final_labels import verdicts
 from corpus.pairs.sentences import find_sentences
 from corpus.pairs.storing import StoredPair, find_stored, pair_key
@@ -90,6 +92,17 @@ def stored_pairs(connection: Connection | None, entries: Sequence[Entry]) -> lis
         StoredPair.of(found[key], first) if (key := pair_key(first, second)) in found else new
         for first, second in sides
     ]
+
+
+def without_taken_down(workspace: Workspace | None, incoming: Incoming) -> Iterator[Entry]:
+    """Yield each pair of the file, but count and leave out those with an erased sentence."""
+    with workspace.read() if workspace else nullcontext() as connection:
+        erased = erased_wordings(connection) if connection else set()
+    for entry in incoming.each_pair():
+        if entry.row.wording1 in erased or entry.row.wording2 in erased:
+            incoming.notes.dropped["taken_down"] += 1
+        else:
+            yield entry
 
 
 def pairs_listed_in(workspace: Workspace, path: Path) -> list[int]:

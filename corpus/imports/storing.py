@@ -13,6 +13,7 @@ from corpus.imports.changes import PAIRS_AT_ONCE, Comparison, Imported
 from corpus.imports.corrected import as_corrected
 from corpus.imports.incoming import Entry, Incoming
 from corpus.imports.label_writer import LabelWriter
+from corpus.imports.stored import without_taken_down
 from corpus.language import _
 from corpus.pairs.sentences import Sentence, add_sentences
 from corpus.pairs.storing import NewPair, StoredPair, pair_writer
@@ -49,9 +50,10 @@ def store_import(
     ) as now:
         labels = LabelWriter(now, incoming)
         with pair_writer(now, "imported", shares_numbers=source == REQUEST) as writer:
-            for step, entries in enumerate(chunked(incoming.each_pair(), _ENTRIES_PER_STEP)):
+            allowed = without_taken_down(workspace, incoming)
+            for step, entries in enumerate(chunked(allowed, _ENTRIES_PER_STEP)):
                 progress(_("Storing pairs"), step * _ENTRIES_PER_STEP, incoming.spool.pair_count)
-                stored = writer.add(_new_pairs(now, incoming, entries))
+                stored = writer.add(_new_pairs(now, entries))
                 parents.note(stored, entries)
                 for placed in chunked(zip(stored, entries, strict=True), PAIRS_AT_ONCE):
                     # Compared within the write, since people may be labelling these pairs.
@@ -75,10 +77,13 @@ def store_import(
     return result
 
 
-def _new_pairs(current: Batch, incoming: Incoming, entries: Sequence[Entry]) -> list[NewPair]:
+def _new_pairs(current: Batch, entries: Sequence[Entry]) -> list[NewPair]:
     rows = [entry.row for entry in entries]
     both = (
-        (Sentence(r.key1, r.text1, r.search_text1), Sentence(r.key2, r.text2, r.search_text2))
+        (
+            Sentence(r.key1, r.text1, r.search_text1, r.wording1),
+            Sentence(r.key2, r.text2, r.search_text2, r.wording2),
+        )
         for r in rows
     )
     ids = add_sentences(current, (sentence for two in both for sentence in two))
@@ -94,7 +99,6 @@ def _new_pairs(current: Batch, incoming: Incoming, entries: Sequence[Entry]) -> 
             split=row.split or ("train" if row.origin == TESTED_ON_REQUEST else None),
             # Only this workspace's own mining makes mined pairs.
             origin=row.origin if first != second and row.origin != "mined" else None,
-            wordings=incoming.spool.wordings(row),
             texts=(row.text1, row.text2),
         )
         for row, (first, second) in zip(rows, sides, strict=True)

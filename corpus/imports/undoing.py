@@ -1,10 +1,10 @@
-"""Taking an import back. What it brought is retracted, not deleted, and keeps its split."""
+"""Taking an import back. What it brought is retracted, not deleted."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from dataclasses import dataclass, field, replace
 
-from sqlalchemy import Connection, exists, func, select, update
+from sqlalchemy import Connection, delete, exists, func, select, update
 
 from corpus.compute.parallel import chunked
 from corpus.errors import UserError
@@ -13,8 +13,10 @@ from corpus.imports.bases import refill_bases
 from corpus.imports.history import PastImport, get_import, overlapping_imports
 from corpus.imports.withdrawing import Withdrawal
 from corpus.language import _
+from corpus.pairs.erasing import erase_from_files, erase_sentences
 from corpus.pairs.final_labels import usable
 from corpus.pairs.sources import PRESENT
+from corpus.pairs.takedowns import note_takedowns
 from corpus.pairs.withholding import (
     IMPORT_STAGE,
     IMPORT_UNDONE,
@@ -29,10 +31,10 @@ from corpus.records import Progress, no_progress
 from corpus.workspace import Workspace
 from corpus.workspace.batches import batch
 from corpus.workspace.drops import forget_drops
-from db.bulk import KEYS_PER_QUERY
-from db.tables.imports import import_claims
+from db.bulk import KEYS_PER_QUERY, NotAmong
+from db.tables.imports import group_names, import_claims
 from db.tables.labelling import round_items, rounds, votes
-from db.tables.pairs import pairs
+from db.tables.pairs import groups, pairs
 from db.tables.work import batches
 
 UNDO_STAGE = "undo_import"
@@ -57,30 +59,42 @@ class Undone:
     labels_given_since: int = 0
     # The other imports that brought some of the same, each as its number and its name.
     also_brought_by: list[str] = field(default_factory=list)
+    # Imported pairs that leave but keep their split, for a release or a rewrite that depends on it.
+    keep_their_split: int = 0
 
 
-def preview_undo(workspace: Workspace, import_id: int) -> Undone:
+def preview_undo(workspace: Workspace, import_id: int, released: Set[int]) -> Undone:
     """Return what undoing the import would do, and change nothing."""
     with workspace.read() as connection:
         past = _standing(connection, import_id)
         if past.kind in ("pairs", "labels"):
-            return _PairImport(connection, past).report
+            return _PairImport(connection, past, released).report
     with workspace.write() as connection, connection.begin_nested() as trial:
         report = _undo_articles(connection, past)
         trial.rollback()
     return report
 
 
-def undo_import(workspace: Workspace, import_id: int, progress: Progress = no_progress) -> Undone:
-    """Take back all that only this import brought, in one transaction."""
+def undo_import(
+    workspace: Workspace, import_id: int, released: Set[int], progress: Progress = no_progress
+) -> Undone:
+    """Take back all that only this import brought, in one transaction.
+
+    Its pairs lose their group and split, except those that are `released`.
+    """
     reports: list[Undone] = []
+    erased: list[str] = []
     with workspace.read() as connection:
         _standing(connection, import_id)
     with batch(workspace, UNDO_STAGE, details={"import": import_id}, progress=progress) as current:
         progress(_("Undoing the import"), 0, 0)
         with workspace.read() as connection:
             past = _standing(connection, import_id)
-            plan = _PairImport(connection, past) if past.kind in ("pairs", "labels") else None
+            plan = (
+                _PairImport(connection, past, released)
+                if past.kind in ("pairs", "labels")
+                else None
+            )
 
         def take_back(connection: Connection) -> None:
             marked = update(batches).where(batches.c.id == import_id).values(undone_at=time.time())
@@ -89,9 +103,14 @@ def undo_import(workspace: Workspace, import_id: int, progress: Progress = no_pr
                 plan.undo(connection, current.id)
             reports.append(plan.report if plan else _undo_articles(connection, past))
             forget_drops(connection, import_id)
+            # The import may have been all that kept a sentence of an article that was taken down.
+            erased.extend(erase_sentences(connection))
 
         current.last_steps.append(take_back)
     discard_downloads(workspace)
+    if erased:
+        erase_from_files(workspace, erased)
+        note_takedowns(workspace)
     return replace(reports[0], dry_run=False)
 
 
@@ -115,7 +134,7 @@ def _undo_articles(connection: Connection, past: PastImport) -> Undone:
 class _PairImport:
     """What undoing an import of pairs or labels takes, worked out before the transaction."""
 
-    def __init__(self, connection: Connection, past: PastImport) -> None:
+    def __init__(self, connection: Connection, past: PastImport, released: Set[int]) -> None:
         claims, others = import_claims.c, import_claims.alias()
         by_others = exists().where(others.c.pair_id == pairs.c.id, others.c.batch_id != past.id)
         imports = select(batches.c.id).where(batches.c.stage == IMPORT_STAGE)
@@ -127,6 +146,11 @@ class _PairImport:
         was_mined = by_others.where(others.c.batch_id.not_in(imports))
         self._mined = connection.scalars(imported.where(was_mined)).all()
         self._leaving = connection.scalars(imported.where(~was_mined)).all()
+        parents = select(pairs.c.parent_id).where(pairs.c.parent_id.is_not(None))
+        rewritten = connection.execute(parents.add_columns(pairs.c.id))
+        leaving = set(self._leaving)
+        pinned = released | {parent for parent, child in rewritten if child not in leaving}
+        self._ungrouped = sorted(leaving - pinned)
         self._is_base = bool(past.base)
         self._withdrawal = Withdrawal(connection, past.id)
         # A mined pair leaves too if only this import kept it after its articles had gone.
@@ -140,6 +164,7 @@ class _PairImport:
             final_labels=self._withdrawal.final_labels,
             labels=len(self._withdrawal.votes),
             kept=kept,
+            keep_their_split=len(leaving & pinned),
         )
 
     def undo(self, connection: Connection, batch_id: int) -> None:
@@ -149,6 +174,7 @@ class _PairImport:
         for some in chunked(self._mined, KEYS_PER_QUERY):
             connection.execute(update(pairs).where(pairs.c.id.in_(some)).values(origin="mined"))
         set_withheld(connection, self._leaving, IMPORT_UNDONE)
+        _ungroup(connection, self._ungrouped)
         # What stays is now credited to the first of the other imports that brought it.
         claim = import_claims.c
         for table, same in (
@@ -161,6 +187,15 @@ class _PairImport:
             own = update(table).where(table.c.batch_id == self.report.id)
             kept = own.where(heir.scalar_subquery().is_not(None))
             connection.execute(kept.values(batch_id=heir.scalar_subquery()))
+
+
+def _ungroup(connection: Connection, pair_ids: Collection[int]) -> None:
+    """Take the pairs out of their groups, and free the names of the groups that are left empty."""
+    for some in chunked(pair_ids, KEYS_PER_QUERY):
+        connection.execute(update(pairs).where(pairs.c.id.in_(some)).values(group_id=None))
+    in_use = select(groups.c.root_id).join_from(pairs, groups).correlate(None)
+    empty = select(groups.c.id).where(NotAmong(groups.c.root_id, in_use))
+    connection.execute(delete(group_names).where(group_names.c.group_id.in_(empty)))
 
 
 def _report(connection: Connection, past: PastImport, leaving: Collection[int]) -> Undone:
@@ -185,6 +220,10 @@ def consequences(undone: Undone) -> list[str]:
         (undone.in_open_rounds, _("Of those, pairs in open rounds: {count:,}.")),
         (undone.final_labels, _("Imported final labels that are withdrawn: {count:,}.")),
         (undone.labels, _("Imported annotators' labels that are withdrawn: {count:,}.")),
+        (
+            undone.keep_their_split,
+            _("Pairs that keep their split, for a release or a rewrite that used them: {count:,}."),
+        ),
         (undone.kept, _("What stays, because something else also brought it: {count:,}.")),
         (
             undone.labels_given_since,
@@ -198,7 +237,5 @@ def consequences(undone: Undone) -> list[str]:
     if undone.also_brought_by:
         names = ", ".join(undone.also_brought_by)
         lines.append(_("For that to leave too, also undo: {names}.", names=names))
-    always = _(
-        "No pair changes its split. Releases and models that were already made stay as they are."
-    )
+    always = _("Releases and models that were already made stay as they are.")
     return [*(lines or [_("Nothing leaves.")]), always]

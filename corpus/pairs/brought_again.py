@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import Connection, Row, update
+from sqlalchemy import Connection, Row, bindparam, update
 
 from corpus.compute.parallel import chunked
 from corpus.pairs.sources import SOURCE_REMOVED
@@ -25,6 +25,15 @@ class BroughtAgain:
         self._claimed: set[int] = set()
         self._undone = array("i")
         self._any_removed = False
+        self._groups: dict[int, int | None] = {}
+
+    def needs_a_group(self, row: Row[Any]) -> bool:
+        """Say whether this row of `find_stored` comes back, and lost its group when it left."""
+        comes_back = row.withheld in _BROUGHT_BACK.get(self._origin, ())
+        return comes_back and row.root_id is None and row.id not in self._groups
+
+    def regroup(self, pair_id: int, group: int | None) -> None:
+        self._groups[pair_id] = group
 
     def note(self, found: Iterable[Row[Any]]) -> None:
         """Take note of these rows of `find_stored`. An import records its own claims."""
@@ -39,9 +48,11 @@ class BroughtAgain:
         self._batch.insert(import_claims, ("pair_id", "position", "kind"), claims)
 
     def bring_back(self, connection: Connection) -> None:
-        """Make usable again the pairs that had left with an import, each in its old split."""
+        """Make usable again the pairs that had left with an import."""
         if not (self._undone or (self._any_removed and self._origin == "imported")):
             return
+        if regrouped := [{"pair": id_, "group_id": one} for id_, one in self._groups.items()]:
+            connection.execute(update(pairs).where(pairs.c.id == bindparam("pair")), regrouped)
         for some in chunked(self._undone, KEYS_PER_QUERY):
             revived = update(pairs).where(pairs.c.id.in_(some)).values(batch_id=self._batch.id)
             connection.execute(

@@ -1,38 +1,73 @@
-"""Erasing the text of the sentences of articles that were taken down."""
+"""Erasing the text of articles that were taken down, and of their sentences."""
 
-from collections.abc import Collection
+import json
+import shutil
+import time
+from collections.abc import Collection, Iterable, Set
+from itertools import product
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, delete, exists, func, select, update
 
+from corpus.compute.cache import forget
 from corpus.compute.parallel import chunked
-from corpus.pairs.sentences import sentence_texts
-from corpus.pairs.withholding import SIDES, descendants, orphans, pairs_with
+from corpus.pairs.sentences import ERASED_KEY, IS_ERASED, sentence_texts
+from corpus.pairs.sources import STANDING
+from corpus.pairs.withholding import IMPORT_UNDONE, SIDES, descendants, orphans, pairs_with
+from corpus.workspace import Workspace
+from corpus.workspace.atomic import atomic_file
 from db.bulk import KEYS_PER_QUERY, select_in
 from db.tables.labelling import set_aside_answers
-from db.tables.news import articles, occurrences
+from db.tables.news import KEY_BYTES, article_prints, article_topics, articles, occurrences, topics
 from db.tables.pairs import corrections, pairs, sentences
 
+_NO_STORY = {"title": "", "text": ""}
 
-def erase_sentences(connection: Connection) -> list[str]:
+
+def erase_articles(connection: Connection, keys: Iterable[bytes]) -> list[int]:
+    """Erase the articles with these keys and their retracted twins, and return their ids."""
+    _overwrite_what_is_deleted(connection)
+    ids: list[int] = []
+    for key in (key[:KEY_BYTES] for key in keys):
+        twins = select(articles.c.id).where(articles.c.key.between(key, key + b"\xff" * 4))
+        if found := connection.scalars(twins.order_by(articles.c.key)).all():
+            # Under its plain key it keeps the address from being stored again.
+            connection.execute(update(articles).where(articles.c.id == found[0]).values(key=key))
+            ids += found
+    blank = {"taken_down_at": func.coalesce(articles.c.taken_down_at, time.time()), **_NO_STORY}
+    connection.execute(update(articles).where(articles.c.id.in_(ids)).values(blank))
+    connection.execute(delete(article_prints).where(article_prints.c.article_id.in_(ids)))
+    its_topics = select(article_topics.c.topic_id).where(article_topics.c.article_id.in_(ids))
+    connection.execute(update(topics).where(topics.c.id.in_(its_topics)).values(title=""))
+    return ids
+
+
+def erase_sentences(connection: Connection, *, also: Set[int] = frozenset()) -> list[str]:
     """Erase what only articles taken down hold, with all written from it, and return the texts.
 
-    A sentence stays while another article or an imported pair has it. The rows stay too, since
-    labels refer to their pairs.
+    A sentence stays while another article or an import has it, unless it is among `also`. The
+    rows stay too, since labels refer to their pairs.
     """
     place = occurrences.c.sentence_id
     taken_down = articles.c.taken_down_at.is_not(None)
     lost = set(connection.scalars(select(place).join(articles).where(taken_down)))
+    if not (lost or also):
+        return []
+    _overwrite_what_is_deleted(connection)
     lost &= orphans(connection, taken_down | articles.c.retracted_at.is_not(None))
+    undone = pairs_with(connection, lost, pairs.c.withheld == IMPORT_UNDONE)
     doomed = pairs_with(connection, lost)
-    doomed |= descendants(connection, doomed)
+    doomed |= descendants(connection, doomed | undone)
     sides = {s for row in select_in(connection, select(*SIDES), pairs.c.id, doomed) for s in row}
     published = {row[0] for row in select_in(connection, select(place), place, sides)}
-    unwanted = lost | (sides - published)
-    texts = sentence_texts(connection, unwanted - _used_outside(connection, unwanted, doomed))
+    unwanted = lost - _used_outside(connection, lost, doomed | undone)
+    unwanted |= (written := sides - published) - _used_outside(connection, written, doomed)
+    texts = sentence_texts(connection, unwanted | also)
     for sentence_id in (id_ for id_, text in texts.items() if text):
-        # A new key, so that the same words from another source are stored as a sentence again.
-        blank = {"text": "", "search_text": "", "key": b"erased" + sentence_id.to_bytes(4)}
+        blank = blank_sentence(sentence_id)
         connection.execute(update(sentences).where(sentences.c.id == sentence_id).values(blank))
+        holding = select(occurrences.c.article_id).where(place == sentence_id)
+        retracted = update(articles).where(articles.c.retracted_at.is_not(None))
+        connection.execute(retracted.where(articles.c.id.in_(holding)).values(_NO_STORY))
         replaced = update(corrections).where(corrections.c.old_id == sentence_id)
         connection.execute(replaced.values(old_text=""))
         connection.execute(update(corrections).filter_by(new_id=sentence_id).values(new_text=""))
@@ -42,6 +77,43 @@ def erase_sentences(connection: Connection) -> list[str]:
         about_them = update(set_aside_answers).where(set_aside_answers.c.pair_id.in_(some))
         connection.execute(about_them.values(sent=None))
     return list(filter(None, texts.values()))
+
+
+def blank_sentence(sentence_id: int) -> dict[str, object]:
+    """Return an erased sentence's values. Its new key lets another article bring the words."""
+    return {"text": "", "search_text": "", "key": ERASED_KEY + sentence_id.to_bytes(4)}
+
+
+def erased_wordings(connection: Connection) -> set[int]:
+    """Return the wordings that were erased, and that nothing else has brought."""
+    alike = sentences.alias()
+    in_use = exists().where(alike.c.wording == sentences.c.wording, alike.c.text != "")
+    # Those that were erased before wordings were stored have 0.
+    return set(connection.scalars(select(sentences.c.wording).where(IS_ERASED, ~in_use))) - {0}
+
+
+def in_standing_articles(connection: Connection, sentence_ids: Iterable[int]) -> set[int]:
+    place = occurrences.c.sentence_id
+    query = select(place).join(articles).where(STANDING)
+    return {row[0] for row in select_in(connection, query, place, sentence_ids)}
+
+
+def erase_from_files(workspace: Workspace, texts: Collection[str]) -> None:
+    """Remove erased sentences from the caches and the stored evaluations, and drop the uploads."""
+    forget(texts)
+    shutil.rmtree(workspace.home / "uploads", ignore_errors=True)
+    for path in (workspace.home / "evaluations").glob("*.json"):
+        before = after = path.read_text("utf-8")
+        for text, escaped in product(texts, (False, True)):
+            after = after.replace(json.dumps(text, ensure_ascii=escaped), '""')
+        if after != before:
+            with atomic_file(path) as draft:
+                draft.write_text(after, encoding="utf-8")
+
+
+def _overwrite_what_is_deleted(connection: Connection) -> None:
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("PRAGMA secure_delete=ON")
 
 
 def _used_outside(

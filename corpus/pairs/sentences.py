@@ -3,13 +3,16 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Select, func, select
 
 from corpus.compute.parallel import chunked
 from corpus.workspace.batches import ROWS_PER_WRITE, Batch, short_write
 from db.bulk import insert_rows, next_id, select_in
 from db.tables.pairs import sentences
-from vietnamese.spelling import display_text, sentence_key, without_diacritics
+from vietnamese.spelling import display_text, sentence_key, without_diacritics, wording_number
+
+ERASED_KEY = b"erased"
+IS_ERASED = sentences.c.key.between(ERASED_KEY, ERASED_KEY + b"\xff" * 4) & (sentences.c.text == "")
 
 
 class Sentence(NamedTuple):
@@ -18,11 +21,12 @@ class Sentence(NamedTuple):
     key: bytes
     text: str
     search_text: str
+    wording: int
 
     @classmethod
     def of(cls, written: str) -> Self:
         text = display_text(written)
-        return cls(sentence_key(text), text, without_diacritics(text))
+        return cls(sentence_key(text), text, without_diacritics(text), wording_number(text))
 
 
 def find_sentences(connection: Connection, keys: Iterable[bytes]) -> dict[bytes, int]:
@@ -55,6 +59,20 @@ def add_sentences(batch: Batch, many: Iterable[Sentence]) -> list[int]:
             stored = store_sentences(connection, chunk, batch_id=batch.id)
         ids.update(zip((sentence.key for sentence in chunk), stored, strict=True))
     return [ids[sentence.key] for sentence in given]
+
+
+def first_of_wording(connection: Connection, ids: Iterable[int]) -> dict[int, int]:
+    """Return the earliest sentence that differs from each of these only in punctuation."""
+    alike = sentences.alias()
+    first = select(func.min(alike.c.id)).where(alike.c.wording == sentences.c.wording)
+    query = select(sentences.c.id, first.scalar_subquery())
+    return {id_: first_id for id_, first_id in select_in(connection, query, sentences.c.id, ids)}
+
+
+def worded_like(sentence_id: int) -> Select[int]:
+    """Select the sentence, and those that differ from it only in punctuation."""
+    wording = select(sentences.c.wording).where(sentences.c.id == sentence_id).correlate(None)
+    return select(sentences.c.id).where(sentences.c.wording == wording.scalar_subquery())
 
 
 def sentence_texts(connection: Connection, ids: Iterable[int]) -> dict[int, str]:

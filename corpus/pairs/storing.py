@@ -12,7 +12,7 @@ from corpus.compute.parallel import chunked
 from corpus.pairs.brought_again import BroughtAgain
 from corpus.pairs.group_names import GroupNames, name_link
 from corpus.pairs.groups import Grouping
-from corpus.pairs.sentences import own_spelling, sentence_texts
+from corpus.pairs.sentences import first_of_wording, own_spelling, sentence_texts
 from corpus.pairs.withholding import IMPORT_UNDONE, JOINS_TWO_SPLITS
 from corpus.records import Label, Origin, Split
 from corpus.workspace.batches import ROWS_PER_WRITE, Batch, short_write
@@ -42,8 +42,6 @@ class NewPair:
     # The pair that it was rewritten from, whose group it shares, and who wrote it.
     parent_id: int | None = None
     author_id: int | None = None
-    # The `wording_key` of each sentence that another new one matches but for punctuation.
-    wordings: tuple[bytes, ...] = ()
     # The label that its author aimed at.
     aim: Label | None = None
     # The sentences as they were typed, which another spelling of them may have come before.
@@ -114,8 +112,10 @@ class PairWriter:
         grouping, keys = self._grouping, [pair_key(p.sentence1_id, p.sentence2_id) for p in some]
         with self._batch.workspace.read() as connection:
             found = find_stored(connection, keys)
-            new = [pair for pair, key in zip(some, keys, strict=True) if key not in found]
-            self._recall_groups(connection, new)
+            # A pair that comes back after an undo is grouped as if it were new.
+            loose = {key for key, row in found.items() if self._again.needs_a_group(row)}
+            new = [p for p, key in zip(some, keys, strict=True) if key not in found or key in loose]
+            firsts = self._recall_groups(connection, new)
             typed = {s for p in new if p.texts for s in (p.sentence1_id, p.sentence2_id)}
             spelt = sentence_texts(connection, typed)
             self._names.recall(connection, (pair.group_name for pair in some if pair.group_name))
@@ -123,14 +123,20 @@ class PairWriter:
         first_group, ids = grouping.next_id, dict[int, int]()
         stored, rows = [], []
         for pair, key in zip(some, keys, strict=True):
-            if key in found:
+            if key in loose:
+                group = grouping.join(_links(pair, firsts), pair.split)
+                self._again.regroup(found[key].id, group)
+                returned = StoredPair.of(found[key], pair.sentence1_id)
+                stored.append(returned._replace(joins_two_splits=group is None))
+                loose.remove(key)
+            elif key in found:
                 stored.append(StoredPair.of(found[key], pair.sentence1_id))
                 self._names.note_stored(pair.group_name, found[key].root_id, found[key].split)
             elif key in ids:
                 stored.append(StoredPair(ids[key], is_new=False))
             else:
                 ids[key] = next(self._ids)
-                group = grouping.join(_links(pair), pair.split)
+                group = grouping.join(_links(pair, firsts), pair.split)
                 rows.append((*self._row(ids[key], key, pair, group), *_spellings(pair, spelt)))
                 stored.append(StoredPair(ids[key], is_new=True, joins_two_splits=group is None))
         self._batch.insert(
@@ -154,13 +160,13 @@ class PairWriter:
             .group_by(groups.c.root_id)
         )
         with self._batch.workspace.read() as connection:
-            self._recall_groups(connection, some)
+            firsts = self._recall_groups(connection, some)
             trial = self._grouping.with_sizes(connection.execute(stored))
         largest = largest_share * trial.total()
         return [
             pair
-            for pair in some
-            if trial.size_after(_links(pair)) <= largest and trial.join(_links(pair)) is not None
+            for pair, links in ((pair, _links(pair, firsts)) for pair in some)
+            if trial.size_after(links) <= largest and trial.join(links) is not None
         ]
 
     def finish(self) -> None:
@@ -202,21 +208,26 @@ class PairWriter:
             pair.aim,
         )
 
-    def _recall_groups(self, connection: Connection, new: Sequence[NewPair]) -> None:
+    def _recall_groups(self, connection: Connection, new: Sequence[NewPair]) -> dict[int, int]:
+        """Learn the groups that the pairs touch. Return each sentence's `first_of_wording`."""
+        sides = {s for p in new for s in (p.sentence1_id, p.sentence2_id)}
+        firsts, known = first_of_wording(connection, sides), self._grouping.group_of
         if self._first_id == 1:
-            return
-        known = self._grouping.group_of
-        unseen = {s for p in new for s in (p.sentence1_id, p.sentence2_id) if not known(s)}
-        unseen = {sentence for sentence in unseen if sentence < self._first_new_sentence}
-        for side in (pairs.c.sentence1_id, pairs.c.sentence2_id):
-            query = select(side, groups.c.root_id, groups.c.split).join_from(pairs, groups)
-            for sentence, root, split in select_in(connection, query.distinct(), side, unseen):
-                self._grouping.recall(sentence, root, split)
-        # A sentence that was corrected stays tied to the group of its former pairs.
-        query = select(corrections.c.old_id, groups.c.root_id, groups.c.split)
-        query = query.join_from(corrections, pairs).join(groups)
-        for sentence, root, split in connection.execute(query):
-            if sentence in unseen:
+            return firsts
+        unseen = {s for s in firsts.values() if s < self._first_new_sentence and not known(s)}
+        first, alike = sentences.alias(), sentences.alias()
+        held = select(first.c.id, groups.c.root_id, groups.c.split).distinct()
+        held = held.join_from(first, alike, alike.c.wording == first.c.wording)
+        for query in (
+            held.join(pairs, pairs.c.sentence1_id == alike.c.id),
+            held.join(pairs, pairs.c.sentence2_id == alike.c.id),
+            # A sentence that was corrected stays tied to the group of its former pairs.
+            held.join(corrections, corrections.c.old_id == alike.c.id).join(
+                pairs, pairs.c.id == corrections.c.pair_id
+            ),
+        ):
+            grouped = query.join(groups, groups.c.id == pairs.c.group_id)
+            for sentence, root, split in select_in(connection, grouped, first.c.id, unseen):
                 self._grouping.recall(sentence, root, split)
         topics = {t for pair in new for t in pair.topic_ids if not known(("topic", t))}
         topic = topic_groups.c.topic_id
@@ -227,6 +238,7 @@ class PairWriter:
         query = select(pairs.c.id, groups.c.root_id, groups.c.split).join_from(pairs, groups)
         for parent_id, root, split in select_in(connection, query, pairs.c.id, parents):
             self._grouping.recall(("parent", parent_id), root, split)
+        return firsts
 
     def _split_sizes(self) -> dict[Split, int]:
         """Count this origin alone, so that mined news has test topics whatever is imported."""
@@ -246,11 +258,11 @@ def _spellings(pair: NewPair, stored: Mapping[int, str]) -> Iterable[str | None]
     return map(own_spelling, pair.texts, (stored[pair.sentence1_id], stored[pair.sentence2_id]))
 
 
-def _links(pair: NewPair) -> list[Hashable]:
-    links: list[Hashable] = [pair.sentence1_id, pair.sentence2_id]
+def _links(pair: NewPair, firsts: Mapping[int, int]) -> list[Hashable]:
+    links: list[Hashable] = [firsts[pair.sentence1_id], firsts[pair.sentence2_id]]
     links += [("topic", topic) for topic in pair.topic_ids]
     if pair.parent_id:
         links.append(("parent", pair.parent_id))
     if pair.group_name:
         links.append(name_link(pair.group_name))
-    return [*links, *pair.wordings]
+    return links

@@ -7,9 +7,10 @@ caller holds `no_other_batch`. So an interruption cannot leave a pair without it
 import time
 from collections.abc import Collection, Iterable
 
-from sqlalchemy import ColumnElement, Connection, case, exists, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, case, exists, func, or_, select, true, update
 
 from corpus.compute.parallel import chunked
+from corpus.pairs.sentences import IS_ERASED
 from corpus.pairs.sources import EXCLUDED, PRESENT, SOURCE_REMOVED
 from corpus.workspace.batches import visible
 from db.bulk import KEYS_PER_QUERY, select_in
@@ -17,7 +18,7 @@ from db.item_counts import recount_pairs
 from db.tables.imports import import_claims
 from db.tables.labelling import round_items, rounds
 from db.tables.news import article_imports, articles, occurrences
-from db.tables.pairs import pairs
+from db.tables.pairs import pairs, sentences
 from db.tables.work import batches
 
 IMPORT_UNDONE = "import_undone"
@@ -28,6 +29,7 @@ SIDES = (pairs.c.sentence1_id, pairs.c.sentence2_id)
 # The stage of the batches that import pairs and labels, and those of them that were not undone.
 IMPORT_STAGE = "import_pairs"
 STANDING_IMPORTS = select(batches.c.id).filter_by(stage=IMPORT_STAGE, undone_at=None)
+_OWN = pairs.c.origin != "imported"
 _CLAIMED = select(import_claims.c.pair_id).where(import_claims.c.batch_id.in_(STANDING_IMPORTS))
 
 
@@ -46,6 +48,8 @@ def pairs_to_move(connection: Connection) -> tuple[set[int], set[int]]:
     }:
         forbidden = or_(articles.c.taken_down_at.is_not(None), EXCLUDED)
         gone -= claimed - pairs_with(connection, orphans(connection, forbidden))
+    erased = connection.scalars(select(sentences.c.id).where(IS_ERASED)).all()
+    gone |= pairs_with(connection, erased, true())
     undone = {pair_id for pair_id, reason in reasons.items() if reason == IMPORT_UNDONE}
     gone |= descendants(connection, gone | undone)
     removed = {pair_id for pair_id, reason in reasons.items() if reason == SOURCE_REMOVED}
@@ -100,9 +104,11 @@ def orphans(connection: Connection, removed: ColumnElement[bool]) -> set[int]:
     return seen - {id_ for id_, article_id in places if article_id not in removed_ids}
 
 
-def pairs_with(connection: Connection, sentence_ids: Collection[int]) -> set[int]:
-    """Return the pairs that have one of these sentences, except imported ones."""
-    query = select(pairs.c.id).where(pairs.c.origin != "imported")
+def pairs_with(
+    connection: Connection, sentence_ids: Collection[int], among: ColumnElement[bool] = _OWN
+) -> set[int]:
+    """Return the pairs that have one of these sentences, by default except imported ones."""
+    query = select(pairs.c.id).where(among)
     return {row.id for side in SIDES for row in select_in(connection, query, side, sentence_ids)}
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -77,3 +78,22 @@ def labelled_pairs_of(folder: Path) -> set[int]:
         with path.open("rb") as file:
             ids.update(int(first) for line in file if (first := line.split(b"\t")[0]).isdigit())
     return ids
+
+
+def released_pairs(workspace: Workspace) -> set[int]:
+    folders = (one.parent for one in (workspace.home / "releases").glob("[!.]*/labels.tsv"))
+    return set().union(*map(labelled_pairs_of, folders))
+
+
+def releases_with(workspace: Workspace, sentences: Collection[str]) -> list[str]:
+    """Name the releases that hold any of these sentences, be it segmented or in a paragraph."""
+
+    def letters(text: str) -> str:
+        return re.sub(r"[\W_]+", "", text.casefold())
+
+    wanted, holding = set(map(letters, sentences)), set()
+    for path in (workspace.home / "releases").glob("[!.]*/tsv/*.tsv"):
+        held = letters(path.read_text("utf-8"))
+        if any(one in held for one in wanted):
+            holding.add(path.parents[1].name)
+    return sorted(holding)

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, case, distinct, func, select, union_all
 from corpus.adjudication.rulings import standing_ruling
 from corpus.labelling.counters import wrong_counters
 from corpus.language import N_, _
+from corpus.pairs.sentences import find_sentences
 from corpus.pairs.withholding import pairs_to_move
 from corpus.records import LABELS, Progress, no_progress
 from corpus.workspace import Workspace
@@ -16,7 +17,7 @@ from corpus.workspace.batches import visible
 from db.item_counts import count_votes
 from db.tables.labelling import label_events, rulings, votes
 from db.tables.pairs import groups, pairs, sentences, topic_groups
-from vietnamese.spelling import sentence_key
+from vietnamese.spelling import sentence_key, wording_number
 
 EXAMPLES = 10
 
@@ -49,23 +50,33 @@ def storage_faults(connection: Connection) -> list[str]:
 
 
 def _miskeyed_sentences(connection: Connection) -> Iterable[int]:
-    query = select(sentences.c.id, sentences.c.key, sentences.c.text)
+    query = select(*sentences.c["id", "key", "wording", "text"])
     query = query.where(sentences.c.text != "")  # an erased sentence has no words to make a key of
+    wrong, rekeyed = [], {}
     with connection.execute(query.execution_options(yield_per=5000)) as rows:
-        return [id_ for id_, key, text in rows if key != sentence_key(text)]
+        for id_, key, wording, text in rows:
+            if wording != wording_number(text):
+                wrong.append(id_)
+            elif key != sentence_key(text):
+                rekeyed[id_] = sentence_key(text)
+    # An upgrade leaves a sentence its old key if another spelling of it has the new one.
+    taken = find_sentences(connection, rekeyed.values())
+    return wrong + [id_ for id_, key in rekeyed.items() if key not in taken]
 
 
 def _sentences_in_two_groups(connection: Connection) -> Iterable[int]:
     sides = union_all(
         *(
-            select(side.label("id"), groups.c.root_id)
+            select(sentences.c.id, sentences.c.wording, groups.c.root_id)
             .join_from(pairs, groups)
-            .where(visible(pairs))
+            .join(sentences, sentences.c.id == side)
+            .where(visible(pairs), sentences.c.text != "")
             for side in (pairs.c.sentence1_id, pairs.c.sentence2_id)
         )
     ).subquery()
     leaking = func.min(sides.c.root_id) != func.max(sides.c.root_id)
-    return connection.scalars(select(sides.c.id).group_by(sides.c.id).having(leaking))
+    firsts = select(func.min(sides.c.id)).group_by(sides.c.wording)
+    return connection.scalars(firsts.having(leaking))
 
 
 def _pairs_outside_their_topics_group(connection: Connection) -> Iterable[int]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from corpus.errors import Unavailable, UserError
 from corpus.language import _
+from corpus.pairs.takedowns import note_takedowns
 from corpus.records import Progress, no_progress
 from corpus.upkeep.unpacking import require_backup, unpack
 from corpus.workspace import DATABASE_FILE, MOVED_FILE, Workspace, postgres_database
@@ -49,6 +50,7 @@ def restore(home: Path, backup: Path, *, progress: Progress = no_progress) -> Re
             aside = workspace.home / BACKUP_FOLDER / f"replaced-{time_stamp()}"
             _put_in_place(stage / "new", workspace, stage / "old" if kept else aside, bool(kept))
             adopt_spares(workspace.home, backup)
+            note_takedowns(workspace)
     return Restored(kept or (aside if aside.exists() else None), lacking)
 
 

@@ -13,6 +13,8 @@ from sqlalchemy import delete, select, update
 
 from corpus.errors import Unavailable, UserError
 from corpus.language import _
+from corpus.pairs.erasing import erased_wordings
+from corpus.pairs.takedowns import Takedowns, noted_takedowns, repeat_takedowns, taken_down_articles
 from corpus.upkeep.checks import storage_faults
 from corpus.workspace import DATABASE_FILE, Workspace
 from corpus.workspace.backup_contents import (
@@ -45,6 +47,8 @@ def unpack(backup: Path, folder: Path, present: Workspace) -> list[str]:
     with closing(Workspace.in_file(folder)) as copy:
         left_out, made_at = _extract(backup, copy)
         upgrade_schema(copy)
+        with copy.write() as connection:
+            repeat_takedowns(connection, _takedowns(present, backup))
         lacking: set[str] = set()
         if left_out is None:
             left_out = _guess_left_out(copy, present, made_at)
@@ -54,6 +58,16 @@ def unpack(backup: Path, folder: Path, present: Workspace) -> list[str]:
         lacking |= _gather(left_out, folder, present.home, sorted(others))
         _settle(copy, lacking, backup)
         return sorted(lacking)
+
+
+def _takedowns(present: Workspace, backup: Path) -> Takedowns:
+    record = noted_takedowns(present.home / BACKUP_FOLDER, backup.parent)
+    if has_schema(present):
+        with suppress(Unavailable), present.read() as connection:
+            record.articles |= taken_down_articles(connection)
+            if schema.stored_revision(connection) == schema.known_revisions()[-1]:
+                record.wordings |= erased_wordings(connection)
+    return record
 
 
 def _not_a_backup(path: Path) -> UserError:

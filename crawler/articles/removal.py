@@ -1,31 +1,29 @@
 """Taking an article down, and excluding an outlet. Each is one transaction: all or nothing."""
 
-import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, delete, exists, func, insert, literal, select, update
+from sqlalchemy import Connection, delete, exists, func, insert, literal, select
 
-from corpus.compute.cache import forget
 from corpus.errors import NotFound, UserError
 from corpus.exports.downloads import discard_downloads
 from corpus.language import _
-from corpus.pairs.erasing import erase_sentences
+from corpus.pairs.erasing import erase_articles, erase_from_files, erase_sentences
 from corpus.pairs.sources import belongs_to
+from corpus.pairs.takedowns import note_takedowns
 from corpus.pairs.withholding import review_pairs
 from corpus.records import Progress, no_progress
 from corpus.workspace import Workspace
 from corpus.workspace.batches import batch
-from crawler.articles.store import KEY_BYTES, address_key
+from crawler.articles.leftovers import find_leftovers
+from crawler.articles.store import address_key
 from crawler.outlets.addresses import typed_url
 from crawler.outlets.catalogue import addresses_since_moving, credited_outlet, outlet_named
 from crawler.outlets.settings import known_outlets
 from db.tables.news import (
-    article_prints,
-    article_topics,
     articles,
     excluded_outlets,
     occurrences,
-    topics,
 )
 from db.tables.pairs import sentences
 
@@ -39,6 +37,10 @@ class TakenDown:
     withheld: int
     erased_sentences: int
     kept_sentences: int
+    # What still holds the text: see `Leftovers`.
+    copies: list[str]
+    releases: list[str]
+    backups: list[str]
 
 
 @dataclass(frozen=True)
@@ -52,15 +54,21 @@ class Excluded:
 def take_down(workspace: Workspace, article: str, *, progress: Progress = no_progress) -> TakenDown:
     """Erase the article with this address or number for good, and withhold its pairs."""
     with batch(workspace, _STAGE, progress=progress), workspace.write() as connection:
-        if connection.dialect.name == "sqlite":
-            connection.exec_driver_sql("PRAGMA secure_delete=ON")
-        ids = _erase_articles(connection, article, keys_of_address(workspace, article))
+        keys: Sequence[bytes] = keys_of_address(workspace, article)
+        if article.isdecimal() and len(article) < 10:
+            keys = connection.scalars(select(articles.c.key).filter_by(id=int(article))).all()
+        if not (ids := erase_articles(connection, keys)):
+            raise NotFound(
+                _("There is no article {name}. Check it on the Topics page.", name=article)
+            )
+        left = find_leftovers(workspace, connection, ids)
         withheld, erased = review_pairs(connection), erase_sentences(connection)
         own = select(occurrences.c.sentence_id).where(occurrences.c.article_id.in_(ids))
         kept = select(func.count()).where(sentences.c.id.in_(own), sentences.c.text != "")
-        result = TakenDown(len(withheld), len(erased), connection.scalars(kept).one())
+        result = TakenDown(len(withheld), len(erased), connection.scalars(kept).one(), *left)
+    note_takedowns(workspace)
     discard_downloads(workspace)
-    forget(erased)
+    erase_from_files(workspace, erased)
     return result
 
 
@@ -68,27 +76,6 @@ def keys_of_address(workspace: Workspace, typed: str) -> list[bytes]:
     """Return the keys that the article at this address may have, before or after a move."""
     addresses = addresses_since_moving(typed_url(typed) or "", known_outlets(workspace))
     return list(filter(None, map(address_key, addresses)))
-
-
-def _erase_articles(connection: Connection, article: str, keys: list[bytes]) -> list[int]:
-    """Erase the article with its retracted twins, whose keys begin with its own."""
-    if article.isdecimal() and len(article) < 10:
-        keys = [connection.scalar(select(articles.c.key).where(articles.c.id == int(article)))]
-    ids: list[int] = []
-    for key in (key[:KEY_BYTES] for key in keys if key):
-        twins = select(articles.c.id).where(articles.c.key.between(key, key + b"\xff" * 4))
-        if found := connection.scalars(twins.order_by(articles.c.key)).all():
-            # Under its plain key it keeps the address from being stored again.
-            connection.execute(update(articles).where(articles.c.id == found[0]).values(key=key))
-            ids += found
-    if not ids:
-        raise NotFound(_("There is no article {name}. Check it on the Topics page.", name=article))
-    blank = {"taken_down_at": time.time(), "title": "", "text": ""}
-    connection.execute(update(articles).where(articles.c.id.in_(ids)).values(blank))
-    connection.execute(delete(article_prints).where(article_prints.c.article_id.in_(ids)))
-    its_topics = select(article_topics.c.topic_id).where(article_topics.c.article_id.in_(ids))
-    connection.execute(update(topics).where(topics.c.id.in_(its_topics)).values(title=""))
-    return ids
 
 
 def set_excluded(

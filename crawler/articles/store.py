@@ -12,6 +12,7 @@ from sqlalchemy import Connection, select, update
 from corpus.compute.isolation import attempt
 from corpus.compute.parallel import chunked, map_chunks
 from corpus.language import _
+from corpus.pairs.erasing import erased_wordings
 from corpus.pairs.sentences import Sentence, store_sentences
 from corpus.records import Progress, no_progress
 from corpus.workspace import Workspace
@@ -22,7 +23,7 @@ from crawler.outlets.addresses import outlet_of, url_key
 from crawler.reasons import UNREADABLE
 from crawler.text.paragraphs import clean_paragraphs
 from db.bulk import insert_rows, next_id, select_in
-from db.tables.news import article_imports, articles, occurrences
+from db.tables.news import KEY_BYTES, article_imports, articles, occurrences
 from vietnamese.spelling import display_text, sentence_key
 
 IMPORT_STAGE = "import_articles"
@@ -30,7 +31,6 @@ CLEANING_STAGE = "cleaning"
 # A long investigation has some 30,000.
 MAX_ARTICLE_CHARACTERS = 500_000
 MAX_TITLE_CHARACTERS = 500
-KEY_BYTES = 16
 _ARTICLES_PER_CHUNK = 500
 _COLUMNS = ("id", "key", "url", "outlet", "title", "text", "published_at", "stored_at", "batch_id")
 
@@ -149,7 +149,12 @@ def store_articles(
     reasons: list[str | None] = []
     new: dict[int, Prepared] = {}
     first_id = next_id(connection, articles)
+    erased = erased_wordings(connection)
     for one in some:
+        # The same story under another address, or under none.
+        again = sum(sentence.wording in erased for _paragraph, sentence in one.sentences)
+        if again and 2 * again >= len(one.sentences):
+            known.setdefault(one.key, "taken_down")
         reasons.append(known.get(one.key) or (None if one.sentences else "no_text"))
         if reasons[-1] is None:
             known[one.key] = "already_stored"

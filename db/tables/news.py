@@ -4,6 +4,9 @@ from sqlalchemy import Column, ForeignKey, Integer, LargeBinary, Table, Text
 
 from db.tables.base import batch_id, counted_id, metadata, moment, refers
 
+# The length of an article's key. A retracted article's has its id added.
+KEY_BYTES = 16
+
 articles = Table(
     "articles",
     metadata,

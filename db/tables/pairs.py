@@ -33,6 +33,8 @@ sentences = Table(
     Column("text", Text, nullable=False),
     Column("search_text", Text, nullable=False),
     batch_id(),
+    # Equal for sentences that differ only in punctuation. An erased sentence keeps it.
+    Column("wording", BigInteger, nullable=False, server_default="0", index=True),
 )
 
 groups = Table(

@@ -494,7 +494,7 @@ class Histories(RuleBasedStateMachine):
 
     def undo_import(self, pair=None):
         if pair := pair or self._any(one for one in self.pairs if one.imported):
-            undo_import(self.workspace, pair.imported[0])
+            undo_import(self.workspace, pair.imported[0], released=set())
             pair.imported = None
 
     def remove_source(self, article=None, *, for_good=None):

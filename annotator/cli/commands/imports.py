@@ -191,7 +191,7 @@ def declare_base(number: int, name: str) -> Report:
 def undo_import(number: int, dry_run: bool, yes: bool) -> Report:
     """Take back an import: what only it brought leaves rounds, models' data and exports.
 
-    ID is its number in `sanh import list`. Nothing is deleted, and no pair changes its split.
+    ID is its number in `sanh import list`. Imported again, its pairs get their splits anew.
     """
     from annotator.operations import imports
     from corpus.imports.undoing import consequences

@@ -13,13 +13,15 @@ def takedown(article: str) -> Report:
     A sentence stays if another article or an imported pair has it too.
     """
     from annotator.operations import sources
+    from crawler.articles.leftovers import describe_leftovers
 
     result = sources.takedown(console_call(), {"article": article})
     lines = [
         f"The article is erased. Pairs withheld: {result.withheld:,}.",
         f"Sentences erased: {result.erased_sentences:,}. Kept, since another article or an "
         f"imported pair has them: {result.kept_sentences:,}.",
-        "Earlier releases, backups and exported files still hold it.",
+        *describe_leftovers(asdict(result)),
+        "Files that were exported or copied elsewhere are beyond Sánh's reach.",
     ]
     return Report(asdict(result), "\n".join(lines))
 

@@ -16,6 +16,7 @@ from corpus.language import N_, _
 from corpus.pairs.bands import TENTHS
 from corpus.workspace.drops import drop_totals
 from crawler.articles import overview
+from crawler.articles.leftovers import describe_leftovers
 
 STAGES = {
     "crawl": N_("Crawled pages"),
@@ -101,6 +102,8 @@ def _show_taken_down(result: dict[str, Any]) -> None:
         st.info(
             _("Sentences kept, since another article or an imported pair has them: {n:,}.", n=kept)
         )
+    for line in describe_leftovers(result):
+        st.warning(literal(line))
 
 
 def _histogram(counts: list[int]) -> None:

@@ -33,13 +33,11 @@ def status(sanh, *keys):
 
 
 @pytest.mark.both_databases
-def test_an_import_leaves_as_foretold_and_returns_to_its_splits(
-    sanh, workspace, bring, undo, exported
-):
+def test_an_import_leaves_as_foretold_and_can_return(sanh, workspace, bring, undo, exported):
     rows = list(numbered_rows(30, labelled=True))
     bring(rows[:5], name="right.tsv")
     wrong = bring([(*rows[0][:2], 0), *rows[1:]], name="wrong.tsv")
-    splits, before = {p.id: p.split for p in labelled_pairs(workspace)}, contents(workspace)
+    ids, before = {pair.id for pair in labelled_pairs(workspace)}, contents(workspace)
     planned = undo(wrong, "--dry-run")
     assert contents(workspace) == before
     assert (planned["pairs"], planned["kept"], planned["final_labels"]) == (25, 5, 26)
@@ -54,7 +52,7 @@ def test_an_import_leaves_as_foretold_and_returns_to_its_splits(
     assert "already been undone" in sanh("import", "undo", wrong["id"], fails=True).stderr
     assert "no import 99" in sanh("import", "undo", 99, fails=True).stderr
     assert bring(rows[::-1])["new_pairs"] == 25
-    assert splits.items() < {p.id: p.split for p in labelled_pairs(workspace)}.items()
+    assert ids < {pair.id for pair in labelled_pairs(workspace)}
 
 
 def test_what_two_imports_brought_leaves_with_the_second(bring, undo, exported):
@@ -154,7 +152,8 @@ def test_the_imports_of_the_first_release_can_be_undone(sanh, home, undo):
     with closing(sqlite3.connect(home / "sanh.db")) as database, database:
         first, second = Sentence.of("Mưa."), Sentence.of("Nắng.")
         database.executemany(
-            "INSERT INTO sentences VALUES (?, ?, ?, ?, NULL)", [(9001, *first), (9002, *second)]
+            "INSERT INTO sentences VALUES (?, ?, ?, ?, NULL)",
+            [(9001, *first[:3]), (9002, *second[:3])],
         )
         database.executescript(
             """
@@ -198,3 +197,19 @@ def test_an_undo_names_its_twin_and_leaves_no_file_or_count_behind(sanh, workspa
     assert stage_counts(workspace).topics > 0
     undo(sanh("import", "list", "--json").json["imports"][0])
     assert (stage_counts(workspace).topics, sanh("mine", "--json").json["topics"]) == (0, 0)
+
+
+@pytest.mark.both_databases
+def test_a_wrong_split_or_group_column_is_mended_by_an_undo(bring, undo, exported):
+    undo(bring([(*row, 1, "bão", "test") for row in (A, B, C)], "label group split"))
+    rows = [(*A, 1, "bão", "train"), (*B, 1, "lũ", "dev"), (*C, 1, "lũ", "dev")]
+    assert bring(rows, "label group split")["withheld"] == 0
+    assert (exported("split"), len(set(exported("group")))) == (["train", "dev", "dev"], 2)
+
+
+def test_a_released_pair_keeps_its_split_through_an_undo(sanh, bring, undo, exported):
+    first = bring([(*A, 1, "test"), (*B, 0, "train"), (*C, "", "test")], "label split")
+    sanh("release", "v1")
+    assert undo(first)["keep_their_split"] == 2
+    bring([(*row, 1, "dev") for row in (A, B, C)], "label split")
+    assert exported("split") == ["test", "train", "dev"]

@@ -105,9 +105,9 @@ def test_rewrites_leave_and_return_with_their_parent_and_a_takedown_erases_them(
     assert Cache("tags").get([own[0]]) == {}
     assert [topic.title for topic in list_topics(workspace)] == [DEMO[1]["title"]]
 
-    # Another outlet may still publish the same words.
-    mine([DEMO[0] | {"url": "https://khac.example/1.html"}])
-    assert stored_articles()[-1]["sentences"] == own
+    # Another story may still quote a sentence of it.
+    mine([DEMO[9] | {"text": f"{DEMO[9]['text']}\n{own[0]}"}])
+    assert stored_articles()[-1]["sentences"][-1] == own[0]
     sanh("check")
 
 

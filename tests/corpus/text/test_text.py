@@ -36,7 +36,7 @@ def test_spellings_of_one_sentence_share_a_key(first, second):
         ("5 người", "15 người"),
         ("1,5 tỷ", "15 tỷ"),
         ("Đi.", "Đi?"),
-        ("quý", "qúy"),
+        ("quý", "quỹ"),
     ],
 )
 def test_tones_digits_and_marks_tell_sentences_apart(first, second):
