@@ -98,7 +98,7 @@ def _pile(workspace: Workspace, pile: Pile) -> dict[int, Reason]:
             return dict.fromkeys(differing, "relations")
         disputed = _finished(connection, verdict.pair_id, verdict.state == "disputed")
         found: dict[int, Reason] = dict.fromkeys(disputed, "disputed")
-        found = dict.fromkeys(_overturned(connection), "rechecked") | found
+        found |= {id_: "rechecked" for id_ in _overturned(connection) if id_ not in found}
         nobody_left = _nobody_left(connection)
         found |= dict.fromkeys(_stranded(connection, nobody_left), "stranded")
         return found | _passed_over(connection, nobody_left)

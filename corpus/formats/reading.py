@@ -75,7 +75,7 @@ def read_every_row(path: Path) -> tuple[list[FileRow], list[str]]:
             for number, cells in table.rows:
                 if not reader.repeats_header(cells):
                     others = notes.dropped[NOT_A_PAIR]
-                    found = [row.pair for row in reader.read(number, cells)]
+                    found: list[Pair | None] = [row.pair for row in reader.read(number, cells)]
                     named = dict(zip(names, cells, strict=False))
                     entries += [FileRow(pair, named) for pair in found or [None]]
                     is_data = is_filled(cells) and others == notes.dropped[NOT_A_PAIR]

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, insert, select
+from sqlalchemy import Connection, Select, insert, select
 
 from corpus.errors import UserError
 from corpus.labelling.eligibility import bars
@@ -81,11 +81,9 @@ def open_recheck(
     return get_round(workspace, round_id)
 
 
-def _unseen(
-    connection: Connection, labelled: Sequence[Row[Any]], members: Collection[int]
-) -> list[Row[Any]]:
+def _unseen(connection: Connection, labelled: Sequence[Any], members: Collection[int]) -> list[Any]:
     """Keep the pairs that some member knows nothing of, and that no recheck has or has had."""
-    known: set[tuple[int, int]] = set()
+    known: set[tuple[int, ...]] = set()
     for bar in (*bars(), select(rulings.c.pair_id, rulings.c.person_id)):
         known.update(
             map(tuple, connection.execute(bar.where(bar.selected_columns[1].in_(members))))

@@ -8,6 +8,7 @@ from corpus.adjudication.piles import beyond_settling
 from corpus.exports.cautions import definition_warnings
 from corpus.exports.selection import Selection, is_exportable
 from corpus.language import _
+from corpus.pairs.corpora import in_corpora, is_new_pair
 from corpus.pairs.final_labels import verdicts
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
@@ -23,6 +24,7 @@ def left_out(workspace: Workspace, selection: Selection, released: int) -> dict[
         (state == "open", "unfinished"),
         (state.in_(["discarded", "disputed"]), state),
         (verdict.c.label.is_(None), "relations_differ"),
+        (~is_new_pair() & ~in_corpora(workspace, selection.corpus), "base"),
         (~is_exportable(), "training_only"),
         else_="filtered",
     ).label("reason")
@@ -68,7 +70,7 @@ def omission_warnings(workspace: Workspace, selection: Selection, released: int)
             _(
                 "Filters are on ({filters}). Labelled pairs that they leave out: {count:,}.",
                 filters=", ".join(filters),
-                count=omitted.get("filtered", 0),
+                count=omitted.get("filtered", 0) + omitted.get("base", 0),
             )
         )
     if selection.segmented:

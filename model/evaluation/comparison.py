@@ -1,7 +1,7 @@
 """The main table of a paper on an expanded corpus: models trained on each part, tested on each."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from statistics import fmean, median
 from typing import Any
 
@@ -80,14 +80,18 @@ class _Trial:
         parts: Mapping[str, frozenset[str]],
         warnings: list[str],
     ) -> dict[str, list[dict[str, Any]]]:
-        scorer = make_scorer(name, options, self._context)
+        report, outer = self._context.progress, list[tuple[str, int, int]]()
+        # Once the folds begin, the model's own steps would make the bar jump back and forth.
+        context = replace(self._context, progress=lambda *own: report(*outer[-1] if outer else own))
+        scorer = make_scorer(name, options, context)
         scorer.prepare(self._pairs)
         every = frozenset().union(*parts.values())
         trainings: list[TrainingData] = [(among, 1) for among in parts.values()]
         trainings += [(every, share) for share in SHARES if NEW in parts]
         scores = {}
         for step, training in enumerate(trainings):
-            self._context.progress(_("Comparing: {model}", model=name), step, len(trainings))
+            outer.append((_("Comparing: {model}", model=name), step, len(trainings)))
+            report(*outer[-1])
             try:
                 scores[training] = self._out_of_fold(name, scorer, training)
             except TooFewLabels as error:

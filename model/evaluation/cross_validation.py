@@ -83,7 +83,7 @@ def cross_validate(
 
 def scored_by_all(plan: Plan, models: list[Predictions]) -> tuple[Plan, list[Predictions]]:
     """Leave out the test pairs on which a model failed, since a failure is no prediction."""
-    kept = ~np.isnan([one.scores for one in models]).any(axis=0)
+    kept = np.asarray(~np.isnan([one.scores for one in models]).any(axis=0))
     if kept.all():
         return plan, models
     is_kept = iter(kept)

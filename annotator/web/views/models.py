@@ -31,6 +31,7 @@ from model.training.merit import (
     tested_pairs,
     training_pairs,
 )
+from model.training.retraining import describe_retraining
 from model.training.store import StoredModel, active_model, list_models
 
 SOURCES = {
@@ -55,6 +56,7 @@ def show(visit: Visit) -> None:
     active = active_model(visit.workspace)
     show_pre_scorer(active)
     _offer_wordnet(visit)
+    job_panel(visit, "retrain", lambda result: st.caption(literal(describe_retraining(result))))
     job_panel(visit, "score", _show_scored)
     run, versions, resources = st.tabs([_("Train and evaluate"), _("Versions"), _("Resources")])
     with run:
@@ -182,7 +184,7 @@ def _versions(visit: Visit, active: StoredModel | None) -> None:
         choices["overlap", None] = _("word overlap")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name, version = st.selectbox(
-            _("Score the candidates with"),
+            _("Version"),
             list(choices),
             format_func=choices.__getitem__,
             width=320,

@@ -3,6 +3,7 @@ import pytest
 from corpus.adjudication.corrections import correct_sentence
 from corpus.errors import UserError
 from corpus.pairs.final_labels import labelled_pairs
+from corpus.releases.shelf import is_released
 from tests.support.builders import numbered_rows
 from tests.support.labelling import add_people, give_labels, round_on
 from tests.support.tables import read_tsv
@@ -93,3 +94,13 @@ def test_what_cannot_be_a_base_is_refused_and_vnparas_layout_can_be_ordinary(san
     assert "published labels" in refused.stderr
     assert sanh("import", "pairs", vnpara, "--base", "", "--json").json["base"] is None
     assert sanh("status", "--json").json["new"] == 20
+
+
+@pytest.mark.slow
+def test_a_release_of_the_new_pairs_alone_is_the_whole_of_the_teams_work(sanh, bring, workspace):
+    bring(PUBLISHED, "label", "--base", "VNPC")
+    bring(OWN)
+    sanh("release", "base", "--corpus", "VNPC")
+    assert not is_released(workspace)
+    sanh("release", "new", "--corpus", "new")
+    assert is_released(workspace)
