@@ -11,6 +11,7 @@ from scipy.special import softmax
 from corpus.compute.cache import cached
 from corpus.language import _
 from corpus.records import Pair, Progress, no_progress
+from model.neural.encoding import encoder_input
 from model.neural.pretrained import download, fingerprint
 from vietnamese.gist import tightened
 
@@ -34,7 +35,7 @@ def judge_pairs(
 ) -> NDArray[np.float64]:
     """Return probabilities shaped (pairs, 2, 3): sentence 1 as the premise, then sentence 2."""
     download(model, progress)
-    texts = [model_input(pair) for pair in pairs]
+    texts = model_inputs(pairs, model, progress)
     values = cached(
         f"entailment {fingerprint(model)}",
         ["\t".join(sorted(both)) for both in texts],
@@ -57,7 +58,7 @@ def judge_directions(
     download(model, progress)
     values = cached(
         f"states {fingerprint(model)}",
-        ["\t".join(direction) for direction in directions],
+        ["\t".join(direction) for direction in _as_trained(directions, model, progress)],
         partial(_one_way, model),
         chunk_size=_DIRECTIONS_PER_CHUNK,
         stage=_("Checking entailment"),
@@ -73,9 +74,18 @@ def mutual_entailment(judged: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.asarray(judged[:, :, ENTAILMENT].min(axis=1))
 
 
-def model_input(pair: Pair) -> tuple[str, str]:
-    """Return the sentences with the spacing that the model saw in training."""
-    return tightened(pair.sentence1), tightened(pair.sentence2)
+def model_inputs(pairs: Sequence[Pair], model: str, progress: Progress) -> list[tuple[str, str]]:
+    """Return each pair's sentences with the spacing that the model saw in training."""
+    texts = [(tightened(pair.sentence1), tightened(pair.sentence2)) for pair in pairs]
+    return _as_trained(texts, model, progress)
+
+
+def _as_trained(
+    texts: Sequence[tuple[str, str]], model: str, progress: Progress
+) -> list[tuple[str, str]]:
+    """Segment the words, for a model that is built on PhoBERT."""
+    written = encoder_input([text for both in texts for text in both], model, progress=progress)
+    return list(zip(written[::2], written[1::2], strict=True))
 
 
 def _both_ways(model: str, lines: list[str]) -> list[bytes]:

@@ -19,7 +19,7 @@ from corpus.language import _
 from corpus.records import Pair
 from model.base import Scorer, Scores
 from model.entailment.inference import encode_pairs, load_entailment_model, pair_logits
-from model.entailment.judging import ENTAILMENT, PAIRS_PER_CHUNK, model_input
+from model.entailment.judging import ENTAILMENT, PAIRS_PER_CHUNK, model_inputs
 from model.scorers.entail import EntailOptions
 
 _WEIGHTS = "trained.safetensors"
@@ -56,7 +56,7 @@ class Finetuned(Scorer[FinetunedOptions]):
         self._network.train()
         for step, some in enumerate(batches):
             self.context.progress(_("Fine-tuning"), step, len(batches))
-            tokens = encode_pairs(self._tokenizer, self._network, [_texts(pair) for pair in some])
+            tokens = encode_pairs(self._tokenizer, self._network, self._texts(some))
             odds = self._log_odds(self._network(**tokens).logits.unflatten(0, (-1, 2)))
             labels = odds.new_tensor([pair.label for pair in some])
             torch.nn.functional.binary_cross_entropy_with_logits(odds, labels).backward()  # type: ignore[no-untyped-call]
@@ -67,7 +67,7 @@ class Finetuned(Scorer[FinetunedOptions]):
         self._network.eval()
 
     def score(self, pairs: Sequence[Pair]) -> Scores:
-        texts = [_texts(pair) for pair in pairs]
+        texts = self._texts(pairs)
         distinct = sorted(set(texts), key=lambda both: (len(both[0] + both[1]), both))
         scores: dict[tuple[str, str], float] = {}
         for some in chunked(distinct, PAIRS_PER_CHUNK):
@@ -75,6 +75,10 @@ class Finetuned(Scorer[FinetunedOptions]):
             logits = torch.from_numpy(pair_logits(self._tokenizer, self._network, some))
             scores.update(zip(some, self._log_odds(logits).sigmoid().tolist(), strict=True))
         return np.array([scores[both] for both in texts], dtype=np.float64)
+
+    def _texts(self, pairs: Sequence[Pair]) -> list[tuple[str, str]]:
+        texts = model_inputs(pairs, self.options.entailment_model, self.context.progress)
+        return [(min(both), max(both)) for both in texts]
 
     def save(self, folder: Path) -> None:
         trained = self._trainable(self._network)
@@ -121,8 +125,3 @@ class Finetuned(Scorer[FinetunedOptions]):
         """Return the weaker direction's log odds of entailment, from logits (pairs, 2, 3)."""
         others = [column for column in range(3) if column != self._entailment]
         return (logits[..., self._entailment] - logits[..., others].logsumexp(-1)).amin(dim=1)
-
-
-def _texts(pair: Pair) -> tuple[str, str]:
-    first, second = sorted(model_input(pair))
-    return first, second

@@ -45,10 +45,10 @@ def build_tiny_encoder(folder: Path, *, labels=None) -> str:
     return str(folder)
 
 
-def build_tiny_phobert(folder: Path) -> str:
+def build_tiny_phobert(folder: Path, *, labels=None) -> str:
     """PhoBERT's architecture, files and 258 positions."""
     import torch
-    from transformers import RobertaConfig, RobertaModel
+    from transformers import RobertaConfig, RobertaForSequenceClassification, RobertaModel
 
     pieces = [*LETTERS, *(f"{c}@@" for c in LETTERS)]
     config = RobertaConfig(
@@ -56,10 +56,11 @@ def build_tiny_phobert(folder: Path) -> str:
         max_position_embeddings=258,
         type_vocab_size=1,
         tokenizer_class="PhobertTokenizer",
+        **({"id2label": dict(enumerate(labels))} if labels else {}),
         **SIZE,
     )
     torch.manual_seed(0)
-    RobertaModel(config).save_pretrained(folder)
+    (RobertaForSequenceClassification if labels else RobertaModel)(config).save_pretrained(folder)
     (folder / "vocab.txt").write_text("".join(f"{piece} 1\n" for piece in pieces), encoding="utf-8")
     (folder / "bpe.codes").write_text("x z 1\n", encoding="utf-8")
     return str(folder)

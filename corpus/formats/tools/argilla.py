@@ -68,5 +68,7 @@ def _responses(record: Record) -> Iterator[tuple[str, Any, Any, Any]]:
 
 
 def _list(value: Any) -> list[Any]:
-    items = parse_printed(value) if isinstance(value, str) else value
-    return items if isinstance(items, list) else []
+    items = parse_printed(value) if isinstance(value, str) and value else value or []
+    if not isinstance(items, list):
+        raise TypeError(value)
+    return items

@@ -24,7 +24,7 @@ def flatten(record: Record) -> list[Record]:
     for key in [key for key in fields if "." in key]:
         name, _dot, choice = key.partition(".")
         if (value := fields.pop(key)) not in ("", None):
-            is_choice = value == choice or str(value).lower() in _TICKED
+            is_choice = str(value).lower() in (choice.lower(), *_TICKED)
             answers.setdefault(Question(name, is_choice), []).append(choice if is_choice else value)
     origin = fields.pop("annotator_origin", None) or "human"
     is_a_person = (origin.get("kind") if isinstance(origin, dict) else origin) == "human"

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from itertools import pairwise
 from types import ModuleType
 from typing import Any
 
 from corpus.errors import UserError
-from corpus.formats.grid import Cells, Grid, Rows, Unit, cell_text, place_in
+from corpus.formats.grid import Cells, Grid, Rows, Unit, cell_text, is_filled, place_in
+from corpus.formats.headers import TITLE_ROWS
 from corpus.formats.limits import check_shape
 from corpus.formats.tools import argilla, doccano, label_studio, potato, prodigy
 from corpus.formats.tools.answers import Question, Record
@@ -82,17 +84,35 @@ def _numbered(cells: list[Any]) -> Record:
 
 def grid_of_table(grid: Grid, top: Sequence[Cells], rows: Callable[[], Rows]) -> Grid:
     """Return the table as it is, unless its first rows show it to be a tool's export."""
-    if len(top) < 2 or not _tool_of(dict(zip(top[0], top[1], strict=False))):
+    start = next(
+        (
+            (place, spell)
+            for place, (names, cells) in enumerate(pairwise(top[:TITLE_ROWS]))
+            for spell in (str.strip, _as_a_tool_spells)
+            if _tool_of(dict(zip(map(spell, names), cells, strict=False)))
+        ),
+        None,
+    )
+    if start is None:
         return grid
     check_shape(grid.name, rows=grid.size - 1)
+    place, spell = start
+    header = list(map(spell, top[place]))
 
     def records() -> Records:
         with closing(rows()) as numbered:
-            filled = (row for row in numbered if any(row[1]))
-            header = next(filled)[1]
-            yield from ((n, dict(zip(header, cells, strict=False))) for n, cells in filled)
+            filled = ((n, list(map(str.strip, cells))) for n, cells in numbered if is_filled(cells))
+            next((row for row in filled if list(map(spell, row[1])) == header), None)
+            for number, cells in filled:
+                if is_filled(cells[len(header) :]):
+                    raise _not_a_record(grid.place(number))
+                yield number, dict(zip(header, cells, strict=False))
 
     return grid_of_records(grid.name, records, grid.unit, title=grid.title)
+
+
+def _as_a_tool_spells(name: str) -> str:
+    return "_".join(name.lower().split())
 
 
 def _tool_of(record: Record) -> ModuleType | None:

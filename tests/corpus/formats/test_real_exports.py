@@ -107,3 +107,10 @@ def test_one_person_in_two_prodigy_datasets_is_not_two_annotators(sanh):
     second = ("import", "labels", INPUTS / "prodigy-main.jsonl")
     assert "are main-lan and pilot-lan one person" in sanh(*second, fails=True).stderr
     assert sanh(*second, "--name", "main-lan=pilot-lan", "--json").json["labels"] == 0
+
+
+@pytest.mark.parametrize("name", ["argilla.csv", "label-studio.csv"])
+def test_a_title_above_an_export_and_capitals_in_its_header_change_nothing(tmp_path, name):
+    header, _end, rows = (EXPORTED / name).read_text("utf-8").partition("\n")
+    (tmp_path / name).write_text(f"Đợt 1\n\n{header.upper()}\n{rows}", "utf-8")
+    assert votes_in(tmp_path / name) == votes_in(EXPORTED / name)

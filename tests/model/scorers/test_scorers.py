@@ -20,7 +20,7 @@ from model.entailment.judging import judge_pairs, mutual_entailment
 from model.evaluation.metrics import mcnemar, measure
 from model.features.wordnet import Lexicon
 from model.neural.encoding import ENCODERS, feature_vectors
-from model.scorers import SCORERS
+from model.scorers import SCORERS, make_scorer
 from model.scorers.overlap import Overlap
 from model.training.run import fit_scorer
 from model.training.store import list_models
@@ -206,6 +206,16 @@ def test_phobert_gets_segmented_words_and_at_most_256_tokens(tmp_path, monkeypat
     )
     assert np.isfinite(vectors).all()
     assert any("giáo_viên" in text for text in seen)
+
+    classes = ("entailment", "neutral", "contradiction")
+    model = build_tiny_phobert(tmp_path / "nli", labels=classes)
+    pairs = [Pair("Giáo viên đi làm.", "Học sinh đến trường.", 1)]
+    for name in ("entail", "finetuned"):
+        seen.clear()
+        scorer = make_scorer(name, {"entailment_model": model})
+        scorer.fit(pairs)
+        scorer.score(pairs)
+        assert {text.split()[0] for text in seen} == {"Giáo_viên", "Học_sinh"}
 
 
 @pytest.mark.parametrize(
