@@ -7,6 +7,7 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
+from corpus.agreement.recheck import Recheck, describe_recheck
 from corpus.exports.cautions import FEWEST_OF_A_CLASS
 from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
 from corpus.relations import PARAPHRASES
@@ -42,6 +43,7 @@ def write_card(folder: Path, manifest: dict[str, Any]) -> None:
         traces=tell_tale_traces(audit),
         paraphrase_relations=PARAPHRASES[manifest["selection"]["definition"]],
         has_folds=(folder / "folds.tsv").exists(),
+        rechecked=[describe_recheck(Recheck(**one)) for one in manifest["rechecks"]],
         compared=manifest["comparison"] and as_markdown(manifest["comparison"]),
         low=LOW_OVERLAP,
         high=HIGH_OVERLAP,

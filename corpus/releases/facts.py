@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from corpus.agreement.recheck import rechecks
 from corpus.exports.cautions import SPLITS, can_be_scored, class_sizes, split_warnings
 from corpus.exports.selection import Selection
 from corpus.exports.spool import Spool
@@ -63,6 +64,7 @@ def corpus_facts(
     subsets = subsets_of_test(spool)
     matched = [row for row in spool if row.id in subsets[MATCHED]]
     baselines = _baselines(pairs, subsets, models)
+    corpora = _counted(spool, "corpus")
     relations = Counter(row.relation for row in spool)
     return {
         "sanh": version("sanh"),
@@ -96,9 +98,10 @@ def corpus_facts(
         "dropped": drop_totals(workspace),
         "models": _named(models_used(workspace, {row.id for row in spool}), models),
         "filters": filters_in_words(selection),
-        "corpora": _counted(spool, "corpus"),
+        "corpora": corpora,
         "square_test": {"pairs": len(subsets[SQUARES]), "baselines": baselines.get(SQUARES, {})},
         "comparison": models.compare(spool),
+        "rechecks": [asdict(one) for one in rechecks(workspace) if one.corpus in corpora],
     }
 
 

@@ -2,7 +2,8 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from copy import copy
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -37,6 +38,8 @@ ENCODERS = {
 }
 DEFAULT_ENCODER = "minilm"
 SECOND_TO_LAST = -2
+# The layer a third of the way up. It serves the Siamese model as well, for a third of the work.
+EARLY = None
 # PhoBERT's limit, special tokens included. No news sentence comes near it, so all encoders keep it.
 MAX_TOKENS = 256
 
@@ -61,14 +64,14 @@ def sentence_vectors(
     sentences: Sequence[str], *, encoder: str = DEFAULT_ENCODER, progress: Progress = no_progress
 ) -> Vectors:
     """Return the mean of the last layer at unit length, as sentence-transformers does."""
-    return unit_length(_vectors(sentences, encoder, SECOND_TO_LAST, "mean", progress)[:, 1])
+    return unit_length(_vectors(sentences, encoder, EARLY, "mean", progress)[:, 1])
 
 
 def encoded_sentences(sentences: Sequence[str], *, encoder: str) -> set[str]:
     """Return those whose `sentence_vectors` are in the cache."""
     name = encoder_name(encoder)
     inputs = encoder_input(sentences, name)
-    found = Cache(_cache_name(name, SECOND_TO_LAST, "mean")).get(inputs)
+    found = Cache(_cache_name(name, EARLY, "mean")).get(inputs)
     return {sentence for sentence, text in zip(sentences, inputs, strict=True) if text in found}
 
 
@@ -76,12 +79,25 @@ def feature_vectors(
     sentences: Sequence[str],
     *,
     encoder: str = DEFAULT_ENCODER,
-    layer: int = SECOND_TO_LAST,
+    layer: int | None = SECOND_TO_LAST,
     pooling: Pooling = "mean",
     progress: Progress = no_progress,
 ) -> Vectors:
     """Return one layer's output, pooled. Layer 0 is the embeddings and -1 the last."""
-    return _vectors(sentences, encoder, layer, pooling, progress)[:, 0]
+    if layer is not EARLY:
+        return _vectors(sentences, encoder, layer, pooling, progress)[:, 0]
+    name = encoder_name(encoder)
+    download(name, progress)
+    texts, kind = (
+        encoder_input(sentences, name, progress=progress),
+        _cache_name(name, EARLY, pooling),
+    )
+    # The search's pass through all the layers has left this one's output too.
+    values = {text: both[: len(both) // 2] for text, both in Cache(kind).get(texts).items()}
+    missing = [text for text in dict.fromkeys(texts) if text not in values]
+    encode = partial(_encode, name, EARLY, pooling, stop_there=True)
+    values.update(zip(missing, _cached(f"{kind} alone", missing, encode, progress), strict=True))
+    return _matrix([values[text] for text in texts])
 
 
 def unit_length(vectors: Vectors) -> Vectors:
@@ -108,30 +124,42 @@ def _config(name: str) -> dict[str, Any]:
     return dict(json.loads((model_folder(name) / "config.json").read_text(encoding="utf-8")))
 
 
-def _cache_name(name: str, layer: int, pooling: Pooling) -> str:
+def _cache_name(name: str, layer: int | None, pooling: Pooling) -> str:
     return f"vectors {fingerprint(name)} {layer} {pooling}"
 
 
 def _vectors(
-    sentences: Sequence[str], encoder: str, layer: int, pooling: Pooling, progress: Progress
+    sentences: Sequence[str], encoder: str, layer: int | None, pooling: Pooling, progress: Progress
 ) -> Vectors:
     """Shaped (sentences, 2, width): the chosen layer and the last, from one pass."""
     name = encoder_name(encoder)
     download(name, progress)
-    values = cached(
-        _cache_name(name, layer, pooling),
+    texts, encode = (
         encoder_input(sentences, name, progress=progress),
         partial(_encode, name, layer, pooling),
-        chunk_size=_SENTENCES_PER_CHUNK,
-        stage=_("Encoding sentences"),
-        threaded=True,
-        progress=progress,
     )
-    width = len(values[0]) // 8 if values else 0
-    return np.frombuffer(bytearray().join(values), np.float32).reshape(len(values), 2, width)
+    rows = _matrix(_cached(_cache_name(name, layer, pooling), texts, encode, progress))
+    return rows.reshape(len(rows), 2, rows.shape[1] // 2)
 
 
-def _encode(name: str, layer: int, pooling: Pooling, texts: list[str]) -> list[bytes]:
+def _cached(
+    kind: str, texts: list[str], encode: Callable[[list[str]], list[bytes]], progress: Progress
+) -> list[bytes]:
+    stage, size = _("Encoding sentences"), _SENTENCES_PER_CHUNK
+    return cached(
+        kind, texts, encode, chunk_size=size, stage=stage, threaded=True, progress=progress
+    )
+
+
+def _matrix(values: list[bytes]) -> Vectors:
+    width = len(values[0]) // 4 if values else 0
+    return np.frombuffer(bytearray().join(values), np.float32).reshape(len(values), width)
+
+
+def _encode(
+    name: str, layer: int | None, pooling: Pooling, texts: list[str], *, stop_there: bool = False
+) -> list[bytes]:
+    """Give each text the layer's vector and then, unless `stop_there`, the last layer's."""
     import torch
     from transformers import AutoModel
 
@@ -139,6 +167,7 @@ def _encode(name: str, layer: int, pooling: Pooling, texts: list[str]) -> list[b
 
     tokenizer, model = load_pretrained(AutoModel, name)
     depth = model.config.num_hidden_layers
+    layer = max(1, depth // 3) if layer is None else layer
     if not -depth - 1 <= layer <= depth:
         raise UserError(
             _(
@@ -159,16 +188,29 @@ def _encode(name: str, layer: int, pooling: Pooling, texts: list[str]) -> list[b
         for length, indices in by_length.items()
         for batch in chunked(indices, _TOKENS_PER_BATCH // length)
     ]
+    lower = _first_layers(model, layer) if stop_there else None
 
     def encoded(batch: list[int]) -> Any:
         with torch.inference_mode(), fast_arithmetic():
             ids = torch.tensor([tokens[index] for index in batch], device=model.device)
+            if lower:
+                return _pool(lower(input_ids=ids).last_hidden_state.float(), pooling).cpu().numpy()
             layers = model(input_ids=ids, output_hidden_states=True).hidden_states
             both = [_pool(layers[layer].float(), pooling), layers[-1].float().mean(1)]
-            return torch.stack(both, 1).cpu().numpy()
+            return torch.stack(both[:1] if stop_there else both, 1).cpu().numpy()
 
     results = dict(zip(chain(*batches), chain(*map_on_cores(encoded, batches)), strict=True))
     return [results[index].tobytes() for index in range(len(texts))]
+
+
+def _first_layers(model: Any, count: int) -> Any:
+    """Return a model of BERT's family cut off after so many layers, or None for any other."""
+    if model.config.model_type not in ("bert", "roberta", "xlm-roberta"):
+        return None
+    lower, encoder = copy(model), copy(model.encoder)
+    encoder._modules = encoder._modules | {"layer": encoder.layer[:count]}
+    lower._modules = lower._modules | {"encoder": encoder}
+    return lower
 
 
 def _pool(states: Any, pooling: Pooling) -> Any:

@@ -16,7 +16,7 @@ from model.features.views import ALL_VIEWS, without_punctuation
 from model.reproduction import published
 from vietnamese.spelling import jaccard
 
-_AS_IN_THE_PAPER = {"gist": False, "lexicon": "full"}
+_AS_IN_THE_PAPER = {"layer": -2, "gist": False, "lexicon": "full"}
 _BEST_VIEWS = {"views": ALL_VIEWS[:4]}
 _NOT_PUBLISHED = [None] * len(published.DINH_VARIANTS)
 

@@ -26,6 +26,7 @@ from model.features.wordnet import (
 )
 from model.neural.encoding import (
     DEFAULT_ENCODER,
+    EARLY,
     SECOND_TO_LAST,
     EncoderName,
     Pooling,
@@ -65,7 +66,7 @@ WITHOUT_TREEBANK = N_(
 
 class SiameseOptions(LexiconOptions, TrainingOptions):
     encoder: EncoderName = DEFAULT_ENCODER
-    layer: int = SECOND_TO_LAST
+    layer: int | None = EARLY
     pooling: Pooling = "mean"
     network: Literal["small", "paper"] = "small"
     features: bool = True
@@ -84,6 +85,7 @@ class SiameseOptions(LexiconOptions, TrainingOptions):
 
 
 class EncoderOptions(SiameseOptions):
+    layer: int | None = SECOND_TO_LAST
     semantic: bool = False
     pos: bool = False
 

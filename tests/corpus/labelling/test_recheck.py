@@ -73,6 +73,7 @@ def test_nobody_rechecks_their_own_label_and_a_pair_is_rechecked_once(sanh, work
     assert (len(first), len(second), len({*first, *second})) == (4, 2, 6)
 
 
+@pytest.mark.slow
 def test_a_recheck_of_a_base_corpus_changes_nothing(sanh, workspace, lead, tmp_path):
     published = write_tsv(tmp_path / "a.tsv", numbered_rows(8, labelled=True))
     sanh("import", "pairs", published, "--base", "VNPC")
@@ -83,3 +84,5 @@ def test_a_recheck_of_a_base_corpus_changes_nothing(sanh, workspace, lead, tmp_p
     assert waiting_pairs(workspace, lead.id, "unsettled") == {}
     assert rule(workspace, lead, 1, 0).status == "refused"
     assert labels(workspace) == before
+    sanh("release", "v1")
+    assert "agreed with 50.0%" in (workspace.home / "releases/v1/README.md").read_text("utf-8")
