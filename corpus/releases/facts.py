@@ -83,7 +83,9 @@ def corpus_facts(
         "split_warnings": split_warnings(workspace, selection, sizes),
         "matched_test": {
             "pairs": len(matched),
-            "overlap_auc": auc([r.wor for r in matched], np.array([r.label == 1 for r in matched])),
+            "overlap_auc": auc(
+                [r.wor for r in matched], np.array([r.label == 1 for r in matched], bool)
+            ),
             "baselines": baselines.get(MATCHED, {}),
         },
         "relations": {name: relations[name] for name in RELATIONS if relations[name]},
