@@ -86,14 +86,15 @@ def find_articles(workspace: Workspace, typed: str, *, limit: int) -> list[Topic
     wanted, keys = without_diacritics(display_text(typed)), keys_of_address(workspace, typed)
     opening = func.substr(articles.c.text, 1, _TITLE_CHARACTERS)
     title = func.coalesce(func.nullif(articles.c.title, ""), opening)
-    query = select(*articles.c["id", "key", "url"], title).where(STANDING)
+    query = select(*articles.c["id", "key", "url"], title.label("shown")).where(STANDING)
     with workspace.read() as connection:
-        found = (
-            id_
-            for id_, key, url, title in connection.execute(query.order_by(articles.c.id.desc()))
-            if key in keys or wanted in without_diacritics(f"{title}\n{url or ''}")
-        )
-        ids = list(islice(found, limit))
+        rows = connection.execute(query.order_by(articles.c.id.desc())).all()
+    found = (
+        row.id
+        for row in rows
+        if row.key in keys or wanted in without_diacritics(f"{row.shown}\n{row.url or ''}")
+    )
+    ids = list(islice(found, limit))
     return _articles(workspace, articles.c.id.in_(ids), limit)
 
 

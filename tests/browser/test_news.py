@@ -73,3 +73,19 @@ def test_a_lead_imports_articles_tries_an_outlet_and_corrects_a_sentence(
     page.get_by_text("History").first.click()
     expect(page.get_by_role("cell", name="Cầu đã thông xe sáng 12/3.")).to_be_visible()
     assert faults(page) == []
+
+
+def test_a_lead_finds_an_excluded_outlets_article_by_its_address_and_takes_it_down(
+    workspace, mine, sanh, open_as
+):
+    mine([*DEMO[:3], DEMO[0] | {"url": "https://chep.example/1.html"}])
+    sanh("exclude", "bai-mau-a.example")
+    page = open_as(add_people(workspace, "Hoa", role="administrator")[0], "/topics")
+    page.get_by_role("textbox", name="Find an article").fill(DEMO[0]["url"])
+    page.keyboard.press("Enter")
+    unfold(page, "bai-mau-a.example · Excluded")
+    page.get_by_test_id("stPopoverButton").click()
+    page.get_by_role("button", name="Erase it").click()
+    expect(page.get_by_text("take them down too: https://chep.example/1.html")).to_be_visible()
+    expect(page.get_by_text("No article matches.")).to_be_visible()
+    assert faults(page) == []

@@ -38,7 +38,7 @@ def _ask(visit: Visit, path: Path | None) -> None:
         return
     with st.expander(_("More options: label words, annotator, sheet and encoding")):
         options = ask_reading_options(path)
-    chosen = choose_columns(path, options, votes=False)
+    chosen = choose_columns(path, options)
     if st.button(_("Audit these files"), type="primary", disabled=not chosen):
         start(visit, "audit", {"path": path, "reading": chosen})
 

@@ -65,7 +65,8 @@ def one_for_each_item(columns: Columns, cells: Cells) -> list[Cells]:
     if len(lists) == 2 and len(set(map(len, lists.values()))) == 1:
         # A whole table in one row, with a list for each column.
         size = len(lists[places[0]])
-        lists |= {i: c.items for i, c in enumerate(cells) if len(getattr(c, "items", ())) == size}
+        listed = ((i, cell.items) for i, cell in enumerate(cells) if isinstance(cell, ListCell))
+        lists |= {place: items for place, items in listed if len(items) == size}
     elif len(prefixes) != 1:
         return [cells]
     for place, (name, cell) in enumerate(zip(columns.names, cells, strict=False)):

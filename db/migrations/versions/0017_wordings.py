@@ -27,7 +27,7 @@ OPEN_END = re.compile(r"[ou](?<!qu)[àáãảạèéẽẻẹỳýỹỷỵ]$")
 def old_token(token: str) -> str:
     if not OPEN_END.search(token):
         return token
-    first, second, tone = unicodedata.normalize("NFD", token[-2:])
+    first, second, tone = list(unicodedata.normalize("NFD", token[-2:]))
     moved = unicodedata.normalize("NFC", first + tone + second)
     return token[:-2] + moved if first + second in ("oa", "oe", "uy") else token
 
