@@ -11,11 +11,11 @@ from corpus.formats.grid import Cells, Grid, ReadOptions, is_filled
 from corpus.formats.headers import TITLE_ROWS, sentence_columns
 from corpus.formats.limits import check_shape
 from corpus.formats.sources import sources_at
-from corpus.formats.values import plain_name
+from corpus.formats.values import exact_name, spellings
 from corpus.language import _
 from vietnamese.spelling import display_text
 
-_SCORE_NAMES = {"score", "scores", "diem", "probability", "prob", "similarity", "prediction"}
+_SCORE_NAMES = set(spellings("score scores điểm probability prob similarity prediction"))
 
 
 class ScoreRow(NamedTuple):
@@ -32,7 +32,7 @@ def read_scores(path: Path, options: ReadOptions, column: str | None = None) -> 
             check_shape(grid.name, rows=grid.size - TITLE_ROWS)
             header = _find_header(grid)
             score, sentences = _score_column(grid, header, column), sentence_columns(header)
-            number = None if sentences else list(map(plain_name, header)).index("id")
+            number = None if sentences else list(map(exact_name, header)).index("id")
             for line, cells in grid.rows:
                 if is_filled(cells) and cells != header:
                     cells, place = cells + [""] * (len(header) - len(cells)), grid.place(line)
@@ -44,7 +44,7 @@ def read_scores(path: Path, options: ReadOptions, column: str | None = None) -> 
 def _find_header(grid: Grid) -> Cells:
     top = (cells for _line, cells in islice(grid.rows, TITLE_ROWS))
     for cells in [grid.header] if grid.header else top:
-        if sentence_columns(cells) or "id" in map(plain_name, cells):
+        if sentence_columns(cells) or "id" in map(exact_name, cells):
             return cells
     raise UserError(
         _(
@@ -56,10 +56,10 @@ def _find_header(grid: Grid) -> Cells:
 
 
 def _score_column(grid: Grid, header: Cells, chosen: str | None) -> int:
-    wanted = {plain_name(chosen)} if chosen else _SCORE_NAMES
-    found = [place for place, name in enumerate(header) if plain_name(name) in wanted]
+    wanted = {exact_name(chosen)} if chosen else _SCORE_NAMES
+    found = [place for place, name in enumerate(header) if exact_name(name) in wanted]
     # An export has a score of Sánh's own, beside which a program may have added "my_score".
-    alike = [name for name in header if any(word in plain_name(name) for word in _SCORE_NAMES)]
+    alike = [name for name in header if any(word in exact_name(name) for word in _SCORE_NAMES)]
     if len(found) != 1 or (not chosen and len(alike) > 1):
         raise UserError(
             _(

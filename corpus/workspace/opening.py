@@ -50,6 +50,10 @@ class _OnFullDisk(Workspace):
     def write(self, *, flush: bool = True, lane: str = "write") -> NoReturn:
         raise full_disk()
 
+    def exclusive(self, name: str, refusal: str) -> NoReturn:
+        """Refuse a server too, which would stay read-only after room is made."""
+        raise full_disk()
+
 
 def open_home(home: Path, *, create: bool = False) -> Workspace:
     """Open the workspace in `home`, migrating it if it is from an older version."""

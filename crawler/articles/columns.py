@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from corpus.errors import UserError
-from corpus.formats.values import plain_name
+from corpus.formats.values import exact_name, plain_name, spellings
 from corpus.language import N_, _
 from crawler.outlets.addresses import typed_url
 
@@ -23,16 +23,17 @@ FIELDS: dict[Field, str] = {
 }
 # The names that scrapers and people give each field, the most telling first.
 _NAMES: dict[Field, str] = {
-    "text": "text content body maintext articlebody fulltext noidung paragraphs sentences "
-    "article document baiviet vanban plaintext",
-    "summary": "summary sapo lead description abstract tomtat mota",
-    "title": "title headline tieude",
-    "url": "url link href duongdan lienket diachi",
+    "text": "text content body maintext articlebody fulltext nộidung paragraphs sentences "
+    "article document bàiviết vănbản plaintext",
+    "summary": "summary sapo lead description abstract tómtắt môtả",
+    "title": "title headline tiêuđề",
+    "url": "url link href đườngdẫn liênkết địachỉ",
     "published": "published publishedat publisheddate publishdate datepublished datepublish "
-    "pubdate publishtime publishedtime date datetime ngaydang ngay thoigian timestamp time "
+    "pubdate publishtime publishedtime date datetime ngàyđăng ngày thờigian timestamp time "
     "publish publishingdate publicationdate postedat",
-    "outlet": "outlet source publisher domain hostname nguon bao",
+    "outlet": "outlet source publisher domain hostname nguồn báo",
 }
+_FIELD_OF_NAME = {name: field for field, names in _NAMES.items() for name in spellings(names)}
 _PART_OF_A_TEXT = re.compile("text|content|body|noidung|markdown|html")
 _PART_OF_AN_ADDRESS = re.compile("ur[il]|link|href|source|nguon|canonical")
 _OF_SOMETHING_ELSE = re.compile("image|img|thumb|photo|video|author|comment|caption|tag|categor")
@@ -50,7 +51,8 @@ def names_a_text(column: str, chosen: Mapping[Field, str]) -> bool:
     name = plain_name(column[:80])
     if named := chosen.get("text"):
         return name == plain_name(named)
-    return name in _NAMES["text"].split() or (len(name) < 25 and bool(_PART_OF_A_TEXT.search(name)))
+    is_named = field_named(column[:80]) == "text"
+    return is_named or (len(name) < 25 and bool(_PART_OF_A_TEXT.search(name)))
 
 
 def match_columns(
@@ -85,11 +87,11 @@ def _find(name: str, columns: Sequence[str]) -> list[str]:
 
 def _named(field: Field, columns: Sequence[str]) -> list[str]:
     """Match by name. A nested field such as `meta.url` counts only if no plain one matches."""
-    names = _NAMES[field].split()
+    names = list(dict.fromkeys(spellings(_NAMES[field])))
     # WordPress keeps each text under `rendered`.
-    plain = [c for n in names for c in columns if plain_name(c.removesuffix(".rendered")) == n]
+    plain = [c for n in names for c in columns if exact_name(c.removesuffix(".rendered")) == n]
     own = [c for c in columns if not _OF_SOMETHING_ELSE.search(plain_name(c))]
-    return plain or [c for name in names for c in own if plain_name(c.rpartition(".")[2]) == name]
+    return plain or [c for name in names for c in own if exact_name(c.rpartition(".")[2]) == name]
 
 
 def _likely(field: Field, columns: Sequence[str], records: Sequence[Cells]) -> list[str]:
@@ -123,7 +125,7 @@ def address_columns(columns: Sequence[str], records: Sequence[Cells]) -> list[st
 
 
 def field_named(name: str) -> Field | None:
-    return next((f for f, names in _NAMES.items() if plain_name(name) in names.split()), None)
+    return _FIELD_OF_NAME.get(exact_name(name))
 
 
 def listed(columns: Sequence[str]) -> str:

@@ -85,7 +85,7 @@ mount -t tmpfs -o size=4m tmpfs disk && cp -r home disk && mkdir disk/tmp || exi
 cat /dev/zero > disk/filler
 export TMPDIR=$PWD/disk/tmp SANH_HOME=disk/home
 "$0" -m annotator backup saved.zip && "$0" -m annotator export pairs saved.tsv &&
-! "$0" -m annotator import pairs saved.tsv
+! "$0" -m annotator import pairs saved.tsv && ! "$0" -m annotator serve --port 0 --no-browser
 """
 
 
@@ -96,10 +96,10 @@ def test_the_data_can_be_saved_from_a_disk_that_is_quite_full(workspace, sanh, t
     workspace.close()
     (tmp_path / "disk").mkdir()
     command = ["unshare", "--map-root-user", "--mount", "sh", "-c", ON_A_FULL_DISK, sys.executable]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
     if done.returncode == 77 or done.stderr.startswith("unshare:"):
         pytest.skip("cannot mount a small disk here")
-    assert (done.returncode, "disk is full" in done.stderr) == (0, True), done.stderr
+    assert (done.returncode, done.stderr.count("disk is full")) == (0, 2), done.stderr
     assert "restore" not in done.stderr
     assert len(read_tsv(tmp_path / "saved.tsv")) == 5
     sanh("restore", tmp_path / "saved.zip")
