@@ -14,15 +14,16 @@ from annotator.operations.rounds import OpenedRound, close_round, open_round
 from corpus.accounts.people import Person, list_people
 from corpus.adjudication.piles import waiting_pairs
 from corpus.errors import UserError
-from corpus.forecast.counts import DAY, labelling_state, last_crawl, read_counts
+from corpus.forecast.counts import labelling_state, last_crawl, read_counts
 from corpus.forecast.estimate import Forecast, estimate
 from corpus.forecast.hardness import shortcut_auc
 from corpus.forecast.steps import Situation, Step, StepName, next_step, round_size
 from corpus.forecast.target import Target
 from corpus.forecast.writing_plan import SHARES, writing_plan
 from corpus.labelling.blindness import is_blind
-from corpus.labelling.members import AWAY_SECONDS, labels_by_member
+from corpus.labelling.members import AWAY_SECONDS, labels_by_member, next_team
 from corpus.labelling.rounds import Round, list_rounds
+from corpus.labelling.work_left import DAY, Pace, pace_of
 from corpus.language import _
 from corpus.releases.shelf import is_released
 from corpus.workspace import Workspace
@@ -41,6 +42,7 @@ MOST_ARTICLES_A_CRAWL = 2000
 FIRST_FINDS, MINUTES_FOR_FIRST_FINDS = 60, 60
 # The longest wait for writing rounds that are not even half done.
 DAYS_FOR_WRITING = 14
+_NO_SEARCH_SINCE = "no-search-since.txt"
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,22 @@ def set_target(call: Call, params: Target) -> Target:
 
 class SuggestParams(Params):
     without_search: bool = False
+
+
+@operation(role="administrator", reveals_labels=False)
+def go_on_without_search(call: Call, params: Params) -> None:
+    """Stop suggesting the search until the next labelling round has been opened."""
+    (call.workspace.home / _NO_SEARCH_SINCE).write_text(str(time.time()), encoding="utf-8")
+
+
+@operation(role="administrator", reveals_labels=False)
+def stop_waiting(call: Call, params: Params) -> None:
+    """Close the open rounds as they are, if the suggested step offers that."""
+    with FileLock(call.workspace.home / "step.lock"):
+        if (step := suggest_step(call).next).may_close:
+            for one in list_rounds(call.workspace, open_only=True):
+                if one.kind == ("writing" if step.step == "write" else "regular"):
+                    close_round(call, {"round": one.id})
 
 
 @dataclass(frozen=True)
@@ -126,7 +144,7 @@ def _next_rounds(call: Call, step: StepName, size: int) -> list[OpenedRound]:
     writers = _writers(call.workspace, last) if last else []
     if last:
         options = {"labels_per_pair": last.labels_per_pair, "relations": last.relations}
-        options["people"] = None if last.everyone else _members(call.workspace, last)
+        options["people"] = None if last.everyone else _team(call.workspace)
     for one in rounds:
         # A practice round stays open for newcomers, unless it is what keeps the lead blind.
         stays = one.practice and not (step == "close" and _is_member(call, one))
@@ -160,6 +178,9 @@ def _situation(call: Call, found: Forecast | None) -> Situation:
     crawls = [job.created_at for job in list_jobs(workspace, kinds=["crawl"], limit=1)]
     crawled_at = max([last_crawl(workspace), *crawls])
     has_candidates = can_fill_a_round(workspace)
+    paces = {one: pace for one in worked if (pace := pace_of(workspace, one)) and pace.labels_left}
+    labelling = [pace for one, pace in paces.items() if not one.writing]
+    lacking = max(0, last.labels_per_pair - len(_team(workspace))) if last else 0
     situation = Situation(
         pairs=count_pairs(workspace),
         has_candidates=has_candidates,
@@ -171,7 +192,11 @@ def _situation(call: Call, found: Forecast | None) -> Situation:
         practised=any(one.practice for one in rounds),
         had_a_round=last is not None,
         labelling=labelling_state(workspace),
-        is_writing=_waits_for_writers([one for one in rounds if one.writing and one.is_open]),
+        is_writing=_waits_for_writers(
+            [one for one in rounds if one.writing and one.is_open], paces
+        ),
+        waiting_for=sorted({name for pace in labelling for name in pace.waiting_for}),
+        people_lacking=max((pace.people_lacking for pace in labelling), default=lacking),
         writers=_writers(workspace, last) if last else [],
         has_sentences_to_rewrite=has_candidates or not last or _can_rewrite(workspace),
         wrote_last=bool(worked) and worked[-1].writing,
@@ -185,21 +210,24 @@ def _situation(call: Call, found: Forecast | None) -> Situation:
 
 
 def _search_state(workspace: Workspace, *, since: float) -> Any:
-    """A search that failed or was cancelled is suggested again only after the next round."""
+    """A search that failed or was turned down is suggested again only after the next round."""
     jobs = [j for j in list_jobs(workspace, kinds=["funnel"], limit=1) if j.created_at > since]
     patience = time.time() - 60 * MINUTES_FOR_FIRST_FINDS
     if any(job.person_id and not job.finished and job.created_at > patience for job in jobs):
         return (
             "warming_up" if search_stock(workspace).unused_paraphrases < FIRST_FINDS else "settled"
         )
-    return "settled" if jobs or searched(workspace) else "not_started"
+    declined = workspace.home / _NO_SEARCH_SINCE
+    is_declined = declined.exists() and float(declined.read_text(encoding="utf-8") or 0) > since
+    return "settled" if jobs or is_declined or searched(workspace) else "not_started"
 
 
-def _waits_for_writers(writing: list[Round]) -> bool:
-    """Writers may skip so much that a round never fills, so it is not waited for for ever."""
-    done, wanted = sum(one.done for one in writing), sum(one.size for one in writing)
-    patience = AWAY_SECONDS if 2 * done >= wanted else DAYS_FOR_WRITING * DAY
-    return done < wanted and writing[-1].opened_at > time.time() - patience
+def _waits_for_writers(writing: list[Round], paces: dict[Round, Pace]) -> bool:
+    """Writers may stay away, so even work that can be done is not waited for for ever."""
+    done = sum(one.done for one in writing)
+    left = sum(paces[one].labels_left for one in writing if one in paces)
+    patience = AWAY_SECONDS if done >= left else DAYS_FOR_WRITING * DAY
+    return left > 0 and writing[-1].opened_at > time.time() - patience
 
 
 def _can_rewrite(workspace: Workspace) -> bool:
@@ -222,11 +250,9 @@ def _joined(workspace: Workspace) -> list[Person]:
     return [one for one in list_people(workspace) if one.active and one.has_password]
 
 
-def _members(workspace: Workspace, one: Round) -> list[str]:
-    named = labels_by_member(workspace, one.id)
-    return [
-        person.name for person in list_people(workspace) if person.active and person.name in named
-    ]
+def _team(workspace: Workspace) -> list[str]:
+    with workspace.read() as connection:
+        return list(next_team(connection).values())
 
 
 def _is_member(call: Call, one: Round) -> bool:
@@ -234,8 +260,8 @@ def _is_member(call: Call, one: Round) -> bool:
 
 
 def _writers(workspace: Workspace, last: Round) -> list[str]:
-    """Return the annotators if each leaves enough others to label, or else everyone else."""
-    members = _members(workspace, last)
-    if len(members) > last.labels_per_pair:
-        return members
-    return [person.name for person in _joined(workspace) if person.name not in members]
+    """Return the annotators if they can label for each other, or else everyone else."""
+    team = _team(workspace)
+    if len(team) >= max(2, last.labels_per_pair):
+        return team
+    return [person.name for person in _joined(workspace) if person.name not in team]

@@ -1,15 +1,17 @@
 """What a forecast is made from: the labels so far, their pace, and the candidates that are left."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
 from sqlalchemy import Connection, Select, and_, case, func, or_, select
 
-from corpus.adjudication.piles import waiting_pairs
 from corpus.agreement.report import AgreementReport
+from corpus.forecast.team import Team, read_team
 from corpus.labelling.members import AWAY_SECONDS, is_open
+from corpus.labelling.rounds import list_rounds
+from corpus.labelling.work_left import pace_of
 from corpus.pairs.bands import HIGH, HIGH_OVERLAP, LOW, NEAR_COPY, overlap_band
 from corpus.pairs.corpora import is_new_pair
 from corpus.pairs.final_labels import usable, verdicts
@@ -17,19 +19,16 @@ from corpus.pairs.sources import PRESENT
 from corpus.reports.separation import auc
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
-from db.item_counts import NOBODY, out_of_the_queue
 from db.tables.crawl import addresses
-from db.tables.labelling import round_items, rounds, votes
+from db.tables.labelling import rounds, votes
 from db.tables.news import articles
 from db.tables.pairs import pairs
 from db.tables.readings import readings
 
 # The yield changes as the search and the writers get going, so only the latest pairs count.
 RECENT_PAIRS = 1000
-RECENT_DAYS = 14
 # On fewer pairs, kappa is too uncertain to act on.
 PAIRS_FOR_KAPPA = 100
-DAY = 24 * 3600
 
 
 @dataclass(frozen=True)
@@ -61,10 +60,9 @@ class Counts:
     corpus: Outcomes
     recent: Outcomes
     supply: Supply
-    # Labels on pairs that have no final label yet.
-    labels_pending: int = 0
-    labels_per_pair: int = 2
-    labels_a_day: float | None = None
+    team: Team = field(default_factory=Team)
+    # Those of the recent pairs that people wrote here.
+    written: Outcomes = Outcomes()
     overlap_auc: float | None = None
     kappa: float | None = None
     shortcut_auc: float | None = None
@@ -81,19 +79,17 @@ def read_counts(workspace: Workspace) -> Counts:
         func.count().filter(verdict.label == 1),
         func.count().filter(is_hard),
     ).where(judged, is_settled)
-    pending = select(func.sum(verdict.votes)).where(judged, ~is_settled)
-    asked = select(rounds.c.labels_per_pair).where(rounds.c.kind == "regular")
+    recent = outcomes.where(pairs.c.id.in_(_recent_pairs()))
     labelled = select(pairs.c.wor, verdict.label).where(judged, verdict.label.is_not(None))
-    agreement = AgreementReport(workspace).overall()
+    agreement, team = AgreementReport(workspace).overall(), read_team(workspace)
     with workspace.read() as connection:
         wor, labels = np.array([*map(tuple, connection.execute(labelled))]).reshape(-1, 2).T
         return Counts(
             Outcomes(*connection.execute(outcomes).one()),
-            Outcomes(*connection.execute(outcomes.where(pairs.c.id.in_(_recent_pairs()))).one()),
+            Outcomes(*connection.execute(recent).one()),
             _supply(connection),
-            labels_pending=int(connection.scalar(pending) or 0),
-            labels_per_pair=connection.scalar(asked.order_by(rounds.c.id.desc()).limit(1)) or 2,
-            labels_a_day=_labels_a_day(connection),
+            team,
+            Outcomes(*connection.execute(recent.where(pairs.c.author_id.is_not(None))).one()),
             overlap_auc=auc(wor, labels == 1),
             kappa=agreement.kappa if agreement.n >= PAIRS_FOR_KAPPA else None,
         )
@@ -132,31 +128,18 @@ def _supply(connection: Connection) -> Supply:
     return Supply(stored, *map(int, connection.execute(query).one()))
 
 
-def _labels_a_day(connection: Connection) -> float | None:
-    """Days without work count too, and a first day counts as a whole one."""
-    now = time.time()
-    query = select(func.count().filter(votes.c.at > now - RECENT_DAYS * DAY), func.min(votes.c.at))
-    query = query.join_from(votes, rounds).where(rounds.c.kind == "regular")
-    labels, first = connection.execute(query).one()
-    return labels / min(max((now - first) / DAY, 1), RECENT_DAYS) if labels else None
-
-
 def labelling_state(workspace: Workspace) -> Literal["none", "busy", "idle"]:
-    """Say whether an open round has pairs to label, and whether anyone has worked on it lately.
+    """Say whether the open rounds' people can still give labels, and whether they have lately.
 
-    No answer changes the result, so a lead who labels may know it.
+    No label changes the result, so a lead who labels may know it.
     """
-    item, is_labelled = round_items.c, and_(is_open, rounds.c.kind == "regular")
-    lacking = select(item.pair_id).join(rounds).where(is_labelled)
-    lacking = lacking.where(item.answer.is_(None), item.labels < item.needed, ~out_of_the_queue)
-    latest = select(func.max(func.coalesce(votes.c.at, rounds.c.opened_at)))
-    with workspace.read() as connection:
-        left = set(connection.scalars(lacking))
-        worked_at = connection.scalar(latest.outerjoin_from(rounds, votes).where(is_labelled))
-    # A pair that everyone has skipped waits for the adjudicator instead.
-    if not (left and left - waiting_pairs(workspace, NOBODY, "unsettled").keys()):
+    rounds_ = (one for one in list_rounds(workspace, open_only=True) if one.kind == "regular")
+    if not any((pace := pace_of(workspace, one)) and pace.labels_left for one in rounds_):
         return "none"
-    return "busy" if worked_at > time.time() - AWAY_SECONDS else "idle"
+    latest = select(func.max(func.coalesce(votes.c.at, rounds.c.opened_at)))
+    latest = latest.outerjoin_from(rounds, votes).where(is_open, rounds.c.kind == "regular")
+    with workspace.read() as connection:
+        return "busy" if connection.scalar(latest) > time.time() - AWAY_SECONDS else "idle"
 
 
 def last_crawl(workspace: Workspace) -> float:

@@ -26,6 +26,8 @@ class Step:
     why: str
     # The step has been taken, and a job or the annotators are at work on it.
     under_way: bool = False
+    # The lead may close the open rounds as they are, and go on.
+    may_close: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +47,10 @@ class Situation:
     had_a_round: bool = False
     labelling: Literal["none", "busy", "idle"] = "none"
     is_writing: bool = False
+    # Those whom the open rounds wait for, if others would be done sooner.
+    waiting_for: Sequence[str] = ()
+    # How many more people the open round needs, or else the next one.
+    people_lacking: int = 0
     # The people who could write pairs and leave enough others to label them.
     writers: Sequence[str] = ()
     has_sentences_to_rewrite: bool = True
@@ -68,7 +74,9 @@ def round_size(forecast: Forecast | None) -> int:
     if forecast is None:
         return ROUND_SIZE
     wanted = forecast.corpus.labelled // 2 if _is_easy(forecast) else 0
-    return min(ROUND_SIZE, max(SMALLEST_ROUND, forecast.pairs_needed, wanted))
+    return max(
+        SMALLEST_ROUND, min(ROUND_SIZE, forecast.target.size, max(forecast.pairs_needed, wanted))
+    )
 
 
 def _first_pairs(now: Situation) -> Step | None:
@@ -99,18 +107,22 @@ def _open_work(now: Situation) -> Step | None:
             count=now.to_settle,
         )
         return Step("adjudicate", _("Settle the disagreements"), why)
+    if now.labelling != "none" and now.people_lacking:
+        return None if _is_complete(now) else _more_people(now, may_close=True)
+    whom = " " + _("It is waiting for {names}.", names=", ".join(now.waiting_for))
+    whom = whom if now.waiting_for else ""
     if now.labelling == "busy":
         why = _("The open round still needs labels. Come back when the annotators have finished.")
-        return Step("label", _("Label the round"), why, under_way=True)
+        return Step("label", _("Label the round"), why + whom, under_way=True)
     if now.labelling == "idle" and not _is_complete(now):
         why = _(
             "Nobody has labelled for three days. Remind the annotators, or add people to the round "
             "on the page Rounds. If you close it there, its unfinished pairs go into the next."
         )
-        return Step("label", _("Label the round"), why, under_way=True)
+        return Step("label", _("Label the round"), why + whom, under_way=True, may_close=True)
     if now.is_writing:
         why = _("The writing rounds still need pairs. Come back when the writers have finished.")
-        return Step("write", _("Write hard pairs"), why, under_way=True)
+        return Step("write", _("Write hard pairs"), why, under_way=True, may_close=True)
     if now.must_close:
         why = _(
             "The work of your rounds is done. Once they are closed, their labels are fixed, and "
@@ -118,6 +130,15 @@ def _open_work(now: Situation) -> Step | None:
         )
         return Step("close", _("Close the round"), why)
     return None
+
+
+def _more_people(now: Situation, *, may_close: bool = False) -> Step:
+    why = _(
+        "Each pair is labelled by different people, and the team is {count} short. Invite or "
+        "reactivate someone. If an open round names its people, add them to it on the page Rounds.",
+        count=now.people_lacking,
+    )
+    return Step("invite", _("Invite the annotators"), why, may_close=may_close)
 
 
 def _is_complete(now: Situation) -> bool:
@@ -159,11 +180,13 @@ def _preparation(now: Situation) -> Step | None:
         return Step("search", _("Search for hard pairs"), why)
     if not now.had_a_round and now.annotators < 2:
         why = _(
-            "Two people label each pair, independently. Invite three or more, so that they can "
-            "also write pairs for each other. Annotators who have joined: {count}.",
+            "Two people label each pair, independently, so two annotators are enough. Annotators "
+            "who have joined: {count}.",
             count=now.annotators,
         )
         return Step("invite", _("Invite the annotators"), why)
+    if now.had_a_round and now.people_lacking:
+        return _more_people(now)
     if not now.had_a_round and not now.practised:
         why = _(
             "Each annotator first labels some pairs with explanations, so that all read the "
@@ -193,7 +216,7 @@ def _needs_written_pairs(now: Situation) -> bool:
         return False
     corpus, target = now.forecast.corpus, now.forecast.target
     if _is_easy(now.forecast) or now.forecast.pairs_needed < SMALLEST_ROUND:
-        return _is_easy(now.forecast)
+        return _is_easy(now.forecast) or now.forecast.written_needed > 0
     return (
         corpus.hard < target.hard_share * corpus.labelled
         or corpus.paraphrases < target.paraphrase_share * corpus.labelled

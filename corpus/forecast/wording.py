@@ -31,7 +31,8 @@ def outlook_lines(forecast: Forecast) -> list[str]:
             *_agreement(forecast),
         ]
     articles = _("Articles still to collect: {count:,}.", count=forecast.articles_needed)
-    remaining = [_labels(forecast), articles, _days(forecast), *_date(forecast)]
+    remaining = [_labels(forecast), *_writing(forecast), articles]
+    remaining += [_days(forecast), *_date(forecast)] if forecast.labels_needed else []
     return [_yield(forecast), *remaining, *verdict(forecast.shortcut_auc), *_agreement(forecast)]
 
 
@@ -61,19 +62,32 @@ def _yield(forecast: Forecast) -> str:
     )
 
 
+def _writing(forecast: Forecast) -> list[str]:
+    line = _("Pairs still to write: {left:,}.", left=forecast.written_needed)
+    return [line] if forecast.written_needed else []
+
+
 def _labels(forecast: Forecast) -> str:
+    if not forecast.labels_needed:
+        return _("The pairs that wait for the adjudicator may be enough to reach the target.")
     count = _about(forecast.labels_needed, forecast.labels_interval)
     return _("Labels still to give: {count}.", count=count)
 
 
 def _days(forecast: Forecast) -> str:
-    if forecast.days is None or forecast.days_interval is None:
+    slowest = ", ".join(forecast.waiting_for)
+    if forecast.people_lacking:
+        return _("The days that remain cannot be told until the team has enough annotators.")
+    if forecast.days is None and slowest and forecast.labels_a_day:
+        return _(
+            "The days that remain cannot be told: they depend on {names}, who did no work lately.",
+            names=slowest,
+        )
+    if forecast.days is None:
         return _("Nobody has labelled lately, so the days that remain cannot be told yet.")
-    return _(
-        "Days that remain, at {pace:,.0f} {pace:label|labels} a day: {count}.",
-        pace=forecast.labels_a_day,
-        count=_about(forecast.days, forecast.days_interval),
-    )
+    count = _about(forecast.days, forecast.days_interval or (forecast.days, forecast.days))
+    line = _("Days that remain, at each person's own pace: {count}.", count=count)
+    return f"{line} {_('That depends on {names}.', names=slowest)}" if slowest else line
 
 
 def _about(count: int, interval: tuple[int, int]) -> str:
@@ -90,10 +104,9 @@ def _date(forecast: Forecast) -> list[str]:
         return [_("The target's date has passed.")]
     if forecast.on_time:
         return [_("That is in time for the target's date.")]
-    pace = forecast.labels_needed / max(1, forecast.days_left)
+    if forecast.days is None:
+        return []
+    times = forecast.days / max(1, forecast.days_left)
     return [
-        _(
-            "To meet the target's date, the team must give {pace:,.0f} {pace:label|labels} a day.",
-            pace=pace,
-        )
+        _("To meet the target's date, the work must go {times:.1f} times as fast.", times=times)
     ]

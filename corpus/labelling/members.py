@@ -109,6 +109,17 @@ def every_annotator(connection: Connection) -> list[int]:
     return list(connection.scalars(select(people.c.id).where(is_annotator, is_invited)))
 
 
+def next_team(connection: Connection) -> dict[int, str]:
+    """Return those who will label next: the last round's people, or all annotators if need be."""
+    latest = select(rounds).where(rounds.c.kind == "regular").order_by(rounds.c.id.desc())
+    last = connection.execute(latest.limit(1)).first()
+    named = team_of(connection, last.id) if last and not last.everyone else {}
+    if last and len(named) >= last.labels_per_pair:
+        return named
+    everyone = select(*people.c["id", "name"]).where(is_annotator, is_invited)
+    return named | {id_: name for id_, name in connection.execute(everyone.order_by(people.c.id))}
+
+
 def equal_share(round_: Row[Any], team: int) -> int:
     """Return how many of a round's pairs each person labels if `team` people do equal parts."""
     part: float = min(1, round_.labels_per_pair / max(1, team))

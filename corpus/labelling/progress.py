@@ -8,13 +8,17 @@ from corpus.labelling.members import count_colleagues, equal_share, rounds_of
 from corpus.labelling.practice import Score, practice_scores
 from corpus.workspace import Workspace
 from db.tables.labelling import round_items
-from db.tables.writing import writing_tasks
+from db.tables.pairs import pairs
+from db.tables.writing import prompts, writing_tasks
 
 # The pairs of a round that someone wrote, which are no part of their share.
 _OWN_PAIRS = select(func.count()).where(
-    writing_tasks.c.person_id == bindparam("person"),
+    pairs.c.author_id == bindparam("person"),
+    pairs.c.parent_id.in_(
+        select(prompts.c.parent_id).join(writing_tasks).filter_by(person_id=bindparam("person"))
+    ),
     exists().where(
-        round_items.c.pair_id == writing_tasks.c.pair_id,
+        round_items.c.pair_id == pairs.c.id,
         round_items.c.round_id == bindparam("round"),
     ),
 )

@@ -5,9 +5,9 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import Connection, Select, func, select
+from sqlalchemy import Connection, Select, SelectBase, func, literal, select
 
 from corpus.labelling.eligibility import bars, can_be_rewritten, prompts_for
 from corpus.labelling.members import team_of
@@ -54,6 +54,11 @@ class Finish(NamedTuple):
     answers: int
 
 
+def count_answers(needs: Mapping[Need, int], *, people_to_come: int = 0) -> int:
+    """Count the answers that these tasks can still get."""
+    return sum(n * min(need.answers, len(need.able) + people_to_come) for need, n in needs.items())
+
+
 def time_to_finish(needs: Mapping[Need, int], rates: Mapping[int, float]) -> Finish:
     """Work out how long these tasks take people who give so many answers a day each.
 
@@ -87,7 +92,7 @@ def pace_of(workspace: Workspace, one: Round) -> Pace | None:
         rates = daily_rates(connection, given.where(rounds.c.id == one.id), PACE_DAYS)
     finish, per_day = time_to_finish(needs, rates), sum(rates.get(id_, 0) for id_ in team)
     lacking = max(0, one.labels_per_pair - len(team)) if needs and not one.writing else 0
-    left = sum(count * min(need.answers, len(need.able) + lacking) for need, count in needs.items())
+    left = count_answers(needs, people_to_come=lacking)
     ends = left and not lacking and finish.days < math.inf
     slow = finish.people if len(finish.people) < len(team) else ()
     return Pace(
@@ -109,24 +114,29 @@ def needs_of(connection: Connection, one: Round) -> Counter[Need]:
 
 def _to_label(connection: Connection, one: Round, team: frozenset[int]) -> Counter[Need]:
     item = round_items.c
-    lacks = item.needed - item.labels
-    unfinished = (item.round_id == one.id, lacks > 0, ~out_of_the_queue)
+    unfinished = select(item.pair_id, item.needed - item.labels).where(
+        item.round_id == one.id, item.labels < item.needed, ~out_of_the_queue
+    )
+    to_come = Counter({Need(one.labels_per_pair, team): one.expected - one.queued})
+    return to_come + needs_of_pairs(connection, unfinished, team)
+
+
+def needs_of_pairs(
+    connection: Connection, lacking: Select[int, int], team: frozenset[int]
+) -> Counter[Need]:
+    """Count by their needs the pairs that `lacking` selects, each with the labels that it lacks."""
+    pair_id, lacks = lacking.subquery().c
     barred: dict[tuple[int, int], set[int]] = defaultdict(set)
     for bar in bars():
-        of_round = bar.add_columns(lacks).where(
-            bar.selected_columns[0] == item.pair_id, *unfinished
-        )
-        for pair, person, answers in connection.execute(of_round):
+        of_these = bar.add_columns(lacks).where(bar.selected_columns[0] == pair_id)
+        for pair, person, answers in connection.execute(of_these):
             barred[pair, answers].add(person)
-    needs = Counter({Need(one.labels_per_pair, team): one.expected - one.queued})
-    for answers, count in connection.execute(
-        select(lacks, func.count()).where(*unfinished).group_by(lacks)
-    ):
-        needs[Need(answers, team)] += count
+    by_lack = connection.execute(select(lacks, func.count()).group_by(lacks))
+    needs = Counter({Need(answers, team): count for answers, count in by_lack})
     for (_pair, answers), people in barred.items():
         needs[Need(answers, team)] -= 1
         needs[Need(answers, team - people)] += 1
-    return needs
+    return +needs
 
 
 def _to_write(connection: Connection, one: Round, team: frozenset[int]) -> Counter[Need]:
@@ -149,22 +159,22 @@ def _to_write(connection: Connection, one: Round, team: frozenset[int]) -> Count
     return Counter(Need(1, frozenset(people)) for people in easiest)
 
 
-def labelled_at() -> Select[int, float]:
-    """Select who gave each label in the app, and when. Filter it by `rounds`."""
+def labelled_at() -> Select[int, float, int]:
+    """Select who gave each label in the app, when, and its worth of 1. Filter it by `rounds`."""
     vote, item = votes.c, round_items.c
     return (
-        select(vote.person_id, vote.at)
+        select(vote.person_id, vote.at, literal(1))
         .join_from(rounds, round_items)
         .join(votes, (vote.pair_id == item.pair_id) & (vote.round_id == item.round_id))
         .where(rounds.c.kind == "regular", vote.label.is_not(None))
     )
 
 
-def written_at() -> Select[int, float]:
-    """Select who wrote each pair, and when. Filter it by `rounds`."""
+def written_at(*, worth: int = 1) -> Select[int, float, int]:
+    """Select who did each writing task, when, and its `worth`. Filter it by `rounds`."""
     task = writing_tasks.c
     return (
-        select(task.person_id, func.min(writing_events.c.at))
+        select(task.person_id, func.min(writing_events.c.at), literal(worth))
         .join_from(writing_events, writing_tasks)
         .join(prompts, prompts.c.id == task.prompt_id)
         .join(rounds, rounds.c.id == prompts.c.round_id)
@@ -173,13 +183,13 @@ def written_at() -> Select[int, float]:
     )
 
 
-def daily_rates(connection: Connection, given: Select[Any, Any], days: int) -> dict[int, float]:
-    """Return, by person's id, how many of the `given` answers came in a day, over the last `days`.
+def daily_rates(connection: Connection, given: SelectBase, days: int) -> dict[int, float]:
+    """Return, by person's id, the worth of the `given` answers of a day, over the last `days`.
 
     Days without work count too. People work in sittings, so a day that has begun counts as whole.
     """
-    now, (person_id, at) = time.time(), given.subquery().c
-    lately = func.count().filter(at > now - days * DAY)
+    now, (person_id, at, worth) = time.time(), given.subquery().c
+    lately = func.coalesce(func.sum(worth).filter(at > now - days * DAY), 0)
     rows = connection.execute(select(person_id, func.min(at), lately).group_by(person_id))
     return {
         id_: count / min(days, max(1, math.ceil((now - first) / DAY))) for id_, first, count in rows

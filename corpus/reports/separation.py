@@ -18,7 +18,8 @@ _RESAMPLES = 200
 
 def auc(values: ArrayLike, yes: Flags) -> float | None:
     """Return the chance that a paraphrase has a higher value than another pair; ties count half."""
-    return _weighed_auc(np.unique(values, return_inverse=True)[1], yes, np.ones(len(yes)))
+    ranks = np.unique(values, return_inverse=True)[1]
+    return _weighed_auc(ranks, yes, np.ones(len(yes))) if len(yes) else None
 
 
 def auc_interval(values: Floats, yes: Flags, groups: Folds) -> tuple[float, float]:

@@ -1,105 +1,156 @@
-"""A lead who only presses the suggested button gets from an empty workspace to a release."""
+"""A lead and two annotators of unequal speed get to a release by the suggested buttons alone."""
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from corpus.accounts import invitations
-from corpus.adjudication.piles import waiting_pairs
-from corpus.forecast.counts import labelling_state
+from corpus.adjudication.piles import count_waiting
 from corpus.labelling.queue import take_pairs
 from corpus.releases.shelf import list_releases
+from corpus.workspace.jobs import list_jobs
+from crawler.mining.demo import load_demo
+from model.funnel.findings import searched
+from model.funnel.settings import FunnelSettings
 from model.selection.filling import top_up_rounds
 from tests.browser.pages import faults, go, settle
-from tests.support.labelling import add_people, rule, send
+from tests.browser.room import label, part, wait_until_saved
+from tests.browser.test_writing import ticket_shown
+from tests.model.conftest import tiny_encoder, tiny_entailment  # noqa: F401
+from tests.support.labelling import add_people, send
+from tests.support.waiting import wait_until
 from tests.support.writing import take_tasks, write
-from vietnamese.spelling import word_overlap
+
+CHANGE = "Không phải "
 
 
 def join(workspace, name):
     person, link = invitations.invite(workspace, name)
-    invitations.accept(workspace, link, name=name, password="mật khẩu dài", language="vi")
+    invitations.accept(workspace, link, name=name, password="mật khẩu dài", language="en")
     return person
 
 
-def label_everything(workspace, team):
-    """A round is filled in batches, and these annotators are too quick to wait for the worker."""
-    while labelling_state(workspace) != "none":
-        label_the_batch(workspace, team)
-        top_up_rounds(workspace)
+class Reader:
+    """Every sixth mined pair is a paraphrase, and a written one if both sentences were changed."""
 
+    def __init__(self, workspace):
+        self.workspace, self.met = workspace, {}
 
-def label_the_batch(workspace, team):
-    """Say yes to similar sentences and to rewordings. The first person's last answer is wrong."""
-    for person in team:
+    def __call__(self, first, second):
+        if changed := first.startswith(CHANGE) + second.startswith(CHANGE):
+            return int(changed == 2)
+        return int(self.met.setdefault(frozenset((first, second)), len(self.met)) % 6 == 0)
+
+    def label_all(self, person, *, slips=0):
+        """Label all that waits, through the queue, and get the last few pairs wrong."""
+        workspace, answers = self.workspace, {}
         while tasks := take_pairs(workspace, person.id, count=50).pairs:
             for task in tasks:
-                texts = task.sentence1, task.sentence2
-                yes = any("viết lại" in text for text in texts) or word_overlap(*texts) > 0.4
-                send(
-                    workspace,
-                    person,
-                    task.ticket,
-                    int(yes ^ (task is tasks[-1] and person is team[0])),
-                )
+                answer = 0 if task.practice else self(task.sentence1, task.sentence2)
+                send(workspace, person, task.ticket, answer)
+                answers[task.ticket] = answer
+            top_up_rounds(workspace)
+        for ticket, answer in list(answers.items())[::-1][:slips]:
+            send(workspace, person, ticket, 1 - answer)
 
 
-def write_everything(workspace, writer):
-    while tasks := take_tasks(workspace, writer, 10):
+def write_all(workspace, person):
+    while tasks := take_tasks(workspace, person, 10):
         for task in tasks:
-            edited = (f"Theo mã {task.ticket}, {text}" for text in (task.sentence2, task.sentence1))
-            write(workspace, writer, task, next(edited), first=next(edited))
+            write(workspace, person, task, CHANGE + task.sentence2, first=CHANGE + task.sentence1)
 
 
-def test_the_suggested_steps_lead_to_a_release(workspace, open_as):
-    [lead] = add_people(workspace, "Lan", role="administrator")
+class Overview:
+    def __init__(self, page):
+        self.page, self.card = page, page.locator(".st-key-next-step")
+
+    def sees(self, heading):
+        expect(self.card.get_by_role("heading", name=heading)).to_be_visible()
+        settle(self.page)
+        assert faults(self.page) == []
+
+    def presses(self, heading, button):
+        self.sees(heading)
+        self.card.get_by_role("button", name=button).click()
+
+    def comes_back(self):
+        self.page.goto("/start")
+        settle(self.page)
+        return self
+
+
+@pytest.fixture
+def lead(workspace):
+    return add_people(workspace, "Lan", role="administrator")[0]
+
+
+def test_two_annotators_get_from_the_demo_to_a_release(request, workspace, lead, open_as):
+    models = map(request.getfixturevalue, ("tiny_encoder", "tiny_entailment"))
+    FunnelSettings(encoder=next(models), entailment_model=next(models), automatic=False).save(
+        workspace
+    )
     page = open_as(lead, "/start")
-    card = page.locator(".st-key-next-step")
-
-    def sees(heading):
-        expect(card.get_by_role("heading", name=heading)).to_be_visible()
-        settle(page)
-        assert faults(page) == []
-
-    def presses(heading, button):
-        sees(heading)
-        card.get_by_role("button", name=button).click()
+    overview, reading = Overview(page), Reader(workspace)
 
     def adjudicates():
-        page.reload()
-        presses("Next: Settle the disagreements", "Adjudicate")
-        expect(page).to_have_url(re.compile("/adjudicate"))
-        go(page, "Overview")
-        for pair in waiting_pairs(workspace, lead.id, "unsettled"):
-            rule(workspace, lead, pair, 0)
-        page.reload()
+        overview.comes_back().presses("Next: Settle the disagreements", "Adjudicate")
+        label(page, reading, count_waiting(workspace, "unsettled"))
+        expect(part(page, "empty")).to_have_text("Nothing is waiting for a decision.")
+        wait_until_saved(page)
 
-    sees("Next: Collect news")
+    def finishes_writing_and_labelling(*, slips=0):
+        for person in (an, binh):
+            write_all(workspace, person)
+        overview.comes_back().presses("Next: Open a round", "Open the round")
+        overview.sees("Now: Label the round")
+        reading.label_all(an)
+        reading.label_all(binh, slips=slips)
+
+    overview.sees("Next: Collect news")
     page.get_by_role("button", name="Load the demo").click()
-    presses("Next: Search for hard pairs", "Go on without it")
-    sees("Next: Invite the annotators")
-    team = [join(workspace, name) for name in ("An", "Bình", "Chi")]
+    overview.sees("Next: Search for hard pairs")
     page.get_by_text("Change the target").click()
-    page.get_by_role("spinbutton", name="How many pairs").fill("40")
+    page.get_by_role("spinbutton", name="How many pairs").fill("60")
+    page.get_by_role("spinbutton", name="Paraphrases (%)").fill("30")
+    page.get_by_role("spinbutton", name="Hard pairs (%)").fill("0")
     page.get_by_role("button", name="Save the target").click()
-    expect(page.get_by_text("Pairs with a final label: 0 of 40")).to_be_visible()
-    expect(page.get_by_text("Saved.", exact=True)).to_be_visible()
-    presses("Next: Open a practice round", "Open the practice round")
-    presses("Next: Open a round", "Open the round")
-    sees("Now: Label the round")
-    label_everything(workspace, team)
+    expect(page.get_by_text("Pairs with a final label: 0 of 60")).to_be_visible()
+    overview.presses("Next: Search for hard pairs", "Start the search")
+    overview.sees("Next: Invite the annotators")
+    wait_until(lambda: list_jobs(workspace, kinds=["funnel"])[0].finished, seconds=300)
+    assert searched(workspace)
+    an, binh = join(workspace, "An"), join(workspace, "Bình")
+    overview.comes_back().presses("Next: Open a practice round", "Open the practice round")
+    overview.sees("Next: Open a round")
+    for person in (an, binh):
+        reading.label_all(person)
+    overview.presses("Next: Open a round", "Open the round")
+    overview.sees("Now: Label the round")
+
+    # An finishes in one sitting, while Bình gives four labels a day.
+    reading.label_all(an, slips=2)
+    slow = open_as(binh, "/")
+    label(slow, reading, 4)
+    wait_until_saved(slow)
+    slow.goto("/account")
+    overview.comes_back().sees("Now: Label the round")
+    expect(overview.card).to_contain_text(re.compile("waiting for Bình: .* 56 of that. At 4 a day"))
+    reading.label_all(binh)
     adjudicates()
-    presses("Next: Search for hard pairs", "Go on without it")
-    presses("Next: Write hard pairs", "Open the writing rounds")
-    sees("Now: Write hard pairs")
-    write_everything(workspace, team[2])
-    page.reload()
-    presses("Next: Search for hard pairs", "Go on without it")
-    presses("Next: Open a round", "Open the round")
-    sees("Now: Label the round")
-    label_everything(workspace, team)
-    page.reload()
-    sees("Next: Settle the disagreements")
+
+    # Both write, and Bình does one task on the screen where An does the rest.
+    overview.comes_back().presses("Next: Write hard pairs", "Open the writing rounds")
+    overview.sees("Now: Write hard pairs")
+    slow.goto("/")
+    ticket = ticket_shown(slow)
+    for field in (part(slow, "draft1"), part(slow, "draft2")):
+        field.fill(CHANGE + field.input_value())
+    field.press("Enter")
+    ticket_shown(slow, other_than=ticket)
+    wait_until_saved(slow)
+    slow.goto("/account")
+    finishes_writing_and_labelling(slips=5)
 
     # Releasing with those disputes open asks first, and freezes nothing meanwhile.
     go(page, "Export")
@@ -109,12 +160,27 @@ def test_the_suggested_steps_lead_to_a_release(workspace, open_as):
     expect(page.get_by_text("Disputed pairs that the release leaves out")).to_be_visible()
     page.get_by_role("button", name="Not yet").click()
     expect(page.get_by_role("button", name="Release it anyway")).to_have_count(0)
-    go(page, "Overview")
     adjudicates()
-    card.get_by_text("Include the text").click()
-    presses("Next: Release the corpus", "Make the release")
-    sees("Now: The corpus is released")
-    expect(card.get_by_role("link", name="Download the release v1.0")).to_be_visible()
+
+    # So small a corpus can look easy by chance, and more writing is then suggested.
+    while "Write" in overview.comes_back().card.get_by_role("heading").inner_text():
+        overview.presses("Next: Write hard pairs", "Open the writing rounds")
+        overview.sees("Now: Write hard pairs")
+        finishes_writing_and_labelling()
+    overview.sees("Next: Release the corpus")
+    page.get_by_text("Include the text").click()
+    overview.presses("Next: Release the corpus", "Make the release")
+    wait_until(lambda: list_releases(workspace), seconds=600)  # it trains the paper's models
+    overview.comes_back().sees("Now: The corpus is released")
+    expect(overview.card.get_by_role("link", name="Download the release v1.0")).to_be_visible()
     [manifest] = list_releases(workspace)
-    assert manifest["origins"].keys() == {"mined", "written"}
-    assert manifest["left_out"] == {}
+    assert (manifest["writers"], manifest["left_out"]) == (2, {})
+    assert manifest["label_sources"].keys() == {"agreed", "confirmed", "adjudicated"}
+
+
+def test_going_on_without_the_search_outlasts_a_reload(workspace, lead, open_as):
+    load_demo(workspace)
+    overview = Overview(open_as(lead, "/start"))
+    overview.presses("Next: Search for hard pairs", "Go on without it")
+    overview.sees("Next: Invite the annotators")
+    overview.comes_back().sees("Next: Invite the annotators")

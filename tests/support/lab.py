@@ -5,6 +5,7 @@ and writing exchanges words blindly.
 """
 
 import random
+import time
 from uuid import uuid4
 
 from sqlalchemy import select, update
@@ -15,6 +16,7 @@ from annotator.operations.forecast import suggest_step, take_step
 from corpus.accounts.people import add_person
 from corpus.adjudication.piles import waiting_pairs
 from corpus.labelling.labels import Submission, record_labels
+from corpus.labelling.work_left import DAY
 from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
 from corpus.releases.shelf import next_name
 from corpus.workspace.jobs import cancel_job, list_jobs
@@ -87,8 +89,8 @@ class Lab:
         while sum(map(self._label_some, [self.lead, *self.everyone])):
             top_up_rounds(self.workspace)
 
-    def _label_some(self, person):
-        tickets, answers = take(self.workspace, person, 40), []
+    def _label_some(self, person, most=40):
+        tickets, answers = take(self.workspace, person, most), []
         held = select(*assignments.c["ticket", "pair_id"]).where(assignments.c.ticket.in_(tickets))
         with self.workspace.read() as connection:
             pair_of = dict(connection.execute(held).all())
@@ -106,8 +108,8 @@ class Lab:
         while sum(map(self._write_some, [self.lead, *self.everyone])):
             pass
 
-    def _write_some(self, person):
-        tasks = take_tasks(self.workspace, person, 5)
+    def _write_some(self, person, most=5):
+        tasks = take_tasks(self.workspace, person, most)
         for task in tasks:
             if task.kind == "square":
                 first, second = (f"Lại {text}" for text in (task.sentence1, task.sentence2))
@@ -121,3 +123,30 @@ class Lab:
                 words[place] = f"từ{self.chance.randrange(1000)}"
             write(self.workspace, person, task, " ".join(words))
         return len(tasks)
+
+
+class SlowLab(Lab):
+    """Each wait of the lead's is one day, in which each annotator does only so much.
+
+    `speeds` gives each name's labels a day. Set `time.time` to `clock` while the lab works.
+    """
+
+    def __init__(self, workspace, speeds, *, labels_a_task, seed=0):
+        super().__init__(workspace, list(speeds), seed=seed)
+        self.speeds, self.labels_a_task, self.day, self._time = speeds, labels_a_task, 0, time.time
+
+    def clock(self):
+        return self._time() + self.day * DAY
+
+    def label(self):
+        self._work_a_day(self._label_some, 1)
+        top_up_rounds(self.workspace)
+
+    def write(self):
+        self._work_a_day(self._write_some, self.labels_a_task)
+
+    def _work_a_day(self, work, cost):
+        self.day += 1
+        left = {person: self.speeds[person.name] // cost for person in self.everyone}
+        while done := {p: n for p in left if left[p] and (n := work(p, min(left[p], 10)))}:
+            left = {person: count - done.get(person, 0) for person, count in left.items()}

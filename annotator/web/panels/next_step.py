@@ -4,7 +4,13 @@ import time
 
 import streamlit as st
 
-from annotator.operations.forecast import Suggestion, suggest_step, take_step
+from annotator.operations.forecast import (
+    Suggestion,
+    go_on_without_search,
+    stop_waiting,
+    suggest_step,
+    take_step,
+)
 from annotator.web.navigation import page_link, switch_to
 from annotator.web.panels.release_form import ask_for_release, show_releases
 from annotator.web.text.literal import literal
@@ -12,10 +18,10 @@ from annotator.web.visit import Visit, fragment
 from corpus.forecast.steps import Step
 from corpus.labelling.blindness import is_blind
 from corpus.language import N_, _
-from corpus.writing.tasks import writing_progress
+from corpus.writing.tasks import has_writing
 from model.funnel.readiness import DOWNLOAD_MEGABYTES, search_readiness
 
-_WITHOUT_SEARCH, _WARNINGS = "next_step.without_search", "next_step.warnings"
+_WARNINGS = "next_step.warnings"
 _DUE, _WATCH_SECONDS = "next_step.due", 30
 _BUTTONS = {
     "crawl": N_("Crawl every outlet"),
@@ -32,7 +38,7 @@ _PAGES = {"crawl": "collect", "mine": "collect", "search": "funnel", "release": 
 
 def suggestion(visit: Visit) -> Suggestion:
     began = time.monotonic()
-    found = suggest_step(visit.call, {"without_search": _WITHOUT_SEARCH in st.session_state})
+    found = suggest_step(visit.call)
     # It reads every label, so an open tab asks less often the larger the corpus is.
     st.session_state[_DUE] = began + max(_WATCH_SECONDS / 2, 100 * (time.monotonic() - began))
     return found
@@ -57,10 +63,16 @@ def show_step(visit: Visit, step: Step) -> None:
         _ask(visit, step)
     elif step.step == "label" and is_blind(visit.workspace, visit.person):
         _go(_("Label pairs"), "label")
-    elif step.step == "write" and writing_progress(visit.workspace, visit.person.id):
+    elif step.step == "write" and has_writing(visit.workspace, visit.person.id):
         _go(_("Write pairs"), "write")
     elif step.step == "search":
         page_link("rounds", _("Open a round without waiting"))
+    if step.may_close:
+        with st.popover(_("Stop waiting")):
+            st.markdown(_("The round is closed as it is. What has been done is kept."))
+            if st.button(_("Close it"), key=f"stop-{step.step}"):
+                stop_waiting(visit.call)
+                st.rerun()
     if step.under_way:
         _watch(visit, step)
 
@@ -85,13 +97,12 @@ def _ask(visit: Visit, step: Step) -> None:
         # Its own key, so that a second press cannot fall on the next step's button.
         pressed = st.button(_(_BUTTONS[step.step]), type="primary", key=f"step-{step.step}")
         if step.step == "search" and st.button(_("Go on without it"), type="tertiary"):
-            st.session_state[_WITHOUT_SEARCH] = True
+            go_on_without_search(visit.call)
             st.rerun()
         if step.step != "close":
             page_link(_PAGES.get(step.step, "rounds"), _("Choose the options myself"))
     if pressed:
-        wish = {"step": step.step, "without_search": _WITHOUT_SEARCH in st.session_state}
         with st.spinner(_("Starting")):
-            opened = take_step(visit.call, wish)
+            opened = take_step(visit.call, {"step": step.step})
         st.session_state[_WARNINGS] = dict.fromkeys(w for one in opened for w in one.warnings)
         st.rerun()

@@ -19,11 +19,11 @@ from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, showing_errors
 from annotator.web.widgets.figures import show_figures
 from annotator.web.widgets.job_panel import show_job, start
-from corpus.forecast.counts import DAY
 from corpus.forecast.estimate import Forecast
 from corpus.forecast.target import LARGEST_SIZE, Target
 from corpus.forecast.wording import outlook_lines, progress_lines
 from corpus.labelling.guidelines import offers_new_guideline
+from corpus.labelling.work_left import DAY
 from corpus.language import _, notation
 from corpus.pairs.corpora import base_sizes
 from crawler.articles.overview import count_pairs, stage_counts

@@ -2,26 +2,25 @@ import time
 from datetime import date
 
 import pytest
-from sqlalchemy import select
 
 from annotator.operations.base import Call
-from annotator.operations.forecast import set_target, suggest_step, take_step
-from corpus.forecast.counts import DAY, Counts, Outcomes, Supply
+from annotator.operations.forecast import set_target, stop_waiting, suggest_step, take_step
+from annotator.operations.people import change_account
+from corpus.forecast.counts import Counts, Outcomes, Supply
 from corpus.forecast.estimate import estimate
 from corpus.forecast.steps import Situation, next_step
 from corpus.forecast.target import Target
 from corpus.labelling.rounds import list_rounds
-from corpus.pairs.final_labels import verdicts
+from corpus.labelling.work_left import DAY
 from corpus.releases.shelf import list_releases
 from corpus.workspace.jobs import cancel_job, list_jobs
 from crawler.mining.demo import load_demo
-from db.tables.pairs import pairs
 from tests.model.corpora import with_overlap
 from tests.support.builders import add_pairs, numbered_rows
 from tests.support.lab import Lab, joined
 from tests.support.labelling import add_people, give_labels, round_on
 from tests.support.tables import write_jsonl
-from tests.support.writing import take_tasks, write
+from tests.support.writing import near_misses, take_tasks, write, writing_round
 
 
 class Lead:
@@ -80,14 +79,10 @@ def test_the_suggested_steps_end_in_a_hard_corpus(sanh, workspace, team):
     [manifest] = list_releases(workspace)
     assert (manifest["audit"]["shortcut_auc"] or 0) <= 0.68
     assert manifest["kinds"]["written"].keys() == {"square", "equalise"}
-    assert manifest["writers"] == (3 if len(team) == 3 else 1)
+    assert manifest["writers"] == len(team)
     assert len(manifest["topics"]["titles"]) == 3
-    # Only what the lead wrote has nobody to settle a dispute or a skip, and it holds up nothing.
-    verdict = verdicts().c
-    unsettled = (pairs.c.id == verdict.pair_id, verdict.state.in_(["open", "disputed"]))
-    with workspace.read() as connection:
-        authors = set(connection.scalars(select(pairs.c.author_id).where(*unsettled)))
-    assert authors <= ({lab.lead.id} if len(team) == 2 else set())
+    assert ("confirmed" in manifest["label_sources"]) == (len(team) == 2)
+    assert manifest["left_out"] == {}
     assert sanh("forecast", "--json").json["next"]["step"] == "done"
 
 
@@ -105,16 +100,16 @@ def test_a_round_that_nobody_works_on_is_not_waited_for_in_silence(
     add_pairs(workspace, [(*with_overlap(0.3), int(n < 80)) for n in range(240)])
     for person in team[:2]:
         give_labels(workspace, person, {1: 0})
-    assert "The writers: Chi." in suggest_step(lead.call, {"without_search": True}).next.why
+    assert "The writers: An, Bình." in suggest_step(lead.call, {"without_search": True}).next.why
     opened = sanh("round", "next", "--json").json["rounds"]
     assert [one["strategy"] for one in opened] == ["square", "equalise"]
 
     # Work that is left unfinished has both tasks.
     kinds = []
     while len(kinds) < 45:
-        [task] = take_tasks(workspace, team[2])
+        [task] = take_tasks(workspace, team[0])
         first, second = (f"{text} Thêm {len(kinds)}." for text in (task.sentence1, task.sentence2))
-        write(workspace, team[2], task, second, first=first)
+        write(workspace, team[0], task, second, first=first)
         kinds.append(task.kind)
     assert 25 < kinds.count("square") < 38
     monkeypatch.setattr(time, "time", lambda: now + 10 * DAY)
@@ -159,3 +154,23 @@ def test_a_lead_who_labels_learns_nothing_from_the_suggestion(workspace, lead, c
     give_labels(workspace, lead.person, {skipped: "skip"})
     lead.presses("close")
     assert (lead.sees(), open_rounds(workspace)) == ("adjudicate", [])
+
+
+def test_nothing_waits_for_someone_who_was_deactivated_or_for_prompts_that_ran_out(workspace, lead):
+    ids = add_pairs(workspace, near_misses(6))
+    an, _binh = (joined(workspace, name) for name in ("An", "Bình"))
+    round_on(workspace, ids[:2])
+    give_labels(workspace, an, dict.fromkeys(ids[:2], 0))
+    assert "It is waiting for Bình." in suggest_step(lead.call).next.why
+    change_account(lead.call, {"name": "Bình", "active": False})
+    suggested = suggest_step(lead.call)
+    assert (suggested.next.step, suggested.forecast.days) == ("invite", None)
+    stop_waiting(lead.call)
+    assert (lead.sees(), open_rounds(workspace)) == ("invite", [])
+
+    change_account(lead.call, {"name": "Bình", "active": True})
+    writing_round(workspace, "reword", 3)
+    assert lead.sees() == "write…"
+    while tasks := take_tasks(workspace, an):
+        write(workspace, an, tasks[0], skip=True)
+    assert lead.sees() == "round"

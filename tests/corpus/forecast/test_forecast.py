@@ -1,3 +1,4 @@
+from collections import Counter
 from datetime import date
 
 import pytest
@@ -7,7 +8,9 @@ from annotator.api.app import PREFIX
 from corpus.forecast.counts import Counts, Outcomes, Supply
 from corpus.forecast.estimate import estimate
 from corpus.forecast.target import Target
+from corpus.forecast.team import Team
 from corpus.forecast.wording import outlook_lines
+from corpus.labelling.work_left import Need
 from tests.support.builders import add_pairs, numbered_rows
 from tests.support.labelling import add_people, give_labels, round_on, rule
 from tests.support.serving import client_for
@@ -15,25 +18,52 @@ from tests.support.serving import client_for
 TODAY = date(2027, 3, 1)
 
 
+def team_of(*rates, begun=()):
+    names = {n: f"A{n}" for n in range(len(rates))}
+    return Team(names, min(2, len(rates)), dict(enumerate(rates)), sum(rates), Counter(begun))
+
+
 def test_the_slowest_part_of_the_target_decides_what_remains():
     so_far = Outcomes(settled=200, labelled=190, paraphrases=80, hard=20)
     supply = Supply(100, 5000, 80, 4800, 100, promising_tried=98, promising_confirmed=39)
-    counts = Counts(so_far, so_far, supply, labels_pending=100, labels_a_day=500)
+    counts = Counts(so_far, so_far, supply, team_of(500, begun={Need(0, frozenset()): 100}))
     target = Target(size=1000, paraphrase_share=0.5, hard_share=0.3, date="11/3/2027")
 
     found = estimate(target, counts, today=TODAY)
 
-    # 280 more hard pairs at one in ten are 2,800 pairs.
+    # 280 more hard pairs at one in ten are 2,800 pairs, of which 100 need no more labels.
     assert (found.labels_needed, found.days, found.days_left, found.on_time) == (
-        5500,
-        11,
+        2700,
+        6,
         10,
-        False,
+        True,
     )
     low, high = proportion_confint(20, 200, method="wilson")
-    assert found.labels_interval == pytest.approx((560 / high - 100, 560 / low - 100), abs=3)
+    assert found.labels_interval == pytest.approx((280 / high - 100, 280 / low - 100), abs=3)
     # 420 paraphrases are lacking and 40 in stock, and 100 articles have given 120.
     assert found.articles_needed == 317
+
+
+def test_labels_that_a_quick_annotator_gave_ahead_spare_the_slow_one_nothing():
+    so_far = Outcomes(20, 20, 10, 10)
+    team = team_of(300, 20, begun={Need(1, frozenset({1})): 500})
+    found = estimate(Target(size=300), Counts(so_far, so_far, Supply(), team), today=TODAY)
+    assert (found.labels_needed, found.days, found.waiting_for) == (280, 14, ["A1"])
+
+
+def test_writing_is_counted_where_the_yield_comes_of_it_or_the_news_yields_too_little():
+    def forecast(so_far, written):
+        counts = Counts(so_far, so_far, Supply(), team_of(100, 100), written)
+        return estimate(Target(size=1000), counts, today=TODAY)
+
+    plenty = Outcomes(200, 200, 100, 100)
+    mined, half_written = forecast(plenty, Outcomes()), forecast(plenty, Outcomes(100, 100, 50, 50))
+    assert (mined.written_needed, mined.labels_needed, mined.days) == (0, 1600, 8)
+    assert half_written.written_needed == pytest.approx(400, abs=5)
+    assert half_written.days > mined.days
+    # Without writing, 296 more hard pairs at 2% would be 14,800 pairs.
+    barren = forecast(Outcomes(200, 200, 100, 4), Outcomes())
+    assert 0 < barren.written_needed < barren.pairs_needed < 1200
 
 
 def test_a_forecast_stays_finite_without_labels_and_without_any_yield():
