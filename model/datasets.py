@@ -60,21 +60,7 @@ def exported_folds(workspace: Workspace) -> Dataset:
 
 def folded(spool: Spool, *, seed: int = 0, grouping: Grouping = "topic") -> Dataset:
     """Deal an export's pairs into its five folds, or into none if their groups are too few."""
-    rows = list(spool)
-    pairs = [
-        Pair(
-            r.sentence1,
-            r.sentence2,
-            r.label,
-            str(r.group),
-            r.split,
-            r.id,
-            r.origin,
-            r.relation,
-            r.corpus,
-        )
-        for r in rows
-    ]
+    rows, pairs = list(spool), spool.pairs()
     try:
         fold_of, warnings = spool.folds(folds=FOLDS, seed=seed, grouping=grouping)
     except UserError as error:

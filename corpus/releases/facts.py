@@ -47,19 +47,7 @@ class Models:
 def corpus_facts(
     workspace: Workspace, spool: Spool, selection: Selection, models: Models
 ) -> dict[str, Any]:
-    pairs = [
-        Pair(
-            r.sentence1,
-            r.sentence2,
-            r.label,
-            str(r.group),
-            r.split,
-            r.id,
-            r.origin,
-            corpus=r.corpus,
-        )
-        for r in spool
-    ]
+    pairs = spool.pairs()
     sizes, audit = class_sizes(pairs), audit_pairs(pairs, cosines=models.cosines)
     subsets = subsets_of_test(spool)
     matched = [row for row in spool if row.id in subsets[MATCHED]]

@@ -20,6 +20,7 @@ from model.base import Context, labels_of
 from model.datasets import Dataset, TooFewLabels, check_trainable, exported_folds
 from model.evaluation.cross_validation import cross_validate, plan_folds, scored_by_all
 from model.evaluation.metrics import measure
+from model.funnel.readiness import cosines_at_hand
 from model.scorers import EVIDENCE
 from model.training.context import shared_options, workspace_context
 from model.training.merit import LOWEST_F1, figures, figures_by_corpus
@@ -76,6 +77,10 @@ def retrain(workspace: Workspace, *, progress: Progress = no_progress) -> Retrai
         facts = {"version": stored.version, "pairs": metrics["pairs"]}
         listed.append({"model": name, **facts, "macro_f1": macro_f1.get(name)})
         warnings += metrics["warnings"]
+    # The forecast's measure of shortcuts takes these from the cache, since a page cannot wait.
+    cosines_at_hand(workspace, encode=True, progress=progress)(
+        [p for p in data.pairs + data.reserved if p.corpus == NEW]
+    )
     version = next(one["version"] for one in listed if one["model"] == result.model)
     return replace(result, version=version, models=listed, warnings=list(dict.fromkeys(warnings)))
 
