@@ -147,7 +147,9 @@ def _next_rounds(call: Call, step: StepName, size: int) -> list[OpenedRound]:
         options["people"] = None if last.everyone else _team(call.workspace)
     for one in rounds:
         # A practice round stays open for newcomers, unless it is what keeps the lead blind.
-        stays = one.practice and not (step == "close" and _is_member(call, one))
+        # So does a recheck that is under way, which holds nobody else up.
+        goes_on = one.practice or (one.recheck and one.done < one.size)
+        stays = goes_on and not (step == "close" and _is_member(call, one))
         if one.is_open and not stays:
             close_round(call, {"round": one.id})
     if step == "close":
@@ -181,6 +183,9 @@ def _situation(call: Call, found: Forecast | None) -> Situation:
     paces = {one: pace for one in worked if (pace := pace_of(workspace, one)) and pace.labels_left}
     labelling = [pace for one, pace in paces.items() if not one.writing]
     lacking = max(0, last.labels_per_pair - len(_team(workspace))) if last else 0
+    own = [one for one in rounds if one.is_open and not one.practice and _is_member(call, one)]
+    lately = time.time() - AWAY_SECONDS
+    rechecks = any(one.recheck and one.done < one.size and one.opened_at > lately for one in own)
     situation = Situation(
         pairs=count_pairs(workspace),
         has_candidates=has_candidates,
@@ -191,7 +196,7 @@ def _situation(call: Call, found: Forecast | None) -> Situation:
         annotators=sum(one.role == "annotator" for one in _joined(workspace)),
         practised=any(one.practice for one in rounds),
         had_a_round=last is not None,
-        labelling=labelling_state(workspace),
+        labelling="busy" if rechecks else labelling_state(workspace),
         is_writing=_waits_for_writers(
             [one for one in rounds if one.writing and one.is_open], paces
         ),
@@ -200,7 +205,7 @@ def _situation(call: Call, found: Forecast | None) -> Situation:
         writers=_writers(workspace, last) if last else [],
         has_sentences_to_rewrite=has_candidates or not last or _can_rewrite(workspace),
         wrote_last=bool(worked) and worked[-1].writing,
-        must_close=found is None and any(one.is_open and _is_member(call, one) for one in worked),
+        must_close=found is None and bool(own),
     )
     if found is None:
         return situation

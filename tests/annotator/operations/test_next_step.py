@@ -174,3 +174,12 @@ def test_nothing_waits_for_someone_who_was_deactivated_or_for_prompts_that_ran_o
     while tasks := take_tasks(workspace, an):
         write(workspace, an, tasks[0], skip=True)
     assert lead.sees() == "round"
+
+
+def test_the_lead_is_taken_through_a_recheck(sanh, workspace, lead):
+    ids = add_pairs(workspace, numbered_rows(2, labelled=True))
+    sanh("round", "open", "--recheck")
+    assert lead.sees() == "label…"
+    give_labels(workspace, lead.person, dict.fromkeys(ids, 1))
+    lead.presses("close")
+    assert lead.sees() == "adjudicate"
