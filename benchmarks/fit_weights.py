@@ -1,7 +1,7 @@
 """Fit the weights that turn the clues in a pair into its relation, and write weights.tsv.
 
-It learns from model-labelled pairs of the even events of ViMs, and from the pairs written for this
-project. The odd events are left for `benchmarks.relations` and `benchmarks.search` to measure on.
+It learns from model-labelled pairs of ViMs and of a quarter of Báo Mới's topics, and from the pairs
+written for this project. The rest of Báo Mới is left for `benchmarks.hard_corpus` to measure on.
 
 python -m benchmarks.fit_weights
 """
@@ -14,35 +14,53 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score
-from sklearn.model_selection import KFold
+from sklearn.model_selection import GroupKFold
 
-from benchmarks.labelled import labelled_sample, news_sentences, read_table
+from benchmarks.labelled import news_sentences, read_table
+from corpus.pairs.folds import group_pairs
+from corpus.records import Pair
 from corpus.relations import flipped, label_of
 from model.entailment.clues import Wordings, close_clues, longer_first
 from model.entailment.judging import DEFAULT_MODEL, judge_directions
 from model.entailment.reader import entailment_clues
-from model.entailment.weighing import CONSTANT, NEGATIVES, WEIGHTS_FILE
+from model.entailment.weighing import CONSTANT, NEGATIVES, STATE, WEIGHTS_FILE
 from model.funnel.examining import vector_clues
-from model.neural.encoding import DEFAULT_ENCODER
+from model.neural.encoding import DEFAULT_ENCODER, encoder_name
 from vietnamese.gist import gist_of
 
 PRACTICE_FILE = Path(__file__).parents[1] / "corpus" / "labelling" / "guideline" / "practice.tsv"
-PENALTY = 4.0
+PENALTY, STATE_PENALTY = 4.0, 200.0
 # Calling containment a paraphrase is the mistake that costs a round most.
 CONTAINMENT_WEIGHT = 1.5
 RAISING = ("length_ratio", "covered", "cosine", "entailed")
 KINDS = {"containment": "first_says_more", "same-topic": "different"}
 
 
+READINGS = (
+    *("relations.tsv", "search_labels.tsv", "search_finds.tsv", "default_round_even.tsv"),
+    *("default_round_odd.tsv", "writing_trial.tsv", "baomoi_labels.tsv"),
+)
+
+
 def mined_pairs() -> list[tuple[str, str, str]]:
-    texts = news_sentences()
-    more = [
-        row
-        for row in read_table("search_labels.tsv")
-        if {row["hash1"], row["hash2"]} <= texts.keys()
-    ]
-    rows = [row for row in labelled_sample("tune") + more if row["relation"] != "broken"]
-    return [(texts[row["hash1"]], texts[row["hash2"]], row["relation"]) for row in rows]
+    texts, found = news_sentences(), {}
+    for row in (row for name in READINGS for row in read_table(name)):
+        hashes, relation = (row["hash1"], row["hash2"]), row.get("relation") or row["reading"]
+        if relation != "broken" and texts.keys() >= set(hashes):
+            labelled = *map(texts.get, hashes), "same" if relation == "copy" else relation
+            found.setdefault(frozenset(hashes), labelled)
+    return list(found.values())
+
+
+def square_pairs() -> list[tuple[str, str, str]]:
+    """Return the new pairs of model-written squares, which are kept as edits to their parents."""
+    texts, found = news_sentences(), []
+    for row in read_table("baomoi_squares.tsv"):
+        if texts.keys() >= {row["hash1"], row["hash2"]}:
+            a, b = texts[row["hash1"]], texts[row["hash2"]]
+            a2, b2 = a.replace(row["old1"], row["new1"], 1), b.replace(row["old2"], row["new2"], 1)
+            found += [(a2, b2, "same"), (a, b2, "contradiction"), (a2, b, "contradiction")]
+    return found
 
 
 def written_pairs() -> list[tuple[str, str, str]]:
@@ -63,41 +81,53 @@ def fit_paraphrase(names, scaled, relations):
     labels = np.array([label_of(relation) for relation in relations])
     cost = np.where(np.char.endswith(relations, "says_more"), CONTAINMENT_WEIGHT, 1)
     signs = [(0, None) if name.endswith(RAISING) else (None, 0) for name in names]
+    free = scaled.shape[1] - len(names)
+    penalty = np.repeat([0, PENALTY, STATE_PENALTY], [1, len(names), free])
 
     def loss(weights):
         odds = weights[0] + scaled @ weights[1:]
         misses = cost * (expit(odds) - labels)
-        fit = (
-            cost @ (np.logaddexp(0, odds) - labels * odds) + PENALTY * weights[1:] @ weights[1:] / 2
-        )
-        return fit, np.array([misses.sum(), *(misses @ scaled + PENALTY * weights[1:])])
+        fit = cost @ (np.logaddexp(0, odds) - labels * odds) + penalty @ weights**2 / 2
+        return fit, np.append(misses.sum(), misses @ scaled) + penalty * weights
 
-    return minimize(loss, np.zeros(len(names) + 1), jac=True, bounds=[(None, None), *signs]).x
+    bounds = [(None, None), *signs, *[(None, None)] * free]
+    return minimize(loss, np.zeros(len(penalty)), jac=True, bounds=bounds).x
 
 
-def fit_depth(depth, clues, relations):
+def fit_depth(depth, clues, relations, groups):
     """Return the lines of weights.tsv for one depth, and print how well it cross-validates."""
-    names, values = list(clues), np.column_stack(list(clues.values()))[: len(relations)]
+    states = [name for name in clues if name.endswith(STATE)]
+    names, count = [name for name in clues if name not in states], len(relations)
+    values = np.column_stack([clues[name] for name in (*names, *states)])[:count]
     centre, scale = values.mean(axis=0), values.std(axis=0)
     scaled, negative = (values - centre) / scale, np.isin(relations, NEGATIVES)
-    unseen = np.empty(len(relations))
-    for train, test in KFold(6, shuffle=True, random_state=0).split(scaled):
+    unseen = np.empty(count)
+    for train, test in GroupKFold(5).split(scaled, groups=groups[:count]):
         weights = fit_paraphrase(names, scaled[train], relations[train])
         unseen[test] = weights[0] + scaled[test] @ weights[1:]
-    print(f"{depth:16}average precision {average_precision_score(~negative, unseen):.3f}")
+    print(f"average precision {average_precision_score(~negative, unseen):.3f}  {depth}")
     classes = [NEGATIVES.index(relation) for relation in relations[negative]]
-    among = LogisticRegression(C=1 / PENALTY, max_iter=1000).fit(scaled[negative], classes)
-    table = np.vstack(
-        [fit_paraphrase(names, scaled, relations), np.column_stack([among.intercept_, among.coef_])]
-    ).T
+    among = LogisticRegression(C=1 / PENALTY, max_iter=1000)
+    among.fit(scaled[negative, : len(names)], classes)
+    table = np.zeros((1 + values.shape[1], 1 + len(NEGATIVES)))
+    table[:, 0] = fit_paraphrase(names, scaled, relations)
+    table[: 1 + len(names), 1:] = np.vstack([among.intercept_, among.coef_.T])
     slopes = table[1:] / scale[:, None]
-    rows = zip([CONSTANT, *names], [table[0] - centre @ slopes, *slopes], strict=True)
-    return ["\t".join([depth, name, *(f"{weight:z.4f}" for weight in row)]) for name, row in rows]
+    heads = np.split(slopes[len(names) :, 0], len(states)) if states else []
+    rows = [table[0] - centre @ slopes, *slopes[: len(names)], *heads]
+    return [
+        "\t".join([depth, name, *(f"{weight:z.4f}" for weight in row)])
+        for name, row in zip([CONSTANT, *names, *states], rows, strict=True)
+    ]
+
+
+def without(ending, clues):
+    return {name: column for name, column in clues.items() if not name.endswith(ending)}
 
 
 def main() -> None:
     mined = mined_pairs()
-    rows = mined + written_pairs()
+    rows = mined + square_pairs() + written_pairs()
     ordered = [longer_first(first, second) for first, second, _relation in rows]
     relations = np.array(
         [flipped(row[2], row[0] != o[0]) for row, o in zip(rows, ordered, strict=True)]
@@ -109,14 +139,20 @@ def main() -> None:
     words = Wordings(text for both in ordered for text in both).compare(at, at + 1)
     vectors = vector_clues(ordered[: len(mined)], DEFAULT_ENCODER)
     close = close_clues(ordered)
+    groups = np.array(group_pairs([Pair(*both) for both in ordered]))
     # Before a pair is read the weights only rank mined pairs, so written ones would mislead them.
-    lines = [
-        "\t".join(["depth", "measure", "paraphrase", *NEGATIVES]),
-        *fit_depth("words", words, relations[: len(mined)]),
-        *fit_depth("vectors", vectors, relations[: len(mined)]),
-        *fit_depth("one_direction", close | entailment_clues(up), relations),
-        *fit_depth("both_directions", close | entailment_clues(up, down), relations),
-    ]
+    unread = {
+        "words": words,
+        "vectors": without("cosine", vectors),
+        f"vectors {encoder_name(DEFAULT_ENCODER)}": vectors,
+    }
+    lines = ["\t".join(["depth", "measure", "paraphrase", *NEGATIVES])]
+    for depth, clues in unread.items():
+        lines += fit_depth(depth, clues, relations[: len(mined)], groups)
+    for depth, judged in (("one_direction", [up]), ("both_directions", [up, down])):
+        clues = close | entailment_clues(*judged)
+        lines += fit_depth(depth, without(STATE, clues), relations, groups)
+        lines += fit_depth(f"{depth} {DEFAULT_MODEL}", clues, relations, groups)
     WEIGHTS_FILE.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="")
 
 

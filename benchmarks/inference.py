@@ -6,14 +6,13 @@ python -m benchmarks.inference
 import time
 from collections.abc import Callable
 
-import numpy as np
 import torch
 from scipy.special import softmax
 
 from benchmarks.labelled import labelled_sample
 from model.entailment.clues import close_clues, longer_first
 from model.entailment.inference import encode_pairs, load_entailment_model
-from model.entailment.judging import DEFAULT_MODEL
+from model.entailment.judging import DEFAULT_MODEL, Judged
 from model.entailment.lean_deberta import LeanDeberta
 from model.entailment.reader import entailment_clues
 from model.entailment.weighing import Weights
@@ -31,8 +30,13 @@ def main() -> None:
     ordered = [longer_first(row["sentence1"], row["sentence2"]) for row in rows]
     gists = [(gist_of(longer).text, gist_of(shorter).text) for longer, shorter in ordered]
     inputs = [encode_pairs(tokenizer, network, [both]).input_ids for both in gists]
+
+    def stock(ids):
+        outputs = network(ids, output_hidden_states=True)
+        return outputs.logits, outputs.hidden_states[-1][:, 0]
+
     ways: dict[str, Callable] = {
-        "transformers": lambda ids: network(ids).logits,
+        "transformers": stock,
         "Sánh, float32": LeanDeberta(network, torch.float32),
     }
     if eight_bits_work():
@@ -44,10 +48,13 @@ def main() -> None:
         start = time.process_time()
         with torch.inference_mode():
             # One direction at a time, as the search reads them.
-            logits = np.array([[way(one[None])[0, columns] for one in ids] for ids in inputs])
-        speed, judged = PAIRS / (time.process_time() - start), softmax(logits, axis=-1)
-        clues = close_clues(ordered) | entailment_clues(judged[:, 1], judged[:, 0])
-        scores = Weights().chances("both_directions", clues).paraphrase
+            outputs = [way(one[None]) for ids in inputs for one in ids]
+        speed = PAIRS / (time.process_time() - start)
+        logits, states = (torch.cat(part).numpy() for part in zip(*outputs, strict=True))
+        said = softmax(logits[:, columns], axis=-1)
+        down, up = (Judged(said[side::2], states[side::2]) for side in (0, 1))
+        clues = close_clues(ordered) | entailment_clues(up, down)
+        scores = Weights().chances("both_directions", clues, DEFAULT_MODEL).paraphrase
         reference = scores if reference is None else reference
         print(
             f"{name:16}{speed:5.2f} pairs a second, scores off by at most "
