@@ -32,6 +32,8 @@ PRACTICE_FILE = Path(__file__).parents[1] / "corpus" / "labelling" / "guideline"
 PENALTY, STATE_PENALTY = 4.0, 200.0
 # Calling containment a paraphrase is the mistake that costs a round most.
 CONTAINMENT_WEIGHT = 1.5
+# The few written pairs are the only ones with a small, decisive difference in other words.
+WRITTEN_WEIGHT = 3
 RAISING = ("length_ratio", "covered", "cosine", "entailed")
 KINDS = {"containment": "first_says_more", "same-topic": "different"}
 
@@ -127,7 +129,7 @@ def without(ending, clues):
 
 def main() -> None:
     mined = mined_pairs()
-    rows = mined + square_pairs() + written_pairs()
+    rows = mined + square_pairs() + WRITTEN_WEIGHT * written_pairs()
     ordered = [longer_first(first, second) for first, second, _relation in rows]
     relations = np.array(
         [flipped(row[2], row[0] != o[0]) for row, o in zip(rows, ordered, strict=True)]
