@@ -145,7 +145,7 @@ def test_an_upload_is_previewed_checked_imported_audited_and_released(
 
     go(page, "Audit")
     page.get_by_role("button", name="Audit this workspace").click()
-    expect(page.get_by_test_id("stVegaLiteChart")).to_be_visible()
+    expect(page.get_by_test_id("stVegaLiteChart").first).to_be_visible()
     go(page, "Export")
     page.get_by_role("tab", name="Releases").click()
     page.get_by_role("textbox", name="Name", exact=True).fill("v1")
