@@ -96,8 +96,8 @@ def fit_paraphrase(names, scaled, relations):
     return minimize(loss, np.zeros(len(penalty)), jac=True, bounds=bounds).x
 
 
-def fit_depth(depth, clues, relations, groups):
-    """Return the lines of weights.tsv for one depth, and print how well it cross-validates."""
+def fit_depth(depth, clues, relations, groups, mined):
+    """Return the lines of weights.tsv for one depth, and cross-validate on the `mined` pairs."""
     states = [name for name in clues if name.endswith(STATE)]
     names, count = [name for name in clues if name not in states], len(relations)
     values = np.column_stack([clues[name] for name in (*names, *states)])[:count]
@@ -107,7 +107,9 @@ def fit_depth(depth, clues, relations, groups):
     for train, test in GroupKFold(5).split(scaled, groups=groups[:count]):
         weights = fit_paraphrase(names, scaled[train], relations[train])
         unseen[test] = weights[0] + scaled[test] @ weights[1:]
-    print(f"average precision {average_precision_score(~negative, unseen):.3f}  {depth}")
+    print(
+        f"average precision {average_precision_score(~negative[:mined], unseen[:mined]):.3f}  {depth}"
+    )
     classes = [NEGATIVES.index(relation) for relation in relations[negative]]
     among = LogisticRegression(C=1 / PENALTY, max_iter=1000)
     among.fit(scaled[negative, : len(names)], classes)
@@ -150,11 +152,11 @@ def main() -> None:
     }
     lines = ["\t".join(["depth", "measure", "paraphrase", *NEGATIVES])]
     for depth, clues in unread.items():
-        lines += fit_depth(depth, clues, relations[: len(mined)], groups)
+        lines += fit_depth(depth, clues, relations[: len(mined)], groups, len(mined))
     for depth, judged in (("one_direction", [up]), ("both_directions", [up, down])):
         clues = close | entailment_clues(*judged)
-        lines += fit_depth(depth, without(STATE, clues), relations, groups)
-        lines += fit_depth(f"{depth} {DEFAULT_MODEL}", clues, relations, groups)
+        lines += fit_depth(depth, without(STATE, clues), relations, groups, len(mined))
+        lines += fit_depth(f"{depth} {DEFAULT_MODEL}", clues, relations, groups, len(mined))
     WEIGHTS_FILE.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="")
 
 

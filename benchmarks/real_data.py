@@ -24,12 +24,15 @@ def vims_articles() -> list[dict[str, str]]:
         return [json.loads(line) | {"event": e} for line, e in zip(file, events, strict=True)]
 
 
-def baomoi_articles(*, unseen: bool = False) -> list[dict[str, str]]:
-    """With `unseen`, leave out the quarter of the topics on which the weights were fitted."""
-    listed = Path(__file__).with_name("data") / "baomoi_fitted_articles.txt"
-    fitted = set(map(int, listed.read_text(encoding="utf-8").split())) if unseen else ()
+def baomoi_articles() -> list[dict[str, str]]:
     with lzma.open(data_folder() / "baomoi" / "articles.jsonl.xz", "rt", encoding="utf-8") as file:
-        return [json.loads(line) for number, line in enumerate(file, 1) if number not in fitted]
+        return list(map(json.loads, file))
+
+
+def fitted_articles() -> list[int]:
+    """Return the lines of Báo Mới with the topics that weights were fitted on."""
+    listed = Path(__file__).with_name("data") / "baomoi_fitted_articles.txt"
+    return list(map(int, listed.read_text(encoding="utf-8").split()))
 
 
 def write_articles(path: Path, articles: list[dict[str, str]]) -> Path:

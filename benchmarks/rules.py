@@ -3,6 +3,7 @@
 python -m benchmarks.rules [TEXTS]    TEXTS is the number of random texts for each rule
 """
 
+import gc
 import sys
 import time
 from random import Random
@@ -33,8 +34,9 @@ def real_texts() -> list[str]:
     return [*lines, *news_sentences().values()]
 
 
-def main(texts: int = 20_000) -> None:
+def main(texts: int = 8000) -> None:
     real = real_texts()
+    gc.disable()  # Or a collection would be charged to whichever text met it.
     print(f"{len(real):,} real sentences, {texts:,} random texts for each rule")
     print(
         f"{'':18}{'real, slowest':>15}{'random, slowest':>17}{f'{LONG // SHORT} times as long':>20}"

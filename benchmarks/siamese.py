@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 
 from benchmarks.real_data import data_folder, vims_articles, write_articles
-from benchmarks.search import HERE, python_in
+from benchmarks.running import HERE, python_in
 from corpus.formats.reading import read_pairs
 from tests.support.tables import write_tsv
 

@@ -77,6 +77,26 @@ def test_a_draft_survives_a_reload_an_input_method_a_refusal_and_a_lost_connecti
     ]
 
 
+def test_a_square_is_written_from_the_suggestion_and_needs_both_sentences(workspace, open_as):
+    [an] = add_people(workspace, "An")
+    add_pairs(workspace, [("Có 12 người phải sơ tán.", "12 người được đưa đi tránh lũ.", 1)])
+    writing_round(workspace, "square", 1)
+    page = open_as(an, "/write")
+    ticket_shown(page)
+    expect(part(page, "instruction")).to_contain_text("Change a number")
+    expect(part(page, "overlap")).to_be_hidden()
+    part(page, "draft2").fill("30 người được đưa đi tránh lũ.")
+    part(page, "draft2").press("Enter")
+    expect(part(page, "noticeText")).to_contain_text("both sentences")
+    part(page, "startAgain").click()
+    expect(page.get_by_role("button", name="Use this change")).to_be_visible()
+    part(page, "draft2").press("Tab")
+    part(page, "draft2").press("Enter")
+    expect(part(page, "count")).to_have_text("1 of 1 written, 1 by you")
+    with_twelve = [("12" in one.sentence1, "12" in one.sentence2) for one in written(workspace)]
+    assert with_twelve == [(False, False), (True, False), (False, True)]
+
+
 def test_the_labelling_page_points_to_waiting_writing_and_forgets_finished_practice(
     workspace, open_as
 ):
