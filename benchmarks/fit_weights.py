@@ -107,9 +107,8 @@ def fit_depth(depth, clues, relations, groups, mined):
     for train, test in GroupKFold(5).split(scaled, groups=groups[:count]):
         weights = fit_paraphrase(names, scaled[train], relations[train])
         unseen[test] = weights[0] + scaled[test] @ weights[1:]
-    print(
-        f"average precision {average_precision_score(~negative[:mined], unseen[:mined]):.3f}  {depth}"
-    )
+    precision = average_precision_score(~negative[:mined], unseen[:mined])
+    print(f"average precision {precision:.3f}  {depth}")
     classes = [NEGATIVES.index(relation) for relation in relations[negative]]
     among = LogisticRegression(C=1 / PENALTY, max_iter=1000)
     among.fit(scaled[negative, : len(names)], classes)
