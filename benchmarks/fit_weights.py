@@ -1,4 +1,4 @@
-"""Fit the weights that turn the clues in a pair into its relation, and write weights.tsv.
+"""Fit the weights that turn the features of a pair into its relation, and write weights.tsv.
 
 It learns from model-labelled pairs of ViMs and of a quarter of Báo Mới's topics, and from the pairs
 written for this project. The rest of Báo Mới is left for `benchmarks.hard_corpus` to measure on.
@@ -20,12 +20,12 @@ from benchmarks.labelled import news_sentences, read_table
 from corpus.pairs.folds import group_pairs
 from corpus.records import Pair
 from corpus.relations import flipped, label_of
-from model.entailment.clues import Wordings, close_clues, longer_first
+from model.entailment.features import Wordings, longer_first, word_features
 from model.entailment.judging import DEFAULT_MODEL, judge_directions
-from model.entailment.reader import entailment_clues
+from model.entailment.reader import entailment_features
 from model.entailment.weighing import CONSTANT, NEGATIVES, STATE, WEIGHTS_FILE
-from model.funnel.examining import vector_clues
 from model.neural.encoding import DEFAULT_ENCODER, encoder_name
+from model.search.examining import vector_features
 from vietnamese.gist import gist_of
 
 PRACTICE_FILE = Path(__file__).parents[1] / "corpus" / "labelling" / "guideline" / "practice.tsv"
@@ -96,11 +96,11 @@ def fit_paraphrase(names, scaled, relations):
     return minimize(loss, np.zeros(len(penalty)), jac=True, bounds=bounds).x
 
 
-def fit_depth(depth, clues, relations, groups, mined):
+def fit_depth(depth, features, relations, groups, mined):
     """Return the lines of weights.tsv for one depth, and cross-validate on the `mined` pairs."""
-    states = [name for name in clues if name.endswith(STATE)]
-    names, count = [name for name in clues if name not in states], len(relations)
-    values = np.column_stack([clues[name] for name in (*names, *states)])[:count]
+    states = [name for name in features if name.endswith(STATE)]
+    names, count = [name for name in features if name not in states], len(relations)
+    values = np.column_stack([features[name] for name in (*names, *states)])[:count]
     centre, scale = values.mean(axis=0), values.std(axis=0)
     scaled, negative = (values - centre) / scale, np.isin(relations, NEGATIVES)
     unseen = np.empty(count)
@@ -124,8 +124,8 @@ def fit_depth(depth, clues, relations, groups, mined):
     ]
 
 
-def without(ending, clues):
-    return {name: column for name, column in clues.items() if not name.endswith(ending)}
+def without(ending, features):
+    return {name: column for name, column in features.items() if not name.endswith(ending)}
 
 
 def main() -> None:
@@ -140,8 +140,8 @@ def main() -> None:
     down = judge_directions(gists, model=DEFAULT_MODEL)
     at = np.arange(0, 2 * len(rows), 2)
     words = Wordings(text for both in ordered for text in both).compare(at, at + 1)
-    vectors = vector_clues(ordered[: len(mined)], DEFAULT_ENCODER)
-    close = close_clues(ordered)
+    vectors = vector_features(ordered[: len(mined)], DEFAULT_ENCODER)
+    close = word_features(ordered)
     groups = np.array(group_pairs([Pair(*both) for both in ordered]))
     # Before a pair is read the weights only rank mined pairs, so written ones would mislead them.
     unread = {
@@ -150,12 +150,12 @@ def main() -> None:
         f"vectors {encoder_name(DEFAULT_ENCODER)}": vectors,
     }
     lines = ["\t".join(["depth", "measure", "paraphrase", *NEGATIVES])]
-    for depth, clues in unread.items():
-        lines += fit_depth(depth, clues, relations[: len(mined)], groups, len(mined))
+    for depth, features in unread.items():
+        lines += fit_depth(depth, features, relations[: len(mined)], groups, len(mined))
     for depth, judged in (("one_direction", [up]), ("both_directions", [up, down])):
-        clues = close | entailment_clues(*judged)
-        lines += fit_depth(depth, without(STATE, clues), relations, groups, len(mined))
-        lines += fit_depth(f"{depth} {DEFAULT_MODEL}", clues, relations, groups, len(mined))
+        features = close | entailment_features(*judged)
+        lines += fit_depth(depth, without(STATE, features), relations, groups, len(mined))
+        lines += fit_depth(f"{depth} {DEFAULT_MODEL}", features, relations, groups, len(mined))
     WEIGHTS_FILE.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="")
 
 

@@ -44,8 +44,8 @@ from corpus.workspace.jobs import cancel_job, list_jobs
 from corpus.workspace.opening import open_home
 from db.tables.news import occurrences
 from db.tables.pairs import pairs
-from model.funnel.readiness import cosines_at_hand
 from model.scorers import make_scorer
+from model.search.readiness import cosines_at_hand
 from tests.support.writing import take_tasks, write
 from vietnamese.spelling import word_overlap
 

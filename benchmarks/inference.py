@@ -10,11 +10,11 @@ import torch
 from scipy.special import softmax
 
 from benchmarks.labelled import labelled_sample
-from model.entailment.clues import close_clues, longer_first
+from model.entailment.features import longer_first, word_features
 from model.entailment.inference import encode_pairs, load_entailment_model
 from model.entailment.judging import DEFAULT_MODEL, Judged
 from model.entailment.lean_deberta import LeanDeberta
-from model.entailment.reader import entailment_clues
+from model.entailment.reader import entailment_features
 from model.entailment.weighing import Weights
 from model.neural.eight_bits import eight_bits_work
 from model.neural.pretrained import has_bfloat16
@@ -53,8 +53,8 @@ def main() -> None:
         logits, states = (torch.cat(part).numpy() for part in zip(*outputs, strict=True))
         said = softmax(logits[:, columns], axis=-1)
         down, up = (Judged(said[side::2], states[side::2]) for side in (0, 1))
-        clues = close_clues(ordered) | entailment_clues(up, down)
-        scores = Weights().chances("both_directions", clues, DEFAULT_MODEL).paraphrase
+        features = word_features(ordered) | entailment_features(up, down)
+        scores = Weights().probabilities("both_directions", features, DEFAULT_MODEL).paraphrase
         reference = scores if reference is None else reference
         print(
             f"{name:16}{speed:5.2f} pairs a second, scores off by at most "

@@ -9,7 +9,7 @@ from corpus.errors import UserError
 from corpus.formats.grid import ReadOptions
 from corpus.language import N_, _
 from corpus.reports.audit import Audit, audit_file, audit_workspace
-from model.funnel.readiness import cosines_at_hand
+from model.search.readiness import cosines_at_hand
 
 
 class AuditParams(Params):

@@ -23,9 +23,9 @@ from corpus.workspace.atomic import atomic_folder
 from model.datasets import TooFewLabels, exported_folds, folded
 from model.evaluation.baselines import score_baselines
 from model.evaluation.comparison import compare as compare_models
-from model.funnel.readiness import cosines_at_hand
-from model.funnel.settings import FunnelSettings
 from model.neural.encoding import ENCODERS
+from model.search.readiness import cosines_at_hand
+from model.search.settings import SearchSettings
 from model.training.context import shared_options
 
 
@@ -64,7 +64,7 @@ def compare(call: Call, params: CompareParams) -> dict[str, Any]:
 def models_for_release(call: Call, options: ReleaseOptions, warnings: list[str]) -> Models:
     """Give a release the real models, for its card. They add to `warnings`."""
     workspace, seed = call.workspace, options.selection.seed
-    context, search = model_context(call, seed), FunnelSettings.load(workspace)
+    context, search = model_context(call, seed), SearchSettings.load(workspace)
 
     def comparison(spool: Spool) -> dict[str, Any] | None:
         data = folded(spool, seed=seed, grouping=options.grouping)

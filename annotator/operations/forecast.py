@@ -31,8 +31,8 @@ from corpus.workspace.jobs import UNFINISHED, list_jobs
 from corpus.writing.prompts import choose_prompts
 from crawler.articles.overview import count_pairs
 from crawler.mining.reading import has_unmined_articles
-from model.funnel.findings import search_stock, searched
-from model.funnel.readiness import cosines_at_hand
+from model.search.findings import search_stock, searched
+from model.search.readiness import cosines_at_hand
 from model.selection.filling import can_fill_a_round
 
 COLLECTING = ("crawl", "demo", "import_articles", "import_pages", "mine")

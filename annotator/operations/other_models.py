@@ -11,9 +11,9 @@ from corpus.formats.score_files import read_scores
 from corpus.language import N_
 from corpus.records import RewritingKind
 from corpus.writing.rounds import LARGEST_WRITING_ROUND
-from model.funnel.findings import near_miss_ids
 from model.llm.generating import Generated, generate_pairs
 from model.llm.settings import LlmSettings
+from model.search.findings import near_miss_ids
 from model.training import imported_scores
 from model.training.imported_scores import ScoresImported, check_name
 

@@ -20,7 +20,7 @@ from corpus.records import WritingKind
 from corpus.workspace import Workspace
 from corpus.workspace.jobs import list_jobs
 from corpus.writing.rounds import open_writing_round
-from model.funnel.findings import near_miss_ids, searched
+from model.search.findings import near_miss_ids, searched
 from model.selection.filling import (
     has_news_for_rounds,
     running_low,

@@ -19,9 +19,9 @@ from corpus.records import Pick
 from corpus.workspace import Workspace
 from corpus.workspace.atomic import atomic_file
 from corpus.workspace.jobs import Job, list_jobs
-from model.funnel import readiness
-from model.funnel.findings import Findings, hard_negatives, hard_paraphrases, search_findings
-from model.funnel.settings import FunnelSettings
+from model.search import readiness
+from model.search.findings import Findings, hard_negatives, hard_paraphrases, search_findings
+from model.search.settings import SearchSettings
 
 MOST_MINUTES = 7 * 24 * 60
 MOST_LISTED = 100_000
@@ -75,12 +75,12 @@ def _ran_dry(workspace: Workspace, job: Job) -> bool:
 )
 def funnel(call: Call, params: FunnelParams) -> dict[str, Any]:
     """Search the candidates for so many minutes, going on from where the last search stopped."""
-    from model.funnel.run import run_funnel
+    from model.search.run import run_search
 
     seconds = 60 * params.minutes
     # A job counts its progress in seconds, so after an interruption that is the time spent.
     spent = call.job.done if call.job and call.job.total == round(seconds) else 0
-    return asdict(run_funnel(call.workspace, seconds=seconds, spent=spent, progress=call.progress))
+    return asdict(run_search(call.workspace, seconds=seconds, spent=spent, progress=call.progress))
 
 
 @operation(role="administrator", reveals_labels=True)
@@ -124,4 +124,4 @@ def save_finds(call: Call, params: SaveFindsParams) -> Exported:
 @operation(role="administrator", reveals_labels=False)
 def set_automatic_search(call: Call, params: AutomaticParams) -> None:
     """Choose whether the search goes on by itself while rounds need pairs."""
-    FunnelSettings.load(call.workspace).model_copy(update=params.model_dump()).save(call.workspace)
+    SearchSettings.load(call.workspace).model_copy(update=params.model_dump()).save(call.workspace)

@@ -26,15 +26,15 @@ def all_sections() -> list[type[Section]]:
     from crawler.mining.settings import MiningSettings
     from crawler.outlets.settings import CrawlSettings
     from model.active_settings import ActiveSettings
-    from model.funnel.settings import FunnelSettings
     from model.llm.settings import LlmSettings
+    from model.search.settings import SearchSettings
 
     return [
         ServerSettings,
         BackupSettings,
         CrawlSettings,
         MiningSettings,
-        FunnelSettings,
+        SearchSettings,
         ActiveSettings,
         Target,
         LlmSettings,

@@ -10,9 +10,9 @@ from scipy.special import logit
 from corpus.language import _
 from corpus.records import Pair, Progress, no_progress
 from corpus.relations import Relation, flipped
-from model.entailment.clues import Clues, close_clues, longer_first
+from model.entailment.features import Features, longer_first, word_features
 from model.entailment.judging import CONTRADICTION, ENTAILMENT, Judged, judge_directions
-from model.entailment.weighing import NEGATIVES, STATE, Chances, Weights
+from model.entailment.weighing import NEGATIVES, STATE, Probabilities, Weights
 from model.neural.pretrained import download
 from vietnamese.gist import gist_of
 from vietnamese.spelling import syllables
@@ -89,24 +89,24 @@ class EntailmentReader:
         gists = [(gist_of(longer).text, gist_of(shorter).text) for longer, shorter in ordered]
         # The shorter sentence seldom entails the longer, so that direction is read first.
         up = judge_directions([both[::-1] for both in gists], model=self.name, progress=progress)
-        clues = close_clues(ordered) | entailment_clues(up)
-        early = self.weights.chances("one_direction", clues, self.name)
+        features = word_features(ordered) | entailment_features(up)
+        early = self.weights.probabilities("one_direction", features, self.name)
         further = np.flatnonzero(thoroughly | (early.paraphrase >= WORTH_A_SECOND_DIRECTION))
         down = Judged(np.full_like(up.probabilities, np.nan), np.zeros_like(up.states))
         if len(further):
             down.probabilities[further], down.states[further] = judge_directions(
                 [gists[index] for index in further], model=self.name, progress=progress
             )
-        clues |= entailment_clues(up, down)
-        late = self.weights.chances("both_directions", clues, self.name)
+        features |= entailment_features(up, down)
+        late = self.weights.probabilities("both_directions", features, self.name)
         return [
             _verdict(pair, late if index in further else early, index, up, down)
             for index, pair in enumerate(pairs)
         ]
 
 
-def entailment_clues(up: Judged, down: Judged | None = None) -> Clues:
-    """Turn the model's outputs into clues. `up` has the shorter sentence as the premise."""
+def entailment_features(up: Judged, down: Judged | None = None) -> Features:
+    """Turn the model's outputs into features. `up` has the shorter sentence as the premise."""
     found = {}
     for name, judged in (("up", up), ("down", down)):
         if judged is not None:
@@ -119,11 +119,11 @@ def entailment_clues(up: Judged, down: Judged | None = None) -> Clues:
     return found
 
 
-def _verdict(pair: Pair, chances: Chances, index: int, *judged: Judged) -> Verdict:
+def _verdict(pair: Pair, probabilities: Probabilities, index: int, *judged: Judged) -> Verdict:
     up, down = (one.probabilities[index] for one in judged)
     swapped = longer_first(pair.sentence1, pair.sentence2)[0] != pair.sentence1
-    meaning = float(chances.paraphrase[index])
-    negative = flipped(NEGATIVES[chances.negatives[index].argmax()], swapped)
+    meaning = float(probabilities.paraphrase[index])
+    negative = flipped(NEGATIVES[probabilities.negatives[index].argmax()], swapped)
     directions = [
         None if np.isnan(one[ENTAILMENT]) else float(one[ENTAILMENT]) for one in (down, up)
     ]

@@ -1,4 +1,4 @@
-"""From the clues to a pair to the probability of each relation.
+"""From the features of a pair to the probability of each relation.
 
 The weights are fixed. They are those of logistic regressions on model-labelled news pairs, and no
 workspace's labels ever change them. `python -m benchmarks.fit_weights` writes them.
@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from scipy.special import expit, softmax
 
 from corpus.relations import Relation
-from model.entailment.clues import Clues, Column
+from model.entailment.features import Column, Features
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.tsv")
 # How much is known: the words, also the sentence vectors, or also what the entailment model says.
@@ -31,12 +31,12 @@ NEGATIVES: tuple[Relation, ...] = (
     "different",
 )
 CONSTANT = "constant"
-# Clues with this ending are whole vectors. They have a weight for each number, on a paraphrase.
+# Features with this ending are whole vectors. They have a weight for each number, on a paraphrase.
 STATE = "_state"
 
 
 @dataclass(frozen=True)
-class Chances:
+class Probabilities:
     """The log-odds of a paraphrase, and how the rest divides among the `NEGATIVES`."""
 
     log_odds: Column
@@ -61,11 +61,11 @@ class Weights:
     def fitted_for(self, depth: Depth, model: str) -> bool:
         return f"{depth} {model}" in self._rows
 
-    def chances(self, depth: Depth, clues: Clues, model: str = "") -> Chances:
-        """Weigh the clues, some of which come from the encoder or entailment model named."""
+    def probabilities(self, depth: Depth, features: Features, model: str = "") -> Probabilities:
+        """Weigh the features, some of which come from the encoder or entailment model named."""
         rows = self._rows[f"{depth} {model}" if self.fitted_for(depth, model) else depth]
         states = [name for name in rows if name.endswith(STATE)]
         plain = [name for name in rows if name not in (*states, CONSTANT)]
-        sums = sum((np.outer(clues[name], rows[name]) for name in plain), rows[CONSTANT])
-        log_odds = sum((clues[name] @ rows[name] for name in states), sums[:, 0])
-        return Chances(log_odds, softmax(sums[:, 1:], axis=1))
+        sums = sum((np.outer(features[name], rows[name]) for name in plain), rows[CONSTANT])
+        log_odds = sum((features[name] @ rows[name] for name in states), sums[:, 0])
+        return Probabilities(log_odds, softmax(sums[:, 1:], axis=1))

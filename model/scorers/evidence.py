@@ -63,9 +63,9 @@ class WeighedEvidence(Scorer[EvidenceOptions]):
             weights, head = flat[:size].reshape(shape), flat[size:]
             odds = _prior(inputs) + scaled @ weights
             odds[read] += np.outer(states @ head, IS_PARAPHRASE)
-            chances = softmax(odds, axis=1)
-            right = (chances * allowed).sum(axis=1, keepdims=True) + 1e-12
-            misses = chances - chances * allowed / right
+            probabilities = softmax(odds, axis=1)
+            right = (probabilities * allowed).sum(axis=1, keepdims=True) + 1e-12
+            misses = probabilities - probabilities * allowed / right
             slope = scaled.T @ misses + caution * weights
             head_slope = (misses[read] @ IS_PARAPHRASE) @ states + wary * head
             penalty = ((caution * weights**2).sum() + wary * head @ head) / 2
@@ -75,15 +75,15 @@ class WeighedEvidence(Scorer[EvidenceOptions]):
         self._weights, self._head = best[:size].reshape(shape), best[size:]
 
     def score(self, pairs: Sequence[Pair]) -> Scores:
-        return np.asarray(self._chances(pairs)[:, IS_PARAPHRASE].sum(axis=1).clip(0, 1))
+        return np.asarray(self._probabilities(pairs)[:, IS_PARAPHRASE].sum(axis=1).clip(0, 1))
 
     def relations(self, pairs: Sequence[Pair]) -> Sequence[str] | None:
         """Name the likeliest relation that agrees with the score. The longer sentence says more."""
         if not self._knows_relations:
             return None
-        chances = self._chances(pairs)
-        is_yes = chances[:, IS_PARAPHRASE].sum(axis=1, keepdims=True) >= 0.5
-        names = [CLASSES[n] for n in (chances * (is_yes == IS_PARAPHRASE)).argmax(axis=1)]
+        probabilities = self._probabilities(pairs)
+        is_yes = probabilities[:, IS_PARAPHRASE].sum(axis=1, keepdims=True) >= 0.5
+        names = [CLASSES[n] for n in (probabilities * (is_yes == IS_PARAPHRASE)).argmax(axis=1)]
         return [_directed(name, pair) for name, pair in zip(names, pairs, strict=True)]
 
     def save(self, folder: Path) -> None:
@@ -108,7 +108,7 @@ class WeighedEvidence(Scorer[EvidenceOptions]):
     def _scaled(self, inputs: Matrix) -> Matrix:
         return np.column_stack([(inputs - self._mean) / self._scale, np.ones(len(inputs))])
 
-    def _chances(self, pairs: Sequence[Pair]) -> Matrix:
+    def _probabilities(self, pairs: Sequence[Pair]) -> Matrix:
         if not pairs:
             return np.empty((0, len(CLASSES)))
         inputs = self._inputs(pairs)

@@ -28,8 +28,8 @@ from db.tables.models import model_activations, models
 from db.tables.pairs import groups, imported_labels, pairs
 from db.tables.readings import readings
 from model.features.evidence import length_ratio
-from model.funnel.findings import IS_READ
 from model.scorers import EVIDENCE
+from model.search.findings import IS_READ
 from model.selection.pool import MinedPair, Pool
 from model.selection.strategies import HELD_OUT, STRATEGIES
 

@@ -16,7 +16,7 @@ from db.tables.labelling import round_items
 from db.tables.pairs import groups, pairs
 from db.tables.readings import readings
 from model.active_settings import ActiveSettings
-from model.funnel.findings import CONFIRMED
+from model.search.findings import CONFIRMED
 from model.selection.batch import fill_batch
 from model.selection.candidates import queued_pairs, read_pool, replaceable, shortlist
 from model.selection.caps import Caps

@@ -23,7 +23,7 @@ from db.tables.labelling import round_items
 from db.tables.models import round_choices
 from db.tables.pairs import pairs
 from db.tables.readings import readings
-from model.funnel.findings import IS_READ
+from model.search.findings import IS_READ
 from model.selection.candidates import is_free, is_written, queued_pairs, replaceable
 from model.selection.choose import choose_pairs
 from model.selection.strategies import DEFAULT_STRATEGY, WRITTEN, find_strategy

@@ -20,7 +20,7 @@ Flags = NDArray[np.bool_]
 # The share of paraphrases among mined pairs of low, middle and high overlap, near-copies apart.
 PARAPHRASES_BY_BAND = np.array([0.02, 0.15, 0.2])
 # The search's weight beside a model's, before and after the entailment model has read a pair.
-GLANCED_WEIGHT, READ_WEIGHT = 0.5, 0.8
+UNREAD_WEIGHT, READ_WEIGHT = 0.5, 0.8
 # The weight of the SVM and the Siamese model beside the shallow learner.
 BASELINE_WEIGHT = 0.25
 
@@ -91,7 +91,7 @@ class Pool:
         A guess is the same all over a band, or the best guesses would all lie at its edge.
         """
         score = self.scores[:, 0]
-        weight = np.where(self.read, READ_WEIGHT * (not self.scores_include_search), GLANCED_WEIGHT)
+        weight = np.where(self.read, READ_WEIGHT * (not self.scores_include_search), UNREAD_WEIGHT)
         blended = score + weight * np.nan_to_num(self.meaning - score)
         known = np.where(self.is_scored, blended, self.meaning)
         return np.where(self.is_guessed, PARAPHRASES_BY_BAND[self.band], known)

@@ -25,8 +25,8 @@ from db.tables.labelling import round_items, rounds
 from db.tables.pairs import pairs
 from db.tables.readings import readings
 from model.base import HARMLESS_PAIR, Scorer, sentences_of
-from model.funnel.findings import IS_READ
 from model.scorers import scorer_of
+from model.search.findings import IS_READ
 from model.training.store import StoredModel, load_scorer
 
 # More than a suggested round takes, and few enough for the Siamese model to score in a minute.

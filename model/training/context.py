@@ -11,8 +11,8 @@ from corpus.workspace import Workspace
 from db.bulk import select_in
 from db.tables.readings import readings
 from model.base import Context, Evidence
-from model.funnel.settings import FunnelSettings
 from model.resources.folder import resources_folder
+from model.search.settings import SearchSettings
 
 
 def workspace_context(
@@ -24,7 +24,7 @@ def workspace_context(
 
 def shared_options(name: str, workspace: Workspace) -> dict[str, object]:
     """Give a Siamese model the search's encoder, so that each sentence is encoded only once."""
-    return {"encoder": FunnelSettings.load(workspace).encoder} if name == "siamese" else {}
+    return {"encoder": SearchSettings.load(workspace).encoder} if name == "siamese" else {}
 
 
 def stored_evidence(workspace: Workspace, pairs: Sequence[Pair]) -> list[Evidence]:
@@ -40,13 +40,13 @@ def _find_evidence(
     workspace: Workspace, progress: Progress, pairs: Sequence[Pair]
 ) -> list[Evidence]:
     """Also examine pairs from outside the workspace, if it has been searched and so has models."""
-    from model.funnel.examining import examine
-    from model.funnel.findings import searched
+    from model.search.examining import examine
+    from model.search.findings import searched
 
     evidence = stored_evidence(workspace, pairs)
     outside = {place: pair for place, pair in enumerate(pairs) if pair.id is None}
     if outside and searched(workspace):
-        found = examine([*outside.values()], FunnelSettings.load(workspace), progress=progress)
+        found = examine([*outside.values()], SearchSettings.load(workspace), progress=progress)
         for place, reading in zip(outside, found, strict=True):
             evidence[place] = asdict(reading)
     return evidence

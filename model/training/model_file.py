@@ -22,10 +22,10 @@ from corpus.records import Pair
 from corpus.workspace import Workspace
 from corpus.workspace.atomic import atomic_file
 from model.base import Context, Evidence, Scorer
-from model.funnel.findings import searched
-from model.funnel.settings import FunnelSettings
 from model.resources.folder import RESOURCES, find
 from model.scorers import EVIDENCE, SCORERS, make_scorer, scorer_of
+from model.search.findings import searched
+from model.search.settings import SearchSettings
 from model.training.merit import MEASURED_ON
 from model.training.store import StoredModel, load_scorer
 
@@ -44,7 +44,7 @@ class Manifest(BaseModel):
     # The terms of each resource in the file, by its name.
     resources: dict[str, str]
     # The models with which the search read the pairs that `evidence` learnt from.
-    search: FunnelSettings | None = None
+    search: SearchSettings | None = None
 
 
 def write_model_file(workspace: Workspace, stored: StoredModel, out: Path) -> list[str]:
@@ -61,7 +61,7 @@ def write_model_file(workspace: Workspace, stored: StoredModel, out: Path) -> li
             **{key: getattr(stored, key) for key in ("version", "settings", "seed", "data_hash")},
             metrics={k: v for k, v in stored.metrics.items() if k in (*MEASURED_ON, "trained_on")},
             resources={name: _(RESOURCES[name].terms) for name in packed},
-            search=FunnelSettings.load(workspace) if has_read else None,
+            search=SearchSettings.load(workspace) if has_read else None,
         )
     with TemporaryDirectory() as scratch, atomic_file(out) as draft:
         folder = Path(scratch, "contents")
@@ -107,7 +107,7 @@ def _load(path: Path, folder: Path, context: Context) -> tuple[Manifest, Scorer[
         raise ValueError("a file may not send pairs to a server")
 
     def evidence(pairs: Sequence[Pair]) -> Sequence[Evidence]:
-        from model.funnel.examining import examine
+        from model.search.examining import examine
 
         if manifest.search is None:
             return [{}] * len(pairs)

@@ -26,8 +26,8 @@ from db.tables.pairs import pairs
 from db.tables.readings import readings
 from db.tables.work import batches
 from model.base import Scorer
-from model.funnel.findings import IS_READ
 from model.scorers import EVIDENCE, entry_of, make_scorer, scorer_of
+from model.search.findings import IS_READ
 from model.training.candidate_scores import (
     CandidateScorer,
     next_candidates,

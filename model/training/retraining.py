@@ -20,8 +20,8 @@ from model.base import Context, labels_of
 from model.datasets import Dataset, TooFewLabels, check_trainable, exported_folds
 from model.evaluation.cross_validation import cross_validate, plan_folds, scored_by_all
 from model.evaluation.metrics import measure
-from model.funnel.readiness import cosines_at_hand
 from model.scorers import EVIDENCE
+from model.search.readiness import cosines_at_hand
 from model.training.context import shared_options, workspace_context
 from model.training.merit import LOWEST_F1, figures, figures_by_corpus
 from model.training.run import Trained, fit_scorer

@@ -11,8 +11,8 @@ from corpus.labelling.queue import take_pairs
 from corpus.releases.shelf import list_releases
 from corpus.workspace.jobs import list_jobs
 from crawler.mining.demo import load_demo
-from model.funnel.findings import searched
-from model.funnel.settings import FunnelSettings
+from model.search.findings import searched
+from model.search.settings import SearchSettings
 from model.selection.filling import top_up_rounds
 from tests.browser.pages import faults, go, settle
 from tests.browser.room import label, part, wait_until_saved
@@ -87,7 +87,7 @@ def lead(workspace):
 
 def test_two_annotators_get_from_the_demo_to_a_release(request, workspace, lead, open_as):
     models = map(request.getfixturevalue, ("tiny_encoder", "tiny_entailment"))
-    FunnelSettings(encoder=next(models), entailment_model=next(models), automatic=False).save(
+    SearchSettings(encoder=next(models), entailment_model=next(models), automatic=False).save(
         workspace
     )
     page = open_as(lead, "/start")

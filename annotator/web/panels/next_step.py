@@ -19,7 +19,7 @@ from corpus.forecast.steps import Step
 from corpus.labelling.blindness import is_blind
 from corpus.language import N_, _
 from corpus.writing.tasks import has_writing
-from model.funnel.readiness import DOWNLOAD_MEGABYTES, search_readiness
+from model.search.readiness import DOWNLOAD_MEGABYTES, search_readiness
 
 _WARNINGS = "next_step.warnings"
 _DUE, _WATCH_SECONDS = "next_step.due", 30

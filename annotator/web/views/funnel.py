@@ -18,10 +18,10 @@ from corpus.language import N_, _
 from corpus.workspace.jobs import UNFINISHED, list_jobs
 from model.contrast.sending import MOST_AT_ONCE
 from model.entailment.explanation import RELATIONS, describe_conflicts
-from model.funnel.findings import Finding
-from model.funnel.readiness import DOWNLOAD_MEGABYTES, search_readiness
-from model.funnel.settings import FunnelSettings
 from model.llm.settings import LlmSettings
+from model.search.findings import Finding
+from model.search.readiness import DOWNLOAD_MEGABYTES, search_readiness
+from model.search.settings import SearchSettings
 
 RULES = {
     "number": N_("Another number"),
@@ -76,7 +76,7 @@ def _search(visit: Visit) -> None:
         words = _("Start the search") if ready.models_here else _("Download and search")
         if st.button(words, type="primary"):
             start(visit, "funnel", {"minutes": minutes})
-    automatic = FunnelSettings.load(visit.workspace).automatic
+    automatic = SearchSettings.load(visit.workspace).automatic
     chosen = st.toggle(_("After that, search on whenever open rounds need pairs"), automatic)
     if chosen != automatic:
         search.set_automatic_search(visit.call, {"automatic": chosen})

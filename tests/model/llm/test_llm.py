@@ -16,11 +16,11 @@ from db.tables.labelling import votes
 from db.tables.models import scores
 from db.tables.pairs import pairs
 from model.active_settings import ActiveSettings
-from model.funnel.findings import search_findings
-from model.funnel.readiness import search_readiness
-from model.funnel.settings import FunnelSettings
 from model.llm.chat import Chat
 from model.llm.settings import LlmSettings
+from model.search.findings import search_findings
+from model.search.readiness import search_readiness
+from model.search.settings import SearchSettings
 from model.training.store import active_model
 from tests.model.llm.stand_in import StandIn, said
 from tests.support.builders import add_pairs
@@ -337,7 +337,7 @@ def test_generated_pairs_are_labelled_by_people_and_tested_on_only_by_request(
 
 
 def test_it_stands_in_for_the_entailment_model_in_the_search(workspace, server, sanh, tiny_encoder):
-    FunnelSettings(encoder=tiny_encoder, entailment_model="lab/never-downloaded").save(workspace)
+    SearchSettings(encoder=tiny_encoder, entailment_model="lab/never-downloaded").save(workspace)
     LlmSettings(url=server.url, model="tiny", in_search=True).save(workspace)
     add_pairs(workspace, [(f"Cầu số {n} đã xong.", f"Xe qua sông {'a' * n}.") for n in range(1, 5)])
     server.answer, server.script = lambda data: said({"relation": "same"}), [said("Sorry.")]

@@ -8,7 +8,7 @@ from annotator.operations.scoring import score
 from corpus.records import Pair
 from db.tables.models import scores
 from model.evaluation.cross_validation import Plan, majority_scores
-from model.funnel.settings import FunnelSettings
+from model.search.settings import SearchSettings
 from model.training import candidate_scores
 from model.training.merit import objection
 from model.training.store import active_model, list_models
@@ -31,7 +31,7 @@ def scored_by_both(sanh, tmp_path):
 def test_a_base_corpus_gives_both_scores_before_any_round_and_no_pre_scorer(
     sanh, workspace, base, tiny_encoder, tmp_path
 ):
-    FunnelSettings(encoder=tiny_encoder).save(workspace)
+    SearchSettings(encoder=tiny_encoder).save(workspace)
     candidates = add_read(workspace, 5, 0.3)
     result = catch_up(workspace)["retrain"].result
     catch_up(workspace)

@@ -15,7 +15,7 @@ from corpus.records import Pair
 from corpus.workspace.backups import back_up
 from model.active_settings import ActiveSettings
 from model.base import Context
-from model.funnel.examining import Reading
+from model.search.examining import Reading
 from model.selection.choose import choose_pairs
 from model.training.candidate_scores import count_scored
 from model.training.rollback import pre_scorers
@@ -79,7 +79,7 @@ def test_a_file_is_read_as_the_search_would_before_its_evidence_is_weighed(
     add_labelled(workspace, 20, "train")
     sanh("train", "--model", "evidence")
     found = [Reading(0.8, 0, 0.05, relation="different"), Reading(0.8, 0, 0.9, relation="same")]
-    monkeypatch.setattr("model.funnel.examining.examine", lambda *_, **__: found)
+    monkeypatch.setattr("model.search.examining.examine", lambda *_, **__: found)
     data = write_tsv(tmp_path / "a.tsv", [with_overlap(0.3), with_overlap(0.3)])
     refuted, confirmed = sanh("score", data, "--model", "evidence", "--json").json["scores"]
     assert refuted < 0.2 < 0.8 < confirmed

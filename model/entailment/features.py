@@ -16,7 +16,7 @@ from vietnamese.gist import LIGHT_SYLLABLES, gist_of
 from vietnamese.spelling import syllables
 
 Column = NDArray[np.float64]
-Clues = dict[str, Column]
+Features = dict[str, Column]
 Indices = NDArray[np.int64]
 
 _LIGHT_WEIGHT = 0.4
@@ -55,7 +55,7 @@ class Wordings:
             _incidence(rows, len(columns)) for rows in kinds
         )
 
-    def compare(self, longer: Indices, shorter: Indices) -> Clues:
+    def compare(self, longer: Indices, shorter: Indices) -> Features:
         """Measure the pairs of sentences at these positions."""
         found = {
             "length_ratio": np.log(self.lengths[shorter] / self.lengths[longer]),
@@ -76,7 +76,7 @@ class Wordings:
         return found
 
 
-def close_clues(ordered: Sequence[tuple[str, str]]) -> Clues:
+def word_features(ordered: Sequence[tuple[str, str]]) -> Features:
     """Measure pairs of (longer, shorter) by their words and by the conflict rules."""
     positions = np.arange(0, 2 * len(ordered), 2)
     found = Wordings(text for pair in ordered for text in pair).compare(positions, positions + 1)

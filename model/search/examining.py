@@ -1,4 +1,4 @@
-"""The two looks that the search takes at a pair: a glance by sentence vectors, and a reading."""
+"""How the search examines a pair: a score by sentence vectors, then a reading."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, astuple, dataclass, fields, replace
@@ -14,12 +14,12 @@ from corpus.workspace.batches import ROWS_PER_WRITE, short_write
 from db.bulk import insert_rows
 from db.tables.pairs import pairs
 from db.tables.readings import readings
-from model.entailment.clues import Clues, Column, close_clues, longer_first
+from model.entailment.features import Column, Features, longer_first, word_features
 from model.entailment.reader import EntailmentReader, Reader, Verdict
-from model.entailment.weighing import Chances, Weights
-from model.funnel.settings import FunnelSettings
+from model.entailment.weighing import Probabilities, Weights
 from model.neural.cosines import pair_cosines
 from model.neural.encoding import encoder_name
+from model.search.settings import SearchSettings
 from vietnamese.conflicts import find_conflicts
 from vietnamese.gist import gist_of
 
@@ -43,57 +43,62 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Glance:
+class VectorScore:
     reading: Reading
     measures: Column
-    chances: Chances
+    probabilities: Probabilities
 
 
-def vector_clues(
+def vector_features(
     ordered: Sequence[tuple[str, str]], encoder: str, progress: Progress = no_progress
-) -> Clues:
+) -> Features:
     """Measure pairs of (longer, shorter) by all that is known before they are read."""
     gists = [Pair(gist_of(longer).text, gist_of(shorter).text) for longer, shorter in ordered]
-    return close_clues(ordered) | {
+    return word_features(ordered) | {
         "cosine": pair_cosines(gists, encoder=encoder, progress=progress)
     }
 
 
-def glance_at(some: Sequence[Pair], encoder: str, progress: Progress = no_progress) -> list[Glance]:
+def score_by_vectors(
+    some: Sequence[Pair], encoder: str, progress: Progress = no_progress
+) -> list[VectorScore]:
     if not some:
         return []
     ordered = [longer_first(pair.sentence1, pair.sentence2) for pair in some]
-    clues = vector_clues(ordered, encoder, progress)
-    chances = Weights().chances("vectors", clues, encoder_name(encoder))
-    measures, paraphrase = np.column_stack(list(clues.values())), chances.paraphrase
+    features = vector_features(ordered, encoder, progress)
+    probabilities = Weights().probabilities("vectors", features, encoder_name(encoder))
+    measures, paraphrase = np.column_stack(list(features.values())), probabilities.paraphrase
     return [
-        Glance(
+        VectorScore(
             Reading(
-                float(clues["cosine"][index]),
+                float(features["cosine"][index]),
                 sum(conflict.is_clash for conflict in find_conflicts(*both)),
                 float(paraphrase[index]),
             ),
             measures[index],
-            Chances(chances.log_odds[index : index + 1], chances.negatives[index : index + 1]),
+            Probabilities(
+                probabilities.log_odds[index : index + 1],
+                probabilities.negatives[index : index + 1],
+            ),
         )
         for index, both in enumerate(ordered)
     ]
 
 
 def examine(
-    some: Sequence[Pair], settings: FunnelSettings, *, progress: Progress = no_progress
+    some: Sequence[Pair], settings: SearchSettings, *, progress: Progress = no_progress
 ) -> list[Reading]:
     """Return what the search would store for each pair once it had read it."""
     reader = EntailmentReader(settings.entailment_model)
-    glances = glance_at(some, settings.encoder, progress)
+    scores = score_by_vectors(some, settings.encoder, progress)
     verdicts = reader.read(some, thoroughly=False, progress=progress)
     return [
-        one.reading.judged(verdict, reader) for one, verdict in zip(glances, verdicts, strict=True)
+        one.reading.judged(verdict, reader) for one, verdict in zip(scores, verdicts, strict=True)
     ]
 
 
 def store_readings(workspace: Workspace, found: Mapping[int, Reading]) -> int:
-    """Store readings by pair id and count the new ones. A glance never replaces a verdict."""
+    """Store readings by pair id and count the new ones. A verdict is never lost."""
     columns, new = ["pair_id", *(field.name for field in fields(Reading))], 0
     for ids in chunked(found, ROWS_PER_WRITE):
         known = select(pairs.c.id, readings.c.pair_id, readings.c.relation).outerjoin(readings)

@@ -5,7 +5,7 @@ from model.entailment.judging import DEFAULT_MODEL
 from model.neural.encoding import DEFAULT_ENCODER
 
 
-class FunnelSettings(Section):
+class SearchSettings(Section):
     section = "funnel"
 
     # Each a name on the Hugging Face hub, or a folder.

@@ -14,10 +14,10 @@ from db.tables.labelling import rounds
 from db.tables.readings import readings
 from model.entailment.explanation import explain_pair
 from model.entailment.reader import Verdict
-from model.funnel.findings import near_miss_ids, search_findings, search_stock
-from model.funnel.readiness import search_lock
-from model.funnel.run import run_funnel
-from model.funnel.settings import FunnelSettings
+from model.search.findings import near_miss_ids, search_findings, search_stock
+from model.search.readiness import search_lock
+from model.search.run import run_search
+from model.search.settings import SearchSettings
 from tests.support.builders import add_pairs
 from tests.support.jobs import run_waiting_jobs
 from tests.support.labelling import add_people, give_labels, round_on
@@ -60,9 +60,9 @@ WORDS = list(WORDS)
 
 @pytest.fixture
 def reader(workspace, tiny_encoder, tiny_entailment, monkeypatch):
-    FunnelSettings(encoder=tiny_encoder, entailment_model=tiny_entailment).save(workspace)
+    SearchSettings(encoder=tiny_encoder, entailment_model=tiny_entailment).save(workspace)
     timed = TimedReader()
-    monkeypatch.setattr("model.funnel.run.reader_for", lambda _workspace: timed)
+    monkeypatch.setattr("model.search.run.reader_for", lambda _workspace: timed)
     return timed
 
 
@@ -81,7 +81,7 @@ def rows():
 
 
 def search(workspace, reader, seconds, **more):
-    return run_funnel(workspace, seconds=seconds, clock=lambda: reader.now, **more)
+    return run_search(workspace, seconds=seconds, clock=lambda: reader.now, **more)
 
 
 @pytest.mark.both_databases
@@ -109,13 +109,13 @@ def test_a_pair_that_fails_is_set_aside_and_the_others_are_read(
     *good, bad = add_pairs(workspace, [*rows(40, "đúng"), *rows(1, "hỏng")])
     monkeypatch.setitem(VERDICTS, "nay.", VERDICTS["đúng"])
     if rule:
-        real = resolve_name(f"model.funnel.{rule}")
+        real = resolve_name(f"model.search.{rule}")
 
         def failing(*texts):
             assert not texts[-1].endswith("hỏng") and not texts[0].endswith("hỏng")
             return real(*texts)
 
-        monkeypatch.setattr(f"model.funnel.{rule}", failing)
+        monkeypatch.setattr(f"model.search.{rule}", failing)
     run = search(workspace, reader, 6000)
     assert (run.set_aside, run.found) == ([bad], len(good))
     assert run.warnings == [
@@ -185,7 +185,7 @@ def test_once_started_it_goes_on_by_itself_while_a_round_needs_finds(workspace, 
     add_pairs(workspace, rows(5, "thừa"))
     assert not starts(), "nobody has agreed yet"
     search(workspace, reader, 1)
-    settings = FunnelSettings.load(workspace)
+    settings = SearchSettings.load(workspace)
     for changed in ({"automatic": False}, {"encoder": "lab/never-downloaded"}):
         settings.model_copy(update=changed).save(workspace)
         assert not starts(), changed
@@ -224,9 +224,9 @@ def test_the_demo_is_searched_with_real_models_of_tiny_size(
     sanh, workspace, tiny_encoder, tiny_entailment
 ):
     sanh("demo")
-    FunnelSettings(encoder=tiny_encoder, entailment_model=tiny_entailment).save(workspace)
+    SearchSettings(encoder=tiny_encoder, entailment_model=tiny_entailment).save(workspace)
     ticks = count()
-    run = run_funnel(workspace, seconds=20, clock=lambda: next(ticks))
+    run = run_search(workspace, seconds=20, clock=lambda: next(ticks))
     with workspace.read() as connection:
         read = connection.execute(select(readings).where(readings.c.relation.is_not(None))).all()
     assert 0 < run.checked == len(read) < run.encoded

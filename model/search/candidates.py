@@ -1,4 +1,4 @@
-"""The pairs that a search may read, as arrays, with what their words alone promise."""
+"""The pairs that a search may read, as arrays, with a score from their words alone."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -16,9 +16,9 @@ from db.bulk import select_in
 from db.tables.labelling import round_items
 from db.tables.pairs import groups, pairs, sentences
 from db.tables.readings import readings
-from model.entailment.clues import Column, Indices, Wordings
-from model.entailment.weighing import Chances, Weights
-from model.funnel.findings import is_open_to_search
+from model.entailment.features import Column, Indices, Wordings
+from model.entailment.weighing import Probabilities, Weights
+from model.search.findings import is_open_to_search
 from vietnamese.gist import gist_of
 
 Flags = NDArray[np.bool_]
@@ -47,18 +47,20 @@ class Candidates:
         first, second = self.sentences[index]
         return Pair(self.texts[first], self.texts[second], id=int(self.ids[index]))
 
-    def by_words(self) -> tuple[Chances, Column]:
+    def by_words(self) -> tuple[Probabilities, Column]:
         """Estimate each pair from its words, and give the lengths of its gists, longer first."""
         wordings, weights = Wordings(self.texts), Weights()
         order = np.argsort(-wordings.lengths[self.sentences], axis=1, kind="stable")
         ordered = np.take_along_axis(self.sentences, order, axis=1)
         parts = [
-            weights.chances("words", wordings.compare(*ordered[start : start + _PAIRS_AT_ONCE].T))
+            weights.probabilities(
+                "words", wordings.compare(*ordered[start : start + _PAIRS_AT_ONCE].T)
+            )
             for start in range(0, len(ordered), _PAIRS_AT_ONCE)
         ]
         log_odds = np.concatenate([part.log_odds for part in parts])
         negatives = np.concatenate([part.negatives for part in parts])
-        return Chances(log_odds, negatives), wordings.lengths[ordered]
+        return Probabilities(log_odds, negatives), wordings.lengths[ordered]
 
 
 def load_candidates(workspace: Workspace, reader: str) -> Candidates:

@@ -6,17 +6,17 @@ from corpus.labelling.guidelines import current_guideline
 from corpus.records import Pair, Progress, no_progress
 from corpus.workspace import Workspace
 from model.entailment.reader import EntailmentReader, Reader, Verdict
-from model.funnel.settings import FunnelSettings
 from model.llm.chat import Chat
 from model.llm.judging import JUDGEMENTS, judge
 from model.llm.settings import LlmSettings
+from model.search.settings import SearchSettings
 
 
 def reader_for(workspace: Workspace) -> Reader:
     settings = LlmSettings.load(workspace)
     if settings.is_on and settings.in_search:
         return LlmReader(settings, current_guideline(workspace).text("en"))
-    return EntailmentReader(FunnelSettings.load(workspace).entailment_model)
+    return EntailmentReader(SearchSettings.load(workspace).entailment_model)
 
 
 class LlmReader:

@@ -11,12 +11,12 @@ from corpus.records import Progress, no_progress
 from corpus.reports.shortcuts import Cosines, no_cosines
 from corpus.workspace import Workspace
 from db.tables.pairs import pairs
-from model.funnel.findings import search_stock, searched
-from model.funnel.settings import FunnelSettings
 from model.llm.settings import LlmSettings
 from model.neural.cosines import cached_cosines, pair_cosines
 from model.neural.downloads import is_downloaded
 from model.neural.encoding import encoder_name
+from model.search.findings import search_stock, searched
+from model.search.settings import SearchSettings
 
 # Of the two default models together.
 DOWNLOAD_MEGABYTES = 1100
@@ -33,7 +33,7 @@ class Readiness:
 
 
 def search_readiness(workspace: Workspace) -> Readiness:
-    settings, started = FunnelSettings.load(workspace), searched(workspace)
+    settings, started = SearchSettings.load(workspace), searched(workspace)
     language_model = LlmSettings.load(workspace)
     # Its requests may cost money, so only a person starts a search that makes them.
     asks_server = language_model.is_on and language_model.in_search
@@ -46,7 +46,7 @@ def cosines_at_hand(
     workspace: Workspace | None, *, encode: bool, progress: Progress = no_progress
 ) -> Cosines:
     """Return cosines that need no download. Unless `encode`, they come from the cache alone."""
-    encoder = (FunnelSettings.load(workspace) if workspace else FunnelSettings()).encoder
+    encoder = (SearchSettings.load(workspace) if workspace else SearchSettings()).encoder
     if not is_downloaded(encoder_name(encoder)):
         return no_cosines
     if encode:

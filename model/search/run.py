@@ -20,21 +20,21 @@ from corpus.records import Pair, Progress, no_progress
 from corpus.workspace import Workspace
 from model.base import HARMLESS_PAIR
 from model.entailment.reader import Reader
-from model.funnel.candidates import Candidates, load_candidates
-from model.funnel.examining import Glance, glance_at, store_readings
-from model.funnel.queues import Plan, Queue
-from model.funnel.ranking import Ranker
-from model.funnel.readers import reader_for
-from model.funnel.readiness import newest_pair, search_lock
-from model.funnel.settings import FunnelSettings
 from model.llm.failures import CapReached
 from model.neural.encoding import get_encoder_ready
+from model.search.candidates import Candidates, load_candidates
+from model.search.examining import VectorScore, score_by_vectors, store_readings
+from model.search.queues import Plan, Queue
+from model.search.ranking import Ranker
+from model.search.readers import reader_for
+from model.search.readiness import newest_pair, search_lock
+from model.search.settings import SearchSettings
 
-# A glance costs a tenth of a reading.
-GLANCES_PER_READING = 2.5
+# A score by vectors costs a tenth of a reading.
+SCORED_PER_READING = 2.5
 # The ranker learns between cycles. They start small, so that the first finds come soon.
 _FIRST_CYCLE, _LONGEST_CYCLE = 32, 256
-_GLANCES_PER_STEP = 256
+_SCORED_PER_STEP = 256
 _SECONDS_PER_STEP = 8
 _READINGS_RECALLED = 2000
 
@@ -43,7 +43,7 @@ Result = TypeVar("Result")
 
 
 @dataclass
-class FunnelRun:
+class SearchRun:
     """The pairs that a run compared by vectors and read, and the hard paraphrases that it found."""
 
     encoded: int = 0
@@ -56,20 +56,20 @@ class FunnelRun:
     set_aside: list[int] = field(default_factory=list)
 
 
-def run_funnel(
+def run_search(
     workspace: Workspace,
     *,
     seconds: float,
     spent: float = 0,
     progress: Progress = no_progress,
     clock: Clock = time.monotonic,
-) -> FunnelRun:
+) -> SearchRun:
     """Search until `seconds` are used, of which an interrupted run has `spent` some already.
 
     Waiting for another search, downloading and loading use none of them.
     """
-    settings = FunnelSettings.load(workspace)
-    reader, run = reader_for(workspace), FunnelRun(newest_pair=newest_pair(workspace))
+    settings = SearchSettings.load(workspace)
+    reader, run = reader_for(workspace), SearchRun(newest_pair=newest_pair(workspace))
 
     def report(stage: str) -> None:
         progress(stage, round(min(clock() - start, seconds)), round(seconds))
@@ -124,35 +124,35 @@ class _Search:
         candidates: Candidates,
         encoder: str,
         reader: Reader,
-        run: FunnelRun,
+        run: SearchRun,
         report: Callable[[str], None],
         seconds_left: Clock,
     ) -> None:
         self._workspace, self._candidates, self._encoder = workspace, candidates, encoder
         self._reader, self._report, self._seconds_left = reader, report, seconds_left
-        self._glances: dict[int, Glance] = {}
+        self._scores: dict[int, VectorScore] = {}
         self._failed: set[int] = set()
         self._ranker, self._step, self._pace = Ranker(), 2, 0.0
         self._run = run
 
     def follow(self, plan: Plan) -> None:
         earlier = np.flatnonzero(~np.isnan(self._candidates.meaning))[-_READINGS_RECALLED:].tolist()
-        if self._glance(earlier):
-            for index in filter(self._glances.__contains__, earlier):
+        if self._score(earlier):
+            for index in filter(self._scores.__contains__, earlier):
                 self._teach(index)
         size = _FIRST_CYCLE
         while self._seconds_left() > 0 and (turns := plan.turns(size)):
             wanted = Counter(turns)
             for queue, count in wanted.items():
                 queue.fill_shortlist(
-                    round(GLANCES_PER_READING * (queue.taken + count)) - queue.taken
+                    round(SCORED_PER_READING * (queue.taken + count)) - queue.taken
                 )
-            if not self._glance([index for queue in wanted for index in queue.shortlist]):
+            if not self._score([index for queue in wanted for index in queue.shortlist]):
                 return
             self._ranker.refit()
             chosen = {queue: iter(self._best(queue, count)) for queue, count in wanted.items()}
             self.read([index for queue in turns for index in islice(chosen[queue], 1)])
-            # The glances for a cycle come first, so its readings should fit in the time left.
+            # A cycle is scored by vectors first, so its readings should fit in the time left.
             fitting = int(0.8 * self._pace * self._seconds_left())
             size = max(_FIRST_CYCLE // 4, min(2 * size, _LONGEST_CYCLE, fitting))
 
@@ -161,9 +161,9 @@ class _Search:
             del queue.shortlist[index]
         if not (listed := list(queue.shortlist)):
             return []
-        glances = [self._glances[index] for index in listed]
+        scores = [self._scores[index] for index in listed]
         topics = self._candidates.topic[listed].tolist()
-        return queue.take(count, self._ranker.chances(glances, topics))
+        return queue.take(count, self._ranker.probabilities(scores, topics))
 
     def read(self, indices: Sequence[int], *, thoroughly: bool = False) -> None:
         """Read those that are unread, in steps that suit this machine, until the time is up."""
@@ -174,7 +174,7 @@ class _Search:
         unread = [index for index in dict.fromkeys(indices) if np.isnan(all_.meaning[index])]
         while (
             unread
-            and self._glance(some := unread[: self._step])
+            and self._score(some := unread[: self._step])
             and (left := self._seconds_left()) > 0
         ):
             del unread[: len(some)]
@@ -183,7 +183,7 @@ class _Search:
             for index, verdict in self._each(read, some).items():
                 if verdict is None:
                     continue
-                found[int(all_.ids[index])] = self._glances[index].reading.judged(
+                found[int(all_.ids[index])] = self._scores[index].reading.judged(
                     verdict, self._reader
                 )
                 all_.meaning[index] = verdict.meaning
@@ -194,19 +194,19 @@ class _Search:
             self._pace = len(some) / max(left - (left := self._seconds_left()), 1e-3)
             self._step = max(2, min(2 * self._step, int(self._pace * min(_SECONDS_PER_STEP, left))))
 
-    def _glance(self, indices: Sequence[int]) -> bool:
-        """Glance at those that have had none, and say whether the time sufficed."""
+    def _score(self, indices: Sequence[int]) -> bool:
+        """Score by vectors those that have no score, and say whether the time sufficed."""
         stage = _("Comparing sentence vectors, seconds")
-        glance = partial(
-            glance_at, encoder=self._encoder, progress=lambda *_inner: self._report(stage)
+        score = partial(
+            score_by_vectors, encoder=self._encoder, progress=lambda *_inner: self._report(stage)
         )
-        unseen = [index for index in dict.fromkeys(indices) if index not in self._glances]
-        for some in chunked(unseen, _GLANCES_PER_STEP):
+        unseen = [index for index in dict.fromkeys(indices) if index not in self._scores]
+        for some in chunked(unseen, _SCORED_PER_STEP):
             if self._seconds_left() <= 0:
                 return False
-            glances = self._each(glance, some)
-            self._glances |= glances
-            found = {int(self._candidates.ids[n]): one.reading for n, one in glances.items()}
+            scores = self._each(score, some)
+            self._scores |= scores
+            found = {int(self._candidates.ids[n]): one.reading for n, one in scores.items()}
             self._run.encoded += store_readings(self._workspace, found)
         return True
 
@@ -224,4 +224,4 @@ class _Search:
         # Which pairs are disputed depends on people's labels, so those teach nothing.
         if not self._candidates.disputed[index]:
             topic, meaning = self._candidates.topic[index], self._candidates.meaning[index]
-            self._ranker.teach(self._glances[index], int(topic), float(meaning))
+            self._ranker.teach(self._scores[index], int(topic), float(meaning))

@@ -9,9 +9,9 @@ import numpy as np
 
 from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
 from corpus.pairs.variants import Variants
-from model.entailment.clues import Column
-from model.entailment.weighing import Chances
-from model.funnel.candidates import Candidates, Flags
+from model.entailment.features import Column
+from model.entailment.weighing import Probabilities
+from model.search.candidates import Candidates, Flags
 
 # Train, dev and test. The small splits get a little more than their tenth, since a round takes
 # its share of them however few topics they have.
@@ -25,25 +25,25 @@ _FIXED_COST = 60
 # More than a day's reading.
 _LONGEST_QUEUE = 300_000
 
-# Takes the chances of some pairs, and the ratio of each one's shorter gist to its longer.
-Promise = Callable[[Chances, Column], Column]
+# Takes the probabilities of some pairs, and the ratio of each one's shorter gist to its longer.
+Priority = Callable[[Probabilities, Column], Column]
 
 
-def _paraphrase(chances: Chances, _length_ratio: Column) -> Column:
-    return chances.paraphrase
+def _paraphrase(probabilities: Probabilities, _length_ratio: Column) -> Column:
+    return probabilities.paraphrase
 
 
-def _hard_negative(chances: Chances, length_ratio: Column) -> Column:
+def _hard_negative(probabilities: Probabilities, length_ratio: Column) -> Column:
     """Prefer contradictions, and pairs whose lengths do not give the answer away."""
-    others = chances.of("both_add") + chances.of("different")
-    return (chances.of("contradiction") + others / 4) * length_ratio
+    others = probabilities.of("both_add") + probabilities.of("different")
+    return (probabilities.of("contradiction") + others / 4) * length_ratio
 
 
 @dataclass(frozen=True)
 class Goal:
     share: float
     among: Callable[[Candidates], Flags]
-    promise: Promise
+    priority: Priority
 
 
 def _asked_for(all_: Candidates) -> Flags:
@@ -66,7 +66,7 @@ GOALS = (
 
 
 class Queue:
-    """The pairs of one goal and split. They wait by their words, then by a glance."""
+    """The pairs of one goal and split. They wait by their words, then by their vectors."""
 
     def __init__(self, goal: Goal, share: float, among: Flags, plan: "Plan") -> None:
         self.goal, self.share, self._plan = goal, share, plan
@@ -76,10 +76,10 @@ class Queue:
         for index in np.flatnonzero(among & ~unread).tolist():
             self._uses.update(plan.families(index))
         waiting = np.flatnonzero(among & unread)
-        self._worth = goal.promise(plan.by_words, plan.length_ratio) / plan.cost
+        self._worth = goal.priority(plan.by_words, plan.length_ratio) / plan.cost
         best = waiting[np.argsort(-self._worth[waiting], kind="stable")[:_LONGEST_QUEUE]]
         self._waiting = list(zip((-self._worth[best]).tolist(), best.tolist(), strict=True))
-        # The pairs that have had their glance, each with its discount for being a variant.
+        # The pairs that are scored by vectors, each with its discount for being a variant.
         self.shortlist: dict[int, float] = {}
 
     def __len__(self) -> int:
@@ -97,11 +97,11 @@ class Queue:
                 self._uses.update(families)
                 self.shortlist[index] = discount
 
-    def take(self, count: int, chances: Chances) -> list[int]:
-        """Take the best of the shortlist, given the chances of its pairs in order."""
+    def take(self, count: int, probabilities: Probabilities) -> list[int]:
+        """Take the best of the shortlist, given the probabilities of its pairs in order."""
         listed = np.array(list(self.shortlist))
-        promise = self.goal.promise(chances, self._plan.length_ratio[listed])
-        worth = promise * list(self.shortlist.values()) / self._plan.cost[listed]
+        priority = self.goal.priority(probabilities, self._plan.length_ratio[listed])
+        worth = priority * list(self.shortlist.values()) / self._plan.cost[listed]
         best: list[int] = listed[np.argsort(-worth, kind="stable")[:count]].tolist()
         for index in best:
             del self.shortlist[index]

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from model.entailment.clues import Column
-from model.entailment.weighing import Chances
-from model.funnel.examining import Glance
+from model.entailment.features import Column
+from model.entailment.weighing import Probabilities
+from model.search.examining import VectorScore
 
 # How firmly the fixed weights hold against the verdicts: for a measure, and for a topic.
 _MEASURE_PENALTY, _TOPIC_PENALTY = 25.0, 2.0
@@ -21,21 +21,21 @@ class Ranker:
     """
 
     def __init__(self) -> None:
-        self._taught: list[tuple[Glance, int, float]] = []
+        self._taught: list[tuple[VectorScore, int, float]] = []
         self._weights: Column | None = None
         self._by_topic: dict[int, float] = {}
 
-    def teach(self, glance: Glance, topic: int, meaning: float) -> None:
-        self._taught.append((glance, topic, meaning))
+    def teach(self, score: VectorScore, topic: int, meaning: float) -> None:
+        self._taught.append((score, topic, meaning))
 
     def refit(self) -> None:
         if not self._taught:
             return
-        glances, topics, verdicts = zip(*self._taught, strict=True)
-        measures = np.array([glance.measures for glance in glances])
+        scores, topics, verdicts = zip(*self._taught, strict=True)
+        measures = np.array([score.measures for score in scores])
         self._centre, self._scale = measures.mean(axis=0), measures.std(axis=0) + 0.05
-        scaled, width = self._scaled(glances), measures.shape[1] + 1
-        fixed = np.concatenate([glance.chances.log_odds for glance in glances])
+        scaled, width = self._scaled(scores), measures.shape[1] + 1
+        fixed = np.concatenate([score.probabilities.log_odds for score in scores])
         known, topic_of = np.unique(topics, return_inverse=True)
         penalty = np.repeat([_MEASURE_PENALTY, _TOPIC_PENALTY], [width, len(known)])
         targets = np.array(verdicts)
@@ -51,13 +51,15 @@ class Ranker:
         self._weights = best[:width]
         self._by_topic = dict(zip(known.tolist(), best[width:].tolist(), strict=True))
 
-    def chances(self, glances: Sequence[Glance], topics: Sequence[int]) -> Chances:
-        odds = np.concatenate([glance.chances.log_odds for glance in glances])
+    def probabilities(self, scores: Sequence[VectorScore], topics: Sequence[int]) -> Probabilities:
+        odds = np.concatenate([score.probabilities.log_odds for score in scores])
         if self._weights is not None:
-            odds += self._scaled(glances) @ self._weights
+            odds += self._scaled(scores) @ self._weights
             odds += [self._by_topic.get(topic, 0.0) for topic in topics]
-        return Chances(odds, np.concatenate([glance.chances.negatives for glance in glances]))
+        return Probabilities(
+            odds, np.concatenate([score.probabilities.negatives for score in scores])
+        )
 
-    def _scaled(self, glances: Sequence[Glance]) -> Column:
-        measures = np.array([glance.measures for glance in glances])
-        return np.column_stack([(measures - self._centre) / self._scale, np.ones(len(glances))])
+    def _scaled(self, scores: Sequence[VectorScore]) -> Column:
+        measures = np.array([score.measures for score in scores])
+        return np.column_stack([(measures - self._centre) / self._scale, np.ones(len(scores))])
