@@ -66,7 +66,8 @@ def blind_votes(workspace: Workspace, round_id: int | None = None) -> Rows:
     if round_id is None:
         return rows[rows["is_new"] == 1]
     so_far = rows[rows["round_id"] <= round_id]
-    return so_far[np.isin(so_far["pair_id"], so_far["pair_id"][so_far["round_id"] == round_id])]
+    own = so_far["pair_id"][so_far["round_id"] == round_id]
+    return np.compress(np.isin(so_far["pair_id"], own), so_far)
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ _CAUSES: dict[Cause, str] = {
     "refused": N_("Refused"),
     "late": N_("The round had closed"),
 }
-_ANSWERS = {**TITLES, "yes": N_("Paraphrase"), "no": N_("Not a paraphrase")}
+_ANSWERS = {str(name): title for name, title in TITLES.items()}
+_ANSWERS |= {"yes": N_("Paraphrase"), "no": N_("Not a paraphrase")}
 
 
 def _title(answers: list[SetAside]) -> str:
