@@ -13,6 +13,7 @@ from corpus.labelling.eligibility import bars, can_be_rewritten, prompts_for
 from corpus.labelling.members import team_of
 from corpus.labelling.rounds import Round
 from corpus.workspace import Workspace
+from db.bulk import select_in
 from db.item_counts import out_of_the_queue
 from db.tables.labelling import round_items, rounds, votes
 from db.tables.pairs import pairs
@@ -125,18 +126,15 @@ def needs_of_pairs(
     connection: Connection, lacking: Select[int, int], team: frozenset[int]
 ) -> Counter[Need]:
     """Count by their needs the pairs that `lacking` selects, each with the labels that it lacks."""
-    pair_id, lacks = lacking.subquery().c
-    barred: dict[tuple[int, int], set[int]] = defaultdict(set)
+    lacks = {pair_id: answers for pair_id, answers in connection.execute(lacking)}
+    barred: dict[int, set[int]] = defaultdict(set)
     for bar in bars():
-        of_these = bar.add_columns(lacks).where(bar.selected_columns[0] == pair_id)
-        for pair, person, answers in connection.execute(of_these):
-            barred[pair, answers].add(person)
-    by_lack = connection.execute(select(lacks, func.count()).group_by(lacks))
-    needs = Counter({Need(answers, team): count for answers, count in by_lack})
-    for (_pair, answers), people in barred.items():
-        needs[Need(answers, team)] -= 1
-        needs[Need(answers, team - people)] += 1
-    return +needs
+        for pair_id, person_id in select_in(connection, bar, bar.selected_columns[0], lacks):
+            barred[pair_id].add(person_id)
+    needs = Counter(Need(lacks.pop(id_), team - people) for id_, people in barred.items())
+    return needs + Counter(
+        {Need(answers, team): n for answers, n in Counter(lacks.values()).items()}
+    )
 
 
 def _to_write(connection: Connection, one: Round, team: frozenset[int]) -> Counter[Need]:
