@@ -37,7 +37,7 @@ _STREAMLIT_OPTIONS = {
     "server.headless": True,
     "server.maxUploadSize": UPLOAD_MEGABYTES,
     "server.trustedUserHeaders": {PERSON_HEADER: "person"},
-    "theme.dark.primaryColor": "#0f8378",  # the lightest on which white text is easy to read
+    "theme.dark.primaryColor": "#14a394",
     "theme.light.primaryColor": "#0f766e",
 }
 

@@ -36,7 +36,7 @@ def whom_it_waits_for(pace: Pace) -> str:
     if not pace.waiting_for:
         return ""
     return _(
-        "The round is waiting for {names}: nobody else can do {count:,} of that.",
+        "The round is waiting for {names}, whose part is {count:,}.",
         names=", ".join(pace.waiting_for),
         count=pace.their_labels,
     )

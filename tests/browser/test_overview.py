@@ -1,7 +1,5 @@
 """A lead and two annotators of unequal speed get to a release by the suggested buttons alone."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
@@ -135,7 +133,7 @@ def test_two_annotators_get_from_the_demo_to_a_release(request, workspace, lead,
     wait_until_saved(slow)
     slow.goto("/account")
     overview.comes_back().sees("Now: Label the round")
-    expect(overview.card).to_contain_text(re.compile("waiting for Bình: .* 56 of that. At 4 a day"))
+    expect(overview.card).to_contain_text("waiting for Bình, whose part is 56. At 4 a day")
     reading.label_all(binh)
     adjudicates()
 

@@ -1,7 +1,9 @@
 """Progress and agreement, live."""
 
 import time
+from collections.abc import Callable
 from datetime import date
+from typing import TypeVar
 
 import streamlit as st
 
@@ -32,6 +34,7 @@ from corpus.pairs.bands import band_titles
 from corpus.reports.tally import tally
 
 MOST_COMPARED = 28  # every two of eight people
+Figures = TypeVar("Figures")
 
 
 def show(visit: Visit) -> None:
@@ -97,21 +100,29 @@ def _live(visit: Visit, round_id: int | None) -> None:
             )
         )
         _to_settle(visit, round_id)
-    for one in follow_rounds(visit.call, {"only": round_id, "open_only": round_id is None}):
-        if one.kind == "regular" or one.recheck:
+    which = {"only": round_id, "open_only": round_id is None}
+    for one in _unhurried(f"rounds-{round_id}", lambda: follow_rounds(visit.call, which)):
+        if one.kind == "regular":
             show_progress(one)
 
 
+def _unhurried(key: str, read: Callable[[], Figures]) -> Figures:
+    """Read figures that take longer as the corpus grows only as often as their cost allows."""
+    began = time.monotonic()
+    if began >= st.session_state.get(key, (0,))[0]:
+        found = read()
+        st.session_state[key] = (began + 20 * (time.monotonic() - began), found)
+    kept: Figures = st.session_state[key][1]
+    return kept
+
+
 def _to_settle(visit: Visit, round_id: int | None) -> None:
-    # Counting reads every label, so a large corpus is counted less often than once a second.
-    key, began = f"to-settle-{round_id}", time.monotonic()
-    due, counts = st.session_state.get(key, (0, None))
-    if began >= due:
+    def count() -> list[int]:
         piles: tuple[Pile, ...] = ("unsettled", "relations")
-        counts = [count_waiting(visit.workspace, pile, round_id) for pile in piles]
-        counts.append(len(beyond_settling(visit.workspace)))
-        st.session_state[key] = (began + 20 * (time.monotonic() - began), counts)
-    unsettled, relations, stuck = counts
+        waiting = [count_waiting(visit.workspace, pile, round_id) for pile in piles]
+        return [*waiting, len(beyond_settling(visit.workspace))]
+
+    unsettled, relations, stuck = _unhurried(f"to-settle-{round_id}", count)
     page_link("adjudicate", _("Pairs to settle: {count:,}", count=unsettled))
     if relations:
         st.caption(_("Less urgent, as only the relation differs: {count:,}", count=relations))
