@@ -165,6 +165,8 @@ def test_two_annotators_get_from_the_demo_to_a_release(request, workspace, lead,
         overview.presses("Next: Write hard pairs", "Open the writing rounds")
         overview.sees("Now: Write hard pairs")
         finishes_writing_and_labelling()
+        if count_waiting(workspace, "unsettled"):
+            adjudicates()
     overview.sees("Next: Release the corpus")
     page.get_by_text("Include the text").click()
     overview.presses("Next: Release the corpus", "Make the release")

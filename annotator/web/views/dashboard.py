@@ -102,7 +102,7 @@ def _live(visit: Visit, round_id: int | None) -> None:
         _to_settle(visit, round_id)
     which = {"only": round_id, "open_only": round_id is None}
     for one in _unhurried(f"rounds-{round_id}", lambda: follow_rounds(visit.call, which)):
-        if one.kind == "regular":
+        if one.kind == "regular" or one.recheck:
             show_progress(one)
 
 
