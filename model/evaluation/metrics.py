@@ -82,7 +82,9 @@ def accuracy_gain(
     chance = np.random.default_rng(seed)
     draws = (chance.integers(len(sums), size=len(sums)) for _draw in range(_RESAMPLES))
     low, high = np.quantile([sums[at].sum() / sizes[at].sum() for at in draws], [0.025, 0.975])
-    return float(ahead.mean()), float(low), float(high)
+    # Resampling claims certainty where the two never differ, which Wilson's interval does not.
+    gain, least = float(ahead.mean()), _wilson(0, len(ahead), _Z)
+    return gain, max(-1, min(float(low), gain - least)), min(1, max(float(high), gain + least))
 
 
 def mcnemar(labels: ArrayLike, scores: ArrayLike, other_scores: ArrayLike) -> McNemar:

@@ -86,6 +86,7 @@ class SiameseOptions(LexiconOptions, TrainingOptions):
 
 class EncoderOptions(SiameseOptions):
     layer: int | None = SECOND_TO_LAST
+    gist: bool = False
     semantic: bool = False
     pos: bool = False
 

@@ -199,6 +199,7 @@ def _versions(visit: Visit, active: StoredModel | None) -> None:
         settings = (
             f"{key}={','.join(value) if isinstance(value, list) else value}"
             for key, value in chosen.settings.items()
+            if value is not None
         )
         st.caption(literal(f"{_('Settings')}: {'; '.join(settings) or '–'}"))
     job_panel(visit, "export_model", partial(_show_file, visit))

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from model.base import sentences_of
+from model.evaluation.metrics import accuracy_gain
 from model.scorers.overlap import Overlap
 from tests.model.corpora import with_overlap
 from tests.support.builders import add_pairs
@@ -69,6 +70,11 @@ def test_no_model_is_tested_on_a_sentence_that_it_learnt(sanh, workspace, corpor
     sanh("compare", "--model", "overlap")
     assert shared == [0] * 25
     assert "test" not in splits
+
+
+def test_models_that_never_differ_on_a_few_pairs_are_not_certainly_equal():
+    gain, low, high = accuracy_gain([1, 0] * 10, [1, 0] * 10, [1, 0] * 10, range(20))
+    assert (gain, low, high) == pytest.approx((0, -0.161, 0.161), abs=1e-3)
 
 
 def test_what_cannot_be_compared_is_said(sanh, workspace, tmp_path):
