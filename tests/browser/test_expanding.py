@@ -5,7 +5,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from corpus.pairs.final_labels import labelled_pairs
-from model.funnel.settings import FunnelSettings
+from model.search.settings import SearchSettings
 from tests.browser.pages import faults, go, settle
 from tests.browser.room import label, wait_until_saved
 from tests.model.corpora import varied_rows
@@ -31,7 +31,7 @@ def download(page, name, path):
 
 
 def test_from_vnpara_to_the_tsv_and_the_tables(real_data, workspace, open_as, tmp_path):
-    FunnelSettings(encoder=build_tiny_encoder(tmp_path / "encoder")).save(workspace)
+    SearchSettings(encoder=build_tiny_encoder(tmp_path / "encoder")).save(workspace)
     rows = list(varied_rows(41))
     ids = add_pairs(workspace, [row[:2] for row in rows], origin="mined")
     lead = open_as(add_people(workspace, "Lan", role="administrator")[0], "/")
