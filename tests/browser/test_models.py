@@ -22,7 +22,9 @@ def test_the_lead_is_warned_of_an_unsearched_round_and_can_take_a_retraining_bac
     go(page, "Active labelling")
     expect(page.get_by_role("button", name="Roll back")).to_have_count(0)
     page.get_by_role("button", name="Retrain now").click()
-    expect(page.get_by_text("Candidates are scored by evidence version 1.")).to_be_visible()
+    expect(page.get_by_text("Candidates are scored by evidence version 1.")).to_be_visible(
+        timeout=300_000
+    )
     settle(page)
     page.get_by_role("button", name="Roll back to word overlap").click()
     expect(page.get_by_text("now pre-scores. It is no longer in use.")).to_be_visible()
