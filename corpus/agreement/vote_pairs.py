@@ -64,7 +64,7 @@ def blind_votes(workspace: Workspace, round_id: int | None = None) -> Rows:
     """
     rows = _VOTES.rows(workspace)
     if round_id is None:
-        return rows[rows["is_new"] == 1]
+        return rows[np.flatnonzero(rows["is_new"])]
     so_far = rows[rows["round_id"] <= round_id]
     own = so_far["pair_id"][so_far["round_id"] == round_id]
     return np.compress(np.isin(so_far["pair_id"], own), so_far)

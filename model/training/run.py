@@ -97,7 +97,7 @@ def train(
     model that trains quickly. After a file they also hold `workspace`, on its new pairs.
     """
     own = workspace_dataset(workspace)
-    data = own if data is None else _off_test_groups(workspace, data)
+    data = own if data is None else _off_test_groups(workspace, _recognised(data, own))
     options = shared_options(name, workspace) | dict(options or {})
     scorer = fit_scorer(name, data.pairs, options=options, context=context)
     trained = Trained.on(name, scorer, data)
@@ -122,6 +122,19 @@ def train(
             )
     trained.note_if_unproven(workspace)
     return trained
+
+
+def _recognised(data: Dataset, own: Dataset) -> Dataset:
+    """Give a file's pairs their corpus where the workspace has them, as with exported folds."""
+    corpus_of = {frozenset(sentence_keys(p)): p.corpus for p in (*own.pairs, *own.reserved)}
+
+    def named(pairs: list[Pair]) -> list[Pair]:
+        return [
+            replace(p, corpus=corpus_of.get(frozenset(sentence_keys(p)), p.corpus)) for p in pairs
+        ]
+
+    folds = [(named(train), named(test)) for train, test in data.folds]
+    return Dataset(named(data.pairs), named(data.reserved), folds, data.warnings)
 
 
 def _off_test_groups(workspace: Workspace, data: Dataset) -> Dataset:

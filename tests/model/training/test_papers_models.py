@@ -63,6 +63,8 @@ def test_retraining_uses_the_exported_folds_and_judges_on_new_dev_pairs(
     by_hand = sanh("train", tmp_path / "folds", "--json").json
     retrained = next(m for m in list_models(workspace) if (m.name, m.version) == ("svm", 1))
     assert retrained.data_hash == by_hand["data_hash"]
+    assert retrained.metrics["trained_on"] == by_hand["metrics"]["trained_on"]
+    assert "unproven" not in by_hand["metrics"]
     for figure in ("n", "accuracy", "f1"):
         found = (one["cross_validation"][figure] for one in (retrained.metrics, by_hand["metrics"]))
         assert len(set(found)) == 1
