@@ -20,7 +20,7 @@ from tests.support.labelling import add_people, send
 from tests.support.waiting import wait_until
 from tests.support.writing import take_tasks, write
 
-CHANGE = "Không phải "
+CHANGE = "Lại "
 
 
 def join(workspace, name):
@@ -30,14 +30,14 @@ def join(workspace, name):
 
 
 class Reader:
-    """Every sixth mined pair is a paraphrase, and a written one if both sentences were changed."""
+    """Every sixth mined pair is a paraphrase, and a written one if both were changed alike."""
 
     def __init__(self, workspace):
         self.workspace, self.met = workspace, {}
 
     def __call__(self, first, second):
-        if changed := first.startswith(CHANGE) + second.startswith(CHANGE):
-            return int(changed == 2)
+        if first.startswith(CHANGE) or second.startswith(CHANGE):
+            return int(first.count(CHANGE) == second.count(CHANGE))
         return int(self.met.setdefault(frozenset((first, second)), len(self.met)) % 6 == 0)
 
     def label_all(self, person, *, slips=0):
@@ -56,7 +56,9 @@ class Reader:
 def write_all(workspace, person):
     while tasks := take_tasks(workspace, person, 10):
         for task in tasks:
-            write(workspace, person, task, CHANGE + task.sentence2, first=CHANGE + task.sentence1)
+            first, second = CHANGE + task.sentence1, CHANGE + task.sentence2
+            if write(workspace, person, task, second, first=first).status != "saved":
+                write(workspace, person, task, skip=True)
 
 
 class Overview:
