@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 
 from annotator.operations.base import Call, Operation
 from corpus.accounts.people import require_role
-from corpus.labelling import blindness
 
 Item = TypeVar("Item")
 LARGEST_ID = 2**31 - 1
@@ -37,7 +36,7 @@ def calling(operation: Operation[Any, Any] | None = None) -> Any:
     ) -> Call:
         call.unblind_at = request.url.path if unblind else None
         if operation and operation.reveals_labels is True and not unblind:
-            blindness.pass_gate(call.workspace, call.caller)
+            call.pass_gate()
         return call
 
     return Depends(plain if operation and not operation.reveals_labels else gated)

@@ -59,6 +59,15 @@ class Call:
         assert self.person
         return self.person
 
+    def require(self, role: Role) -> None:
+        if self.person:
+            require_role(self.person, role)
+
+    def pass_gate(self) -> None:
+        """Refuse a caller who labels in an open round, unless they have asked to see labels."""
+        if self.person:
+            blindness.pass_gate(self.workspace, self.person, unblind_at=self.unblind_at)
+
     @cached_property
     def workspace(self) -> Workspace:
         """The workspace, opened on first use, since some operations only read a file."""
@@ -117,11 +126,10 @@ class Operation(Generic[P, R]):
 
     def admit(self, call: Call, options: Options = None) -> P:
         """Check the caller's role, the options and blindness, and return the typed options."""
-        if call.person:
-            require_role(call.person, self.role)
+        call.require(self.role)
         params = self.checked(options)
-        if call.person and self.reveals(params):
-            blindness.pass_gate(call.workspace, call.person, unblind_at=call.unblind_at)
+        if self.reveals(params):
+            call.pass_gate()
         return params
 
     def checked(self, options: Options) -> P:

@@ -19,6 +19,7 @@ from corpus.language import N_
 from corpus.records import Label
 from corpus.relations import Relation, Tag
 from corpus.releases.shelf import released_pairs
+from corpus.workspace.scratch import scratch_folder
 
 # How long a request waits for another import to end.
 PATIENCE_SECONDS = 20
@@ -123,3 +124,9 @@ def undo_import(call: Call, params: UndoImportParams) -> undoing.Undone:
     if params.dry_run:
         return undoing.preview_undo(call.workspace, params.id, released)
     return undoing.undo_import(call.workspace, params.id, released, call.progress)
+
+
+@operation(role="administrator", reveals_labels=False)
+def new_upload_folder(call: Call, params: Params) -> Path:
+    """Make an empty folder for uploaded files. It is removed after two days."""
+    return scratch_folder(call.home / "uploads", kept_days=2)

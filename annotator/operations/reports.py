@@ -2,6 +2,7 @@
 
 from annotator.operations.base import AsJob, Call, Params, operation
 from corpus.agreement.report import AgreementReport
+from corpus.labelling.blindness import Disclosure
 from corpus.labelling.rounds import find_round
 from corpus.language import N_
 from corpus.pairs.text_search import index_sentences, sentences_to_index
@@ -53,6 +54,17 @@ class OfPair(Params):
 def pair_history(call: Call, params: OfPair) -> History:
     """Return every label event of a pair, and where its sentences were published."""
     return history.pair_history(call.workspace, call.caller.id, params.pair)
+
+
+class SomePairs(Params):
+    pairs: list[int]
+
+
+@operation(role="adjudicator", reveals_labels=True)
+def disclose(call: Call, params: SomePairs) -> set[int]:
+    """Return those of the pairs whose labels the caller may be shown, and record them as seen."""
+    shown = Disclosure(call.workspace, call.person).rows((pair,) for pair in params.pairs)
+    return {pair for (pair,) in shown}
 
 
 def _index_due(workspace: Workspace) -> Params | None:

@@ -209,3 +209,9 @@ class RollbackParams(Params):
 def rollback(call: Call, params: RollbackParams) -> Prescored:
     """Let the model that pre-scored before the present one do so again."""
     return roll_back(call.workspace, params.change, progress=call.progress)
+
+
+@operation(role="administrator", reveals_labels=False)
+def set_active_settings(call: Call, params: ActiveSettings) -> None:
+    """Store when to retrain, and what mix of pairs the rounds aim at."""
+    params.save(call.workspace)

@@ -76,3 +76,8 @@ def set_address(call: Call, params: ServerSettings) -> None:
     """Store the address that people type, with which links begin."""
     workspace = call.created_workspace()
     ServerSettings.load(workspace).model_copy(update={"url": params.url}).save(workspace)
+
+
+@operation(role="administrator", reveals_labels=False)
+def set_backup_schedule(call: Call, params: BackupSettings) -> None:
+    params.save(call.workspace)

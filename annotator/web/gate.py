@@ -2,22 +2,23 @@
 
 import streamlit as st
 
+from annotator.operations.account import close_full_view, open_full_view, own_sight
 from annotator.web.navigation import page_link
 from annotator.web.visit import Visit
-from corpus.labelling import blindness
+from corpus.labelling.blindness import FULL_VIEW_MINUTES, SEEN_FOR_GOOD
 from corpus.language import _
 
 
 def passes_gate(visit: Visit) -> bool:
     """Draw the gate or its reminder, and say whether the page may follow."""
-    workspace, person = visit.workspace, visit.person
-    if not blindness.is_blind(workspace, person):
+    sight = own_sight(visit.call)
+    if not sight.is_blind:
         return True
-    if blindness.has_full_view(workspace, person):
+    if sight.has_full_view:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(_("You opened the full view while you label in an open round."))
             if st.button(_("Close the full view")):
-                blindness.close_full_view(workspace, person)
+                close_full_view(visit.call)
                 st.rerun()
         return True
     st.warning(
@@ -31,13 +32,13 @@ def passes_gate(visit: Visit) -> bool:
         _(
             "The full view stays open for {minutes} minutes. Your name, the time and the page are "
             "recorded on the People page.",
-            minutes=blindness.FULL_VIEW_MINUTES,
+            minutes=FULL_VIEW_MINUTES,
         )
     )
-    st.caption(_(blindness.SEEN_FOR_GOOD))
+    st.caption(_(SEEN_FOR_GOOD))
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(_("Open the full view")):
-            blindness.open_full_view(workspace, person, place=f"/{visit.page}")
+            open_full_view(visit.call, {"place": f"/{visit.page}"})
             st.rerun()
         page_link("label", _("Back to labelling"))
     return False

@@ -1,9 +1,31 @@
-"""The app's pages: who may open each, and whether it reveals other people's labels."""
+"""The app's pages: their titles, the operation that each is for, and the menu."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
 
+from annotator.operations.account import change_password
+from annotator.operations.adjudication import take_cases
+from annotator.operations.audits import audit
+from annotator.operations.base import Operation
+from annotator.operations.comparing import compare
+from annotator.operations.exports import export
+from annotator.operations.forecast import suggest_step
+from annotator.operations.imports import import_pairs
+from annotator.operations.jobs import list_jobs
+from annotator.operations.keeping import backup
+from annotator.operations.labelling import take_tasks
+from annotator.operations.lookups import Lookup
+from annotator.operations.lookups.labelling import list_guidelines
+from annotator.operations.models import train
+from annotator.operations.news import crawl, mine
+from annotator.operations.people import invite_person
+from annotator.operations.reports import agreement, search_pairs
+from annotator.operations.rounds import open_round
+from annotator.operations.scoring import retrain
+from annotator.operations.search import findings
+from annotator.operations.writing import take_writing
 from corpus.accounts.people import Person, Role
 from corpus.language import N_, _
 
@@ -15,8 +37,16 @@ class Entry:
     name: str
     title: str
     icon: str
-    role: Role
-    reveals_labels: bool = False
+    # What the page is for. Whoever may call this may open the page.
+    operation: Operation[Any, Any] | Lookup[..., Any]
+
+    @property
+    def role(self) -> Role:
+        return self.operation.role
+
+    @property
+    def reveals_labels(self) -> bool:
+        return self.operation.reveals_labels is not False
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,27 +58,27 @@ class MenuItem:
 
 
 _ENTRIES = [
-    Entry("start", N_("Overview"), "home", "administrator"),
-    Entry("collect", N_("Collect news"), "newspaper", "administrator"),
-    Entry("topics", N_("Topics"), "category", "administrator"),
-    Entry("import_pairs", N_("Import pairs"), "upload", "administrator", reveals_labels=True),
-    Entry("funnel", N_("Hard pairs"), "filter_alt", "administrator", reveals_labels=True),
-    Entry("people", N_("People"), "group", "administrator"),
-    Entry("guideline", N_("Guideline"), "menu_book", "annotator"),
-    Entry("rounds", N_("Rounds"), "event_repeat", "administrator"),
-    Entry("dashboard", N_("Dashboard"), "monitoring", "adjudicator", reveals_labels=True),
-    Entry("label", N_("Label pairs"), "rule", "annotator"),
-    Entry("write", N_("Write pairs"), "edit_note", "annotator"),
-    Entry("adjudicate", N_("Adjudicate"), "balance", "adjudicator", reveals_labels=True),
-    Entry("browse", N_("Browse"), "search", "adjudicator", reveals_labels=True),
-    Entry("models", N_("Train and score"), "neurology", "administrator", reveals_labels=True),
-    Entry("compare", N_("Compare"), "table_chart", "administrator", reveals_labels=True),
-    Entry("active", N_("Active labelling"), "target", "administrator", reveals_labels=True),
-    Entry("audit", N_("Audit"), "fact_check", "administrator", reveals_labels=True),
-    Entry("export", N_("Export"), "download", "administrator", reveals_labels=True),
-    Entry("jobs", N_("Jobs"), "pending_actions", "administrator"),
-    Entry("backups", N_("Backups"), "backup", "administrator", reveals_labels=True),
-    Entry("account", N_("My account"), "account_circle", "annotator"),
+    Entry("start", N_("Overview"), "home", suggest_step),
+    Entry("collect", N_("Collect news"), "newspaper", crawl),
+    Entry("topics", N_("Topics"), "category", mine),
+    Entry("import_pairs", N_("Import pairs"), "upload", import_pairs),
+    Entry("funnel", N_("Hard pairs"), "filter_alt", findings),
+    Entry("people", N_("People"), "group", invite_person),
+    Entry("guideline", N_("Guideline"), "menu_book", list_guidelines),
+    Entry("rounds", N_("Rounds"), "event_repeat", open_round),
+    Entry("dashboard", N_("Dashboard"), "monitoring", agreement),
+    Entry("label", N_("Label pairs"), "rule", take_tasks),
+    Entry("write", N_("Write pairs"), "edit_note", take_writing),
+    Entry("adjudicate", N_("Adjudicate"), "balance", take_cases),
+    Entry("browse", N_("Browse"), "search", search_pairs),
+    Entry("models", N_("Train and score"), "neurology", train),
+    Entry("compare", N_("Compare"), "table_chart", compare),
+    Entry("active", N_("Active labelling"), "target", retrain),
+    Entry("audit", N_("Audit"), "fact_check", audit),
+    Entry("export", N_("Export"), "download", export),
+    Entry("jobs", N_("Jobs"), "pending_actions", list_jobs),
+    Entry("backups", N_("Backups"), "backup", backup),
+    Entry("account", N_("My account"), "account_circle", change_password),
 ]
 PAGES = {entry.name: entry for entry in _ENTRIES}
 

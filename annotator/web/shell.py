@@ -10,6 +10,8 @@ from urllib.parse import urlsplit
 import streamlit as st
 from streamlit.navigation.page import Page
 
+from annotator.operations.base import Call
+from annotator.operations.lookups.own import has_writing, own_progress
 from annotator.web.gate import passes_gate
 from annotator.web.navigation import (
     LINK_TARGETS,
@@ -24,12 +26,10 @@ from annotator.web.text.literal import literal
 from annotator.web.text.streamlit_words import translate_streamlit
 from annotator.web.visit import Visit, login_token, showing_errors
 from annotator.web.widgets.shown_once import enter_page
-from corpus.accounts.people import ROLES, Person, require_role
+from corpus.accounts.people import ROLES, Person
 from corpus.accounts.tokens import token_holder
-from corpus.labelling.progress import own_progress
 from corpus.language import LANGUAGES, N_, _, speaking
 from corpus.workspace import Workspace
-from corpus.writing.tasks import has_writing
 
 _ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
 _STYLE = Path(__file__).with_name("shell.css")
@@ -47,7 +47,7 @@ def draw_app(workspace: Workspace) -> None:
     with speaking(person.language):
         translate_streamlit()
         _draw_account(person)
-        _menu(workspace, person).run()
+        _menu(Call.on(workspace, person)).run()
 
 
 def report_fault(error: Exception) -> bool:
@@ -58,25 +58,23 @@ def report_fault(error: Exception) -> bool:
     return True
 
 
-def _menu(workspace: Workspace, person: Person) -> Page:
-    pages = {name: _page(Visit(workspace, person, name), entry) for name, entry in PAGES.items()}
+def _menu(call: Call) -> Page:
+    pages = {name: _page(Visit(call, name), entry) for name, entry in PAGES.items()}
     st.session_state[LINK_TARGETS] = pages
     sections = {
         section and _(section): [pages[name] for item in items for name in item.pages]
         for section, items in SECTIONS.items()
     }
-    home = st.Page(
-        partial(_go_to_work, workspace, person), title="Sánh", default=True, visibility="hidden"
-    )
+    home = st.Page(partial(_go_to_work, call), title="Sánh", default=True, visibility="hidden")
     sections[""].append(home)
     return st.navigation(sections, expanded=True)
 
 
-def _go_to_work(workspace: Workspace, person: Person) -> None:
-    if person.can("administrator"):
+def _go_to_work(call: Call) -> None:
+    if call.caller.can("administrator"):
         switch_to("start")
-    labels = any(one.labelled < one.share for one in own_progress(workspace, person.id))
-    switch_to("write" if not labels and has_writing(workspace, person.id) else "label")
+    labels = any(one.labelled < one.share for one in own_progress(call))
+    switch_to("write" if not labels and has_writing(call) else "label")
 
 
 def _page(visit: Visit, entry: Entry) -> Page:
@@ -97,7 +95,7 @@ def _draw_page(visit: Visit, entry: Entry) -> None:
     enter_page(entry.name)
     _draw_title(visit)
     with showing_errors():
-        require_role(visit.person, entry.role)
+        visit.call.require(entry.role)
         if not entry.reveals_labels or passes_gate(visit):
             import_module(f"annotator.web.views.{entry.name}").show(visit)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import wraps
 from typing import Concatenate, ParamSpec
 
@@ -18,20 +18,20 @@ from corpus.errors import UserError
 from corpus.formats.options import in_app_words
 from corpus.labelling.blindness import may_see_labels
 from corpus.language import speaking
-from corpus.workspace import Workspace
 
 P = ParamSpec("P")
 
 
 @dataclass(frozen=True, slots=True)
 class Visit:
-    workspace: Workspace
-    person: Person
+    """A person on a page, who reaches the workspace only by passing `call` to an operation."""
+
+    call: Call
     page: str
 
     @property
-    def call(self) -> Call:
-        return Call.on(self.workspace, self.person)
+    def person(self) -> Person:
+        return self.call.caller
 
 
 Part = Callable[Concatenate[Visit, P], None]
@@ -72,12 +72,12 @@ def fragment(*, run_every: float | None = None) -> Callable[[Part[P]], Part[P]]:
 
 
 def _checked_again(visit: Visit) -> Visit:
-    entry = PAGES[visit.page]
-    person = token_holder(visit.workspace, login_token(), kind="login")
+    entry, workspace = PAGES[visit.page], visit.call.workspace
+    person = token_holder(workspace, login_token(), kind="login")
     if (
         person is None
         or not person.can(entry.role)
-        or (entry.reveals_labels and not may_see_labels(visit.workspace, person))
+        or (entry.reveals_labels and not may_see_labels(workspace, person))
     ):
         st.rerun()  # the shell says why
-    return replace(visit, person=person)
+    return Visit(Call.on(workspace, person), visit.page)

@@ -10,8 +10,9 @@ from annotator.api.dependencies import Page, Paging, calling
 from annotator.operations import labelling
 from annotator.operations.base import Call
 from annotator.operations.labelling import TICKET, QueueRequest, SentLabels, Stored, Taken
-from corpus.agreement.coarse import CoarseKappa, coarse_kappa
-from corpus.labelling.tasks import Task, own_history, own_sources
+from annotator.operations.lookups.own import coarse_kappa, own_history, own_sources
+from corpus.agreement.coarse import CoarseKappa
+from corpus.labelling.tasks import Task
 from corpus.pairs.sources import Source
 
 router = APIRouter(tags=["labelling"])
@@ -35,7 +36,7 @@ async def take(call: OwnCall, request: QueueRequest | None = None) -> Taken:
 @router.get("/queue/{ticket}/sources")
 def sources(call: OwnCall, ticket: Annotated[str, Path(pattern=TICKET)]) -> Sources:
     """The paragraphs in which the two sentences were published."""
-    found = own_sources(call.workspace, call.caller.id, ticket)
+    found = own_sources(call, ticket)
     return Sources(sources=found or [None, None], hidden=found is None)
 
 
@@ -48,11 +49,11 @@ async def label(call: OwnCall, labels: SentLabels) -> Stored:
 @router.get("/labels")
 def history(call: OwnCall, paging: Paging) -> Page[Task]:
     """Your own answers in the open rounds, newest first."""
-    tasks, more = own_history(call.workspace, call.caller.id, paging.limit, paging.after)
+    tasks, more = own_history(call, paging.limit, paging.after)
     return Page(items=tasks, next=more)
 
 
 @router.get("/agreement/own")
 def own_agreement(call: OwnCall) -> CoarseKappa | None:
     """Your kappa with the others, in steps that reveal no single label. Null at first."""
-    return coarse_kappa(call.workspace, call.caller.id)
+    return coarse_kappa(call)

@@ -1,15 +1,12 @@
 """Uploading articles, with a look at what each column will be read as."""
 
-from pathlib import Path
-
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from annotator.operations import news
 from annotator.web.text.literal import literal
 from annotator.web.visit import Visit
 from annotator.web.widgets.job_panel import start
-from annotator.web.widgets.uploads import keep_upload
+from annotator.web.widgets.uploads import keep_uploads
 from corpus.errors import UserError
 from corpus.formats.options import TITLES
 from corpus.language import _, notation
@@ -25,7 +22,7 @@ def upload_articles(visit: Visit) -> None:
         )
     )
     uploads = st.file_uploader(_("Files"), accept_multiple_files=True)
-    paths = [_kept(visit, upload) for upload in uploads]
+    paths = [keep_uploads(visit, [upload]) for upload in uploads]
     tables = [path for path in paths if path.suffix.lower() in ARTICLE_SUFFIXES]
     pages = [path for path in paths if path not in tables]
     reading = {"paths": tables, **_ask_reading_options()} if tables else {}
@@ -55,13 +52,6 @@ def _ask_reading_options() -> dict[str, object]:
             "sheet": left.text_input(_(TITLES["sheet"])) or None,
             "encoding": right.text_input(_(TITLES["encoding"]), placeholder="cp1258") or None,
         }
-
-
-def _kept(visit: Visit, upload: UploadedFile) -> Path:
-    key = f"articles-upload-{upload.file_id}"
-    if key not in st.session_state:
-        st.session_state[key] = keep_upload(visit.workspace, upload)
-    return Path(st.session_state[key])
 
 
 def _ask_columns(visit: Visit, reading: dict[str, object]) -> dict[Field, str] | None:

@@ -5,15 +5,16 @@ from typing import Any
 import altair as alt
 import streamlit as st
 
+from annotator.operations.lookups.models import list_evaluations, read_evaluation
+from annotator.operations.reports import disclose
 from annotator.web.text.literal import literal
 from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit
 from annotator.web.widgets.figures import Markdown, show_chart, show_table
 from annotator.web.widgets.job_panel import show_warnings
-from corpus.labelling.blindness import SEEN_FOR_GOOD, Disclosure
+from corpus.labelling.blindness import SEEN_FOR_GOOD
 from corpus.language import N_, _, number
 from corpus.relations import TITLES, Relation
-from model.evaluation.archive import list_evaluations, read_evaluation
 from model.training.merit import describe_pairs
 
 METRICS = {
@@ -30,13 +31,13 @@ _PERCENT = alt.Axis(format="%", tickCount=5)
 
 
 def show_evaluations(visit: Visit) -> None:
-    kept = list_evaluations(visit.workspace)
+    kept = list_evaluations(visit.call)
     if not kept:
         return
     st.divider()
     titles = {name: f"{model} · {shown_time(at)}" for name, (at, model) in kept.items()}
     chosen = st.selectbox(_("Evaluation"), list(titles), format_func=titles.__getitem__, width=320)
-    report = read_evaluation(visit.workspace, chosen)
+    report = read_evaluation(visit.call, chosen)
     st.caption(
         literal(
             _(
@@ -189,8 +190,8 @@ def _errors(visit: Visit, report: dict[str, Any]) -> None:
     errors = [error for error in report["errors"] if error["label"] == label]
     if report["source"] is None:  # these are the workspace's pairs, with their final labels
         st.caption(_(SEEN_FOR_GOOD))
-        shown = Disclosure(visit.workspace, visit.person).rows((e["id"], e) for e in errors)
-        errors = [error for _id, error in shown]
+        shown = disclose(visit.call, {"pairs": [error["id"] for error in errors]})
+        errors = [error for error in errors if error["id"] in shown]
     if errors:
         st.caption(_("The most confident first. Some may be wrong labels."))
         show_table(

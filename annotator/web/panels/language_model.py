@@ -4,6 +4,7 @@ from typing import Any, get_args
 
 import streamlit as st
 
+from annotator.operations.lookups.search import llm_settings
 from annotator.operations.other_models import set_language_model
 from annotator.web.text.literal import literal
 from annotator.web.visit import Visit
@@ -16,7 +17,7 @@ from model.llm.settings import KEY_VARIABLE, LlmSettings
 
 
 def show_language_model(visit: Visit) -> None:
-    settings = LlmSettings.load(visit.workspace)
+    settings = llm_settings(visit.call)
     if settings.is_on:
         words = _("News text and the guideline are sent to {host}.", host=settings.host)
         st.info(literal(words), icon=":material/outbound:")

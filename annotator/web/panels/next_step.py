@@ -4,6 +4,7 @@ import time
 
 import streamlit as st
 
+from annotator.operations.account import own_sight
 from annotator.operations.forecast import (
     Suggestion,
     go_on_without_search,
@@ -11,15 +12,15 @@ from annotator.operations.forecast import (
     suggest_step,
     take_step,
 )
+from annotator.operations.lookups.own import has_writing
+from annotator.operations.lookups.search import search_readiness
 from annotator.web.navigation import page_link, switch_to
 from annotator.web.panels.release_form import ask_for_release, show_releases
 from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, fragment
 from corpus.forecast.steps import Step
-from corpus.labelling.blindness import is_blind
 from corpus.language import N_, _
-from corpus.writing.tasks import has_writing
-from model.search.readiness import DOWNLOAD_MEGABYTES, search_readiness
+from model.search.readiness import DOWNLOAD_MEGABYTES
 
 _WARNINGS = "next_step.warnings"
 _DUE, _WATCH_SECONDS = "next_step.due", 30
@@ -61,9 +62,9 @@ def show_step(visit: Visit, step: Step) -> None:
         _go(_("Adjudicate"), "adjudicate")
     elif not step.under_way:
         _ask(visit, step)
-    elif step.step == "label" and is_blind(visit.workspace, visit.person):
+    elif step.step == "label" and own_sight(visit.call).is_blind:
         _go(_("Label pairs"), "label")
-    elif step.step == "write" and has_writing(visit.workspace, visit.person.id):
+    elif step.step == "write" and has_writing(visit.call):
         _go(_("Write pairs"), "write")
     elif step.step == "search":
         page_link("rounds", _("Open a round without waiting"))
@@ -90,7 +91,7 @@ def _go(words: str, page: str) -> None:
 
 
 def _ask(visit: Visit, step: Step) -> None:
-    if step.step == "search" and not search_readiness(visit.workspace).models_here:
+    if step.step == "search" and not search_readiness(visit.call).models_here:
         words = _("It first downloads two models, {size:,} MB in all.", size=DOWNLOAD_MEGABYTES)
         st.caption(words)
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -6,15 +6,14 @@ from typing import Any
 import streamlit as st
 
 from annotator.operations import outlets
+from annotator.operations.lookups.news import crawl_settings, known_outlets, outlet_counts
 from annotator.web.text.literal import literal, show_text
 from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit, showing_errors
 from annotator.web.widgets.figures import show_table
 from annotator.web.widgets.job_panel import job_panel, start
 from corpus.language import N_, _, day, number
-from crawler.articles.overview import outlet_counts
 from crawler.outlets.catalogue import shipped_outlets
-from crawler.outlets.settings import CrawlSettings, known_outlets
 from crawler.reasons import label
 
 # What to say after the page has been drawn again with the changed outlets.
@@ -60,7 +59,7 @@ def show_outlets(visit: Visit) -> None:
 
 def _try(visit: Visit) -> None:
     st.caption(_("Fetches one feed and one article of each outlet, and stores nothing."))
-    known = list(known_outlets(visit.workspace))
+    known = list(known_outlets(visit.call))
     chosen = st.multiselect(
         _("Outlets to try"), known, placeholder=_("Every outlet"), select_all=False
     )
@@ -89,7 +88,7 @@ def _show_trials(result: dict[str, Any]) -> None:
 
 
 def _edit(visit: Visit) -> None:
-    known = known_outlets(visit.workspace)
+    known = known_outlets(visit.call)
     if notice := st.session_state.pop(_NOTICE, None):
         st.success(literal(notice))
     host = st.selectbox(_("Change"), list(known), index=None, placeholder=_("A new outlet"))
@@ -104,9 +103,9 @@ def _edit(visit: Visit) -> None:
         if st.form_submit_button(_("Save the outlet")):
             saved = outlets.save_outlet(visit.call, {"outlet": typed, "changing": host})
             _redraw(_("Saved {name}.", name=saved))
-    counts = outlet_counts(visit.workspace)
+    counts = outlet_counts(visit.call)
     with st.container(horizontal=True):
-        for own in CrawlSettings.load(visit.workspace).outlets:
+        for own in crawl_settings(visit.call).outlets:
             with st.popover(literal(_("Remove {name}", name=own.host))):
                 _remove(visit, own.host, counts)
 
@@ -144,7 +143,7 @@ def _exclude(visit: Visit) -> None:
             "Their labels are kept."
         )
     )
-    counts = outlet_counts(visit.workspace)
+    counts = outlet_counts(visit.call)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         host = st.selectbox(_("Outlet"), list(counts), index=None, placeholder=_("Choose outlets"))
         if host is not None:

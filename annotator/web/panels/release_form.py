@@ -8,14 +8,13 @@ from urllib.parse import quote
 import streamlit as st
 
 from annotator.operations.exports import list_releases, release_concerns
+from annotator.operations.lookups.files import find_download, next_release_name
 from annotator.web.text.literal import literal
 from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit
 from annotator.web.widgets.job_panel import job_panel, show_warnings, start
 from corpus.errors import NotFound
-from corpus.exports.downloads import find_download
 from corpus.language import N_, _
-from corpus.releases.shelf import next_name
 
 _ASKED = "release.asked"
 # What the card says of the annotators, which is in English.
@@ -29,7 +28,7 @@ _ANNOTATORS = {
 def ask_for_release(visit: Visit, shared: dict[str, Any]) -> None:
     """Draw the form. A release that would leave pairs out needs a second press."""
     first, second, third = st.columns(3)
-    name = first.text_input(_("Name"), next_name(visit.workspace)).strip()
+    name = first.text_input(_("Name"), next_release_name(visit.call)).strip()
     licence = second.text_input(
         _("Licence of your labels"), placeholder=_("For example, CC BY 4.0")
     )
@@ -79,7 +78,7 @@ def show_releases(visit: Visit) -> None:
 def offer_download(visit: Visit, result: Mapping[str, Any], words: str) -> None:
     """Link to the file that a job has prepared, or say that it is gone."""
     try:
-        made_at = find_download(visit.workspace, result["download"]).stat().st_mtime
+        made_at = find_download(visit.call, result["download"]).stat().st_mtime
     except NotFound as gone:
         st.info(literal(gone))
         return

@@ -10,12 +10,12 @@ from typing import Any, Literal
 
 import streamlit as st
 
+from annotator.operations.lookups.labelling import current_guideline
+from annotator.operations.lookups.own import lasting_identity, version_last_followed
 from annotator.web.navigation import PAGES
 from annotator.web.room.words import WORDS
 from annotator.web.text.guideline_html import guideline_html
 from annotator.web.visit import Visit
-from corpus.accounts.people import lasting_identity
-from corpus.labelling.guidelines import current_guideline, version_last_followed
 from corpus.labelling.round_names import default_names
 from corpus.language import _
 
@@ -34,15 +34,15 @@ def show_room(visit: Visit, screen: Literal["label", "adjudicate"], **more: str 
 
 def show_screen(visit: Visit, component: Any, words: Mapping[str, str], **more: str | int) -> None:
     """Draw a `make_component` for this person. It starts afresh when a value in `more` changes."""
-    person, guideline = visit.person, current_guideline(visit.workspace)
+    person, guideline = visit.person, current_guideline(visit.call)
     data = {
-        "owner": lasting_identity(visit.workspace, person.id),
+        "owner": lasting_identity(visit.call),
         "person": person.id,
         "language": person.language,
         "text": {name: _(message) for name, message in words.items()},
         "guideline": guideline_html(guideline.text(person.language)),
         "guidelineVersion": guideline.version,
-        "followedVersion": version_last_followed(visit.workspace, person.id),
+        "followedVersion": version_last_followed(visit.call),
         "roundNames": default_names(),
         "gated": PAGES[visit.page].reveals_labels,
         **more,

@@ -5,29 +5,33 @@ from typing import Any
 
 import altair as alt
 import streamlit as st
-from pydantic import ValidationError
 
+from annotator.operations.lookups.models import (
+    active_model,
+    active_settings,
+    corpus_mix,
+    list_models,
+    pre_scorers,
+    strategy_yields,
+)
+from annotator.operations.scoring import set_active_settings
 from annotator.web.text.literal import literal
 from annotator.web.views.models import show_pre_scorer
 from annotator.web.visit import Visit, showing_errors
 from annotator.web.widgets.figures import show_chart, show_table
 from annotator.web.widgets.job_panel import job_panel, show_warnings, start
-from corpus.errors import UserError
 from corpus.language import _
 from corpus.pairs.bands import band_titles
-from corpus.validation import first_problem
 from model.active_settings import ActiveSettings
 from model.scorers import SCORERS
 from model.selection.strategies import strategy_title
-from model.selection.yields import corpus_mix, strategy_yields
 from model.training.retraining import describe_retraining
-from model.training.rollback import pre_scorers
-from model.training.store import StoredModel, active_model, list_models
+from model.training.store import StoredModel
 
 
 def show(visit: Visit) -> None:
-    settings = ActiveSettings.load(visit.workspace)
-    active = active_model(visit.workspace)
+    settings = active_settings(visit.call)
+    active = active_model(visit.call)
     show_pre_scorer(active)
     left, right = st.columns(2)
     with left:
@@ -37,7 +41,7 @@ def show(visit: Visit) -> None:
     with showing_errors(), st.container(horizontal=True):
         if st.button(_("Retrain now")):
             start(visit, "retrain")
-        *earlier, (change, _present) = pre_scorers(visit.workspace).items()
+        *earlier, (change, _present) = pre_scorers(visit.call).items()
         if earlier:
             before = earlier[-1][1]
             target = before.title if before else _("word overlap")
@@ -63,7 +67,7 @@ def _show_retraining(active: StoredModel | None, result: dict[str, Any]) -> None
 def _mix(visit: Visit, settings: ActiveSettings) -> None:
     st.subheader(_("The corpus beside its target"), anchor=False)
     st.caption(_("Bars are the labelled pairs; ticks are the target."))
-    counts, target = corpus_mix(visit.workspace), settings.target()
+    counts, target = corpus_mix(visit.call), settings.target()
     classes = (_("Not a paraphrase"), _("Paraphrase"))
     rows = [
         {
@@ -91,7 +95,7 @@ def _learning_curve(visit: Visit) -> None:
     st.subheader(_("Learning curve"), anchor=False)
     rows = [
         {"pairs": one.metrics["pairs"], "f1": one.metrics["dev"]["macro_f1"], "model": one.name}
-        for one in list_models(visit.workspace)
+        for one in list_models(visit.call)
         if "dev" in one.metrics
     ]
     st.caption(_("Each retrained model, measured on the dev groups of its time."))
@@ -115,7 +119,7 @@ def _yields(visit: Visit) -> None:
             _("Hard paraphrases"): one.hard_paraphrases,
             _("Hard non-paraphrases"): one.hard_negatives,
         }
-        for one in strategy_yields(visit.workspace)
+        for one in strategy_yields(visit.call)
     ]
     if rows:
         st.subheader(_("What each strategy has brought"), anchor=False)
@@ -155,8 +159,5 @@ def _settings(visit: Visit, now: ActiveSettings) -> None:
                 for column, band, weight in cells
             ]
         if st.form_submit_button(_("Save")):
-            try:
-                ActiveSettings.model_validate(typed).save(visit.workspace)
-            except ValidationError as error:
-                raise UserError(first_problem(error)) from None
+            set_active_settings(visit.call, typed)
             st.rerun()

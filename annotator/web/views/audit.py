@@ -8,12 +8,13 @@ import altair as alt
 import streamlit as st
 
 from annotator.web.text.literal import literal
-from annotator.web.views.import_pairs import ask_reading_options, on_disk
+from annotator.web.views.import_pairs import ask_reading_options
 from annotator.web.visit import Visit, showing_errors
 from annotator.web.widgets.column_choice import choose_columns
 from annotator.web.widgets.figures import show_chart, show_table
 from annotator.web.widgets.job_panel import job_panel, start
 from annotator.web.widgets.pair_filters import ask_corpus
+from annotator.web.widgets.uploads import keep_uploads
 from corpus.language import _
 from corpus.pairs.bands import TENTHS
 from corpus.records import BOTH, NEW
@@ -26,7 +27,7 @@ def show(visit: Visit) -> None:
     st.caption(_("Balance, copies, repeats, conflicts, leaks, and what gives a label away."))
     uploads = st.file_uploader(_("Another corpus (optional)"), accept_multiple_files=True)
     with showing_errors():
-        _ask(visit, on_disk(visit, uploads) if uploads else None)
+        _ask(visit, keep_uploads(visit, uploads) if uploads else None)
     job_panel(visit, "audit", _show_audit)
 
 

@@ -6,6 +6,8 @@ from typing import Any
 import streamlit as st
 
 from annotator.operations.keeping import restore_command
+from annotator.operations.lookups.files import KeptBackups, backup_settings, kept_backups
+from annotator.operations.settings import set_backup_schedule
 from annotator.web.panels.safety import show_safety
 from annotator.web.text.literal import literal
 from annotator.web.text.times import shown_time
@@ -15,8 +17,8 @@ from annotator.web.widgets.job_panel import job_panel, start
 from corpus.errors import UserError
 from corpus.language import N_, _, number
 from corpus.workspace.backup_contents import BACKUP_FOLDER
-from corpus.workspace.backups import Backup, BackupSettings, Holdings, holdings, list_backups
-from corpus.workspace.spares import data_folder, spare_folder
+from corpus.workspace.backups import Backup, Holdings
+from corpus.workspace.spares import data_folder
 
 OCCASIONS = {
     "manual": N_("On request"),
@@ -27,24 +29,25 @@ OCCASIONS = {
 
 
 def show(visit: Visit) -> None:
+    kept = kept_backups(visit.call)
     st.caption(
         literal(
             _(
                 "Backups are made while people label, and kept in {folder}. Copy them to another "
                 "disk now and then.",
-                folder=visit.workspace.home / BACKUP_FOLDER,
+                folder=kept.home / BACKUP_FOLDER,
             )
         )
     )
-    if spares := spare_folder(visit.workspace.home):
-        st.caption(literal(_("A copy of the latest ones is kept in {folder}.", folder=spares)))
+    if kept.spares:
+        st.caption(literal(_("A copy of the latest ones is kept in {folder}.", folder=kept.spares)))
     show_safety(visit)
     if st.button(_("Back up now"), type="primary"):
         start(visit, "backup")
     job_panel(visit, "backup")
-    if found := {backup: holdings(backup) for backup in list_backups(visit.workspace.home)}:
-        _list(found)
-        _restoring(visit, [backup for backup, held in found.items() if held])
+    if kept.backups:
+        _list(kept.backups)
+        _restoring(kept)
     with suppress(UserError):  # a mistake in the settings is shown above
         _schedule(visit)
     st.subheader(_("Data check"))
@@ -85,9 +88,9 @@ def _list(found: dict[Backup, Holdings | None]) -> None:
     show_table(rows)
 
 
-def _restoring(visit: Visit, backups: list[Backup]) -> None:
+def _restoring(kept: KeptBackups) -> None:
     st.subheader(_("Bring a backup back"), anchor=False)
-    names = {one.path.name: one for one in backups}
+    names = {one.path.name: one for one, held in kept.backups.items() if held}
     titles = {n: f"{shown_time(one.made_at)} · {_occasion(one)} · {n}" for n, one in names.items()}
     # With the newest backup in its key, the choice moves to one that has just been made.
     chosen = st.selectbox(
@@ -104,15 +107,13 @@ def _restoring(visit: Visit, backups: list[Backup]) -> None:
             "is first kept as a backup of its own, so you can go back."
         )
     )
-    st.code(
-        restore_command(visit.workspace.home, names[chosen].path), language=None, wrap_lines=True
-    )
-    if not visit.workspace.database.file:
+    st.code(restore_command(kept.home, names[chosen].path), language=None, wrap_lines=True)
+    if not kept.on_sqlite:
         st.caption(_("SANH_DB must be set in that terminal, as it is for the server."))
 
 
 def _schedule(visit: Visit) -> None:
-    settings = BackupSettings.load(visit.workspace)
+    settings = backup_settings(visit.call)
     with st.expander(_("Automatic backups")), st.form("schedule", border=False):
         hours = st.number_input(
             _("Hours between backups (0 for none)"),
@@ -128,8 +129,8 @@ def _schedule(visit: Visit) -> None:
             placeholder=str(data_folder()),
         )
         if st.form_submit_button(_("Save")):
-            BackupSettings(every_hours=hours, keep=keep, copy_to=copy_to.strip()).save(
-                visit.workspace
+            set_backup_schedule(
+                visit.call, {"every_hours": hours, "keep": keep, "copy_to": copy_to.strip()}
             )
             st.success(_("Saved."))
 

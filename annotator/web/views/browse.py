@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from annotator.operations.account import own_sight
 from annotator.operations.reports import pair_history, search_pairs
 from annotator.web.navigation import page_link
 from annotator.web.panels.corrections import correction_form, show_corrections, show_notice
@@ -11,7 +12,7 @@ from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit
 from annotator.web.widgets.figures import show_table
 from annotator.web.widgets.pair_filters import ask_corpus, ask_filters, choose, remembered
-from corpus.labelling.blindness import SEEN_FOR_GOOD, is_blind
+from corpus.labelling.blindness import SEEN_FOR_GOOD
 from corpus.labelling.round_names import round_title
 from corpus.language import N_, _, number
 from corpus.pairs.origins import ORIGIN_TITLES
@@ -61,7 +62,7 @@ def show(visit: Visit) -> None:
         st.caption(_("Pairs found: {count:,}", count=count))
     else:
         st.caption(_("Pairs found: {count:,} or more", count=MOST_COUNTED))
-    if is_blind(visit.workspace, visit.person):
+    if own_sight(visit.call).is_blind:
         st.caption(_("Pairs that you may still be given to label are left out."))
     for pair in results.pairs:
         with st.container(border=True, gap="xsmall"):

@@ -6,6 +6,7 @@ import streamlit as st
 
 from annotator.operations import news
 from annotator.operations.jobs import list_jobs
+from annotator.operations.lookups.news import crawl_settings, known_outlets
 from annotator.web.navigation import page_link
 from annotator.web.panels.article_upload import ask_filters, upload_articles
 from annotator.web.panels.outlets import show_outlets
@@ -15,7 +16,6 @@ from annotator.web.widgets.drops import show_drops
 from annotator.web.widgets.job_panel import job_panel, show_job, show_warnings, start
 from corpus.errors import UserError
 from corpus.language import _
-from crawler.outlets.settings import CrawlSettings, known_outlets
 from crawler.reasons import explained
 
 _MINING_JOBS_SEARCHED = 30
@@ -42,8 +42,7 @@ def show(visit: Visit) -> None:
 
 
 def _crawl(visit: Visit) -> None:
-    workspace = visit.workspace
-    settings, outlets = CrawlSettings.load(workspace), known_outlets(workspace)
+    settings, outlets = crawl_settings(visit.call), known_outlets(visit.call)
     with st.form("crawl", border=False):
         every = st.checkbox(_("Every outlet"))
         chosen = st.multiselect(

@@ -8,6 +8,13 @@ from typing import TypeVar
 import streamlit as st
 
 from annotator.operations.following import follow_rounds
+from annotator.operations.lookups.labelling import (
+    agreement_report,
+    beyond_settling,
+    count_waiting,
+    list_rounds,
+    tally,
+)
 from annotator.operations.reports import agreement
 from annotator.web.navigation import page_link
 from annotator.web.panels.agreement_details import (
@@ -23,15 +30,12 @@ from annotator.web.panels.writers import show_writers
 from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, fragment
 from annotator.web.widgets.figures import Markdown, show_table
-from corpus.adjudication.piles import Pile, beyond_settling, count_waiting
+from corpus.adjudication.piles import Pile
 from corpus.agreement.recheck import describe_recheck
-from corpus.agreement.report import AgreementReport
 from corpus.agreement.statistics import Agreement
 from corpus.labelling.round_names import round_title
-from corpus.labelling.rounds import list_rounds
 from corpus.language import _, day, number
 from corpus.pairs.bands import band_titles
-from corpus.reports.tally import tally
 
 MOST_COMPARED = 28  # every two of eight people
 Figures = TypeVar("Figures")
@@ -39,9 +43,7 @@ Figures = TypeVar("Figures")
 
 def show(visit: Visit) -> None:
     names = {
-        one.id: one.name
-        for one in list_rounds(visit.workspace)
-        if not (one.practice or one.writing)
+        one.id: one.name for one in list_rounds(visit.call) if not (one.practice or one.writing)
     }
     round_id = st.selectbox(
         _("Round"),
@@ -63,8 +65,7 @@ def show(visit: Visit) -> None:
 
 @fragment(run_every=1.0)
 def _live(visit: Visit, round_id: int | None) -> None:
-    workspace = visit.workspace
-    report, counts = AgreementReport(workspace, round_id), tally(workspace)
+    report, counts = agreement_report(visit.call, round_id), tally(visit.call)
     overall = report.overall()
     kappa, table, corpus = st.columns(3, border=True)
     with kappa, st.container(key="kappa", gap="xsmall"):
@@ -119,8 +120,8 @@ def _unhurried(key: str, read: Callable[[], Figures]) -> Figures:
 def _to_settle(visit: Visit, round_id: int | None) -> None:
     def count() -> list[int]:
         piles: tuple[Pile, ...] = ("unsettled", "relations")
-        waiting = [count_waiting(visit.workspace, pile, round_id) for pile in piles]
-        return [*waiting, len(beyond_settling(visit.workspace))]
+        waiting = [count_waiting(visit.call, pile, round_id) for pile in piles]
+        return [*waiting, len(beyond_settling(visit.call))]
 
     unsettled, relations, stuck = _unhurried(f"to-settle-{round_id}", count)
     page_link("adjudicate", _("Pairs to settle: {count:,}", count=unsettled))

@@ -7,6 +7,8 @@ import streamlit as st
 
 from annotator.operations import search
 from annotator.operations.contrasts import show_contrasts
+from annotator.operations.jobs import list_jobs
+from annotator.operations.lookups.search import llm_settings, search_readiness, search_settings
 from annotator.web.navigation import page_link
 from annotator.web.panels.language_model import show_language_model
 from annotator.web.panels.release_form import download_link
@@ -15,13 +17,11 @@ from annotator.web.visit import Visit, fragment, showing_errors
 from annotator.web.widgets.figures import show_figures
 from annotator.web.widgets.job_panel import job_panel, show_warnings, start
 from corpus.language import N_, _
-from corpus.workspace.jobs import UNFINISHED, list_jobs
+from corpus.workspace.jobs import UNFINISHED
 from model.contrast.sending import MOST_AT_ONCE
 from model.entailment.explanation import RELATIONS, describe_conflicts
-from model.llm.settings import LlmSettings
 from model.search.findings import Finding
-from model.search.readiness import DOWNLOAD_MEGABYTES, search_readiness
-from model.search.settings import SearchSettings
+from model.search.readiness import DOWNLOAD_MEGABYTES
 
 RULES = {
     "number": N_("Another number"),
@@ -57,8 +57,8 @@ def show(visit: Visit) -> None:
 
 
 def _search(visit: Visit) -> None:
-    ready = search_readiness(visit.workspace)
-    if (own := LlmSettings.load(visit.workspace)).is_on and own.in_search:
+    ready = search_readiness(visit.call)
+    if (own := llm_settings(visit.call)).is_on and own.in_search:
         st.info(literal(_("News text and the guideline are sent to {host}.", host=own.host)))
     elif not ready.models_here:
         st.info(
@@ -76,7 +76,7 @@ def _search(visit: Visit) -> None:
         words = _("Start the search") if ready.models_here else _("Download and search")
         if st.button(words, type="primary"):
             start(visit, "funnel", {"minutes": minutes})
-    automatic = SearchSettings.load(visit.workspace).automatic
+    automatic = search_settings(visit.call).automatic
     chosen = st.toggle(_("After that, search on whenever open rounds need pairs"), automatic)
     if chosen != automatic:
         search.set_automatic_search(visit.call, {"automatic": chosen})
@@ -84,7 +84,7 @@ def _search(visit: Visit) -> None:
         _("People can label meanwhile, and a search goes on from where the last one stopped.")
     )
     job_panel(visit, "funnel", _show_run)
-    running = list_jobs(visit.workspace, kinds=["funnel"], states=UNFINISHED, limit=1)
+    running = list_jobs(visit.call, {"kinds": ["funnel"], "states": UNFINISHED, "limit": 1})
     fragment(run_every=_REFRESH_SECONDS if running else None)(_findings)(visit)
     if ready.searched:
         with showing_errors():

@@ -9,18 +9,14 @@ from annotator.operations.guidelines import (
     keep_guideline_draft,
     publish_guideline,
 )
+from annotator.operations.lookups.labelling import list_guidelines, offers_new_guideline
+from annotator.operations.lookups.own import stored_draft
 from annotator.web.text.guideline_html import guideline_html
 from annotator.web.text.literal import literal
 from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit, showing_errors
-from corpus.labelling.guideline_drafts import Draft, stored_draft
-from corpus.labelling.guidelines import (
-    LONGEST_NOTE,
-    Guideline,
-    list_guidelines,
-    offers_new_guideline,
-    shipped_texts,
-)
+from corpus.labelling.guideline_drafts import Draft
+from corpus.labelling.guidelines import LONGEST_NOTE, Guideline, shipped_texts
 from corpus.language import LANGUAGES, _
 
 # Counts up to give the editor new fields, which then start from what is stored.
@@ -29,14 +25,14 @@ _PUBLISHED = "guideline.published"
 
 
 def show(visit: Visit) -> None:
-    versions = list_guidelines(visit.workspace)
+    versions = list_guidelines(visit.call)
     if not visit.person.can("administrator"):
         _read(visit, versions)
         return
     with st.container():
         if published := st.session_state.pop(_PUBLISHED, None):
             st.success(_("Version {version} is published.", version=published))
-        if offers_new_guideline(visit.workspace):
+        if offers_new_guideline(visit.call):
             _offer(visit, versions[0])
     reading, editing = st.tabs([_("Read"), _("Edit")], key="guideline-tab")
     with editing:
@@ -91,7 +87,7 @@ def _edit(visit: Visit, current: Guideline) -> None:
             "empty shows the other one."
         )
     )
-    stored = stored_draft(visit.workspace, visit.person.id)
+    stored = stored_draft(visit.call)
     draft = _fields(visit, stored or Draft(current.texts, "", current.version))
     one_language = False
     with st.container():

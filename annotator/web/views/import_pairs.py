@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from annotator.web.navigation import page_link
 from annotator.web.panels.import_history import BASE_MEANS, show_imports
@@ -35,19 +34,11 @@ def show(visit: Visit) -> None:
         )
         if uploads := st.file_uploader(_("Files"), accept_multiple_files=True):
             with showing_errors():
-                _choose(visit, on_disk(visit, uploads))
+                _choose(visit, keep_uploads(visit, uploads))
         # A retry would use the old options, not those that were corrected above.
         job_panel(visit, "import_pairs", _show_result, retry=False)
     with earlier:
         show_imports(visit)
-
-
-def on_disk(visit: Visit, uploads: list[UploadedFile]) -> Path:
-    """Save the uploads once, although the page runs again at each click."""
-    key = "upload-" + "-".join(upload.file_id for upload in uploads)
-    if key not in st.session_state or not st.session_state[key].exists():
-        st.session_state[key] = keep_uploads(visit.workspace, uploads)
-    return Path(st.session_state[key])
 
 
 def _choose(visit: Visit, path: Path) -> None:

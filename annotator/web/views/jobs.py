@@ -3,12 +3,12 @@
 import streamlit as st
 
 from annotator.operations.jobs import list_jobs
+from annotator.operations.lookups.labelling import list_people
 from annotator.web.text.job_summary import outcome, worked_on
 from annotator.web.text.literal import literal
 from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit
 from annotator.web.widgets.job_panel import job_title, show_job
-from corpus.accounts.people import list_people
 from corpus.language import _
 from corpus.workspace.jobs import UNFINISHED, Job
 
@@ -28,7 +28,7 @@ def show(visit: Visit) -> None:
         st.info(_("No job has run yet."))
     # A long job stays at the top, however many short ones come after it.
     unfinished = list_jobs(visit.call, {"states": UNFINISHED})
-    names = {person.id: person.name for person in list_people(visit.workspace)}
+    names = {person.id: person.name for person in list_people(visit.call)}
     for job in {job.id: job for job in [*unfinished, *latest[:limit]]}.values():
         starter = names[job.person_id] if job.person_id else _("Started by itself")
         _show(visit, job, starter)

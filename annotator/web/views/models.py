@@ -6,6 +6,8 @@ from typing import Any
 
 import streamlit as st
 
+from annotator.operations.lookups.files import found_resources
+from annotator.operations.lookups.models import active_model, count_labels, list_models
 from annotator.web.navigation import page_link
 from annotator.web.panels.evaluation import show_evaluations
 from annotator.web.panels.model_settings import ask_settings
@@ -15,13 +17,13 @@ from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit, showing_errors
 from annotator.web.widgets.figures import show_table
 from annotator.web.widgets.job_panel import job_panel, show_warnings, start
-from annotator.web.widgets.uploads import keep_upload
+from annotator.web.widgets.uploads import keep_uploads
 from corpus.errors import UserError
 from corpus.language import N_, _, number
 from corpus.pairs.scores import PAPERS_MODELS
-from model.datasets import FEWEST_OF_A_CLASS, count_labels
+from model.datasets import FEWEST_OF_A_CLASS
 from model.features.wordnet import LEXICONS
-from model.resources.folder import RESOURCES, find, resources_folder
+from model.resources.folder import RESOURCES
 from model.scorers import SCORERS
 from model.training.merit import (
     MEASURED_ON,
@@ -32,7 +34,7 @@ from model.training.merit import (
     training_pairs,
 )
 from model.training.retraining import describe_retraining
-from model.training.store import StoredModel, active_model, list_models
+from model.training.store import StoredModel
 
 SOURCES = {
     "workspace": N_("This workspace's labels"),
@@ -53,7 +55,7 @@ def show(visit: Visit) -> None:
             "useful ones are labelled first."
         )
     )
-    active = active_model(visit.workspace)
+    active = active_model(visit.call)
     show_pre_scorer(active)
     _offer_wordnet(visit)
     job_panel(visit, "retrain", lambda result: st.caption(literal(describe_retraining(result))))
@@ -88,8 +90,8 @@ def _choose_model() -> str:
 
 
 def _offer_wordnet(visit: Visit) -> None:
-    folder = resources_folder(visit.workspace.home)
-    if not all(find(folder, name) for name in LEXICONS["wordnet"]):
+    found = found_resources(visit.call)
+    if not all(found[name] for name in LEXICONS["wordnet"]):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(
                 _(
@@ -106,7 +108,7 @@ def _train_or_evaluate(visit: Visit) -> None:
     with left:
         name = _choose_model()
     left.caption(_(SCORERS[name].summary))
-    vnpara = find(resources_folder(visit.workspace.home), "vnpara")
+    vnpara = found_resources(visit.call)["vnpara"]
     sources = {key: _(title) for key, title in SOURCES.items() if vnpara or key != "vnpara"}
     source = right.selectbox(_("Labelled pairs"), list(sources), format_func=sources.__getitem__)
     upload = None
@@ -134,7 +136,7 @@ def _train_or_evaluate(visit: Visit) -> None:
         if source == "upload":
             if upload is None:
                 raise UserError(_("Choose a file first."))
-            data = keep_upload(visit.workspace, upload)
+            data = keep_uploads(visit, [upload])
         return {"model": name, "data": data, "options": options}
 
     with st.container(horizontal=True):
@@ -147,7 +149,7 @@ def _train_or_evaluate(visit: Visit) -> None:
 
 
 def _label_counts(visit: Visit) -> None:
-    counts = count_labels(visit.workspace)
+    counts = count_labels(visit.call)
     st.caption(
         _(
             "{yes:,} {yes:paraphrase|paraphrases} and {no:,} other {no:pair|pairs}, besides the "
@@ -174,7 +176,7 @@ def _show_trained(result: dict[str, Any]) -> None:
 
 
 def _versions(visit: Visit, active: StoredModel | None) -> None:
-    stored = list_models(visit.workspace)
+    stored = list_models(visit.call)
     if stored:
         show_table(row for each in stored for row in _version_rows(each, each == active))
     else:
@@ -243,18 +245,18 @@ def _resources(visit: Visit) -> None:
             "Read the terms before you download them from GitHub."
         )
     )
-    folder = resources_folder(visit.workspace.home)
+    found = found_resources(visit.call)
     show_table(
         [
             {
                 _("Resource"): _(resource.title),
-                _("Present"): "✓" if find(folder, name) else "",
+                _("Present"): "✓" if found[name] else "",
                 _("Terms"): _(resource.terms),
             }
             for name, resource in RESOURCES.items()
         ]
     )
-    complete = all(find(folder, name) for name in RESOURCES)
+    complete = all(found[name] for name in RESOURCES)
     if st.button(_("Download what is missing"), disabled=complete):
         start(visit, "resources")
     job_panel(visit, "resources")

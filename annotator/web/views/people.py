@@ -5,6 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 import streamlit as st
 
 from annotator.address import LOOPBACK_NAMES
+from annotator.operations.lookups.labelling import link_is_good, list_full_views, list_people
 from annotator.operations.people import Link, change_account, invite_person, reset_password
 from annotator.web.text.literal import literal
 from annotator.web.text.times import shown_time
@@ -13,7 +14,6 @@ from annotator.web.widgets.figures import show_table
 from annotator.web.widgets.shown_once import shown_once
 from corpus.accounts import invitations, people
 from corpus.accounts.people import ROLES, Person, Role
-from corpus.labelling.blindness import list_full_views
 from corpus.language import _
 
 
@@ -25,7 +25,7 @@ def show(visit: Visit) -> None:
         )
     )
     _invite(visit)
-    everyone = people.list_people(visit.workspace)
+    everyone = list_people(visit.call)
     st.subheader(_("Everyone"), anchor=False)
     show_table(
         [
@@ -64,7 +64,7 @@ def _invite(visit: Visit) -> None:
 
 def _show_link(visit: Visit, made: Link) -> None:
     person, link = made.person, made.address
-    if not invitations.is_good(visit.workspace, parse_qs(urlsplit(link).query)["token"][0]):
+    if not link_is_good(visit.call, parse_qs(urlsplit(link).query)["token"][0]):
         return
     message = _(
         "Send this link to {name}. It sets their password, works once, and lasts {days} days.",
@@ -129,7 +129,7 @@ def _manage(visit: Visit, everyone: list[Person]) -> None:
 
 def _full_views(visit: Visit) -> None:
     st.subheader(_("Who opened the full view"), anchor=False)
-    views = list_full_views(visit.workspace)
+    views = list_full_views(visit.call)
     if not views:
         st.caption(_("Nobody has looked at others' labels while labelling in an open round."))
         return

@@ -5,14 +5,16 @@ from typing import Any, cast
 
 import streamlit as st
 
-from annotator.operations.following import (
-    FollowedRound,
-    add_to_round,
-    follow_rounds,
+from annotator.operations.following import FollowedRound, add_to_round, follow_rounds
+from annotator.operations.lookups.labelling import (
+    labels_by_member,
+    list_people,
+    offers_new_guideline,
     round_warnings,
     sighting_warnings,
 )
-from annotator.operations.rounds import close_round, open_round, search_warning
+from annotator.operations.lookups.search import search_warning
+from annotator.operations.rounds import close_round, open_round
 from annotator.web.navigation import page_link
 from annotator.web.panels.round_state import show_progress, show_scores
 from annotator.web.text.literal import literal
@@ -21,10 +23,7 @@ from annotator.web.visit import Visit, showing_errors
 from annotator.web.widgets.figures import show_table
 from annotator.web.widgets.pair_filters import ask_corpus
 from annotator.web.widgets.uploads import saved_upload
-from corpus.accounts.people import list_people
 from corpus.labelling import rounds
-from corpus.labelling.guidelines import offers_new_guideline
-from corpus.labelling.members import labels_by_member
 from corpus.labelling.practice import ABOUT_SHIPPED_SET, shipped_pairs
 from corpus.labelling.recheck import DEFAULT_RECHECK_SIZE, LARGEST_RECHECK
 from corpus.labelling.round_names import round_title
@@ -38,13 +37,13 @@ from model.selection.strategies import STRATEGIES, strategy_title
 
 def show(visit: Visit) -> None:
     st.caption(_("A round says which pairs are labelled or written, and by whom."))
-    names = [person.name for person in list_people(visit.workspace) if person.active]
+    names = [person.name for person in list_people(visit.call) if person.active]
     newest_first = follow_rounds(visit.call)[::-1]
     any_open = any(one.is_open for one in newest_first)
-    if warning := search_warning(visit.workspace):
+    if warning := search_warning(visit.call):
         st.warning(literal(warning))
         page_link("funnel", _("Find hard pairs"))
-    if offers_new_guideline(visit.workspace):
+    if offers_new_guideline(visit.call):
         page_link(
             "guideline", _("Your guideline does not explain the relations yet: see the new one")
         )
@@ -167,14 +166,13 @@ def _new_round(visit: Visit, names: list[str]) -> None:
     options["highlight"] = right.checkbox(_("Highlight the differences"), True)
     options["hints"] = right.checkbox(_("Show the model's score (this biases the labels)"))
     if st.button(_("Open the round"), type="primary", disabled=listed and not upload):
-        saved = saved_upload(visit.workspace, upload) if upload else nullcontext()
+        saved = saved_upload(visit, upload) if upload else nullcontext()
         with st.spinner(_("Choosing the pairs…")), saved as path:
             open_round(visit.call, options | {"pairs": path})
         st.rerun()
 
 
 def _open_round(visit: Visit, one: FollowedRound, names: list[str]) -> None:
-    workspace = visit.workspace
     st.subheader(literal(round_title(one.name)), anchor=False)
     if one.practice:
         st.caption(_("Practice on {count:,} {count:pair|pairs}.", count=one.size))
@@ -182,17 +180,17 @@ def _open_round(visit: Visit, one: FollowedRound, names: list[str]) -> None:
     else:
         st.caption(_about(one))
         show_progress(one)
-        given = labels_by_member(workspace, one.id).items()
+        given = labels_by_member(visit.call, one.id).items()
         st.markdown(" · ".join(f"{literal(name)}: **{number(count)}**" for name, count in given))
         if one.gold_share:
             st.caption(_("These counts include gold pairs, which the Dashboard counts apart."))
-    for warning in round_warnings(workspace, one.id):
+    for warning in round_warnings(visit.call, one.id):
         st.warning(literal(warning))
     with st.container(horizontal=True):
         with st.popover(_("Add people")):
-            members = labels_by_member(workspace, one.id)
+            members = labels_by_member(visit.call, one.id)
             others = [name for name in names if name not in members]
-            for warning in sighting_warnings(workspace, one.id, others):
+            for warning in sighting_warnings(visit.call, one.id, others):
                 st.warning(literal(warning))
             chosen = st.multiselect(
                 _("Who labels"),

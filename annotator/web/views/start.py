@@ -9,6 +9,8 @@ from streamlit.delta_generator import DeltaGenerator
 from annotator.operations.following import follow_rounds
 from annotator.operations.forecast import COLLECTING, set_target
 from annotator.operations.jobs import list_jobs
+from annotator.operations.lookups.labelling import base_sizes, offers_new_guideline, stored_target
+from annotator.operations.lookups.news import count_pairs, stage_counts
 from annotator.web.navigation import page_link
 from annotator.web.panels.import_history import BASE_MEANS
 from annotator.web.panels.next_step import show_step, suggestion
@@ -20,20 +22,16 @@ from annotator.web.visit import Visit, showing_errors
 from annotator.web.widgets.figures import show_figures
 from annotator.web.widgets.job_panel import show_job, start
 from corpus.forecast.estimate import Forecast
-from corpus.forecast.target import LARGEST_SIZE, Target
+from corpus.forecast.target import LARGEST_SIZE
 from corpus.forecast.wording import outlook_lines, progress_lines
-from corpus.labelling.guidelines import offers_new_guideline
 from corpus.labelling.work_left import DAY
 from corpus.language import _, notation
-from corpus.pairs.corpora import base_sizes
-from crawler.articles.overview import count_pairs, stage_counts
 
 _SAVED = "start.target_saved"
 
 
 def show(visit: Visit) -> None:
     # This page has no gate. For a lead who labels, it shows nothing that depends on an answer.
-    workspace = visit.workspace
     suggested = suggestion(visit)
     rounds = [one for one in follow_rounds(visit.call) if not one.practice]
     _base_corpus(visit, is_first_step=not rounds)
@@ -44,10 +42,10 @@ def show(visit: Visit) -> None:
                 show_progress(one)
         _recent_jobs(visit)
     show_all_set_aside(visit)
-    if offers_new_guideline(workspace):
+    if offers_new_guideline(visit.call):
         page_link("guideline", _("A newer guideline, which explains the relations, is on offer."))
-    if pairs := count_pairs(workspace):
-        stages = stage_counts(workspace)
+    if pairs := count_pairs(visit.call):
+        stages = stage_counts(visit.call)
         figures = {
             _("Articles"): stages.articles,
             _("Topics"): stages.topics,
@@ -64,7 +62,7 @@ def show(visit: Visit) -> None:
 
 
 def _base_corpus(visit: Visit, *, is_first_step: bool) -> None:
-    if bases := base_sizes(visit.workspace):
+    if bases := base_sizes(visit.call):
         for name, size in bases.items():
             words = _(
                 "You are expanding {name}, which has {n:,} {n:pair|pairs}.", name=name, n=size
@@ -98,7 +96,7 @@ def _against_the_target(forecast: Forecast | None) -> None:
 
 
 def _change_target(visit: Visit) -> None:
-    target = Target.load(visit.workspace)
+    target = stored_target(visit.call)
     st.caption(
         _(
             "A pair is hard if it is a paraphrase with few words in common, or a non-paraphrase "

@@ -5,6 +5,14 @@ from typing import Any
 import altair as alt
 import streamlit as st
 
+from annotator.operations.lookups.news import (
+    articles_of,
+    drop_totals,
+    find_articles,
+    list_topics,
+    overlap_histogram,
+    stage_counts,
+)
 from annotator.web.navigation import page_link
 from annotator.web.text.literal import literal, show_text
 from annotator.web.text.times import shown_time
@@ -14,8 +22,6 @@ from annotator.web.widgets.figures import show_chart, show_figures
 from annotator.web.widgets.job_panel import job_panel, start
 from corpus.language import N_, _
 from corpus.pairs.bands import TENTHS
-from corpus.workspace.drops import drop_totals
-from crawler.articles import overview
 from crawler.articles.leftovers import describe_leftovers
 
 STAGES = {
@@ -29,7 +35,7 @@ ARTICLES_SHOWN = 30
 
 
 def show(visit: Visit) -> None:
-    counts = overview.stage_counts(visit.workspace)
+    counts = stage_counts(visit.call)
     if not counts.pages and not counts.articles:
         st.info(_("There are no articles yet."))
         page_link("collect")
@@ -46,30 +52,29 @@ def show(visit: Visit) -> None:
     with topics:
         _topics(visit)
     with drops:
-        totals = drop_totals(visit.workspace)
+        totals = drop_totals(visit.call)
         for stage, title in STAGES.items():
             if totals.get(stage):
                 st.subheader(_(title), anchor=False)
                 show_drops(totals[stage])
     with overlap:
-        _histogram(overview.overlap_histogram(visit.workspace))
+        _histogram(overlap_histogram(visit.call))
 
 
 def _topics(visit: Visit) -> None:
     left, right = st.columns([1, 2])
     search = left.text_input(_("Find an article by its title or address")).strip()
     titles = {
-        one.id: f"{one.title} ({one.articles})"
-        for one in overview.list_topics(visit.workspace)[:TOPICS_SHOWN]
+        one.id: f"{one.title} ({one.articles})" for one in list_topics(visit.call)[:TOPICS_SHOWN]
     }
     topic_id = right.selectbox(
         _("Topic"), list(titles), format_func=titles.__getitem__, disabled=bool(search)
     )
     job_panel(visit, "takedown", _show_taken_down)
     if search:
-        found = overview.find_articles(visit.workspace, search, limit=ARTICLES_SHOWN)
+        found = find_articles(visit.call, search, limit=ARTICLES_SHOWN)
     else:
-        found = overview.articles_of(visit.workspace, topic_id or 0, limit=ARTICLES_SHOWN)
+        found = articles_of(visit.call, topic_id or 0, limit=ARTICLES_SHOWN)
     if not found:
         st.info(
             _("No article matches.") if search else _("Mining gives the articles their topics.")

@@ -6,12 +6,12 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from annotator.operations.lookups.labelling import base_sizes, list_rounds
 from annotator.web.text.literal import literal
 from annotator.web.visit import Visit
 from corpus.labelling.round_names import round_title
-from corpus.labelling.rounds import list_rounds
 from corpus.language import _
-from corpus.pairs.corpora import base_sizes, corpus_title
+from corpus.pairs.corpora import corpus_title
 from corpus.pairs.origins import ORIGIN_TITLES
 from corpus.records import BOTH, NEW
 
@@ -28,7 +28,7 @@ def ask_filters(
         return remembered(name) if remember else {}
 
     first, second, third = st.columns(3)
-    names = [one.name for one in list_rounds(visit.workspace)]
+    names = [one.name for one in list_rounds(visit.call)]
     preset = names.index(round_name) if round_name in names else None
     low, high = third.slider(
         _("Word overlap"), 0, 100, (0, 100), step=5, format="%d%%", **kept("overlap")
@@ -50,7 +50,7 @@ def ask_filters(
 
 def ask_corpus(visit: Visit, *, default: str = BOTH) -> str | None:
     """Ask for the new pairs or a base corpus, if the workspace has one. None stands for all."""
-    if not (bases := base_sizes(visit.workspace)):
+    if not (bases := base_sizes(visit.call)):
         return None
     titles = {name: literal(corpus_title(name)) for name in (BOTH, NEW, *bases)}
     chosen = st.radio(

@@ -9,34 +9,29 @@ from pathlib import Path, PureWindowsPath
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from annotator.operations.imports import new_upload_folder
+from annotator.web.visit import Visit
 from corpus.errors import UserError
 from corpus.language import _
-from corpus.workspace import Workspace
-from corpus.workspace.scratch import scratch_folder
 
 _NOT_IN_A_FILE_NAME = re.compile(r'[\x00-\x1f<>:"|?*]')
 _NAME_CHARACTERS = 80  # at up to three bytes each, within every file system's limit
 
 
-def keep_upload(workspace: Workspace, upload: UploadedFile) -> Path:
-    """Save `upload` under its own name for a job to read. It is removed after two days."""
-    return keep_uploads(workspace, [upload])
-
-
-def keep_uploads(workspace: Workspace, uploads: Sequence[UploadedFile]) -> Path:
-    """Return the one file, or a folder that holds them all.
+def keep_uploads(visit: Visit, uploads: Sequence[UploadedFile]) -> Path:
+    """Save the uploads for a job to read, and return the one file or a folder of them all.
 
     The same uploads keep the same path, by which a second press is known to ask for the same job.
     """
     kept: dict[tuple[str, ...], Path] = st.session_state.setdefault("uploads.kept", {})
     key = tuple(upload.file_id for upload in uploads)
     if key not in kept or not kept[key].exists():
-        kept[key] = _save(workspace, uploads)
+        kept[key] = _save(visit, uploads)
     return kept[key]
 
 
-def _save(workspace: Workspace, uploads: Sequence[UploadedFile]) -> Path:
-    first = scratch_folder(workspace.home / "uploads", kept_days=2) / _file_name(uploads[0].name)
+def _save(visit: Visit, uploads: Sequence[UploadedFile]) -> Path:
+    first = new_upload_folder(visit.call) / _file_name(uploads[0].name)
     first.write_bytes(uploads[0].getbuffer())
     if len(uploads) == 1:
         return first
@@ -52,9 +47,9 @@ def _save(workspace: Workspace, uploads: Sequence[UploadedFile]) -> Path:
 
 
 @contextmanager
-def saved_upload(workspace: Workspace, upload: UploadedFile) -> Iterator[Path]:
+def saved_upload(visit: Visit, upload: UploadedFile) -> Iterator[Path]:
     """Yield `upload` as a file that lasts as long as the `with` block."""
-    path = _save(workspace, [upload])
+    path = _save(visit, [upload])
     try:
         yield path
     finally:
