@@ -12,7 +12,11 @@ from corpus.forecast.team import Team, read_team
 from corpus.labelling.members import AWAY_SECONDS, is_open
 from corpus.labelling.rounds import list_rounds
 from corpus.labelling.work_left import pace_of
-from corpus.pairs.bands import HIGH, HIGH_OVERLAP, LOW, NEAR_COPY, overlap_band
+from corpus.pairs.bands import (
+    HIGH_OVERLAP,
+    is_hard,
+    is_near_copy,
+)
 from corpus.pairs.corpora import is_new_pair
 from corpus.pairs.final_labels import usable, verdicts
 from corpus.pairs.sources import PRESENT
@@ -71,13 +75,12 @@ class Counts:
 def read_counts(workspace: Workspace) -> Counts:
     verdict = verdicts().c
     is_settled = verdict.state.not_in(["open", "disputed"])
-    is_hard = overlap_band() == case((verdict.label == 1, LOW), (verdict.label == 0, HIGH))
     judged = and_(pairs.c.id == verdict.pair_id, usable(), is_new_pair())
     outcomes = select(
         func.count(),
         func.count(verdict.label),
         func.count().filter(verdict.label == 1),
-        func.count().filter(is_hard),
+        func.count().filter(is_hard(pairs.c.wor, verdict.label)),
     ).where(judged, is_settled)
     recent = outcomes.where(pairs.c.id.in_(_recent_pairs()))
     labelled = select(pairs.c.wor, verdict.label).where(judged, verdict.label.is_not(None))
@@ -108,7 +111,7 @@ def _supply(connection: Connection) -> Supply:
     label, state = verdict.c.label, verdict.c.state
     is_read = readings.c.relation.is_not(None)
     likely = case((is_read, readings.c.meaning >= 0.5), else_=pairs.c.wor > HIGH_OVERLAP)
-    promising = and_(likely, pairs.c.wor <= NEAR_COPY)
+    promising = and_(likely, ~is_near_copy(pairs.c.wor))
     is_mined, waits = pairs.c.origin == "mined", or_(state.is_(None), state == "open")
     conditions = (
         is_mined,

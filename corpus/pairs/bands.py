@@ -1,5 +1,7 @@
 """Word overlap in three bands: low holds the hard paraphrases, high the hard negatives."""
 
+from typing import Any
+
 from sqlalchemy import ColumnElement, case
 
 from corpus.language import _
@@ -18,6 +20,25 @@ TENTHS = tuple(f"{low}–{low + 10}%" for low in range(0, 100, 10))
 def overlap_band() -> ColumnElement[int]:
     """A column for queries on `pairs`."""
     return case((pairs.c.wor < LOW_OVERLAP, LOW), (pairs.c.wor > HIGH_OVERLAP, HIGH), else_=MIDDLE)
+
+
+# These take numbers, arrays or a query's columns alike, and answer in kind.
+
+
+def is_hard_paraphrase(wor: Any, label: Any) -> Any:
+    return (wor < LOW_OVERLAP) & (label == 1)
+
+
+def is_hard_negative(wor: Any, label: Any) -> Any:
+    return (wor > HIGH_OVERLAP) & (label == 0)
+
+
+def is_hard(wor: Any, label: Any) -> Any:
+    return is_hard_paraphrase(wor, label) | is_hard_negative(wor, label)
+
+
+def is_near_copy(wor: Any) -> Any:
+    return wor > NEAR_COPY
 
 
 def band_titles() -> dict[str, str]:

@@ -13,7 +13,14 @@ from corpus.errors import UserError
 from corpus.formats.grid import ReadOptions
 from corpus.formats.reading import read_folds, read_pairs
 from corpus.language import _
-from corpus.pairs.bands import BAND_NAMES, HIGH_OVERLAP, LOW_OVERLAP, NEAR_COPY
+from corpus.pairs.bands import (
+    BAND_NAMES,
+    HIGH_OVERLAP,
+    LOW_OVERLAP,
+    is_hard_negative,
+    is_hard_paraphrase,
+    is_near_copy,
+)
 from corpus.pairs.final_labels import labelled_pairs
 from corpus.records import NEW, Pair
 from corpus.reports import separation
@@ -128,8 +135,8 @@ def audit_pairs(
         return {name: int((inside & flags).sum()) for name, flags in classes.items()}
 
     low, high = wor < LOW_OVERLAP, wor > HIGH_OVERLAP
-    hard = counts(low)["paraphrases"], counts(high)["others"]
-    copies = int(((wor > NEAR_COPY) & ~no).sum())
+    hard = int(is_hard_paraphrase(wor, labels).sum()), int(is_hard_negative(wor, labels).sum())
+    copies = int((is_near_copy(wor) & ~no).sum())
     origins = np.array([pair.origin for pair in pairs], dtype=object)
     shortcuts = find_shortcuts([p for p in labelled if p.corpus == NEW] or labelled, cosines)
     spacing = [has_spaced_punctuation(s) for p in pairs for s in (p.sentence1, p.sentence2)]

@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Row, and_, exists, select
 from corpus.labelling.eligibility import can_be_rewritten, outside_open_rounds
 from corpus.labelling.members import is_open
 from corpus.language import N_
-from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP, NEAR_COPY, overlap_band
+from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP, is_near_copy, overlap_band
 from corpus.pairs.corpora import is_new_pair
 from corpus.pairs.final_labels import is_candidate, select_pairs, verdicts
 from corpus.pairs.squares import SQUARE
@@ -93,7 +93,7 @@ def _ids_to_square(
     Dev and test have few, so within a band theirs come first.
     """
     verdict = verdicts(definition="standard").c
-    query = select(pairs.c.id, overlap_band(), pairs.c.wor > NEAR_COPY, groups.c.split == "train")
+    query = select(pairs.c.id, overlap_band(), is_near_copy(pairs.c.wor), groups.c.split == "train")
     query = query.join_from(pairs, groups).where(free, is_new_pair(), verdict.pair_id == pairs.c.id)
     query = query.where(verdict.label == 1, pairs.c.kind.is_distinct_from(SQUARE))
     rows = list(connection.execute(query.order_by(pairs.c.id)))

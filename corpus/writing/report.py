@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Row, func, select
 
-from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
+from corpus.pairs.bands import is_hard
 from corpus.pairs.final_labels import verdicts
 from corpus.records import WritingKind
 from corpus.workspace import Workspace
@@ -67,5 +67,5 @@ def _record(name: str, kind: WritingKind, rows: list[Row[Any]]) -> WriterRecord:
         seconds=median(times) if times else None,
         labelled=sum(row.label is not None for row in written),
         confirmed=len(confirmed),
-        hard=sum(r.wor < LOW_OVERLAP if r.label else r.wor > HIGH_OVERLAP for r in confirmed),
+        hard=sum(is_hard(r.wor, r.label) for r in confirmed),
     )

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+from corpus.pairs.bands import HIGH_OVERLAP
 from corpus.pairs.storing import NewPair
 from crawler.mining.sketches import template_of
 from vietnamese.dates import DAY_WORD
@@ -14,7 +15,6 @@ from vietnamese.spelling import fold, jaccard, syllables
 
 CROSS_TOPIC = "cross_topic"
 VARIANT_OVERLAP = 0.5
-HARD_NEGATIVE_OVERLAP = 0.6
 # A sentence with a name or a figure may be background that two related stories share.
 BOILERPLATE_TOPICS = 3
 HARD_NEGATIVES_PER_SENTENCE = 3
@@ -82,7 +82,7 @@ def sort_out_variants(
             for sentence in (first, second):
                 topics_of[sentence].update((first_topic, second_topic))
         overlap = jaccard(one.words, other.words)
-        if HARD_NEGATIVE_OVERLAP <= overlap < 1 and (other_figures or other_names):
+        if HIGH_OVERLAP <= overlap < 1 and (other_figures or other_names):
             topics = (first_topic, second_topic)
             templated.append(NewPair(first, second, overlap, CROSS_TOPIC, topics))
 

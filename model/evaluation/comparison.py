@@ -9,7 +9,7 @@ import numpy as np
 
 from corpus.errors import UserError
 from corpus.language import _
-from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
+from corpus.pairs.bands import is_hard_negative, is_hard_paraphrase
 from corpus.pairs.folds import group_pairs
 from corpus.records import BOTH, NEW, Pair
 from corpus.releases.provenance import public_name
@@ -203,8 +203,8 @@ def _statistics(pairs: Sequence[Pair]) -> dict[str, Any]:
     return {
         "pairs": len(pairs),
         "paraphrases": len(overlaps[1]),
-        "hard_paraphrases": sum(wor < LOW_OVERLAP for wor in overlaps[1]),
-        "hard_negatives": sum(wor > HIGH_OVERLAP for wor in overlaps[0]),
+        "hard_paraphrases": sum(is_hard_paraphrase(wor, 1) for wor in overlaps[1]),
+        "hard_negatives": sum(is_hard_negative(wor, 0) for wor in overlaps[0]),
         "sentences": len(sentences),
         "median_syllables": round(median(map(len, sentences))),
         "vocabulary": len(set().union(*sentences)),

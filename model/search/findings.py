@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, and_, func, select
 
-from corpus.pairs.bands import HIGH, LOW, overlap_band
+from corpus.pairs.bands import LOW, is_hard_negative, is_hard_paraphrase, overlap_band
 from corpus.pairs.final_labels import is_candidate, select_pairs, usable
 from corpus.relations import Relation
 from corpus.workspace import Workspace
@@ -17,8 +17,8 @@ from db.tables.readings import readings
 IS_READ = readings.c.relation.is_not(None)
 CONFIRMED = and_(IS_READ, readings.c.meaning >= 0.5)
 REFUTED = and_(IS_READ, readings.c.meaning < 0.5)
-HARD_PARAPHRASE = and_(overlap_band() == LOW, CONFIRMED)
-HARD_NEGATIVE = and_(overlap_band() == HIGH, REFUTED)
+HARD_PARAPHRASE = and_(is_hard_paraphrase(pairs.c.wor, 1), CONFIRMED)
+HARD_NEGATIVE = and_(is_hard_negative(pairs.c.wor, 0), REFUTED)
 # One edit away from a hard paraphrase.
 NEAR_MISS = and_(
     overlap_band() == LOW,

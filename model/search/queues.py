@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
+from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP, NEAR_COPY
 from corpus.pairs.variants import Variants
 from model.entailment.features import Column
 from model.entailment.weighing import Probabilities
@@ -16,7 +16,7 @@ from model.search.candidates import Candidates, Flags
 # Train, dev and test. The small splits get a little more than their tenth, since a round takes
 # its share of them however few topics they have.
 SPLIT_SHARES = (0.76, 0.12, 0.12)
-_NEAR_COPY, _LOOK_ALIKE = 0.85, 0.5
+_LOOK_ALIKE = 0.5
 # Outlets copy each other. A pair counts for less once a variant of it, or of one of its
 # sentences, has been taken.
 _FOR_THE_SAME_PAIR, _FOR_THE_SAME_SENTENCE = 0.4, 0.85
@@ -58,7 +58,7 @@ GOALS = (
     # Hard paraphrases are by far the rarest, so they get most of the time.
     Goal(0.76, _overlap(0, LOW_OVERLAP), _paraphrase),
     Goal(0.09, _overlap(LOW_OVERLAP, HIGH_OVERLAP), _paraphrase),
-    Goal(0.03, _overlap(HIGH_OVERLAP, _NEAR_COPY), _paraphrase),
+    Goal(0.03, _overlap(HIGH_OVERLAP, NEAR_COPY), _paraphrase),
     Goal(0.12, _overlap(_LOOK_ALIKE, np.inf), _hard_negative),
     # The retrained model learns from the readings of the pairs that people label.
     Goal(0.15, _asked_for, _paraphrase),

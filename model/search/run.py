@@ -15,7 +15,7 @@ from filelock import Timeout
 from corpus.compute.isolation import set_aside_warnings, surviving
 from corpus.compute.parallel import chunked
 from corpus.language import _
-from corpus.pairs.bands import LOW_OVERLAP
+from corpus.pairs.bands import is_hard_paraphrase
 from corpus.records import Pair, Progress, no_progress
 from corpus.workspace import Workspace
 from model.base import HARMLESS_PAIR
@@ -187,7 +187,7 @@ class _Search:
                     verdict, self._reader
                 )
                 all_.meaning[index] = verdict.meaning
-                self._run.found += bool(verdict.meaning >= 0.5 and all_.wor[index] < LOW_OVERLAP)
+                self._run.found += bool(is_hard_paraphrase(all_.wor[index], verdict.meaning >= 0.5))
                 self._teach(index)
             store_readings(self._workspace, found)
             self._run.checked += len(some)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from numpy.random import Generator
 from rapidfuzz.distance import Indel
 
-from corpus.pairs.bands import NEAR_COPY
+from corpus.pairs.bands import is_near_copy
 from model.selection.caps import Caps
 from model.selection.pool import Mix, Pool
 from model.selection.strategies import DEFAULT_STRATEGY, HELD_OUT, STRATEGIES, find_strategy
@@ -124,15 +124,15 @@ class _Batch:
 
     def _fits(self, position: int) -> bool:
         pair = self.pool.mined[position]
-        if self._copies + 1 > NEAR_COPY_SHARE * self.count and self._is_near_copy(position):
+        if self._copies + 1 > NEAR_COPY_SHARE * self.count and self._reads_as_copy(position):
             return False
         return not pair or self.caps.allow(pair)
 
-    def _is_near_copy(self, position: int) -> bool:
+    def _reads_as_copy(self, position: int) -> bool:
         """Say whether a mined pair would read as one sentence printed twice."""
         if not (pair := self.pool.mined[position]):
             return False
-        if self.pool.wor[position] > NEAR_COPY:
+        if is_near_copy(self.pool.wor[position]):
             return True
         letters = Indel.normalized_similarity(pair.sentence1.lower(), pair.sentence2.lower())
         return letters >= SAME_LETTERS and not self.pool.meaning[position] < SURELY_DIFFERS
@@ -144,4 +144,4 @@ class _Batch:
             self.caps.use(pair)
             self.mix.teach_cheat(self.pool, position)
             self._by_topic[pair.topic] += 1
-            self._copies += self._is_near_copy(position)
+            self._copies += self._reads_as_copy(position)

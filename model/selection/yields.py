@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import and_, func, select
+from sqlalchemy import func, select
 
-from corpus.pairs.bands import HIGH, LOW, overlap_band
+from corpus.pairs.bands import is_hard_negative, is_hard_paraphrase
 from corpus.pairs.final_labels import usable, verdicts
 from corpus.workspace import Workspace
 from db.tables.labelling import round_items
@@ -31,8 +31,8 @@ def strategy_yields(workspace: Workspace) -> list[Yield]:
             item.strategy,
             func.count(),
             func.count().filter(verdict.label == 1),
-            func.count().filter(and_(verdict.label == 1, overlap_band() == LOW)),
-            func.count().filter(and_(verdict.label == 0, overlap_band() == HIGH)),
+            func.count().filter(is_hard_paraphrase(pairs.c.wor, verdict.label)),
+            func.count().filter(is_hard_negative(pairs.c.wor, verdict.label)),
         )
         .where(item.pair_id == pairs.c.id, verdict.pair_id == pairs.c.id)
         .where(verdict.label.is_not(None), usable())

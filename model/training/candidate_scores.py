@@ -13,7 +13,7 @@ from corpus.compute.isolation import surviving
 from corpus.compute.parallel import chunked
 from corpus.labelling.members import is_open
 from corpus.language import _
-from corpus.pairs.bands import NEAR_COPY
+from corpus.pairs.bands import is_near_copy
 from corpus.pairs.final_labels import is_candidate, select_pairs
 from corpus.pairs.scores import score_by, store_scores
 from corpus.records import Pair, Progress
@@ -55,7 +55,7 @@ def next_candidates(workspace: Workspace, wanted: ColumnElement[bool]) -> list[i
     """Return those in open rounds, then the search's best finds, then the most alike in words."""
     queued = pairs.c.id.in_(select(round_items.c.pair_id).join(rounds).where(is_open))
     order = (
-        case((queued, 0), (pairs.c.wor > NEAR_COPY, 3), (IS_READ, 1), else_=2),
+        case((queued, 0), (is_near_copy(pairs.c.wor), 3), (IS_READ, 1), else_=2),
         func.coalesce(readings.c.meaning, pairs.c.wor).desc(),
         pairs.c.id,
     )
