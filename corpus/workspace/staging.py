@@ -9,8 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-# Earlier versions also used the last two, and locked none.
-_PREFIXES = (".sanh-", ".restore-", ".draft-")
+_PREFIX = ".sanh-"
 _LOCK = "in-use"
 _SECONDS_TO_LOCK, _SECONDS_WITHOUT_LOCK = 0.5, 3600
 
@@ -18,9 +17,9 @@ _SECONDS_TO_LOCK, _SECONDS_WITHOUT_LOCK = 0.5, 3600
 @contextmanager
 def staging_folder(parent: Path) -> Iterator[Path]:
     """Yield an empty folder inside `parent`, on its file system, that goes when the block ends."""
-    for other in parent.glob(f"{_PREFIXES[0]}{'[0-9a-f]' * 12}"):
+    for other in parent.glob(f"{_PREFIX}{'[0-9a-f]' * 12}"):
         _remove_if_abandoned(other)
-    stage = parent / f"{_PREFIXES[0]}{uuid.uuid4().hex[:12]}"
+    stage = parent / f"{_PREFIX}{uuid.uuid4().hex[:12]}"
     try:
         (stage / "work").mkdir(parents=True)
         # The system releases it when its process dies, which is how a leftover is known.
@@ -31,14 +30,13 @@ def staging_folder(parent: Path) -> Iterator[Path]:
 
 
 def is_staging(path: Path) -> bool:
-    return any(part.startswith(_PREFIXES) for part in path.parts)
+    return any(part.startswith(_PREFIX) for part in path.parts)
 
 
 def clear_leftovers(home: Path) -> None:
     """Remove the staging folders of killed work from a workspace and its folders."""
-    for path in [*home.glob(".*"), *home.glob("*/.*")]:
-        if path.name.startswith(_PREFIXES):
-            _remove_if_abandoned(path)
+    for path in [*home.glob(f"{_PREFIX}*"), *home.glob(f"*/{_PREFIX}*")]:
+        _remove_if_abandoned(path)
 
 
 def _remove_if_abandoned(stage: Path) -> None:

@@ -7,8 +7,6 @@ from annotator.cli.console import counted, warn
 from annotator.cli.root import Report, console_call, sanh
 
 _FINDING = "  pair {id}, overlap {wor:.2f}, score {score:.2f}, {}\n    {sentence1}\n    {sentence2}"
-# Programs read `relation` in five names. `detailed_relation` has all seven.
-_FIVE_NAMES = {"same": "paraphrase", "nearly_same": "paraphrase", "both_add": "different"}
 
 
 @sanh.command()
@@ -53,9 +51,7 @@ def funnel(minutes: float, top: int, out: str | None, open_round: bool) -> Repor
     for kind in ("paraphrases", "negatives"):
         lines += [f"\nBest hard {kind}:"] if data[f"top_{kind}"] else []
         for found in data[f"top_{kind}"]:
-            relation = found["detailed_relation"] = found["relation"]
-            found["relation"] = _FIVE_NAMES.get(relation, relation)
-            lines.append(_FINDING.format(relation.replace("_", " "), **found))
+            lines.append(_FINDING.format(found["relation"].replace("_", " "), **found))
     if out:
         data["written"] = search.save_finds(call, saving).written
         lines.append(f"\nWrote {data['written']:,} finds to {out}.")

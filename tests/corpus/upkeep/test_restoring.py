@@ -235,7 +235,7 @@ def test_what_killed_work_left_is_cleared_and_running_work_is_not(home):
     )
     with staging_folder(home / "releases") as running:
         subprocess.run([sys.executable, "-c", killed, home / "releases"], check=True)
-        (home / ".restore-of-an-old-version").mkdir()
+        (home / ".sanh-killed-before-its-lock").mkdir()
         (home / ".mine").mkdir()
         hidden = list(home.glob("**/.*"))
         assert len(hidden) == 4

@@ -205,15 +205,8 @@ def test_the_command_lists_saves_and_queues_the_finds(sanh, workspace, reader, r
     shown = sanh(
         "funnel", "--top", 2, "--out", tmp_path / "finds.tsv", "--open-round", "--json"
     ).json
-    named = [
-        (one["relation"], one["detailed_relation"])
-        for one in shown["top_paraphrases"] + shown["top_negatives"]
-    ]
-    assert named == [
-        *[("paraphrase", "nearly_same")] * 2,
-        ("contradiction",) * 2,
-        ("different", "both_add"),
-    ]
+    named = [one["relation"] for one in shown["top_paraphrases"] + shown["top_negatives"]]
+    assert named == ["nearly_same", "nearly_same", "contradiction", "both_add"]
     assert len(read_tsv(tmp_path / "finds.tsv")) == shown["written"] == 6
     assert sanh("funnel", "--minutes", 0, "--open-round").code == 0
     assert sorted(one.queued for one in list_rounds(workspace)) == [2, 4]
