@@ -4,6 +4,7 @@ import time
 
 from sqlalchemy import Connection, delete, func, select, update
 
+from corpus.accounts.access_record import note_access
 from corpus.accounts.passwords import hash_password
 from corpus.accounts.people import (
     Person,
@@ -96,13 +97,18 @@ def accept(workspace: Workspace, link: str, *, name: str, password: str, languag
         conn.execute(delete(tokens).where(tokens.c.person_id == person_id))
         conn.execute(delete(tokens).where(tokens.c.digest == digest(link)))
         conn.execute(delete(login_attempts).where(login_attempts.c.name_key == key))
-        return issue(conn, "login", person_id, seconds=seconds)
+        login = issue(conn, "login", person_id, seconds=seconds)
+    note_access(workspace, person_id)
+    return login
 
 
 def _new_link(workspace: Workspace, person_id: int | None) -> str:
     with workspace.write() as conn:
         conn.execute(delete(tokens).where(held_by(person_id, "link")))
-        return issue(conn, "link", person_id, seconds=LINK_DAYS * DAY)
+        link = issue(conn, "link", person_id, seconds=LINK_DAYS * DAY)
+    if person_id:
+        note_access(workspace, person_id)
+    return link
 
 
 def _addressee(conn: Connection, link: str) -> int | None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
+from corpus.accounts.access_record import note_access
 from corpus.accounts.passwords import hash_password, password_matches
 from corpus.accounts.people import LONGEST_NAME, Person, name_key, row_named
 from corpus.accounts.tokens import digest, held_by, start_login
@@ -51,6 +52,7 @@ def change_password(
             update(people).where(people.c.id == person.id).values(password_hash=password_hash)
         )
         conn.execute(delete(tokens).where(others))
+    note_access(workspace, person.id)
 
 
 def _verified(workspace: Workspace, name: str, password: str, address: str) -> Row[Any] | None:

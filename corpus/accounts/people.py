@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
+from corpus.accounts.access_record import note_access
 from corpus.errors import Forbidden, NotFound, UserError
 from corpus.language import LANGUAGES, N_, _
 from corpus.workspace import Workspace
@@ -140,6 +141,7 @@ def set_role(workspace: Workspace, person_id: int, role: Role) -> None:
         if role != "administrator":
             _keep_an_administrator(conn, person_id)
         conn.execute(update(people).where(people.c.id == person_id).values(role=role))
+    note_access(workspace, person_id)
 
 
 def set_active(workspace: Workspace, person_id: int, active: bool) -> None:
@@ -149,6 +151,7 @@ def set_active(workspace: Workspace, person_id: int, active: bool) -> None:
             _keep_an_administrator(conn, person_id)
             conn.execute(delete(tokens).where(tokens.c.person_id == person_id))
         conn.execute(update(people).where(people.c.id == person_id).values(active=active))
+    note_access(workspace, person_id)
 
 
 def administrators(conn: Connection) -> list[int]:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from sqlalchemy import ColumnElement, Connection, and_, bindparam, delete, insert, or_, select
 
+from corpus.accounts.access_record import note_access
 from corpus.accounts.people import Person, checked_name, get_person, person_from
 from corpus.errors import UserError
 from corpus.language import _
@@ -87,9 +88,10 @@ def start_login(workspace: Workspace, person_id: int) -> str:
 
 
 def end_login(workspace: Workspace, token: str) -> None:
-    if token_holder(workspace, token, kind="login"):
+    if person := token_holder(workspace, token, kind="login"):
         with workspace.write() as conn:
             conn.execute(delete(tokens).where(tokens.c.digest == digest(token)))
+        note_access(workspace, person.id)
 
 
 def create_api_token(workspace: Workspace, person_id: int, *, name: str) -> str:
@@ -97,7 +99,9 @@ def create_api_token(workspace: Workspace, person_id: int, *, name: str) -> str:
     name = checked_name(name)
     require_active(get_person(workspace, person_id))
     with workspace.write() as conn:
-        return issue(conn, "api", person_id, seconds=None, name=name)
+        token = issue(conn, "api", person_id, seconds=None, name=name)
+    note_access(workspace, person_id)
+    return token
 
 
 def require_active(person: Person) -> None:
@@ -116,3 +120,4 @@ def api_tokens(workspace: Workspace, person_id: int) -> list[ApiToken]:
 def revoke_api_token(workspace: Workspace, person_id: int, token_id: int) -> None:
     with workspace.write() as conn:
         conn.execute(delete(tokens).where(tokens.c.id == token_id, held_by(person_id, "api")))
+    note_access(workspace, person_id)

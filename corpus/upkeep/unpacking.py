@@ -11,7 +11,10 @@ from pathlib import Path
 
 from sqlalchemy import delete, select, update
 
+from corpus.accounts.access_record import Record, noted_access, present_access, repeat_changes
 from corpus.errors import Unavailable, UserError
+from corpus.labelling.aims import let_aims_stand_in
+from corpus.labelling.slots import release_leases
 from corpus.language import _
 from corpus.pairs.erasing import erased_wordings
 from corpus.pairs.takedowns import Takedowns, noted_takedowns, repeat_takedowns, taken_down_articles
@@ -49,6 +52,10 @@ def unpack(backup: Path, folder: Path, present: Workspace) -> list[str]:
         upgrade_schema(copy)
         with copy.write() as connection:
             repeat_takedowns(connection, _takedowns(present, backup))
+            access = _access(present, backup, present_access(connection))
+            for person_id in repeat_changes(connection, access, since=made_at):
+                release_leases(connection, person_id)
+                let_aims_stand_in(connection)
         lacking: set[str] = set()
         if left_out is None:
             left_out = _guess_left_out(copy, present, made_at)
@@ -67,6 +74,19 @@ def _takedowns(present: Workspace, backup: Path) -> Takedowns:
             record.articles |= taken_down_articles(connection)
             if schema.stored_revision(connection) == schema.known_revisions()[-1]:
                 record.wordings |= erased_wordings(connection)
+    return record
+
+
+def _access(present: Workspace, backup: Path, restored: Record) -> Record:
+    record = noted_access(present.home / BACKUP_FOLDER, backup.parent)
+    if has_schema(present):
+        with suppress(Unavailable), present.read() as connection:
+            # Of accounts that the record lacks, the present database may be the older one. So it
+            # only takes access away.
+            for who, now in present_access(connection).items():
+                if then := restored.get(who):
+                    left = {"active": then.active and now.active, "tokens": now.tokens}
+                    record.setdefault(who, then.model_copy(update=left))
     return record
 
 
