@@ -3,7 +3,7 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from functools import lru_cache
 from itertools import chain
 
@@ -48,36 +48,39 @@ def fold(text: str) -> str:
 
 def sentence_key(text: str) -> bytes:
     """Equal for two spellings of one sentence. It is stored, so a change needs a migration."""
-    return _key_of([tokens for word in text.split() if (tokens := _analyse_word(word)[0])])
+    return _key_of(filter(None, [_analyse_word(word)[0] for word in text.split()]))
 
 
 def wording_key(text: str) -> bytes:
     """Return a key that is equal for two sentences which differ only in punctuation."""
-    return _key_of([words for word in text.split() if (words := _analyse_word(word)[3])] or [text])
+    return _wording_of(text, [_analyse_word(word)[3] for word in text.split()])
 
 
-@lru_cache(maxsize=4096)
 def wording_number(text: str) -> int:
     """The `wording_key` as it is stored, in eight bytes."""
-    return int.from_bytes(wording_key(text)[:8], signed=True)
+    return _stored(wording_key(text))
 
 
 @lru_cache(maxsize=4096)  # a sentence is in many pairs, mostly near each other
-def analyse(text: str) -> tuple[bytes, Set[str], str]:
-    """The `sentence_key`, `syllables` and `without_diacritics` of a `display_text`, far quicker."""
-    tokens, found, bare, _words = zip(*map(_analyse_word, text.split(" ")), strict=True)
-    return _key_of(tokens), frozenset(chain.from_iterable(found)), " ".join(bare)
+def analyse(text: str) -> tuple[bytes, Set[str], str, int]:
+    """The `sentence_key`, `syllables`, `without_diacritics` and `wording_number` in one pass.
+
+    The text must be a `display_text`.
+    """
+    tokens, found, bare, words = zip(*map(_analyse_word, text.split(" ")), strict=True)
+    wording = _stored(_wording_of(text, words))
+    return _key_of(tokens), frozenset(chain.from_iterable(found)), " ".join(bare), wording
 
 
-class _AnalysedWords(dict[str, tuple[str, list[str], str, str]]):
+class _AnalysedWords(dict[str, tuple[bytes, list[str], str, bytes]]):
     """A plain table of the words met so far, which is twice as quick as `lru_cache`."""
 
-    def __missing__(self, word: str) -> tuple[str, list[str], str, str]:
+    def __missing__(self, word: str) -> tuple[bytes, list[str], str, bytes]:
         if len(self) > _MOST_WORDS_KEPT:
             self.clear()
         tokens = list(map(_with_tone_in_place, _SYLLABLE_OR_MARK.findall(fold(word))))
-        words = " ".join(token for token in tokens if token[0].isalnum())
-        analysed = " ".join(tokens), syllables(word), without_diacritics(word), words
+        words = " ".join(token for token in tokens if token[0].isalnum()).encode()
+        analysed = " ".join(tokens).encode(), syllables(word), without_diacritics(word), words
         return self.setdefault(word, analysed)
 
 
@@ -99,8 +102,16 @@ def _with_tone_in_place(syllable: str) -> str:
     return unicodedata.normalize("NFC", start + placed + end)
 
 
-def _key_of(tokens: Sequence[str]) -> bytes:
-    return hashlib.blake2b(" ".join(tokens).encode(), digest_size=16).digest()
+def _key_of(tokens: Iterable[bytes]) -> bytes:
+    return hashlib.blake2b(b" ".join(tokens), digest_size=16).digest()
+
+
+def _wording_of(text: str, words: Sequence[bytes]) -> bytes:
+    return _key_of(filter(None, words) if any(words) else [text.encode()])
+
+
+def _stored(wording: bytes) -> int:
+    return int.from_bytes(wording[:8], signed=True)
 
 
 def syllables(text: str) -> list[str]:

@@ -1,5 +1,7 @@
 """The entry point of `sanh`."""
 
+import atexit
+import gc
 import importlib
 import io
 import pkgutil
@@ -20,6 +22,10 @@ def load_commands() -> click.Group:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    # Loading libraries and bulk work make millions of objects without cycles. Looking for some
+    # would cost a fifth of the time, and as much again at the exit.
+    gc.set_threshold(100_000, 20, 20)
+    atexit.register(gc.freeze)
     # Windows would otherwise write to pipes and files in a code page without Vietnamese.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

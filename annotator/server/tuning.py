@@ -21,6 +21,7 @@ def tune_process() -> None:
     # A label gives up the interpreter at each of its queries. While the dashboard computes, it
     # would wait the default 5 ms to get it back, twenty times over.
     sys.setswitchinterval(0.0005)
+    gc.set_threshold(700, 10, 10)  # Python's own, which a command raises
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     if platform.libc_ver()[0] == "glibc":
         # Otherwise each of Streamlit's many threads keeps the large arrays that it has freed.

@@ -1,6 +1,5 @@
 """The one seam through which heavy stages spread: local processes, or a Dask cluster."""
 
-import gc
 import multiprocessing
 import os
 from collections import deque
@@ -19,11 +18,6 @@ Result = TypeVar("Result")
 
 # Each process holds its own copy of a tagger or parser, so more would cost a laptop its memory.
 MAX_LOCAL_PROCESSES = 8
-
-
-def collect_garbage_rarely() -> None:
-    """Bulk work makes millions of objects without cycles, and looking for some costs a fifth."""
-    gc.set_threshold(100_000, 20, 20)
 
 
 def chunked(items: Iterable[Item], size: int) -> Iterator[list[Item]]:

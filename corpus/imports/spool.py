@@ -13,7 +13,7 @@ import numpy as np
 from corpus.formats.grid import Grid
 from corpus.formats.mapping.rows import Row
 from corpus.records import Origin, Split
-from vietnamese.spelling import analyse, jaccard, wording_number
+from vietnamese.spelling import analyse, jaccard
 
 _BYTES_IN_MEMORY = 40_000_000
 
@@ -63,12 +63,12 @@ class Spool:
         if not self.grids or self.grids[-1] is not row.grid:
             self.grids.append(row.grid)
         pair = row.pair
-        key1, words1, bare1 = analyse(pair.sentence1)
-        key2, words2, bare2 = analyse(pair.sentence2)
+        key1, words1, bare1, wording1 = analyse(pair.sentence1)
+        key2, words2, bare2, wording2 = analyse(pair.sentence2)
         values = (
             *(len(self.grids) - 1, row.number),
-            *(key1, pair.sentence1, bare1, wording_number(pair.sentence1)),
-            *(key2, pair.sentence2, bare2, wording_number(pair.sentence2)),
+            *(key1, pair.sentence1, bare1, wording1),
+            *(key2, pair.sentence2, bare2, wording2),
             jaccard(words1, words2),
             *(pair.group, pair.split, pair.origin, row.final and tuple(row.final)),
             [(key, *vote) for key, (_name, vote) in zip(voters, row.votes, strict=True)],

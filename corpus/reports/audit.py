@@ -115,7 +115,7 @@ def audit_pairs(
     overlaps = []
     identical = 0
     for pair in pairs:
-        (key1, words1, _bare), (key2, words2, _bare) = map(
+        (key1, words1, *_rest), (key2, words2, *_rest) = map(
             analyse, (pair.sentence1, pair.sentence2)
         )
         labels_of[frozenset((key1, key2))].add(pair.label)

@@ -6,7 +6,6 @@ Pairs on which it confidently disagrees with the search take its shortcut away.
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import expit
 
 from corpus.records import Pair
 from corpus.reports.shortcuts import FEWEST_OF_A_CLASS, fit_shallow
@@ -27,20 +26,22 @@ class Cheat:
         self._candidates = np.column_stack([surface, cosines])
         self._unmeasured: list[tuple[Pair, float]] = []
         self._examples = np.empty((0, self._candidates.shape[1]))
-        self._chances: list[float] = []
+        self._probabilities: list[float] = []
 
     def learn(self, pair: Pair, cosine: float, probability: float) -> None:
         """Count a pair by its label or, until it has one, by its probability."""
         self._unmeasured.append((pair, cosine))
-        self._chances.append(probability)
+        self._probabilities.append(probability)
 
     def opinions(self) -> Floats:
         """Return its probability for each pair of the pool, or one half where it has none."""
-        found, chances = np.full(self._size, 0.5), np.array(self._chances)
-        if min(chances.sum(), (1 - chances).sum()) >= FEWEST_OF_A_CLASS:
+        from scipy.special import expit  # a tenth of the time of `sanh forecast`, which needs none
+
+        found, probabilities = np.full(self._size, 0.5), np.array(self._probabilities)
+        if min(probabilities.sum(), (1 - probabilities).sum()) >= FEWEST_OF_A_CLASS:
             self._measure()
-            yes = np.repeat([True, False], len(chances))
-            weights = np.concatenate([chances, 1 - chances])
+            yes = np.repeat([True, False], len(probabilities))
+            weights = np.concatenate([probabilities, 1 - probabilities])
             counts = weights > 0
             inputs = np.vstack([self._examples, self._examples])
             learner = fit_shallow(inputs[counts], yes[counts], weights[counts])

@@ -111,9 +111,7 @@ def _import(
     **options: Any,
 ) -> Report:
     from annotator.operations import imports
-    from corpus.compute.parallel import collect_garbage_rarely
 
-    collect_garbage_rarely()
     wanted = {"path": path, "options": options, "as_votes": as_votes, "citation": cite}
     wanted |= {"dry_run": dry_run, "replace": replace, "base": base}
     result = imports.import_pairs(console_call(), wanted)

@@ -11,6 +11,7 @@ from vietnamese.spelling import (
     syllables,
     without_diacritics,
     word_overlap,
+    wording_number,
 )
 
 
@@ -65,4 +66,9 @@ def test_search_text_has_no_diacritics():
 @given(st.text("oOauyqàòỳÐđΣ1_.,“ \u0300\u0323\u200b\u00a0") | st.text())
 def test_the_quick_analysis_equals_the_definitions(written):
     text = display_text(written)
-    assert analyse(text) == (sentence_key(text), set(syllables(text)), without_diacritics(text))
+    assert analyse(text) == (
+        sentence_key(text),
+        set(syllables(text)),
+        without_diacritics(text),
+        wording_number(text),
+    )
