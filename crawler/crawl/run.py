@@ -175,7 +175,7 @@ class _Crawl:
     def _drop(self, address: Address, reason: str) -> None:
         with short_write(self.workspace) as connection:
             self.frontier.settle(connection, address, "dropped", reason=reason)
-            # The funnel counts pages, not attempts.
+            # The totals count pages, not attempts.
             if reason != address.reason:
                 record_drops(connection, STAGE, address.outlet, {reason: 1})
         self.result.dropped[reason] = self.result.dropped.get(reason, 0) + 1

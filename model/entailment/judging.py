@@ -69,11 +69,6 @@ def judge_directions(
     return Judged(softmax(rows[:, :3], axis=-1), rows[:, 3:])
 
 
-def mutual_entailment(judged: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Return the weaker direction, so that a sentence that only contains the other scores low."""
-    return np.asarray(judged[:, :, ENTAILMENT].min(axis=1))
-
-
 def model_inputs(pairs: Sequence[Pair], model: str, progress: Progress) -> list[tuple[str, str]]:
     """Return each pair's sentences with the spacing that the model saw in training."""
     texts = [(tightened(pair.sentence1), tightened(pair.sentence2)) for pair in pairs]

@@ -74,7 +74,7 @@ class _Batch:
     def fill_held_out(self, split: str, wanted: int) -> None:
         """Bring dev or test to `wanted` pairs. No scorer has a say, and in test no label."""
         pool = self.pool.held_out(split)
-        mix = Mix.even(self.mix.cheat if split == "dev" else None)
+        mix = Mix.even(self.mix.learner if split == "dev" else None)
         have = [position for position in self.chosen if pool.choosable[position]]
         for position in have:
             mix.add(pool.band[position], pool.probability[position])
@@ -99,7 +99,7 @@ class _Batch:
         quota = self._topic_quota
         while len(self.chosen) < until:
             # The shallow learner changes its mind as the batch grows, so the ranking is made anew.
-            step = min(until, len(self.chosen) + PAIRS_PER_RANKING) if mix.cheat else until
+            step = min(until, len(self.chosen) + PAIRS_PER_RANKING) if mix.learner else until
             crowded = self._take_some(pool, name, step, mix, quota)
             if len(self.chosen) < step and not crowded:
                 return

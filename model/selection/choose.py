@@ -20,8 +20,8 @@ from model.search.findings import CONFIRMED
 from model.selection.batch import fill_batch
 from model.selection.candidates import queued_pairs, read_pool, replaceable, shortlist
 from model.selection.caps import Caps
-from model.selection.cheat import Cheat
 from model.selection.pool import Floats, MinedPair, Mix, Pool
+from model.selection.shortcut_learner import ShortcutLearner
 from model.selection.strategies import DEFAULT_STRATEGY, HELD_OUT, find_strategy
 from model.training.prescoring import rescore_read_pairs
 
@@ -51,7 +51,7 @@ def choose_pairs(
     with workspace.read() as connection:
         listed = shortlist(connection, queued, max(SAMPLE_SIZE, 4 * count), rng)
         ids, pool = read_pool(connection, listed)
-        mix = _expected_mix(connection, queued, settings, _cheat(connection, pool))
+        mix = _expected_mix(connection, queued, settings, _shortcut_learner(connection, pool))
         held_out = _held_out_places(connection, queued, count)
         caps = _caps(connection, settings, round_id, again=again)
         model_id = active_model_id(connection)
@@ -86,7 +86,7 @@ def class_by_overlap(connection: Connection) -> Floats:
     return counts
 
 
-def _cheat(connection: Connection, pool: Pool) -> Cheat | None:
+def _shortcut_learner(connection: Connection, pool: Pool) -> ShortcutLearner | None:
     """Make the shallow learner, and show it the latest final labels outside test."""
     read = [
         (n, p) for n, p in enumerate(pool.mined) if p and pool.read[n] and pool.split[n] != "test"
@@ -95,7 +95,8 @@ def _cheat(connection: Connection, pool: Pool) -> Cheat | None:
         return None
     positions = [position for position, _pair in read]
     texts = [Pair(pair.sentence1, pair.sentence2) for _position, pair in read]
-    cheat, verdict = Cheat(len(pool.wor), positions, texts, pool.cosine[positions]), verdicts()
+    learner = ShortcutLearner(len(pool.wor), positions, texts, pool.cosine[positions])
+    verdict = verdicts()
     labelled = (
         select_pairs(verdict.c.label, readings.c.cosine)
         .join(verdict, verdict.c.pair_id == pairs.c.id)
@@ -104,15 +105,18 @@ def _cheat(connection: Connection, pool: Pool) -> Cheat | None:
     )
     for row in connection.execute(labelled.order_by(pairs.c.id.desc()).limit(REMEMBERED_PAIRS)):
         cosine = np.nan if row.cosine is None else row.cosine
-        cheat.learn(Pair(row.sentence1, row.sentence2), cosine, row.label)
-    return cheat
+        learner.learn(Pair(row.sentence1, row.sentence2), cosine, row.label)
+    return learner
 
 
 def _expected_mix(
-    connection: Connection, queued: Select[int], settings: ActiveSettings, cheat: Cheat | None
+    connection: Connection,
+    queued: Select[int],
+    settings: ActiveSettings,
+    learner: ShortcutLearner | None,
 ) -> Mix:
     """Return the corpus as it is likely to stand once the open rounds are labelled."""
-    mix = Mix(class_by_overlap(connection), np.array(settings.target()), cheat)
+    mix = Mix(class_by_overlap(connection), np.array(settings.target()), learner)
     verdict = verdicts(queued).c
     settled = select(verdict.pair_id).where(verdict.state.not_in(["open", "disputed"]))
     waiting = connection.scalars(queued.except_(settled))

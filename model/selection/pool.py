@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
 from corpus.records import Pair
 from model.features.evidence import guess_by_overlap
-from model.selection.cheat import Cheat
+from model.selection.shortcut_learner import ShortcutLearner
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -119,18 +119,18 @@ class Mix:
 
     counts: Floats
     target: Floats
-    cheat: Cheat | None = None
+    learner: ShortcutLearner | None = None
 
     @classmethod
-    def even(cls, cheat: Cheat | None = None) -> Self:
+    def even(cls, learner: ShortcutLearner | None = None) -> Self:
         """Start from nothing, and aim at as many pairs in each cell."""
-        return cls(np.zeros((3, 2)), np.full((3, 2), 1 / 6), cheat)
+        return cls(np.zeros((3, 2)), np.full((3, 2), 1 / 6), learner)
 
     def looks_alike(self, pool: Pool) -> Floats:
         """Return how much each pair looks like a paraphrase to shortcuts, from -0.5 to 0.5."""
-        if self.cheat is None:
+        if self.learner is None:
             return np.zeros_like(pool.wor)
-        shallow = self.cheat.opinions()
+        shallow = self.learner.predict()
         if pool.baseline is not None:
             shallow += pool.read * BASELINE_WEIGHT * np.nan_to_num(pool.baseline - shallow)
         return shallow - 0.5
@@ -142,9 +142,9 @@ class Mix:
     def teach_cheat(self, pool: Pool, position: int) -> None:
         """Show the shallow learner a mined pair outside test, with the search's verdict."""
         pair = pool.mined[position]
-        if self.cheat and pair and pool.cosine is not None and pool.split[position] != "test":
+        if self.learner and pair and pool.cosine is not None and pool.split[position] != "test":
             chance = pool.searched_probability[position]
-            self.cheat.learn(Pair(pair.sentence1, pair.sentence2), pool.cosine[position], chance)
+            self.learner.learn(Pair(pair.sentence1, pair.sentence2), pool.cosine[position], chance)
 
     def shortfall(self) -> Floats:
         """Return the pairs that each cell lacks, negative for a surplus, with one pair more."""

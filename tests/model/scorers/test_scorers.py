@@ -16,7 +16,7 @@ from corpus.formats.reading import read_pairs
 from corpus.records import Pair
 from db.tables.models import models
 from model.base import sentences_of
-from model.entailment.judging import judge_pairs, mutual_entailment
+from model.entailment.judging import ENTAILMENT, judge_pairs
 from model.evaluation.metrics import mcnemar, measure
 from model.features.wordnet import Lexicon
 from model.neural.encoding import ENCODERS, feature_vectors
@@ -92,7 +92,7 @@ def test_fine_tuning_starts_from_entailment_and_learns_the_labels_it_is_given(ti
     pairs = [Pair(*row) for row in varied_rows(6)]
     options = {"entailment_model": tiny_entailment}
     unmoved = fit_scorer("finetuned", pairs, options=options | {"learning_rate": 1e-12})
-    entail = mutual_entailment(judge_pairs(pairs, model=str(tiny_entailment)))
+    entail = judge_pairs(pairs, model=str(tiny_entailment))[:, :, ENTAILMENT].min(axis=1)
     assert unmoved.score(pairs) == pytest.approx(entail, abs=1e-4)
     for taught in (pairs, [replace(pair, label=1 - pair.label) for pair in pairs]):
         learning = options | {"learning_rate": 0.01, "epochs": 60}

@@ -13,7 +13,7 @@ from corpus.text.measures import Floats
 from corpus.text.surface import surface_features
 
 
-class Cheat:
+class ShortcutLearner:
     """Judges the candidates at some `positions` of a pool, which the search has read."""
 
     def __init__(
@@ -33,7 +33,7 @@ class Cheat:
         self._unmeasured.append((pair, cosine))
         self._probabilities.append(probability)
 
-    def opinions(self) -> Floats:
+    def predict(self) -> Floats:
         """Return its probability for each pair of the pool, or one half where it has none."""
         from scipy.special import expit  # a tenth of the time of `sanh forecast`, which needs none
 
