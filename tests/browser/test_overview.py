@@ -9,6 +9,7 @@ from corpus.labelling.queue import take_pairs
 from corpus.releases.shelf import list_releases
 from corpus.workspace.jobs import list_jobs
 from crawler.mining.demo import load_demo
+from model.active_settings import ActiveSettings
 from model.search.findings import searched
 from model.search.settings import SearchSettings
 from model.selection.filling import top_up_rounds
@@ -90,6 +91,7 @@ def test_two_annotators_get_from_the_demo_to_a_release(request, workspace, lead,
     SearchSettings(encoder=next(models), entailment_model=next(models), automatic=False).save(
         workspace
     )
+    ActiveSettings(retrain_every=0).save(workspace)
     page = open_as(lead, "/start")
     overview, reading = Overview(page), Reader(workspace)
 
