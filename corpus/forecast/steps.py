@@ -147,6 +147,9 @@ def _is_complete(now: Situation) -> bool:
         return False
     if now.wrote_last and now.has_candidates:
         return False
+    # A release measures with more signals than a page does, and must not take its own advice back.
+    if now.is_released:
+        return True
     most = max(LARGEST_OVERSHOOT * forecast.target.size, forecast.target.size + ROUND_SIZE)
     can_mend = now.writers and now.has_sentences_to_rewrite and forecast.corpus.labelled < most
     return not (_is_easy(forecast) and can_mend)

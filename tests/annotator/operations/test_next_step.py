@@ -123,6 +123,7 @@ def test_a_round_that_nobody_works_on_is_not_waited_for_in_silence(
     [
         (1000, 0.6, {}, "release"),
         (1000, 0.7, {}, "write"),
+        (1000, 0.7, {"is_released": True}, "done"),
         (1000, 0.6, {"wrote_last": True}, "round"),
         (1000, 0.6, {"labelling": "busy"}, "label"),
         (1000, 0.6, {"labelling": "idle"}, "release"),
