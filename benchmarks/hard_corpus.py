@@ -80,7 +80,8 @@ def label_round(team: Team, folder: Path) -> bool:
         print(f"{len(unread)} pairs to read")
         return False
     team.label(lambda pair_id: read[number_of(pair_id)][0])
-    step(team.workspace.home, "retrain")
+    if len({row.round_id for row in team.queued()}) < ROUNDS:
+        step(team.workspace.home, "retrain")
     return True
 
 

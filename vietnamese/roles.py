@@ -58,7 +58,7 @@ def _gaps(tokens: Tokens, spans: list[Span]) -> list[Phrase]:
 
 def _shared_stretches(first: Tokens, second: Tokens) -> list[_Tile]:
     """Greedy string tiling, longest first, in the order of the first sentence."""
-    places = defaultdict(list)
+    places: dict[str, list[int]] = defaultdict(list)
     for index, word in enumerate(second.words):
         if (word.isalnum() or word[:1].isdecimal()) and len(places[word]) < _MOST_REPEATS:
             places[word].append(index)

@@ -26,7 +26,8 @@ def moment_conflicts(first: list[_Moment], second: list[_Moment]) -> list[Confli
     right = [b.written for b in second if not any(b.agrees_with(a) for a in first)]
     if len(left) == len(right):
         return [Conflict("number", a, b, True) for a, b in zip(left, right, strict=True)]
-    return [*(Conflict("number", a, "") for a in left), *(Conflict("number", "", b) for b in right)]
+    one_sided = [Conflict("number", written, "") for written in left]
+    return one_sided + [Conflict("number", "", written) for written in right]
 
 
 def number_conflicts(first: Tokens, second: Tokens) -> Iterator[Conflict]:
