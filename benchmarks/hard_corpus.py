@@ -29,6 +29,7 @@ from benchmarks.labelled import DATA, news_sentences, read_table, sentence_hash
 from benchmarks.main_job import searched, step
 from benchmarks.real_data import fitted_articles
 from benchmarks.team import Team
+from corpus.labelling.rounds import list_rounds
 from corpus.pairs.bands import LOW_OVERLAP
 from corpus.pairs.final_labels import select_pairs
 from corpus.pairs.squares import whole_squares
@@ -87,8 +88,14 @@ def label_round(team: Team, folder: Path) -> bool:
 
 def write_tasks(team: Team, folder: Path) -> bool:
     written, waiting = answers(folder / "written.tsv"), []
-    for person in team.annotators:
+    lacking = {one.name: one.size - one.queued for one in list_rounds(team.workspace)}
+    for turn, person in enumerate(team.annotators):
+        # A screen holds few tasks at a time, so two people would write half of a round each.
+        own = {name: (count + 1 - turn) // 2 for name, count in lacking.items()}
         for task in take_tasks(team.workspace, person, 50):
+            own[task.round] -= 1
+            if own[task.round] < 0:
+                continue
             if (answer := written.get(task.ticket[:6])) is None:
                 waiting.append(task)
             elif answer == ["skip"]:
