@@ -141,8 +141,11 @@ class Histories(RuleBasedStateMachine):
         }
         with self.workspace.read() as connection:
             for pair in (pair for pair in here if pair.corrections):
-                told = [(one.before, one.after) for one in corrections_of(connection, pair.id)]
-                assert told == pair.corrections
+                told = corrections_of(connection, pair.id)
+                for one, (before, after, articles) in zip(told, pair.corrections, strict=True):
+                    # A takedown erases an article's sentence from histories too.
+                    erased = [""] * any(article.taken_down for article in articles)
+                    assert one.before in (before, *erased) and one.after in (after, *erased)
         assert [found for found in check_workspace(self.workspace) if found.examples] == []
         failed = self.call("Lan", "GET /set-aside").json()["answers"]
         assert [one for one in failed if one["cause"] == "fault"] == []
@@ -460,7 +463,7 @@ class Histories(RuleBasedStateMachine):
         ):
             place = holder.sentences.index(old)
             if holder.texts[place] != text:
-                holder.corrections.append((holder.texts[place], text))
+                holder.corrections.append((holder.texts[place], text, old.articles))
                 holder.texts[place], holder.sentences[place], holder.in_use = text, new, True
                 changed.append(holder.id)
         assert reply["pairs"] == changed

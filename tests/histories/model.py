@@ -53,7 +53,7 @@ class Pair:
     aim_stands: bool = False
     # Everyone who was given a task to write from it, with the task's kind.
     asked: set[tuple[str, str]] = field(default_factory=set)
-    corrections: list[tuple[str, str]] = field(default_factory=list)
+    corrections: list[tuple[str, str, list[Article]]] = field(default_factory=list)
     votes: dict[str, Vote] = field(default_factory=dict)
     rulings: list[tuple[str, str]] = field(default_factory=list)
     was_ruled: bool = False
