@@ -1,5 +1,8 @@
 """A lead and two annotators of unequal speed get to a release by the suggested buttons alone."""
 
+import re
+from itertools import count
+
 import pytest
 from playwright.sync_api import expect
 
@@ -21,7 +24,12 @@ from tests.support.labelling import add_people, send
 from tests.support.waiting import wait_until
 from tests.support.writing import take_tasks, write
 
-CHANGE = "Lại "
+# Each task gets a change of its own, since one word for all would be a shortcut.
+CHANGES = (f"{number} " for number in count(70_000))
+
+
+def changes_in(sentence):
+    return re.findall(r"\b7\d{4} ", sentence)
 
 
 def join(workspace, name):
@@ -37,8 +45,8 @@ class Reader:
         self.workspace, self.met = workspace, {}
 
     def __call__(self, first, second):
-        if first.startswith(CHANGE) or second.startswith(CHANGE):
-            return int(first.count(CHANGE) == second.count(CHANGE))
+        if changes_in(first) or changes_in(second):
+            return int(changes_in(first) == changes_in(second))
         return int(self.met.setdefault(frozenset((first, second)), len(self.met)) % 6 == 0)
 
     def label_all(self, person, *, slips=0):
@@ -57,7 +65,8 @@ class Reader:
 def write_all(workspace, person):
     while tasks := take_tasks(workspace, person, 10):
         for task in tasks:
-            first, second = CHANGE + task.sentence1, CHANGE + task.sentence2
+            change = next(CHANGES)
+            first, second = change + task.sentence1, change + task.sentence2
             if write(workspace, person, task, second, first=first).status != "saved":
                 write(workspace, person, task, skip=True)
 
@@ -146,8 +155,9 @@ def test_two_annotators_get_from_the_demo_to_a_release(request, workspace, lead,
     overview.sees("Now: Write hard pairs")
     slow.goto("/")
     ticket = ticket_shown(slow)
+    change = next(CHANGES)
     for field in (part(slow, "draft1"), part(slow, "draft2")):
-        field.fill(CHANGE + field.input_value())
+        field.fill(change + field.input_value())
     field.press("Enter")
     ticket_shown(slow, other_than=ticket)
     wait_until_saved(slow)
