@@ -143,7 +143,6 @@ def _sqlite_engine(url: URL, *last_pragmas: str) -> Engine:
         for pragma in (
             "journal_mode=WAL",
             "foreign_keys=ON",
-            "cache_size=-16000",  # in KiB: bulk writes land all over the indexes
             "journal_size_limit=67108864",
             *last_pragmas,
         ):
