@@ -41,8 +41,9 @@ SCREEN = """<View>
   <Choices name="answer" toName="a"><Choice value="yes"/><Choice value="no"/></Choices>
 </View>"""
 # From the last key that was pressed to the paint of another sentence.
-STOPWATCH = """(selector) => {
-  const shown = () => document.querySelector(selector)?.textContent.trim();
+STOPWATCH = """(sentence, selector) => {
+  const root = sentence.getRootNode();
+  const shown = () => root.querySelector(selector)?.textContent.trim();
   let before = shown(), pressed;
   window.delays = [];
   addEventListener("keydown", (event) => (pressed = event.timeStamp), true);
@@ -107,7 +108,7 @@ def compare_imports(api: httpx.Client, server: psutil.Process, folder: Path, per
 def time_answers(page, sentence: str, keys: list[str]) -> float:
     page.locator(sentence).first.wait_for()
     page.wait_for_timeout(3000)
-    page.evaluate(STOPWATCH, sentence)
+    page.locator(sentence).first.evaluate(STOPWATCH, sentence)
     for done in range(ANSWERS):
         for key in keys:
             page.wait_for_timeout(500)
