@@ -19,7 +19,8 @@ KINDS: dict[WritingKind, Kind] = {
         N_("Square"),
         N_(
             "These two say the same. Change the same fact in both, so that they agree with each "
-            "other again, but no longer with what they said. Change few words."
+            "other again, but no longer with what they said. Change few words, and put the change "
+            "in different words in the two where you can."
         ),
         1,
     ),

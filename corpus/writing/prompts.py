@@ -32,6 +32,8 @@ NOTHING_TO_REWRITE = N_(
 _ONE_EDIT_AWAY = ("first_says_more", "second_says_more", "both_add")
 # Of every six parents of squares, so many have a low, a middle and a high overlap.
 _PARENTS_BY_BAND = (3, 2, 1)
+# In a shorter sentence one changed word moves the overlap and the cosine enough to tell the label.
+_SHORTEST_TO_SQUARE = 15
 _NEGATING = ("negation", "affirmation")
 # Shorter sentences are often fragments, and longer ones are slow to rewrite.
 _SYLLABLES = range(12, 46)
@@ -78,6 +80,8 @@ def choose_prompts(
     else:
         ids = _ids_of_close_pairs(connection, free, chance)
     rows = _rows_in_order(connection, ids)
+    if kind == SQUARE:
+        rows = iter(sorted(rows, key=_makes_a_poor_square))
     used = _used_sentences(connection, kind)
     found = _whole_pairs(rows, used) if kind in (SQUARE, "equalise") else _sentences(rows, used)
     if kind in (SQUARE, "twist"):
@@ -88,22 +92,27 @@ def choose_prompts(
 def _ids_to_square(
     connection: Connection, free: ColumnElement[bool], chance: random.Random
 ) -> Iterator[int]:
-    """Yield confirmed paraphrases, the bands of overlap taking turns, and near-copies last.
+    """Yield confirmed paraphrases, the bands of overlap taking turns.
 
     Dev and test have few, so within a band theirs come first.
     """
     verdict = verdicts(definition="standard").c
-    query = select(pairs.c.id, overlap_band(), is_near_copy(pairs.c.wor), groups.c.split == "train")
+    query = select(pairs.c.id, overlap_band(), groups.c.split == "train")
     query = query.join_from(pairs, groups).where(free, is_new_pair(), verdict.pair_id == pairs.c.id)
     query = query.where(verdict.label == 1, pairs.c.kind.is_distinct_from(SQUARE))
     rows = list(connection.execute(query.order_by(pairs.c.id)))
     chance.shuffle(rows)
     taken: Counter[int] = Counter()
     turns = {}
-    for pair_id, band, is_copy, _is_train in sorted(rows, key=lambda row: row[2:]):
+    for pair_id, band, _is_train in sorted(rows, key=lambda row: row[2]):
         taken[band] += 1
-        turns[pair_id] = is_copy, taken[band] / _PARENTS_BY_BAND[band]
+        turns[pair_id] = taken[band] / _PARENTS_BY_BAND[band]
     return iter(sorted(turns, key=turns.__getitem__))
+
+
+def _makes_a_poor_square(row: Row[Any]) -> tuple[bool, bool]:
+    shorter = min(len(syllables(row.sentence1)), len(syllables(row.sentence2)))
+    return is_near_copy(row.wor), shorter < _SHORTEST_TO_SQUARE
 
 
 def _ids_to_equalise(

@@ -152,6 +152,17 @@ def test_parents_come_from_every_band_and_split_and_changes_are_spread(workspace
     close_round(workspace, first.id)
 
 
+def test_short_sentences_are_squared_last(workspace, team):
+    lasting = " trong khi các cơ quan chức năng của thành phố sửa lại mái nhà."
+    long = [
+        (f"Chợ {name} đóng cửa{lasting}", f"Chợ {name} nghỉ bán hẳn{lasting}") for name in PLACES
+    ]
+    short = [(f"Chợ {name} đóng cửa.", f"Chợ {name} nghỉ bán hẳn.") for name in PLACES]
+    add_pairs(workspace, [(*both, 1) for both in short[:6] + long[:6]])
+    writing_round(workspace, "square", 6)
+    assert {(t.sentence1, t.sentence2) for t in take_tasks(workspace, team[0], 6)} == set(long[:6])
+
+
 def test_changes_are_spread_evenly_and_as_many_negations_go_as_come(workspace, team):
     rows = [
         (
