@@ -5,6 +5,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from corpus.pairs.final_labels import labelled_pairs
+from corpus.workspace.jobs import list_jobs
 from model.search.settings import SearchSettings
 from tests.browser.pages import faults, go, settle
 from tests.browser.room import label, wait_until_saved
@@ -13,6 +14,7 @@ from tests.support.builders import add_pairs
 from tests.support.labelling import add_people, give_labels, round_on
 from tests.support.tables import read_tsv
 from tests.support.tiny_models import build_tiny_encoder
+from tests.support.waiting import wait_until
 
 TRAINING_MS = 300_000
 
@@ -45,6 +47,7 @@ def test_from_vnpara_to_the_tsv_and_the_tables(real_data, workspace, open_as, tm
 
     go(lead, "Train and score")
     expect(lead.get_by_role("button", name="Download WordNet")).to_be_visible()
+    wait_until(lambda: list_jobs(workspace, kinds=["retrain"]), seconds=120)
     go(lead, "Active labelling")
     expect(lead.get_by_text("Trained siamese version 1.")).to_be_visible(timeout=TRAINING_MS)
 
