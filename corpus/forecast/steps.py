@@ -207,8 +207,8 @@ def _writing(now: Situation) -> Step | None:
         return None
     why = _(
         "The news holds too few hard pairs. People change one fact in both sentences of a "
-        "paraphrase, which makes three pairs that no shortcut tells apart. Others label them. "
-        "The writers: {names}.",
+        "paraphrase, which makes three pairs that shared words hardly tell apart. Others label "
+        "them. The writers: {names}.",
         names=", ".join(now.writers),
     )
     return Step("write", _("Write hard pairs"), why)
