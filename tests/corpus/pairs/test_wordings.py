@@ -1,5 +1,6 @@
 """A sentence is known by its words, whatever its punctuation and wherever its tones were typed."""
 
+import hashlib
 import shutil
 import sqlite3
 from contextlib import closing
@@ -11,9 +12,13 @@ from corpus.pairs.final_labels import labelled_pairs
 from db.tables.pairs import pairs
 from tests.conftest import ROOT
 from tests.support.tables import read_tsv, write_tsv
-from vietnamese.spelling import _key_of, sentence_key
+from vietnamese.spelling import sentence_key
 
 TESTED = "Cầu Bến Lội thông xe sáng nay."
+
+
+def released_key(tokens):
+    return hashlib.blake2b(" ".join(tokens).encode(), digest_size=16).digest()
 
 
 @pytest.fixture
@@ -44,7 +49,7 @@ def test_a_test_sentence_that_comes_later_without_its_stop_stays_in_test(sanh, w
     [("Quỹ", "Qũy"), ("của", "cuả"), ("hoàn", "hòan"), ("già", "gìa"), ("người", "ngừơi"), ("ngoài", "ngòai")],
 )  # fmt: skip
 def test_a_tone_on_the_wrong_vowel_makes_no_other_sentence(right, typed):
-    assert sentence_key(f"{typed} mới.") == _key_of([right.lower(), "mới", "."])
+    assert sentence_key(f"{typed} mới.") == released_key([right.lower(), "mới", "."])
     assert sentence_key("Quỹ.") != sentence_key("Quý.")
 
 
@@ -58,7 +63,7 @@ def test_an_upgrade_mends_what_leaked_and_drops_the_scores_of_failures(sanh, hom
     texts = ["Quỹ hết .", "Quỹ hết", "Qũy hết .", "Cuả ai ?", "Một", "Hai", "Ba"]
     with closing(sqlite3.connect(home / "sanh.db")) as database, database:
         for id_, text in enumerate(texts, 9001):
-            old_key = _key_of(text.lower().split())
+            old_key = released_key(text.lower().split())
             database.execute(
                 "INSERT INTO sentences VALUES (?, ?, ?, '', NULL)", (id_, old_key, text)
             )
