@@ -29,6 +29,8 @@ def _own_environment(tmp_path_factory):
             patch.delenv(name, raising=False)
         patch.setenv("SANH_DATA", str(tmp_path_factory.mktemp("data")))
         patch.setenv("SANH_CACHE", str(tmp_path_factory.mktemp("cache")))
+        # Commands run inside pytest here, which the watchdog must not take for a runaway.
+        patch.setenv("SANH_JOB_GIGABYTES", "1000")
         # The variable is for child processes, since this one may have read it already.
         models = str(tmp_path_factory.mktemp("models"))
         patch.setenv("HF_HUB_CACHE", models)

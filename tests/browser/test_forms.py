@@ -34,6 +34,7 @@ def test_a_deadline_goes_a_search_stays_and_a_dead_link_is_not_offered(workspace
     page.get_by_role("textbox", name="Name").fill("An")
     page.get_by_role("button", name="Create an invitation").click()
     expect(page.get_by_text("Send this link to An")).to_be_visible()
+    settle(page)
     page.get_by_role("combobox", name="Change someone's account").click()
     page.get_by_role("option", name="An", exact=True).click()
     deactivate = page.get_by_role("button", name="Deactivate")

@@ -68,8 +68,9 @@ def test_a_job_says_what_it_was_stuck_on_and_starts_again_by_itself(workspace, p
 
 
 @pytest.mark.parametrize(("fault", "said"), [("grows", "0.6 GB"), ("hangs", "no progress")])
-def test_a_runaway_that_no_text_explains_is_ended_with_its_stage(sanh, home, planted, fault, said):
-    sanh("import", "articles", planted(fault, "crawler.mining.linkage", "group_articles"))
+def test_a_runaway_that_no_text_explains_is_ended_with_its_stage(home, planted, fault, said):
+    file = planted(fault, "crawler.mining.linkage", "group_articles")
+    assert run_sanh(home, "import", "articles", file, timeout=120).returncode == 0
     ended = run_sanh(home, "mine", timeout=120)
     assert ended.returncode != 0
     assert said in ended.stderr and "“Grouping articles by topic”" in ended.stderr
