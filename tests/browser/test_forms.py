@@ -7,6 +7,7 @@ from corpus.forecast.target import Target
 from tests.browser.pages import go, settle
 from tests.support.builders import add_pairs, numbered_rows
 from tests.support.labelling import add_people, round_on
+from tests.support.waiting import wait_until
 
 
 def test_a_deadline_goes_a_search_stays_and_a_dead_link_is_not_offered(workspace, open_as):
@@ -34,9 +35,12 @@ def test_a_deadline_goes_a_search_stays_and_a_dead_link_is_not_offered(workspace
     page.get_by_role("textbox", name="Name").fill("An")
     page.get_by_role("button", name="Create an invitation").click()
     expect(page.get_by_text("Send this link to An")).to_be_visible()
+    account = page.get_by_role("combobox", name="Change someone's account")
+    option = page.get_by_role("option", name="An", exact=True)
     settle(page)
-    page.get_by_role("combobox", name="Change someone's account").click()
-    page.get_by_role("option", name="An", exact=True).click()
+    # Scrolling down to the list can close it again.
+    wait_until(lambda: account.fill("") or account.press_sequentially("An") or option.count())
+    option.click()
     deactivate = page.get_by_role("button", name="Deactivate")
     deactivate.click()
     expect(deactivate).to_be_disabled()

@@ -105,14 +105,15 @@ class Lab:
         return len(answers)
 
     def write(self):
-        while sum(map(self._write_some, [self.lead, *self.everyone])):
+        while sum(self._write_some(person, 1) for person in (self.lead, *self.everyone)):
             pass
 
-    def _write_some(self, person, most=5):
+    def _write_some(self, person, most):
         tasks = take_tasks(self.workspace, person, most)
         for task in tasks:
             if task.kind == "square":
-                first, second = (f"Lại {text}" for text in (task.sentence1, task.sentence2))
+                change = f"từ{self.chance.randrange(1000)}"  # one word for all would be a shortcut
+                first, second = (f"{change} {text}" for text in (task.sentence1, task.sentence2))
                 write(self.workspace, person, task, second, first=first)
                 continue
             words = task.sentence2.split()
