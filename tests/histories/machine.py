@@ -120,7 +120,9 @@ class Histories(RuleBasedStateMachine):
         final = {
             p.id: (*p.texts, *p.verdict()) for p in here if (p.verdict() or [None])[0] is not None
         }
-        assert self._export("pairs", "sentence1", "sentence2", "label", "label_source") == final
+        exported = self._export("pairs", "sentence1", "sentence2", "label", "label_source")
+        wrong = [pair for pair in self.pairs if exported.get(pair.id) != final.get(pair.id)]
+        assert exported == final, [(pair, exported.get(pair.id)) for pair in wrong]
         waiting = {pair.id: tuple(pair.texts) for pair in here if not pair.verdict()}
         assert self._export("candidates", "sentence1", "sentence2") == waiting
         votes = {
@@ -473,9 +475,8 @@ class Histories(RuleBasedStateMachine):
     def import_pair(self, pair=None, first=None):
         """Import a new pair, which may share a sentence with an article, or label a stored one."""
         chance, label = self.chance, self.chance.choice([0, 1, None])
-        unlabelled = (
-            p for p in self.pairs if not (p.imported or p.votes or p.rulings or p.lost_source)
-        )
+        free = (p for p in self.pairs if not (p.lost_source or p.erased))
+        unlabelled = (p for p in free if not (p.imported or p.votes or p.rulings))
         if pair is None and first is None and chance.random() < 0.4:
             pair = self._any(unlabelled)
         if pair:

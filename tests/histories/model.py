@@ -74,6 +74,11 @@ class Pair:
         return self.revised or self.lost_source or (self.needs_import and not self.imported)
 
     @property
+    def erased(self):
+        """Nothing keeps a sentence of it that was taken down, so no import brings it back."""
+        return self.gone and any(a.taken_down for one in self.sentences for a in one.articles)
+
+    @property
     def rewritable(self):
         return not self.gone and not any(one.orphaned for one in self.sentences)
 
