@@ -122,8 +122,14 @@ def findings(audit: Audit) -> list[str]:
         found.append(_("One class holds {share:.0%} of the pairs.", share=audit.majority_accuracy))
     if audit.overlap_accuracy is None:
         found.append(_("The pairs form too few separate groups to measure an accuracy."))
+    said = verdict(audit.shortcut_auc)
+    if said and "cosine" not in {one.name for one in audit.shortcuts}:
+        said[0] += " " + _(
+            "The search's encoder was not at hand, so its cosine, often the strongest shortcut, "
+            "was not tried."
+        )
     return [
-        *verdict(audit.shortcut_auc),
+        *said,
         *(found or [_("None of these checks found a fault.")] * (not is_easy(audit.shortcut_auc))),
     ]
 

@@ -71,6 +71,7 @@ def test_each_trace_of_editing_is_found_and_no_other():
     assert audit(lambda text: f"{text} {text}").length_auc > 0.9
     by_rule = audit(str, "rule")
     assert by_rule.by_origin["rule"] == {"paraphrases": 0, "others": 200, "unlabelled": 0}
+    assert "was not tried" in findings(by_rule)[0]
     assert findings(by_rule)[1:] == [
         "A pair's origin hints at its label, since the origins differ in their classes."
     ]
