@@ -21,9 +21,11 @@ def shortcut_auc(workspace: Workspace, cosines: Cosines) -> float | None:
     else:
         state = hashlib.sha256(repr(pairs).encode()).hexdigest()
     cache, key = Cache("shortcuts"), f"{state} with cosines"
-    if not cache.get([key]) and not (pairs and has_cosines(cosines(pairs))):
+    kept = cache.get([key, state])
+    if key not in kept and not (pairs and has_cosines(cosines(pairs))):
         key = state
-    if not cache.get([key]):
-        cache.put({key: json.dumps(highest_auc(find_shortcuts(pairs, cosines))).encode()})
-    found: float | None = json.loads(cache.get([key])[key])
+    if key not in kept:
+        kept = {key: json.dumps(highest_auc(find_shortcuts(pairs, cosines))).encode()}
+        cache.put(kept)
+    found: float | None = json.loads(kept[key])
     return found

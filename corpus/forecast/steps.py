@@ -109,8 +109,8 @@ def _open_work(now: Situation) -> Step | None:
         return Step("adjudicate", _("Settle the disagreements"), why)
     if now.labelling != "none" and now.people_lacking:
         return None if _is_complete(now) else _more_people(now, may_close=True)
-    whom = " " + _("It is waiting for {names}.", names=", ".join(now.waiting_for))
-    whom = whom if now.waiting_for else ""
+    names = ", ".join(now.waiting_for)
+    whom = " " + _("It is waiting for {names}.", names=names) if names else ""
     if now.labelling == "busy":
         why = _("The open round still needs labels. Come back when the annotators have finished.")
         return Step("label", _("Label the round"), why + whom, under_way=True)

@@ -128,10 +128,9 @@ def findings(audit: Audit) -> list[str]:
             "The search's encoder was not at hand, so its cosine, often the strongest shortcut, "
             "was not tried."
         )
-    return [
-        *said,
-        *(found or [_("None of these checks found a fault.")] * (not is_easy(audit.shortcut_auc))),
-    ]
+    if not found and not is_easy(audit.shortcut_auc):
+        found.append(_("None of these checks found a fault."))
+    return [*said, *found]
 
 
 def verdict(shortcut_auc: float | None) -> list[str]:
