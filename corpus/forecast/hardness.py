@@ -1,31 +1,57 @@
 """The audit's figure for the new pairs, kept so that a page need not wait for it twice."""
 
 import hashlib
-import json
+from contextlib import suppress
+from pathlib import Path
 
-from corpus.compute.cache import Cache
+from pydantic import BaseModel, ValidationError
+
+from corpus.compute.cache import cache_folder
 from corpus.forecast.counts import labelling_state
 from corpus.pairs.final_labels import labelled_pairs
 from corpus.records import NEW
 from corpus.reports.shortcuts import Cosines, find_shortcuts, has_cosines, highest_auc
 from corpus.workspace import Workspace
+from corpus.workspace.atomic import atomic_file
 
 # While people are labelling, it is measured again only after so many more pairs.
 PAIRS_BETWEEN_MEASUREMENTS = 50
 
 
+class _Measurement(BaseModel):
+    # A digest of each pair with its label.
+    pairs: set[str]
+    with_cosines: bool
+    auc: float | None
+
+
 def shortcut_auc(workspace: Workspace, cosines: Cosines) -> float | None:
+    """Return the highest AUC of a shortcut on the new pairs, or None while they are too few."""
     pairs = labelled_pairs(workspace, [NEW])
-    if labelling_state(workspace) == "busy":
-        state = f"{workspace.home} {len(pairs) // PAIRS_BETWEEN_MEASUREMENTS}"
-    else:
-        state = hashlib.sha256(repr(pairs).encode()).hexdigest()
-    cache, key = Cache("shortcuts"), f"{state} with cosines"
-    kept = cache.get([key, state])
-    if key not in kept and not (pairs and has_cosines(cosines(pairs))):
-        key = state
-    if key not in kept:
-        kept = {key: json.dumps(highest_auc(find_shortcuts(pairs, cosines))).encode()}
-        cache.put(kept)
-    found: float | None = json.loads(kept[key])
-    return found
+    digests = {_digest(pair) for pair in pairs}
+    file = cache_folder() / f"shortcuts-{_digest(workspace.home.resolve())}.json"
+    patience = PAIRS_BETWEEN_MEASUREMENTS if labelling_state(workspace) == "busy" else 1
+
+    def can_try_cosines() -> bool:
+        return bool(pairs) and has_cosines(cosines(pairs))
+
+    last = _kept_in(file)
+    is_current = last and last.pairs <= digests and len(digests - last.pairs) < patience
+    if last and is_current and (last.with_cosines or not can_try_cosines()):
+        return last.auc
+    auc = highest_auc(find_shortcuts(pairs, cosines))
+    measured = _Measurement(pairs=digests, with_cosines=can_try_cosines(), auc=auc)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_file(file) as draft:
+        draft.write_text(measured.model_dump_json(), encoding="utf-8")
+    return auc
+
+
+def _kept_in(file: Path) -> _Measurement | None:
+    with suppress(FileNotFoundError, ValidationError):
+        return _Measurement.model_validate_json(file.read_bytes())
+    return None
+
+
+def _digest(value: object) -> str:
+    return hashlib.blake2b(repr(value).encode(), digest_size=8).hexdigest()
