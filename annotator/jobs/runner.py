@@ -3,6 +3,7 @@
 import logging
 import sys
 import time
+from importlib import import_module
 from pathlib import Path
 
 import psutil
@@ -10,7 +11,7 @@ from pydantic_core import to_jsonable_python
 
 from annotator.jobs.children import LOG_FILE, become_child
 from annotator.operations.base import Call
-from annotator.operations.jobs import job_kinds, job_operation, start_job
+from annotator.operations.jobs import job_operation, start_job
 from corpus.accounts.people import get_person
 from corpus.compute.isolation import mark_progress
 from corpus.errors import Cancelled, UserError
@@ -31,8 +32,8 @@ def run_job(workspace: Workspace, job: Job) -> None:
             starter = get_person(workspace, job.person_id) if job.person_id else None
             call = Call.on(workspace, starter, progress=_reporter(workspace, job.id), job=job)
             # Its starter was admitted when it was queued.
-            result = to_jsonable_python(operation.run(call, operation.checked(job.params)))
-            if following := job_kinds()[job.kind].then:
+            result = to_jsonable_python(operation.perform(call, operation.checked(job.params)))
+            if following := operation.job and operation.job.then:
                 start_job(Call.on(workspace), following)
             end_job(workspace, job.id, "done", result=result)
         except Cancelled:
@@ -64,12 +65,13 @@ def _reporter(workspace: Workspace, job_id: int) -> Progress:
 
 
 def main() -> None:
-    home, job_id = become_child()
+    home, job_id, module = become_child()
     # Annotators come first.
     if sys.platform == "win32":
         psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
     else:
         psutil.Process().nice(max(psutil.Process().nice(), 15))
+    import_module(module)
     workspace = open_home(Path(home))
     run_job(workspace, get_job(workspace, int(job_id)))
 

@@ -12,7 +12,7 @@ from threading import Event, Thread
 from annotator.jobs.children import become_child, start_child, stop_child
 from annotator.jobs.watchdog import SECONDS_BETWEEN_LOOKS, Runaway, Watchdog, marks_folder
 from annotator.operations.base import Call
-from annotator.operations.jobs import job_kinds, start_job
+from annotator.operations.jobs import job_kinds, job_operation, start_job
 from corpus.accounts.people import leads_language
 from corpus.compute.isolation import MARKS_VARIABLE
 from corpus.errors import UserError
@@ -100,7 +100,8 @@ def _supervise(workspace: Workspace, job: Job) -> None:
 def _run_watched(workspace: Workspace, job: Job) -> Runaway | None:
     with marks_folder() as marks:
         watchdog, variables = Watchdog(marks), {MARKS_VARIABLE: str(marks)}
-        child = start_child("annotator.jobs.runner", workspace, job.id, **variables)
+        module = job_operation(job.kind).run.__module__
+        child = start_child("annotator.jobs.runner", workspace, job.id, module, **variables)
         try:
             while not _ends_within(child, SECONDS_BETWEEN_LOOKS):
                 if get_job(workspace, job.id).cancel_requested:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from annotator.operations.base import AsJob, Call, Params, operation
-from annotator.operations.wording import in_callers_words
 from corpus.errors import UserError
 from corpus.formats.grid import ReadOptions
 from corpus.language import N_, _
@@ -32,7 +31,4 @@ def audit(call: Call, params: AuditParams) -> Audited:
         return Audited(None, audit_workspace(call.workspace, params.corpus, cosines))
     if params.corpus:
         raise UserError(_("A file is audited whole. Give either a file or a corpus."))
-    with in_callers_words(call) as reword:
-        found = audit_file(params.path, params.reading, cosines)
-    reword(found.warnings)
-    return Audited(params.path.name, found)
+    return Audited(params.path.name, audit_file(params.path, params.reading, cosines))

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from corpus.accounts.people import Person, Role, require_role
 from corpus.errors import NotFound, UserError
+from corpus.formats.options import in_app_words
 from corpus.labelling import blindness
 from corpus.language import _
 from corpus.records import Progress, no_progress
@@ -122,7 +123,20 @@ class Operation(Generic[P, R]):
     def __call__(self, call: Call, options: Options = None) -> R:
         params = self.admit(call, options)
         with call.guard() if self.job else nullcontext():
+            return self.perform(call, params)
+
+    def perform(self, call: Call, params: P) -> R:
+        """Run for a caller who has been admitted. Only a command's user is told of flags."""
+        if call.person is None:
             return self.run(call, params)
+        try:
+            result = self.run(call, params)
+        except UserError as error:
+            error.args = (in_app_words(str(error)),)
+            raise
+        if warnings := getattr(result, "warnings", None):
+            warnings[:] = map(in_app_words, warnings)
+        return result
 
     def admit(self, call: Call, options: Options = None) -> P:
         """Check the caller's role, the options and blindness, and return the typed options."""

@@ -6,7 +6,6 @@ from typing import Any
 from pydantic import Field
 
 from annotator.operations.base import AsJob, Call, Params, operation
-from annotator.operations.wording import in_callers_words
 from corpus.exports import downloads
 from corpus.exports.writing import Exported, ExportOptions, write_export
 from corpus.labelling.blindness import note_seen
@@ -27,10 +26,7 @@ class ExportParams(ExportOptions):
 )
 def export(call: Call, params: ExportParams) -> Exported:
     """Write pairs, candidates, each annotator's labels, splits or folds."""
-    with in_callers_words(call) as reword:
-        result = write_export(call.workspace, params, params.out, call.person)
-    reword(result.warnings)
-    return result
+    return write_export(call.workspace, params, params.out, call.person)
 
 
 class DownloadParams(Params):
@@ -62,10 +58,8 @@ def release(call: Call, params: ReleaseOptions) -> Release:
 
     warnings: list[str] = []
     models = models_for_release(call, params, warnings)
-    with in_callers_words(call) as reword:
-        made = freezing.make_release(call.workspace, params, models, progress=call.progress)
+    made = freezing.make_release(call.workspace, params, models, progress=call.progress)
     made.warnings.extend(one for one in warnings if one not in made.warnings)
-    reword(made.warnings)
     return made
 
 

@@ -7,7 +7,6 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from annotator.operations.base import AsJob, Call, Params, operation
-from annotator.operations.wording import in_callers_words
 from corpus.formats.grid import Grid, ReadOptions
 from corpus.formats.limits import MAX_SENTENCE_CHARACTERS
 from corpus.formats.tools.records import grid_of_records
@@ -59,13 +58,6 @@ def _has_labels(params: ImportPairsParams) -> bool:
 @operation(role="administrator", reveals_labels=_has_labels, job=AsJob(N_("Import pairs")))
 def import_pairs(call: Call, params: ImportPairsParams) -> Imported:
     """Store all of the pairs and labels or none, or only report what would be stored."""
-    with in_callers_words(call) as reword:
-        result = _import(call, params)
-    reword(result.warnings)
-    return result
-
-
-def _import(call: Call, params: ImportPairsParams) -> Imported:
     source = params.path or _as_table(params.pairs)
     incoming = read_import(source, params.options, as_votes=params.as_votes, progress=call.progress)
     is_vnpara = "vnpara" in incoming.layouts and incoming.has_labels and not params.as_votes

@@ -36,7 +36,8 @@ def job_kinds() -> dict[str, AsJob[Any]]:
 
 
 def job_operation(kind: str) -> Operation[Any, Any]:
-    if kind not in job_kinds():
+    # A job's own process has loaded its operation, and starts sooner without all the others.
+    if not (kind in OPERATIONS and OPERATIONS[kind].job) and kind not in job_kinds():
         raise no_such_job(kind, job_kinds())
     return OPERATIONS[kind]
 
@@ -91,9 +92,8 @@ def may_retry(call: Call, job: Job) -> bool:
 
 def later_try(call: Call, job: Job) -> Job | None:
     """Return the latest job after this one that was asked to do the same."""
-    # A job that an earlier version stored lacks the options that have been added since.
     later = stored.list_jobs(call.workspace, kinds=[job.kind], after=job.id)
-    return next((one for one in later if job.params.items() <= one.params.items()), None)
+    return next((one for one in later if one.params == job.params), None)
 
 
 def _as_seen_by(call: Call, jobs: Iterable[Job]) -> list[Job]:

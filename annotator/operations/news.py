@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 from pydantic import Field
 
 from annotator.operations.base import AsJob, Call, Params, operation
-from annotator.operations.wording import in_callers_words
 from corpus.errors import UserError
 from corpus.formats.grid import ReadOptions
 from corpus.language import N_, _
@@ -148,8 +147,7 @@ class ImportArticlesParams(Params):
 @operation(role="administrator", reveals_labels=False)
 def article_columns(call: Call, params: ImportArticlesParams) -> dict[str, ArticleField | None]:
     """Return what an import would read each column as, or None. Stores nothing."""
-    with in_callers_words(call):
-        return _uses(params.read())
+    return _uses(params.read())
 
 
 @operation(
