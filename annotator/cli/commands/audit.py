@@ -24,7 +24,6 @@ def audit(data: Path | None, corpus: tuple[str, ...], **reading: Any) -> Report:
     from corpus.reports.audit_report import findings, report_tables
 
     found = audits.audit(console_call(), {"path": data, "reading": reading, "corpus": corpus}).audit
-    for warning in found.warnings:
-        warn(warning)
+    warn(*found.warnings)
     parts = [f"{one.title}\n{table(one.header, one.rows)}" for one in report_tables(found)]
     return Report(asdict(found), "\n\n".join([*parts, "\n".join(findings(found))]))

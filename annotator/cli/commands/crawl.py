@@ -121,8 +121,7 @@ def import_article_file(
         )
     except UnclearColumn as error:
         raise UnclearColumn(f"{error} Name it with --text COLUMN.") from None
-    for warning in result["warnings"]:
-        warn(warning)
+    warn(*result["warnings"])
     uses = ([column, field or "(not read)"] for column, field in result["columns"].items())
     return _stored_report(result, f"\n\n{table(['column', 'read as'], uses)}\n")
 

@@ -66,8 +66,7 @@ def _export(content: str, **options: Any) -> Report:
     from annotator.operations.exports import export
 
     result = export(console_call(), _nested(options) | {"content": content})
-    for warning in result.warnings:
-        warn(warning)
+    warn(*result.warnings)
     files = [f"  {name}: {rows:,}" for name, rows in result.files.items()]
     summary = f"Wrote {counted(result.written, 'rows')} to {result.path}."
     return Report(asdict(result), "\n".join([summary, *files]))
@@ -111,7 +110,6 @@ def release(**options: Any) -> Report:
     from annotator.operations import exports
 
     made = exports.release(console_call(), _nested(options))
-    for warning in made.warnings:
-        warn(warning)
+    warn(*made.warnings)
     sizes = ", ".join(f"{split} {count:,}" for split, count in made.splits.items())
     return Report(asdict(made), f"Released {made.name} ({sizes}) in {made.path}")

@@ -40,8 +40,7 @@ def funnel(minutes: float, top: int, out: str | None, open_round: bool) -> Repor
     idle = {"encoded": 0, "checked": 0, "seconds": 0.0, "found": 0}
     run: dict[str, Any] = search.funnel(call, {"minutes": minutes}) if minutes else idle
     data = asdict(search.findings(call, listing))
-    for warning in run.get("warnings", ()):
-        warn(warning)
+    warn(*run.get("warnings", ()))
     if not data["candidates"]:
         warn("There are no candidates to search. Run `sanh mine` or `sanh import pairs` first.")
     elif minutes and not run["checked"] and data["checked"] < data["candidates"]:

@@ -115,8 +115,7 @@ def _import(
     wanted = {"path": path, "options": options, "as_votes": as_votes, "citation": cite}
     wanted |= {"dry_run": dry_run, "replace": replace, "base": base}
     result = imports.import_pairs(console_call(), wanted)
-    for warning in result.warnings:
-        warn(warning)
+    warn(*result.warnings)
     lines = [
         "Dry run: nothing was changed. An import would say:" if dry_run else "",
         _reading(result),

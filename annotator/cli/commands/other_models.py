@@ -23,8 +23,7 @@ def generate(**options: Any) -> Report:
     from annotator.operations import other_models
 
     made = other_models.generate(console_call(), options)
-    for warning in made.warnings:
-        warn(warning)
+    warn(*made.warnings)
     lines = [
         stored_and_dropped(made.stored, f"pairs by {made.model} at {made.host}", made.dropped),
         "They go first into the next round: sanh round open" if made.stored else "",
@@ -47,8 +46,7 @@ def import_scores(**options: Any) -> Report:
     from annotator.operations import other_models
 
     done = other_models.import_scores(console_call(), options)
-    for warning in done.warnings:
-        warn(warning)
+    warn(*done.warnings)
     lines = [
         stored_and_dropped(done.stored, "scores", done.dropped),
         f"{done.model} version {done.version} now pre-scores. To go back: sanh rollback",

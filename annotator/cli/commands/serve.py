@@ -27,8 +27,7 @@ def serve(host: str, port: int, no_browser: bool, url: str | None) -> None:
         if url is not None:
             set_address(call, {"url": url})
         workspace = call.created_workspace()
-        for warning in check_settings(call):
-            warn(warning)
+        warn(*check_settings(call))
         from annotator.server.run import run_server
 
         run_server(workspace, listener, host=host, open_browser=not no_browser, announce=click.echo)

@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from annotator.web.widgets.choices import titled
 from corpus.errors import UserError
 from corpus.language import N_, _
 from model.features.views import ALL_VIEWS, View
@@ -28,12 +29,10 @@ VECTORS = {
 def ask_settings(name: str) -> dict[str, Any]:
     options: dict[str, Any] = {}
     if name in ("svm", "maxent", "bayes", "knn"):
-        titles = {view: _(title) for view, title in VIEWS.items()}
         options["views"] = st.multiselect(
             _("Compare the sentences by"),
-            ALL_VIEWS,
-            ALL_VIEWS,
-            format_func=titles.__getitem__,
+            **titled(VIEWS),
+            default=ALL_VIEWS,
             select_all=False,
             placeholder="",
         )

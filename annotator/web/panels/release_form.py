@@ -1,19 +1,15 @@
 """Making and downloading releases, on the Export page and on the Overview."""
 
-from collections.abc import Mapping
-from html import escape
 from typing import Any
 from urllib.parse import quote
 
 import streamlit as st
 
 from annotator.operations.exports import list_releases, release_concerns
-from annotator.operations.lookups.files import find_download, next_release_name
-from annotator.web.text.literal import literal
-from annotator.web.text.times import shown_time
+from annotator.operations.lookups.files import next_release_name
 from annotator.web.visit import Visit
+from annotator.web.widgets.downloads import download_link
 from annotator.web.widgets.job_panel import job_panel, show_warnings, start
-from corpus.errors import NotFound
 from corpus.language import N_, _
 
 _ASKED = "release.asked"
@@ -73,18 +69,3 @@ def show_releases(visit: Visit) -> None:
     for manifest in list_releases(visit.call):
         words = _("Download the release {name}", name=manifest["name"])
         download_link(f"/api/v1/releases/{quote(manifest['name'])}", words)
-
-
-def offer_download(visit: Visit, result: Mapping[str, Any], words: str) -> None:
-    """Link to the file that a job has prepared, or say that it is gone."""
-    try:
-        made_at = find_download(visit.call, result["download"]).stat().st_mtime
-    except NotFound as gone:
-        st.info(literal(gone))
-        return
-    st.caption(literal(_("Prepared at {time}.", time=shown_time(made_at))))
-    download_link(f"/api/v1/downloads/{result['download']}", words)
-
-
-def download_link(address: str, words: str) -> None:
-    st.html(f'<a class="sanh-button" download href="{escape(address)}">{escape(words)}</a>')

@@ -8,11 +8,10 @@ import altair as alt
 import streamlit as st
 
 from annotator.web.text.literal import literal
-from annotator.web.views.import_pairs import ask_reading_options
 from annotator.web.visit import Visit, showing_errors
-from annotator.web.widgets.column_choice import choose_columns
+from annotator.web.widgets.column_choice import ask_reading_options, choose_columns
 from annotator.web.widgets.figures import show_chart, show_table
-from annotator.web.widgets.job_panel import job_panel, start
+from annotator.web.widgets.job_panel import job_panel, show_warnings, start
 from annotator.web.widgets.pair_filters import ask_corpus
 from annotator.web.widgets.uploads import keep_uploads
 from corpus.language import _
@@ -48,8 +47,7 @@ def _show_audit(result: dict[str, Any]) -> None:
     audit = Audit.from_json(result["audit"])
     st.subheader(literal(result["name"] or _("This workspace's labels")), anchor=False)
     st.markdown("\n".join(f"- {literal(finding)}" for finding in findings(audit)))
-    for warning in audit.warnings:
-        st.warning(literal(warning))
+    show_warnings(result["audit"])
     _show_shortcuts(audit)
     contents, *others = report_tables(audit)
     left, right = st.columns(2)

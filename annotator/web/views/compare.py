@@ -6,9 +6,9 @@ from typing import Any
 import altair as alt
 import streamlit as st
 
-from annotator.web.panels.release_form import offer_download
 from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, showing_errors
+from annotator.web.widgets.downloads import offer_download
 from annotator.web.widgets.figures import show_chart, show_table
 from annotator.web.widgets.job_panel import job_panel, show_warnings, start
 from corpus.language import _

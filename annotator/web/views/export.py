@@ -1,18 +1,14 @@
 """Exports and releases."""
 
-from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from annotator.web.panels.release_form import (
-    ask_for_release,
-    offer_download,
-    show_releases,
-)
-from annotator.web.views.models import GROUPINGS
+from annotator.web.panels.release_form import ask_for_release, show_releases
 from annotator.web.visit import Visit, showing_errors
+from annotator.web.widgets.choices import GROUPINGS, titled
+from annotator.web.widgets.downloads import offer_download
 from annotator.web.widgets.job_panel import job_panel, show_warnings, start
 from annotator.web.widgets.pair_filters import ask_corpus, ask_filters
 from corpus.formats.registry import FORMATS
@@ -42,9 +38,9 @@ def show(visit: Visit) -> None:
             "balance": st.checkbox(_("As many paraphrases as other pairs")),
             "segmented": st.checkbox(_("Words are joined_by_underscores")),
             "paragraphs": st.checkbox(_("Add each sentence's paragraph")),
-            "definition": _choose(_("What counts as a paraphrase"), DEFINITIONS),
+            "definition": st.selectbox(_("What counts as a paraphrase"), **titled(DEFINITIONS)),
         }
-        grouping = _choose(_("Folds"), GROUPINGS)
+        grouping = st.selectbox(_("Folds"), **titled(GROUPINGS))
     shared = {"selection": selection, "grouping": grouping}
     st.caption(_(SEEN_FOR_GOOD))
     export, release = st.tabs([_("Export"), _("Releases")])
@@ -54,14 +50,9 @@ def show(visit: Visit) -> None:
         _release(visit, shared)
 
 
-def _choose(label: str, messages: Mapping[Any, str]) -> Any:
-    titles = {key: _(message) for key, message in messages.items()}
-    return st.selectbox(label, list(titles), format_func=titles.__getitem__)
-
-
 def _export(visit: Visit, shared: dict[str, Any]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        content = _choose(_("What"), CONTENTS)
+        content = st.selectbox(_("What"), **titled(CONTENTS))
         name = st.selectbox(_("Format"), list(FORMATS), format_func=lambda key: FORMATS[key].title)
     notes = content == "labels" and st.checkbox(_("With their notes, which may name people"))
     if st.button(_("Prepare the file"), type="primary"):

@@ -11,9 +11,9 @@ from annotator.operations.jobs import list_jobs
 from annotator.operations.lookups.search import llm_settings, search_readiness, search_settings
 from annotator.web.navigation import page_link
 from annotator.web.panels.language_model import show_language_model
-from annotator.web.panels.release_form import download_link
 from annotator.web.text.literal import literal, show_text
 from annotator.web.visit import Visit, fragment, showing_errors
+from annotator.web.widgets.downloads import download_link
 from annotator.web.widgets.figures import show_figures
 from annotator.web.widgets.job_panel import job_panel, show_warnings, start
 from corpus.language import N_, _

@@ -5,21 +5,21 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from pydantic import TypeAdapter
 
 from annotator.web.navigation import page_link
 from annotator.web.panels.import_history import BASE_MEANS, show_imports
 from annotator.web.text.literal import literal
 from annotator.web.visit import Visit, showing_errors
-from annotator.web.widgets.column_choice import choose_columns
+from annotator.web.widgets.column_choice import ask_reading_options, choose_columns
 from annotator.web.widgets.drops import show_drops
 from annotator.web.widgets.job_panel import job_panel, show_warnings, start
 from annotator.web.widgets.uploads import keep_uploads
 from corpus.formats.files.vnpara import files_in
-from corpus.formats.grid import ReadOptions
 from corpus.formats.options import TITLES, USES, describe_label_words
 from corpus.imports.bases import VNPARA
+from corpus.imports.changes import Imported
 from corpus.language import _
-from corpus.relations import PARAPHRASES
 
 
 def show(visit: Visit) -> None:
@@ -75,58 +75,25 @@ def _choose(visit: Visit, path: Path) -> None:
         )
 
 
-def ask_reading_options(path: Path) -> ReadOptions:
-    left, right = st.columns(2)
-
-    def words(typed: str) -> tuple[str, ...]:
-        return tuple(word.strip() for word in typed.split(",") if word.strip())
-
-    commas = _("Several, separated by commas")
-    yes = left.text_input(_(TITLES["yes"]), placeholder=commas)
-    no = right.text_input(_(TITLES["no"]), placeholder=commas)
-    unlabelled = left.text_input(_(TITLES["unlabelled"]), placeholder=commas)
-    # Emptied for other files: a name left over would put one person's labels in another's place.
-    annotator = right.text_input(_(TITLES["by"]), key=f"{path}-by")
-    headers = {None: _("Find it"), True: _("The first row"), False: _("There is none")}
-    return ReadOptions(
-        yes=words(yes),
-        no=words(no),
-        unlabelled=words(unlabelled),
-        annotator_name=annotator.strip() or None,
-        sheet=left.text_input(_(TITLES["sheet"])) or None,
-        encoding=right.text_input(_(TITLES["encoding"]), placeholder="cp1258") or None,
-        header=left.selectbox(_("Header"), headers, format_func=headers.__getitem__),
-        definition=right.selectbox(_(TITLES["definition"]), PARAPHRASES, index=1),
-        names=words(
-            right.text_input(_(TITLES["name"]), placeholder="1=Lan, 2=Tú", key=f"{path}-who")
-        ),
-        underscores=left.checkbox(_(TITLES["underscores"])),
-    )
-
-
 def _show_result(result: dict[str, Any]) -> None:
-    counts = _(
-        "Rows: {rows:,}. New pairs: {new_pairs:,}. Conflicts: {conflicts:,}.",
-        **result,
-    )
-    if result["annotators"]:
-        counts += " " + _("Annotators' labels: {labels:,}.", **result)
-    if result.get("base"):
-        counts += " " + _("They are the base corpus {base}.", **result)
-    if result.get("corrected"):
-        counts += " " + _("Corrected final labels: {corrected:,}.", **result)
-    if result["dry_run"]:
-        st.info(literal(f"{_('Checked {file}; nothing was stored.', **result)} {counts}"))
-    else:
-        st.success(literal(f"{_('Imported {file}.', **result)} {counts}"))
-    # Jobs that ended under an older version have no account of their columns.
-    if columns := result.get("columns"):
-        uses = "; ".join(
-            f"{one['name']} → {_(USES[one['used_as'] or 'ignore'])}" for one in columns
-        )
-        st.caption(literal(f"{uses}. {describe_label_words(result['label_words'])}"))
+    done = TypeAdapter(Imported).validate_python(result)
+    lines = [
+        _("Checked {file}; nothing was stored.", file=done.file)
+        if done.dry_run
+        else _("Imported {file}.", file=done.file),
+        _("Rows: {rows:,}. New pairs: {new_pairs:,}. Conflicts: {conflicts:,}.", **result),
+    ]
+    if done.annotators:
+        lines.append(_("Annotators' labels: {labels:,}.", labels=done.labels))
+    if done.base:
+        lines.append(_("They are the base corpus {base}.", base=done.base))
+    if done.corrected:
+        lines.append(_("Corrected final labels: {corrected:,}.", corrected=done.corrected))
+    (st.info if done.dry_run else st.success)(literal(" ".join(lines)))
+    uses = "; ".join(f"{one.name} → {_(USES[one.used_as or 'ignore'])}" for one in done.columns)
+    st.caption(literal(". ".join(filter(None, (uses, describe_label_words(done.label_words))))))
     show_warnings(result)
-    show_drops(result["dropped"])
-    if result["annotators"] and not result["dry_run"]:
-        st.markdown(literal(_("Annotators: {names}", names=", ".join(result["annotators"]))))
+    show_drops(done.dropped)
+    if done.annotators and not done.dry_run:
+        st.markdown(literal(_("Annotators: {names}", names=", ".join(done.annotators))))
         page_link("dashboard", _("See their agreement"))

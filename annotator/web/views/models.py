@@ -11,10 +11,11 @@ from annotator.operations.lookups.models import active_model, count_labels, list
 from annotator.web.navigation import page_link
 from annotator.web.panels.evaluation import show_evaluations
 from annotator.web.panels.model_settings import ask_settings
-from annotator.web.panels.release_form import offer_download
 from annotator.web.text.literal import literal
 from annotator.web.text.times import shown_time
 from annotator.web.visit import Visit, showing_errors
+from annotator.web.widgets.choices import GROUPINGS, titled
+from annotator.web.widgets.downloads import offer_download
 from annotator.web.widgets.figures import show_table
 from annotator.web.widgets.job_panel import job_panel, show_warnings, start
 from annotator.web.widgets.uploads import keep_uploads
@@ -40,11 +41,6 @@ SOURCES = {
     "workspace": N_("This workspace's labels"),
     "upload": N_("A file, or exported folds"),
     "vnpara": N_("vnPara"),
-}
-GROUPINGS = {
-    "topic": N_("No topic or sentence in two folds"),
-    "sentence": N_("No sentence in two folds"),
-    "random": N_("Random, as in the papers"),
 }
 
 
@@ -109,8 +105,8 @@ def _train_or_evaluate(visit: Visit) -> None:
         name = _choose_model()
     left.caption(_(SCORERS[name].summary))
     vnpara = found_resources(visit.call)["vnpara"]
-    sources = {key: _(title) for key, title in SOURCES.items() if vnpara or key != "vnpara"}
-    source = right.selectbox(_("Labelled pairs"), list(sources), format_func=sources.__getitem__)
+    sources = {key: title for key, title in SOURCES.items() if vnpara or key != "vnpara"}
+    source = right.selectbox(_("Labelled pairs"), **titled(sources))
     upload = None
     if source == "upload":
         upload = st.file_uploader(_("A table of labelled pairs, or the zip of exported folds"))
@@ -120,10 +116,7 @@ def _train_or_evaluate(visit: Visit) -> None:
     with st.expander(_("Settings")):
         options = ask_settings(name)
         left, right = st.columns(2)
-        groupings = {key: _(title) for key, title in GROUPINGS.items()}
-        grouping = left.selectbox(
-            _("Folds for evaluation"), list(groupings), format_func=groupings.__getitem__
-        )
+        grouping = left.selectbox(_("Folds for evaluation"), **titled(GROUPINGS))
         compare = right.multiselect(
             _("Also compare with"),
             [other for other in SCORERS if other not in (name, "overlap")],

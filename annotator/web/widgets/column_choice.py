@@ -1,4 +1,4 @@
-"""What each column of an uploaded table is used as, for the lead to check and change."""
+"""Asking how to read an uploaded table: its options, and what each column is used as."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -11,13 +11,43 @@ from annotator.web.widgets.figures import show_table
 from corpus.errors import UserError
 from corpus.formats.grid import ReadOptions
 from corpus.formats.mapping.columns import CHOSEN_ROLES, Columns
-from corpus.formats.options import CHOICES, USES, in_app_words
+from corpus.formats.options import CHOICES, TITLES, USES, in_app_words
 from corpus.formats.reading import preview
 from corpus.language import _
+from corpus.relations import PARAPHRASES
 
 _SHOWN_ROWS = 8
 _PER_LINE = 4
 _MOST_COLUMNS = 60
+
+
+def ask_reading_options(path: Path) -> ReadOptions:
+    left, right = st.columns(2)
+
+    def words(typed: str) -> tuple[str, ...]:
+        return tuple(word.strip() for word in typed.split(",") if word.strip())
+
+    commas = _("Several, separated by commas")
+    yes = left.text_input(_(TITLES["yes"]), placeholder=commas)
+    no = right.text_input(_(TITLES["no"]), placeholder=commas)
+    unlabelled = left.text_input(_(TITLES["unlabelled"]), placeholder=commas)
+    # Emptied for other files: a name left over would put one person's labels in another's place.
+    annotator = right.text_input(_(TITLES["by"]), key=f"{path}-by")
+    headers = {None: _("Find it"), True: _("The first row"), False: _("There is none")}
+    return ReadOptions(
+        yes=words(yes),
+        no=words(no),
+        unlabelled=words(unlabelled),
+        annotator_name=annotator.strip() or None,
+        sheet=left.text_input(_(TITLES["sheet"])) or None,
+        encoding=right.text_input(_(TITLES["encoding"]), placeholder="cp1258") or None,
+        header=left.selectbox(_("Header"), headers, format_func=headers.__getitem__),
+        definition=right.selectbox(_(TITLES["definition"]), PARAPHRASES, index=1),
+        names=words(
+            right.text_input(_(TITLES["name"]), placeholder="1=Lan, 2=Tú", key=f"{path}-who")
+        ),
+        underscores=left.checkbox(_(TITLES["underscores"])),
+    )
 
 
 def choose_columns(path: Path, options: ReadOptions) -> ReadOptions | None:

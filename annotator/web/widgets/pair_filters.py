@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from annotator.operations.lookups.labelling import base_sizes, list_rounds
 from annotator.web.text.literal import literal
 from annotator.web.visit import Visit
+from annotator.web.widgets.choices import titled
 from corpus.labelling.round_names import round_title
 from corpus.language import _
 from corpus.pairs.corpora import corpus_title
@@ -33,14 +34,11 @@ def ask_filters(
     low, high = third.slider(
         _("Word overlap"), 0, 100, (0, 100), step=5, format="%d%%", **kept("overlap")
     )
-    origins = {key: _(title) for key, title in ORIGIN_TITLES.items()}
     return {
         "round": first.selectbox(
             _("Round"), names, preset, round_title, placeholder=_("Any"), **kept(f"round.{preset}")
         ),
-        "origin": second.multiselect(
-            _("Origin"), origins, format_func=origins.__getitem__, placeholder=_("Any")
-        )
+        "origin": second.multiselect(_("Origin"), **titled(ORIGIN_TITLES), placeholder=_("Any"))
         if several
         else choose(second, _("Origin"), ORIGIN_TITLES, **kept("origin")),
         "min_wor": low / 100,
@@ -61,12 +59,4 @@ def ask_corpus(visit: Visit, *, default: str = BOTH) -> str | None:
 
 def choose(place: DeltaGenerator, label: str, messages: Mapping[Any, str], **more: Any) -> Any:
     """Ask for one of the keys, or None for any."""
-    titles = {key: _(message) for key, message in messages.items()}
-    return place.selectbox(
-        label,
-        list(titles),
-        index=None,
-        format_func=titles.__getitem__,
-        placeholder=_("Any"),
-        **more,
-    )
+    return place.selectbox(label, **titled(messages), index=None, placeholder=_("Any"), **more)
