@@ -33,11 +33,10 @@ def simulate(home: Path, speeds: tuple[int, ...], size: int) -> str:
                 if (now := suggested.forecast) is None or now.reached:
                     break
                 if now.days is not None and now.yield_pairs >= 100 and now.labels_a_day:
-                    told[lab.day] = now.days, now.labels_needed / now.labels_a_day
-    left = {day: lab.day - day for day in told if day < lab.day}
-    own, summed = ([told[day][way] / days for day, days in left.items()] for way in (0, 1))
-    ratios = (f"{median(r):.2f} ({min(r):.2f} to {max(r):.2f})" for r in (own, summed))
-    return "| {} | {} | {} | {} |".format(", ".join(map(str, speeds)), lab.day, *ratios)
+                    told[lab.day] = now.days
+    ratios = [days / (lab.day - day) for day, days in told.items() if day < lab.day]
+    spread = f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+    return f"| {', '.join(map(str, speeds))} | {lab.day} | {spread} |"
 
 
 def main() -> None:
@@ -47,7 +46,7 @@ def main() -> None:
     parser.add_argument("workspace", type=Path)
     parser.add_argument("--size", type=int, default=600)
     given = parser.parse_args()
-    print("| labels a day | days | forecast / actual | the same from the team's summed pace |")
+    print("| labels a day | days | forecast / actual |")
     for speeds in TEAMS:
         with tempfile.TemporaryDirectory() as folder:
             home = shutil.copytree(given.workspace, Path(folder, "workspace"))
