@@ -20,8 +20,8 @@ OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 14)
 LONGEST_WINDOWS_ROOT = 60
 # The browser tests need the first. The others' tests skip where they are missing.
 DEBIAN_PACKAGES = {
+    "chromium-headless-shell": "chromium-headless-shell",
     "caddy": "caddy",
-    "chromium": "chromium",
     "nginx": "nginx-light",
     "pg_lsclusters": "postgresql",
 }
@@ -94,6 +94,8 @@ def test(*arguments: str) -> None:
     """Run the checks and the tests. The quick tier needs no browser, and leaves mypy out."""
     # The tests start hundreds of processes, each of which would compile Sánh afresh.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    # Each core has a test of its own, so a library's further threads would only spin.
+    os.environ["OMP_NUM_THREADS"] = "1"
     spread = ["-n", "auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
     pytest = ["pytest", *spread, *arguments]
     if "--quick" in arguments:
@@ -105,7 +107,7 @@ def test(*arguments: str) -> None:
         packages = beside.submit(install_debian_packages)
         install(".[dev]")
         packages.result()
-        if not shutil.which("chromium"):
+        if not (shutil.which("chromium-headless-shell") or shutil.which("chromium")):
             run("playwright", "install", "chromium")
         for command in CHECKS:
             run(*command)

@@ -1,6 +1,7 @@
 import json
 import os
-import shutil
+import sqlite3
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pytest
 from hypothesis import settings
 
 from annotator.cli.main import main
-from corpus.workspace import DATABASE_FILE
+from corpus.workspace import DATABASE_FILE, opening
 from corpus.workspace.opening import open_home
 from tests.support.postgres import postgres_address, postgres_server  # noqa: F401
 from tests.support.tables import read_jsonl, read_tsv, write_jsonl
@@ -29,8 +30,8 @@ def _own_environment(tmp_path_factory):
             patch.delenv(name, raising=False)
         patch.setenv("SANH_DATA", str(tmp_path_factory.mktemp("data")))
         patch.setenv("SANH_CACHE", str(tmp_path_factory.mktemp("cache")))
-        # Commands run inside pytest here, which the watchdog must not take for a runaway.
-        patch.setenv("SANH_JOB_GIGABYTES", "1000")
+        # Commands run inside pytest here, which is not for the watchdog to end.
+        patch.setattr("annotator.jobs.watchdog.watched", nullcontext)
         # The variable is for child processes, since this one may have read it already.
         models = str(tmp_path_factory.mktemp("models"))
         patch.setenv("HF_HUB_CACHE", models)
@@ -50,11 +51,24 @@ def real_data():
     return folder.resolve()
 
 
-@pytest.fixture(scope="session")
-def empty_database(tmp_path_factory):
-    home = tmp_path_factory.mktemp("empty")
-    open_home(home, create=True).close()
-    return home / DATABASE_FILE
+@pytest.fixture(scope="session", autouse=True)
+def _migrated_once(tmp_path_factory, _own_environment):
+    """Start each new SQLite workspace as a copy of the first, since migrating takes a second."""
+    first, migrate = tmp_path_factory.mktemp("empty"), opening.upgrade_schema
+    open_home(first, create=True).close()
+
+    def copy_or_migrate(workspace):
+        if not workspace.database.file or opening.has_schema(workspace):
+            return migrate(workspace)
+        with (
+            closing(sqlite3.connect(first / DATABASE_FILE)) as source,
+            closing(sqlite3.connect(workspace.database.file)) as target,
+        ):
+            return source.backup(target)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(opening, "upgrade_schema", copy_or_migrate)
+        yield
 
 
 @pytest.fixture
@@ -73,13 +87,11 @@ def database_kind():
 
 
 @pytest.fixture
-def workspace(home, empty_database, database_kind, request, monkeypatch):
+def workspace(home, database_kind, request, monkeypatch):
     """An empty workspace. Mark a test `both_databases` to run it on PostgreSQL too."""
     home.mkdir(exist_ok=True)
     if database_kind == "postgresql":
         monkeypatch.setenv("SANH_DB", request.getfixturevalue("postgres_address"))
-    elif not (home / DATABASE_FILE).exists():
-        shutil.copy(empty_database, home / DATABASE_FILE)
     opened = open_home(home, create=True)
     yield opened
     opened.close()

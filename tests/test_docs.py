@@ -8,7 +8,7 @@ from corpus.accounts import tokens
 from tests.annotator.api.test_access import LEAST_ROLE
 from tests.conftest import ROOT
 from tests.support.labelling import add_people
-from tests.support.serving import Server
+from tests.support.serving import ForkedServer
 from tests.support.surface import commands
 
 
@@ -64,7 +64,7 @@ def test_the_apis_example_runs(workspace, monkeypatch, tmp_path):
     monkeypatch.setenv("SANH_TOKEN", tokens.create_api_token(workspace, lead.id, name="notebook"))
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     example, names = "\n".join(re.findall(r"```python\n(.*?)```", doc("api.md"), re.DOTALL)), {}
-    with Server(workspace) as server:
+    with ForkedServer(workspace) as server:
         exec(example.replace("http://127.0.0.1:8501", server.url), names)
     assert list(names["corpus"].label) == [1, 0]
     assert (names["job"]["state"], len(names["scores"])) == ("done", 2)

@@ -28,7 +28,7 @@ from tests.support.builders import add_pairs, numbered_rows
 from tests.support.contents import TRACES, contents
 from tests.support.labelling import add_people, round_on, send, take
 from tests.support.processes import run_sanh, start_sanh
-from tests.support.serving import Server
+from tests.support.serving import ForkedServer
 from tests.support.tables import write_tsv
 from tests.support.waiting import wait_until
 
@@ -99,7 +99,7 @@ def test_no_acknowledged_label_is_lost_when_the_server_is_killed(workspace, team
     rng, acknowledged = random.Random(0), set()
     for _ in range(3):
         with ThreadPoolExecutor() as pool:
-            with Server(workspace) as server:
+            with ForkedServer(workspace) as server:
                 before = rows_of(workspace, label_events)
                 working = [pool.submit(label_until_refused, client_of(server, one)) for one in team]
                 wait_until(lambda before=before: rows_of(workspace, label_events) > before + 10)
@@ -124,11 +124,11 @@ def test_a_killed_import_stores_nothing_and_can_be_run_again(sanh, workspace, bi
 def test_a_job_resumes_after_its_worker_is_killed_while_labelling_goes_on(
     workspace, team, big_file
 ):
-    with Server(workspace) as server:
+    with ForkedServer(workspace) as server:
         before = rows_of(workspace, sentences)
         job = start_job(Call.on(workspace), "import_pairs", {"path": big_file})
         wait_until(lambda: rows_of(workspace, sentences) > before)
-        for process in psutil.Process(server.process.pid).children(recursive=True):
+        for process in server.process.children(recursive=True):
             with suppress(psutil.NoSuchProcess):
                 process.kill()
         while not get_job(workspace, job.id).finished:
@@ -168,8 +168,8 @@ def test_a_migration_backs_up_first_waits_for_the_server_and_survives_a_kill(
 
 @needs_rlimit
 def test_on_a_full_disk_labels_are_refused_not_lost_and_work_goes_on_afterwards(workspace, team):
-    with Server(workspace) as server:
-        client, process = client_of(server, team[0]), psutil.Process(server.process.pid)
+    with ForkedServer(workspace) as server:
+        client, process = client_of(server, team[0]), server.process
         acknowledged = label_until_refused(client, 5)
         usual = process.rlimit(psutil.RLIMIT_FSIZE)
         process.rlimit(psutil.RLIMIT_FSIZE, (1, usual[1]))

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.pages import launch_browser, settle
-from tests.support.serving import Server
+from tests.support.serving import ForkedServer
 
 TIMEOUT_MS = 60_000
 expect.set_options(timeout=TIMEOUT_MS)
@@ -36,7 +36,7 @@ def browser():
 
 @pytest.fixture
 def server(workspace):
-    with Server(workspace) as running:
+    with ForkedServer(workspace) as running:
         yield running
     print(running.output())  # pytest shows it when the test fails
 

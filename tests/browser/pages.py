@@ -11,6 +11,8 @@ from annotator.web.navigation import PAGES, SECTIONS
 from corpus.language import catalogue
 from tests.support.serving import PATIENCE
 
+# The first draws no window around its pages, and so opens one in half the time.
+_CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _DRAWN = """() => document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
     && document.querySelector('[data-testid=stMain] h1, [data-testid=stAlert]')
     && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]')"""
@@ -18,8 +20,8 @@ _DRAWN = """() => document.querySelector('[data-testid=stApp][data-test-script-s
 
 def launch_chromium(playwright):
     """The system's Chromium if there is one, else the one that Playwright installed."""
-    found = (shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome"))
-    return playwright.chromium.launch(executable_path=next(filter(None, found), None))
+    found = next(filter(None, map(shutil.which, _CHROMIUMS)), None)
+    return playwright.chromium.launch(executable_path=found, args=["--disable-gpu"])
 
 
 def launch_browser(playwright):

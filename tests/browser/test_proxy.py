@@ -19,7 +19,7 @@ from tests.conftest import ROOT
 from tests.support.builders import add_pairs, numbered_rows
 from tests.support.labelling import round_on
 from tests.support.postgres import free_port
-from tests.support.serving import Server
+from tests.support.serving import ForkedServer
 from tests.support.waiting import wait_until
 
 
@@ -83,7 +83,7 @@ def test_joining_and_labelling_over_https(workspace, browser, tmp_path, program,
     own_folders = dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(tmp_path))
     round_on(workspace, add_pairs(workspace, numbered_rows(3)))
     with (
-        Server(workspace, options=["--url", url]) as server,
+        ForkedServer(workspace, options=["--url", url]) as server,
         browser.new_context(ignore_https_errors=True) as context,
     ):
         proxy = subprocess.Popen(

@@ -1,5 +1,6 @@
 """The app as tests reach it: in this process for routes, or as a real `sanh serve`."""
 
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
 from annotator.address import COOKIE
+from annotator.cli.main import main
 from annotator.server.app import middleware, routes
 from corpus.accounts import tokens
 from corpus.accounts.people import set_language
@@ -50,33 +52,40 @@ class Server:
         self.kill()
 
     def start(self):
-        command = [sys.executable, "-P", "-c", "from annotator.cli.main import main; main()"]
-        command += ["--home", str(self.workspace.home), "serve", "--no-browser"]
+        arguments = ["--home", str(self.workspace.home), "serve", "--no-browser"]
+        self.log.touch()
+        self.process = self._launch([*arguments, "--port", str(self.port), *self.options])
+        deadline = time.monotonic() + PATIENCE
+        with httpx.Client(trust_env=False, verify=False) as client:
+            while self._is_running() and time.monotonic() < deadline:
+                with suppress(httpx.TransportError):
+                    client.get(f"{self.url}/api/v1/health").raise_for_status()
+                    return
+                time.sleep(0.05)
+        self.kill()
+        raise AssertionError(f"The server did not start:\n{self.output()}")
+
+    def _launch(self, arguments):
         with self.log.open("ab") as log:
-            self.process = subprocess.Popen(
-                [*command, "--port", str(self.port), *self.options],
+            return psutil.Popen(
+                [sys.executable, "-P", "-m", "annotator", *arguments],
                 cwd=self.cwd,
                 env=os.environ | {"PYTHONUTF8": "1"},
                 stdout=log,
                 stderr=subprocess.STDOUT,
             )
-        deadline = time.monotonic() + PATIENCE
-        while self.process.poll() is None and time.monotonic() < deadline:
-            with suppress(httpx.TransportError):
-                httpx.get(f"{self.url}/api/v1/health", trust_env=False).raise_for_status()
-                return
-            time.sleep(0.1)
-        self.kill()
-        raise AssertionError(f"The server did not start:\n{self.output()}")
+
+    def _is_running(self):
+        with suppress(psutil.NoSuchProcess):
+            return self.process.status() != psutil.STATUS_ZOMBIE
+        return False
 
     def kill(self):
         """End the server and its worker at once, as a power cut would."""
-        if self.process.poll() is None:
-            children = psutil.Process(self.process.pid).children(recursive=True)
-            self.process.kill()
-            for child in children:
+        with suppress(psutil.NoSuchProcess):
+            for member in [self.process, *self.process.children(recursive=True)]:
                 with suppress(psutil.NoSuchProcess):
-                    child.kill()
+                    member.kill()
         self.process.wait()
 
     def output(self):
@@ -88,3 +97,28 @@ class Server:
         token = tokens.start_login(self.workspace, person.id)
         context.add_cookies([{"name": COOKIE, "value": token, "url": self.url, "httpOnly": True}])
         return token
+
+
+class ForkedServer(Server):
+    """The same, forked from a process that has loaded the libraries, which saves four seconds."""
+
+    def _launch(self, arguments):
+        if "forkserver" not in multiprocessing.get_all_start_methods():
+            return super()._launch(arguments)
+        forking = multiprocessing.get_context("forkserver")
+        forking.set_forkserver_preload([__name__, "tests.support.preloaded"])
+        process = forking.Process(
+            target=_serve, args=(arguments, self.cwd, self.log, {**os.environ})
+        )
+        process.start()
+        return psutil.Process(process.pid)
+
+
+def _serve(arguments, cwd, log, environment):
+    os.environ.clear()
+    os.environ.update(environment)
+    os.chdir(cwd)
+    with log.open("ab") as output:
+        for stream in (1, 2):
+            os.dup2(output.fileno(), stream)
+    main(arguments)
