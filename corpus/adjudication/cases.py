@@ -35,7 +35,7 @@ class Case:
     # The decision that stands, to be sent back as `replaces`.
     decision: str
     findings: Sequence[str] = ()
-    # Stands for the text as it is shown here, and is to be sent back with the decision.
+    # The version of the text that is shown, to be sent back with the decision.
     correction: int = 0
 
 
@@ -109,7 +109,7 @@ def _cases(
         .join(rounds)
         .where(round_items.c.pair_id == pairs.c.id, round_items.c.answer.is_(None))
     )
-    # Only a pair that has been in plain rounds alone is decided with yes or no.
+    # A pair is decided with yes or no only if all of its rounds asked for no more.
     asks = exists(in_round.where(rounds.c.relations)) | ~exists(in_round)
     correction = leases.latest_correction(pairs.c.id).label("correction")
     query = select_pairs(asks.label("asks"), correction).where(pairs.c.id.in_(reasons))
@@ -117,11 +117,18 @@ def _cases(
     cases = []
     for pair_id, reason in reasons.items():
         row, said = rows[pair_id], opinions[pair_id]
-        texts = row.sentence1, row.sentence2
-        asks_relation = bool(row.asks) or any(opinion.relation for opinion in said)
-        spans = differences(*texts)
-        shown = (*texts, spans, said, asks_relation, _decision(said))
-        cases.append(Case(pair_id, reason, *shown, correction=row.correction))
+        case = Case(
+            pair_id,
+            reason,
+            row.sentence1,
+            row.sentence2,
+            differences(row.sentence1, row.sentence2),
+            opinions=said,
+            asks_relation=bool(row.asks) or any(opinion.relation for opinion in said),
+            decision=_decision(said),
+            correction=row.correction,
+        )
+        cases.append(case)
     return cases
 
 

@@ -9,7 +9,7 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, exists, func, insert, or_, select, union, update
+from sqlalchemy import ColumnElement, Connection, Row, exists, func, insert, or_, select, union
 
 from corpus.adjudication import leases
 from corpus.errors import NotFound, UserError
@@ -38,7 +38,7 @@ _PATIENCE_SECONDS = 5
 
 @dataclass(frozen=True)
 class Corrected:
-    """The `pairs` that have the new sentence, and those `left` since it would repeat a pair."""
+    """The `pairs` that now have the new sentence, and those `left` lest they repeat a pair."""
 
     pairs: list[int]
     left: list[int]
@@ -74,15 +74,15 @@ def correct_sentence(
         batch(workspace, "correction", patience=_PATIENCE_SECONDS),
         workspace.write() as connection,
     ):
-        old_id, old_text = _current(connection, pair, sentence, replaces)
+        old_id, old_text = _current_sentence(connection, pair, sentence, replaces)
         if new.text == old_text:
             raise UserError(_("The sentence is unchanged."))
         [new_id] = store_sentences(connection, [new])
-        holders = select(pairs).where(or_(*(side == old_id for side in SIDES)), is_new_pair())
         if connection.scalar(select(corpus_of_pair()).where(pairs.c.id == pair)) != NEW:
             raise UserError(
                 _("This pair belongs to a base corpus, which keeps its published text.")
             )
+        holders = select(pairs).where(_has_sentence(old_id), is_new_pair())
         if not everywhere:
             holders = holders.where(pairs.c.id == pair)
         rows = connection.execute(holders.order_by(pairs.c.id)).all()
@@ -109,7 +109,7 @@ def correct_sentence(
             )
         if new_id != old_id:
             _join_groups(connection, new_id)
-            _copy_places(connection, old_id, new_id)
+            _copy_occurrences(connection, old_id, new_id)
         change = {"old_id": old_id, "new_id": new_id, "new_text": new.text, "at": time.time()}
         connection.execute(insert(corrections).values(person_id=person_id, **change), record)
         reissue_tickets(connection, result.pairs)
@@ -129,9 +129,10 @@ def corrections_of(connection: Connection, pair_id: int) -> list[Correction]:
     return [Correction(r.at, r.name, r.old_text, r.new_text) for r in connection.execute(query)]
 
 
-def _current(
+def _current_sentence(
     connection: Connection, pair_id: int, number: int, expected: str | None
 ) -> tuple[int, str]:
+    """Return the id and text of a pair's sentence 1 or 2, unless it is no longer as expected."""
     query = select_pairs(SIDES[number - 1].label("side")).where(pairs.c.id == pair_id, usable())
     if (found := connection.execute(query).first()) is None:
         raise NotFound(_("There is no pair {id}, or it is withheld.", id=pair_id))
@@ -141,10 +142,14 @@ def _current(
     return found.side, text
 
 
+def _has_sentence(sentence_id: int) -> ColumnElement[bool]:
+    return or_(*(side == sentence_id for side in SIDES))
+
+
 def _respell_sentence(connection: Connection, sentence_id: int, new: Sentence) -> None:
     """Let pairs that are mined later have this spelling too, unless a base corpus has the old."""
-    in_a_base = exists().where(or_(*(side == sentence_id for side in SIDES)), ~is_new_pair())
-    respelt = update(sentences).where(sentences.c.id == sentence_id, ~in_a_base)
+    in_a_base = exists().where(_has_sentence(sentence_id), ~is_new_pair())
+    respelt = sentences.update().where(sentences.c.id == sentence_id, ~in_a_base)
     connection.execute(respelt.values(text=new.text, search_text=new.search_text))
 
 
@@ -155,11 +160,11 @@ def _replace(connection: Connection, pair: Row[Any], old_id: int, new_id: int) -
     if new_id in sides or find_pairs(connection, [key := pair_key(first, second)]):
         return False
     texts = sentence_texts(connection, (first, second))
-    change = update(pairs).values(sentence1_id=first, sentence2_id=second, key=key)
+    change = pairs.update().values(sentence1_id=first, sentence2_id=second, key=key)
     overlap = word_overlap(texts[first], texts[second])
     connection.execute(change.values(wor=overlap).where(pairs.c.id == pair.id))
     for table in (scores, readings, doubts):  # what models made of the old words
-        connection.execute(delete(table).where(table.c.pair_id == pair.id))
+        connection.execute(table.delete().where(table.c.pair_id == pair.id))
     return True
 
 
@@ -171,18 +176,17 @@ def _join_groups(connection: Connection, sentence_id: int) -> None:
         select(corrections.c.pair_id).where(corrections.c.old_id.in_(alike)),
     )
     query = select(groups.c.root_id, groups.c.split).join_from(pairs, groups)
-    splits = {
-        root: split for root, split in connection.execute(query.where(pairs.c.id.in_(holders)))
-    }
+    rows = connection.execute(query.where(pairs.c.id.in_(holders)))
+    splits = {root: split for root, split in rows}
     if len(set(splits.values())) > 1:
         raise UserError(
             _("That sentence is stored already, in another split. Discard this pair instead.")
         )
-    joining = update(groups).where(groups.c.root_id.in_(splits))
+    joining = groups.update().where(groups.c.root_id.in_(splits))
     connection.execute(joining.values(root_id=min(splits)))
 
 
-def _copy_places(connection: Connection, old_id: int, new_id: int) -> None:
+def _copy_occurrences(connection: Connection, old_id: int, new_id: int) -> None:
     """List the new sentence in the old one's articles, so that it is credited and removed alike."""
     place = occurrences.c
     has_it = select(place.article_id).where(place.sentence_id == new_id)

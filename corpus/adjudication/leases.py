@@ -3,7 +3,7 @@
 import time
 from collections.abc import Collection, Iterable, Mapping
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, update
 
 from corpus.compute.parallel import chunked
 from corpus.workspace.batches import ROWS_PER_WRITE
@@ -36,7 +36,7 @@ def lease(connection: Connection, person_id: int, decisions: Mapping[int, str]) 
 
 
 def latest_correction(pair_id: ColumnElement[int] | int) -> ColumnElement[int]:
-    """Select the number of a pair's latest correction, or 0. It tells which text someone saw."""
+    """Select the id of a pair's latest correction, or 0. It serves as the version of its text."""
     latest = select(func.coalesce(func.max(corrections.c.id), 0))
     return latest.where(corrections.c.pair_id == pair_id).scalar_subquery()
 
@@ -63,20 +63,20 @@ def release(connection: Connection, person_id: int, pair_ids: Collection[int]) -
 
 
 def note_decided(connection: Connection, person_id: int, pair_id: int, decision: str) -> None:
-    """End the lease on a pair that the person has decided, and so knows the decision of."""
+    """End the lease on a pair that the person has decided, and record what they decided."""
     _update(connection, person_id, [pair_id], expires_at=0, decision_seen=decision)
 
 
 def note_undone(connection: Connection, person_id: int, pair_id: int, decision: str) -> None:
-    renew(connection, person_id, [pair_id])
-    _update(connection, person_id, [pair_id], decision_seen=decision)
+    """Lease a pair anew, since undoing its decision has put it back on the person's screen."""
+    until = time.time() + LEASE_SECONDS
+    _update(connection, person_id, [pair_id], expires_at=until, decision_seen=decision)
 
 
-def decision_seen(connection: Connection, person_id: int, pair_id: int) -> str | None:
-    """Return the decision that the person last saw, or None if the pair was never their case."""
-    seen = select(_lease.decision_seen).filter_by(person_id=person_id, pair_id=pair_id)
-    name: str | None = connection.scalar(seen)
-    return name
+def last_seen(connection: Connection, person_id: int, pair_id: int) -> Row[str, int] | None:
+    """Return the `decision_seen` and `correction_seen`, if the pair was ever the person's case."""
+    seen = select(_lease.decision_seen, _lease.correction_seen)
+    return connection.execute(seen.filter_by(person_id=person_id, pair_id=pair_id)).first()
 
 
 def _update(

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, and_, null, select
 
 from corpus.adjudication.rulings import standing_ruling
-from corpus.labelling.recheck import readings
-from corpus.labelling.slots import was_passed
+from corpus.labelling.recheck import recheck_answers
+from corpus.labelling.slots import is_skipped_or_flagged
 from corpus.labelling.tasks import Answer
 from corpus.records import answer_of
 from corpus.relations import Relation, Tag
@@ -46,9 +46,9 @@ def opinions_on(connection: Connection, pair_ids: Collection[int]) -> dict[int, 
         .order_by(people.c.id),
         select(own.pair_id, people.c.name, own.answer, null(), *written)
         .join_from(assignments, people)
-        .where(was_passed)
+        .where(is_skipped_or_flagged)
         .order_by(people.c.id),
-        readings()
+        recheck_answers()
         .with_only_columns(own.pair_id, people.c.name, own.answer, own.relation, *written)
         .join(people, people.c.id == own.person_id),
         select(imported.pair_id, null(), imported.label, imported.relation, imported.tags)

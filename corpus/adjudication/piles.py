@@ -9,8 +9,8 @@ from corpus.adjudication.second_look import doubted_pairs
 from corpus.labelling.blindness import still_to_label
 from corpus.labelling.eligibility import is_new_to, may_settle, someone_may_settle
 from corpus.labelling.members import is_open, present_members, team_of
-from corpus.labelling.recheck import RECHECK, readings
-from corpus.labelling.slots import has_free_slot, is_leased, was_passed
+from corpus.labelling.recheck import RECHECK, recheck_answers
+from corpus.labelling.slots import has_free_slot, is_leased, is_skipped_or_flagged
 from corpus.pairs.corpora import is_new_pair
 from corpus.pairs.final_labels import usable, verdicts
 from corpus.records import LABELS
@@ -65,11 +65,11 @@ def chosen_pair(workspace: Workspace, person_id: int, pair_id: int) -> dict[int,
 
 def beyond_settling(workspace: Workspace) -> set[int]:
     """Return the unsettled pairs that nobody may decide, since the only adjudicator wrote them."""
-    barred = _barred_to_all(workspace)
-    return barred and barred & _pile(workspace, "unsettled").keys()
+    barred = _without_adjudicator(workspace)
+    return barred & _pile(workspace, "unsettled").keys() if barred else set()
 
 
-def _barred_to_all(workspace: Workspace) -> set[int]:
+def _without_adjudicator(workspace: Workspace) -> set[int]:
     written = select(pairs.c.id).where(pairs.c.parent_id.is_not(None), ~someone_may_settle())
     with workspace.read() as connection:
         return set(connection.scalars(written))
@@ -77,7 +77,7 @@ def _barred_to_all(workspace: Workspace) -> set[int]:
 
 def count_waiting(workspace: Workspace, pile: Pile, round_id: int | None = None) -> int:
     """Count the pairs in a pile that someone may decide, or those of them in one round."""
-    found = _pile(workspace, pile).keys() - _barred_to_all(workspace)
+    found = _pile(workspace, pile).keys() - _without_adjudicator(workspace)
     if round_id is None or not found:
         return len(found)
     in_round = select(_item.pair_id).where(_item.round_id == round_id, _item.answer.is_(None))
@@ -101,7 +101,7 @@ def _pile(workspace: Workspace, pile: Pile) -> dict[int, Reason]:
         found |= {id_: "rechecked" for id_ in _overturned(connection) if id_ not in found}
         nobody_left = _nobody_left(connection)
         found |= dict.fromkeys(_stranded(connection, nobody_left), "stranded")
-        return found | _passed_over(connection, nobody_left)
+        return found | _skipped_or_flagged(connection, nobody_left)
 
 
 def _overturned(connection: Connection) -> Iterable[int]:
@@ -115,7 +115,7 @@ def _overturned(connection: Connection) -> Iterable[int]:
         rulings.c.pair_id == own.pair_id, rulings.c.at >= read_at.scalar_subquery()
     )
     differs = case(LABELS, value=own.answer).is_distinct_from(_item.answer)
-    query = readings([*LABELS, "broken"]).join(pairs, pairs.c.id == own.pair_id)
+    query = recheck_answers([*LABELS, "broken"]).join(pairs, pairs.c.id == own.pair_id)
     return connection.scalars(
         query.where(differs, usable(), is_new_pair(), ~decided).order_by(own.pair_id)
     )
@@ -129,7 +129,7 @@ def _finished(
     of_pair = select(_item.id).join(rounds).where(_item.pair_id == pairs.c.id)
     of_pair = of_pair.where(_item.answer.is_(None))
     still_out = exists(of_pair.where(is_open, or_(_item.free > 0, leased)))
-    # Pairs of one kind of round stay together, so that the keys seldom change.
+    # Pairs of one kind of round stay together, so that the screen's keys seldom change.
     order = (exists(of_pair.where(rounds.c.relations)), pairs.c.id)
     query = select(pairs.c.id).where(pair_id == pairs.c.id, condition, usable(), ~still_out)
     return connection.scalars(query.order_by(*order))
@@ -137,19 +137,19 @@ def _finished(
 
 def _nobody_left(connection: Connection) -> list[ColumnElement[bool]]:
     """Return, for each open round, a filter for its items that no present member can be given."""
-    filters = []
-    for round_id in connection.scalars(select(rounds.c.id).where(is_open)).all():
-        filters.append(_barred_to(present_members(connection, round_id), round_id))
-    return filters
+    open_rounds = connection.scalars(select(rounds.c.id).where(is_open)).all()
+    return [_barred_to(present_members(connection, id_), id_) for id_ in open_rounds]
 
 
 def _barred_to(team: Collection[int], round_id: int) -> ColumnElement[bool]:
+    """Filter a round's unfinished items that none of these people can be given."""
     someone_left = select(people.c.id).where(people.c.id.in_(team), is_new_to(people.c.id))
     nobody = ~exists(someone_left.correlate(round_items))
     return and_(_item.round_id == round_id, has_free_slot, nobody)
 
 
 def _undecided(query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
+    """Narrow a query on `round_items` to the pairs without a ruling, in working order."""
     decided = exists().where(rulings.c.pair_id == _item.pair_id)
     joined = query.join(rounds, rounds.c.id == _item.round_id)
     joined = joined.join(pairs, pairs.c.id == _item.pair_id)
@@ -158,7 +158,7 @@ def _undecided(query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
 
 
 def _stranded(connection: Connection, nobody_left: list[ColumnElement[bool]]) -> Iterable[int]:
-    """Return the pairs that lack a label which the members cannot give, knowing too much of them.
+    """Return the pairs that lack a label, where the remaining members are all barred from them.
 
     A round that has lost people strands nothing: it needs new people, not the adjudicator.
     """
@@ -177,7 +177,7 @@ def _stranded(connection: Connection, nobody_left: list[ColumnElement[bool]]) ->
     return connection.scalars(_undecided(lacking))
 
 
-def _passed_over(
+def _skipped_or_flagged(
     connection: Connection, nobody_left: list[ColumnElement[bool]]
 ) -> dict[int, Reason]:
     """Return the flagged pairs, and the skipped ones that the queue can no longer complete."""
@@ -187,7 +187,7 @@ def _passed_over(
             func.count().filter(assignments.c.answer == "broken").label("flags"),
             func.count().label("passes"),
         )
-        .where(was_passed)
+        .where(is_skipped_or_flagged)
         .group_by(assignments.c.item_id)
         .subquery()
     )

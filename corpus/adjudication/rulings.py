@@ -20,7 +20,6 @@ from corpus.relations import Relation
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
 from db.item_counts import recount_pairs
-from db.tables.adjudication import case_leases
 from db.tables.labelling import label_events, rulings
 from db.tables.pairs import base_pairs, pairs
 from vietnamese.spelling import display_text
@@ -45,6 +44,10 @@ class Decision:
     # The `correction` of the case that the person saw.
     correction: int | None = None
 
+    @property
+    def name(self) -> str:
+        return decision_name(self.answer, self.relation)
+
 
 def decision_name(action: str, relation: Relation | None) -> str:
     """Name a decision in one word: its relation, or else yes, no or discard."""
@@ -68,7 +71,8 @@ def _record(connection: Connection, person_id: int, decision: Decision) -> Recei
         if earlier.pair_id != decision.pair:
             raise reused_id()
         return Receipt(decision.op_id, "saved")
-    if refusal := _refusal(connection, person_id, decision):
+    standing = standing_ruling(connection, decision.pair)
+    if refusal := _refusal(connection, person_id, decision, standing):
         raise UserError(_(refusal, number=decision.pair))
     connection.execute(
         insert(label_events).values(
@@ -78,7 +82,7 @@ def _record(connection: Connection, person_id: int, decision: Decision) -> Recei
             action="broken" if decision.answer == "discard" else decision.answer,
             relation=decision.relation,
             counts_as="ruling",
-            note=_note(connection, person_id, decision),
+            note=_note(person_id, decision, standing),
             at=time.time(),
             seconds=decision.seconds,
             guideline_id=version_for(connection, decision.guideline),
@@ -88,13 +92,13 @@ def _record(connection: Connection, person_id: int, decision: Decision) -> Recei
     recount_pairs(connection, [decision.pair])
     if decision.answer != "undo":
         leases.note_decided(connection, person_id, decision.pair, _name(event))
-    elif not event:  # it is on screen again
+    elif not event:
         leases.note_undone(connection, person_id, decision.pair, UNDECIDED)
     return Receipt(decision.op_id, "saved")
 
 
 def refresh_ruling(connection: Connection, pair_id: int) -> Row[Any] | None:
-    """Make the pair's row in `rulings` say what its events come to, and return that event."""
+    """Rewrite the pair's row in `rulings` from its standing decision, and return that event."""
     connection.execute(delete(rulings).where(rulings.c.pair_id == pair_id))
     if event := standing_ruling(connection, pair_id):
         kept = ("pair_id", "person_id", "relation", "guideline_id", "at")
@@ -103,7 +107,9 @@ def refresh_ruling(connection: Connection, pair_id: int) -> Row[Any] | None:
     return event
 
 
-def _refusal(connection: Connection, person_id: int, decision: Decision) -> str | None:
+def _refusal(
+    connection: Connection, person_id: int, decision: Decision, standing: Row[Any] | None
+) -> str | None:
     """Return the message that says why this decision may not be stored, if it may not."""
     found = select(pairs.c.withheld, may_settle(person_id).label("allowed")).where(
         pairs.c.id == decision.pair, visible(pairs)
@@ -121,7 +127,7 @@ def _refusal(connection: Connection, person_id: int, decision: Decision) -> str 
             "Your answer on pair #{number} was not saved, because the pair was corrected after you "
             "saw it."
         )
-    if not _saw_the_ruling(connection, person_id, decision):
+    if standing and not _saw_the_ruling(connection, person_id, decision, standing):
         return N_(
             "Your answer on pair #{number} was not saved, because its decision changed after you "
             "saw it."
@@ -129,51 +135,43 @@ def _refusal(connection: Connection, person_id: int, decision: Decision) -> str 
     return None
 
 
-def _note(connection: Connection, person_id: int, decision: Decision) -> str | None:
-    """Return the note. Repeating one's own decision unseen adds to that one's note."""
-    note, ruling = display_text(decision.note) or None, standing_ruling(connection, decision.pair)
-    repeats = (
-        decision.replaces != _name(ruling) == decision_name(decision.answer, decision.relation)
-    )
-    return (
-        joined_notes(ruling.note, note)
-        if ruling and repeats and ruling.person_id == person_id
-        else note
-    )
+def _note(person_id: int, decision: Decision, standing: Row[Any] | None) -> str | None:
+    """Return the note to store. One's own decision, repeated from a second tab, adds to it."""
+    note = display_text(decision.note) or None
+    is_repeat = _name(standing) == decision.name and decision.replaces != decision.name
+    if standing and standing.person_id == person_id and is_repeat:
+        return joined_notes(standing.note, note)
+    return note
 
 
 def _saw_the_text(connection: Connection, person_id: int, decision: Decision) -> bool:
-    """A program that sends no `correction` is taken to have seen the case as it was handed out."""
+    """Say whether the decision is about the pair's present text.
+
+    A program that sends no `correction` is taken to have seen the case as it was handed out.
+    """
     seen = decision.correction
-    if seen is None:
-        seen = connection.scalar(
-            select(case_leases.c.correction_seen).filter_by(
-                person_id=person_id, pair_id=decision.pair
-            )
-        )
+    if seen is None and (lease := leases.last_seen(connection, person_id, decision.pair)):
+        seen = lease.correction_seen
     return seen in (None, connection.scalar(select(leases.latest_correction(decision.pair))))
 
 
-def _name(event: Row[Any] | None) -> str:
-    return decision_name(event.action, event.relation) if event else UNDECIDED
-
-
-def _saw_the_ruling(connection: Connection, person_id: int, decision: Decision) -> bool:
+def _saw_the_ruling(
+    connection: Connection, person_id: int, decision: Decision, standing: Row[Any]
+) -> bool:
     """Say whether storing this decision would overturn only what the person has seen.
 
     A program need not send `replaces`. It is then taken to have seen its own decisions, and the
     case as it was handed out. If it never took the case, it decides regardless.
     """
-    ruling = standing_ruling(connection, decision.pair)
-    if ruling is None:
-        return True
     seen = decision.replaces
-    if seen is None and decision.answer != "undo" and ruling.person_id != person_id:
-        seen = leases.decision_seen(connection, person_id, decision.pair)
-    return seen is None or _name(ruling) in (
-        seen,
-        decision_name(decision.answer, decision.relation),
-    )
+    if seen is None and decision.answer != "undo" and standing.person_id != person_id:
+        lease = leases.last_seen(connection, person_id, decision.pair)
+        seen = lease.decision_seen if lease else None
+    return seen is None or _name(standing) in (seen, decision.name)
+
+
+def _name(event: Row[Any] | None) -> str:
+    return decision_name(event.action, event.relation) if event else UNDECIDED
 
 
 def standing_ruling(connection: Connection, pair_id: int) -> Row[Any] | None:

@@ -26,14 +26,14 @@ BANDS = 10
 
 @dataclass(frozen=True, slots=True)
 class CoarseKappa:
-    """The lowest band also stands for anything below it."""
+    """A band of kappa over `n` pairs. The lowest band also stands for anything below it."""
 
     low: float
     high: float
     n: int
 
 
-def step_band(table: list[list[int]]) -> int:
+def _band_of(table: list[list[int]]) -> int:
     kappa = cohens_kappa(np.array(table)) or 0.0
     return min(max(math.floor(round(kappa * BANDS, 9)), 0), BANDS - 1)
 
@@ -47,7 +47,7 @@ def coarsen(answers: Iterable[tuple[int, int]]) -> CoarseKappa | None:
         # Only the viewer's own labels decide when a step ends.
         own_counts = [sum(row) for row in table]
         if sum(own_counts) >= STEP_PAIRS and min(own_counts) >= STEP_PAIRS_PER_CLASS:
-            steps.append((step_band(table), sum(own_counts)))
+            steps.append((_band_of(table), sum(own_counts)))
             table = [[0, 0], [0, 0]]
     if not steps:
         return None
@@ -60,11 +60,7 @@ def coarse_kappa(workspace: Workspace, person_id: int) -> CoarseKappa | None:
     """Return one person's agreement with the others, or None before the first step."""
     event = label_events.c
     # Imports are left out: one that finishes late would shift the steps' boundaries.
-    answered = (
-        event.counts_as == "vote",
-        event.action.in_(LABELS),
-        event.batch_id.is_(None),
-    )
+    answered = (event.counts_as == "vote", event.action.in_(LABELS), event.batch_id.is_(None))
     own_pairs = select(event.pair_id).where(event.person_id == person_id, *answered)
     query = (
         select(event.pair_id, event.person_id == person_id, event.action)
@@ -90,11 +86,13 @@ def describe_coarse(value: CoarseKappa | None) -> str:
             pairs=STEP_PAIRS,
             each=STEP_PAIRS_PER_CLASS,
         )
+    if value.low:
+        band = _("{low:.1f} to {high:.1f}", low=value.low, high=value.high)
+    else:
+        band = _("under {high:.1f}", high=value.high)
     return _(
         "Your agreement with the others (kappa) is {band}, over {n:,} pairs. It moves in steps, so "
         "that it gives no label away.",
-        band=_("{low:.1f} to {high:.1f}", low=value.low, high=value.high)
-        if value.low
-        else _("under {high:.1f}", high=value.high),
+        band=band,
         n=value.n,
     )

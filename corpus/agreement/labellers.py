@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 
 from corpus.labelling.gold import gold_accuracy
 from corpus.labelling.members import is_annotator, is_invited, labels_by_member
-from corpus.labelling.slots import was_passed
+from corpus.labelling.slots import is_skipped_or_flagged
 from corpus.labelling.work_left import PACE_DAYS, daily_rates, labelled_at
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
@@ -49,17 +49,16 @@ def list_labellers(workspace: Workspace, votes: Rows, round_id: int | None) -> l
     member, event = round_members.c, label_events.c
     chosen = rounds.c.kind == "regular" if round_id is None else rounds.c.id == round_id
     answered = select(member.person_id, func.sum(member.labelled)).join(rounds).where(chosen)
-    passed = (
-        select(*assignments.c["person_id", "answer"])
-        .join_from(assignments, round_items)
-        .join(rounds)
-    )
+    passed = select(*assignments.c["person_id", "answer"]).join_from(assignments, round_items)
+    passed = passed.join(rounds)
     latest = select(event.person_id, func.max(event.at)).where(event.batch_id.is_(None))
     latest = latest if round_id is None else latest.where(event.round_id == round_id)
     everyone = select(people.c.id, people.c.name, is_annotator & is_invited).where(visible(people))
     with workspace.read() as connection:
         answers = {id_: n for id_, n in connection.execute(answered.group_by(member.person_id))}
-        passes = Counter(map(tuple, connection.execute(passed.where(was_passed, chosen))))
+        passes = Counter(
+            map(tuple, connection.execute(passed.where(is_skipped_or_flagged, chosen)))
+        )
         active = {id_: at for id_, at in connection.execute(latest.group_by(event.person_id))}
         known = connection.execute(everyone.order_by(people.c.id)).all()
         rates = daily_rates(connection, labelled_at().where(chosen), PACE_DAYS)

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import select
 
-from corpus.labelling.recheck import readings
+from corpus.labelling.recheck import recheck_answers
 from corpus.language import _, with_interval
 from corpus.pairs.corpora import corpus_of_pair
 from corpus.pairs.final_labels import usable, verdicts
@@ -19,7 +19,7 @@ from db.tables.pairs import pairs
 
 @dataclass(frozen=True)
 class Recheck:
-    """`overturned` is the share of the `n` pairs that were `differing`, with Wilson's interval."""
+    """Of `n` rechecked pairs, how many were `differing`, and their share with Wilson's interval."""
 
     corpus: str = NEW
     n: int = 0
@@ -33,14 +33,13 @@ class Recheck:
 
 def rechecks(workspace: Workspace, round_id: int | None = None) -> list[Recheck]:
     """Measure each corpus that was rechecked, the new pairs first."""
-    query = readings().join(pairs, pairs.c.id == assignments.c.pair_id).where(usable())
+    query = recheck_answers().join(pairs, pairs.c.id == assignments.c.pair_id).where(usable())
     query = query.add_columns(corpus_of_pair().label("corpus")).order_by(assignments.c.id.desc())
-    verdict = verdicts(readings().with_only_columns(assignments.c.pair_id)).c
+    verdict = verdicts(recheck_answers().with_only_columns(assignments.c.pair_id)).c
     with workspace.read() as connection:
         rows = connection.execute(query.where(rounds.c.id == round_id) if round_id else query).all()
-        now = {
-            id_: label for id_, label in connection.execute(select(verdict.pair_id, verdict.label))
-        }
+        final = connection.execute(select(verdict.pair_id, verdict.label))
+        now = {pair_id: label for pair_id, label in final}
     by_corpus = defaultdict(list)
     # After a lapsed lease two people may have read one pair. The first who was given it counts.
     for row in {row.pair_id: row for row in rows}.values():

@@ -12,12 +12,11 @@ from corpus.agreement.labellers import Labeller, list_labellers
 from corpus.agreement.recheck import Recheck, rechecks
 from corpus.agreement.relations import RelationAgreement, relation_agreement
 from corpus.agreement.statistics import Agreement, counts_by_item, krippendorffs_alpha, measure
-from corpus.agreement.vote_pairs import SELECTIONS, VotePairs, blind_votes, pair_votes
+from corpus.agreement.vote_pairs import SELECTIONS, blind_votes, pair_votes
 from corpus.labelling.blindness import Disclosure
 from corpus.labelling.rounds import list_rounds
 from corpus.pairs.bands import BAND_NAMES
 from corpus.workspace import Workspace
-from corpus.workspace.incremental import Rows
 
 MOST_PERIODS = 30
 _DAY = 86_400
@@ -35,8 +34,8 @@ class AgreementReport:
 
     def __init__(self, workspace: Workspace, round_id: int | None = None) -> None:
         self._workspace, self._round_id = workspace, round_id
-        self._votes: Rows = blind_votes(workspace, round_id)
-        self._vote_pairs: VotePairs = pair_votes(self._votes)
+        self._votes = blind_votes(workspace, round_id)
+        self._vote_pairs = pair_votes(self._votes)
         self._names = {person.id: person.name for person in list_people(workspace)}
 
     @property
@@ -44,7 +43,7 @@ class AgreementReport:
         return len(self._votes)
 
     def overall(self) -> Agreement:
-        """Measure the agreement in the sum of each two people's tables."""
+        """Measure the agreement of everyone, by adding up the tables of each two people."""
         together = self._by(np.zeros(len(self._vote_pairs.first), np.int64))
         return together.get(0) or measure([[0, 0], [0, 0]])
 
@@ -134,6 +133,6 @@ class AgreementReport:
         }
 
     def _by(self, keys: NDArray[np.int64]) -> dict[int, Agreement]:
-        """Measure the votes of each key apart, leaving out those with a negative one."""
+        """Group the vote pairs by their keys and measure each group. A negative key is left out."""
         tables = self._vote_pairs.tables(keys)
         return {key: measure(table, items=items) for key, table, items in tables if key >= 0}

@@ -86,7 +86,7 @@ def kappa_interval(counts: NDArray[np.float64]) -> tuple[float, float]:
     Every draw is the kappa of a possible table, so the interval cannot leave [-1, 1], and the prior
     keeps it open when a cell is empty. The usual kappa ± 1.96 SE does neither.
     """
-    # The same digits whichever rater comes first.
+    # One order for a table and its transpose gives the same digits whichever rater comes first.
     cells = min(tuple(counts.ravel()), tuple(counts.T.ravel()))
     return _posterior_interval(cells, len(counts))
 

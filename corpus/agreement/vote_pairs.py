@@ -26,8 +26,8 @@ _NUMBERS = {name: number for number, name in enumerate(RELATIONS)}
 def _votes(pair_ids: list[int] | None) -> Select[*tuple[Any, ...]]:
     vote, event, item = votes.c, label_events.c, round_items.c
     seconds = select(func.max(event.seconds)).where(
-        # The sum keeps SQLite on the index of pairs: a person has thousands of events.
         event.pair_id == vote.pair_id,
+        # "+ 0" makes SQLite use the index of pairs, not that of a person's thousands of events.
         event.person_id + 0 == vote.person_id,
         event.counts_as == "vote",
         event.action.in_(LABELS),
@@ -79,6 +79,7 @@ class VotePairs:
     second: NDArray[np.intp]
 
     def both(self, field: str) -> NDArray[np.int64]:
+        """Return two rows: this field of each first vote, and of each second."""
         column = self.votes[field].astype(np.int64)
         return np.stack([column[self.first], column[self.second]])
 

@@ -11,7 +11,10 @@ from db.tables.people import people
 
 
 def let_aims_stand_in(connection: Connection) -> None:
-    """Ask one label fewer for each such pair of the open rounds. Call it when a team shrinks."""
+    """Ask one label fewer for each written pair that too few of its round's people may label.
+
+    Call it when a round gains pairs or loses people.
+    """
     item = round_items.c
     regular = select(rounds.c.id).where(is_open, rounds.c.kind == "regular")
     for round_id in connection.scalars(regular).all():
@@ -32,16 +35,17 @@ def let_aims_stand_in(connection: Connection) -> None:
         )
         for item_id, pair_id, needed, aim in connection.execute(short).all():
             connection.execute(insert(standing_aims).values(pair_id=pair_id, label=aim))
-            _ask_for(connection, item_id, pair_id, needed - 1)
+            _lower_needed(connection, item_id, pair_id, needed - 1)
 
 
 def forget_unused_aims(connection: Connection, pair_ids: list[int]) -> None:
-    """Let a new round decide afresh for those of these pairs that have no label yet."""
+    """Stop the aims of the unlabelled pairs from standing in, so that a new round decides anew."""
     voted = exists().where(votes.c.pair_id == standing_aims.c.pair_id)
     connection.execute(delete(standing_aims).where(standing_aims.c.pair_id.in_(pair_ids), ~voted))
 
 
-def _ask_for(connection: Connection, item_id: int, pair_id: int, needed: int) -> None:
+def _lower_needed(connection: Connection, item_id: int, pair_id: int, needed: int) -> None:
+    """Lower the number of labels that a pair needs, and move its votes into the lowest slots."""
     own = votes.c.pair_id == pair_id
     taken = select(votes.c.slot).where(own, votes.c.slot.is_not(None)).order_by(votes.c.slot)
     for lowest_free, slot in enumerate(connection.scalars(taken).all()):

@@ -10,7 +10,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Select, and_, exists, func, insert, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    and_,
+    exists,
+    func,
+    insert,
+    or_,
+    select,
+    update,
+)
 
 from corpus.accounts.people import Person
 from corpus.compute.parallel import chunked
@@ -42,6 +53,7 @@ class FullView:
 
 
 def is_blind(workspace: Workspace, person: Person) -> bool:
+    """Say whether someone labels in an open round, and so is kept from others' labels."""
     with workspace.read() as connection:
         return bool(rounds_of(connection, person.id))
 
@@ -91,7 +103,7 @@ def note_seen(workspace: Workspace, person_id: int, pair_ids: Iterable[int]) -> 
 
 
 def seen_in_round(workspace: Workspace, round_id: int) -> dict[int, int]:
-    """Count, by person's id, the round's unfinished pairs that a sighting keeps from them."""
+    """Count, by person's id, the round's unfinished pairs whose labels they have seen."""
     item, seen = round_items.c, sightings.c
     voted = exists().where(votes.c.pair_id == seen.pair_id, votes.c.person_id == seen.person_id)
     query = (
@@ -105,7 +117,7 @@ def seen_in_round(workspace: Workspace, round_id: int) -> dict[int, int]:
 
 
 class Disclosure:
-    """What one person may be shown of a table of labels. The command line (None) sees it all."""
+    """Filters a table of labels for one person. The command line (None) sees it all."""
 
     def __init__(self, workspace: Workspace, person: Person | None) -> None:
         self._workspace, self._person = workspace, person
@@ -140,12 +152,13 @@ class Disclosure:
         return [warning] if self.left_out else []
 
 
+def _is_open_view_of(person: Person) -> ColumnElement[bool]:
+    return and_(full_views.c.person_id == person.id, full_views.c.closes_at > time.time())
+
+
 def has_full_view(workspace: Workspace, person: Person) -> bool:
-    still_open = select(full_views.c.id).where(
-        full_views.c.person_id == person.id, full_views.c.closes_at > time.time()
-    )
-    with workspace.read() as conn:
-        return conn.scalar(still_open.limit(1)) is not None
+    with workspace.read() as connection:
+        return bool(connection.scalar(select(exists().where(_is_open_view_of(person)))))
 
 
 def open_full_view(
@@ -153,22 +166,15 @@ def open_full_view(
 ) -> None:
     """Record that `person` chose to look. Kappa keeps the labels that they gave before."""
     now = time.time()
-    with workspace.write() as conn:
-        conn.execute(
-            insert(full_views).values(
-                person_id=person.id, place=place, opened_at=now, closes_at=now + 60 * minutes
-            )
-        )
+    view = {"person_id": person.id, "place": place, "opened_at": now}
+    with workspace.write() as connection:
+        connection.execute(insert(full_views).values(closes_at=now + 60 * minutes, **view))
 
 
 def close_full_view(workspace: Workspace, person: Person) -> None:
-    now = time.time()
-    with workspace.write() as conn:
-        conn.execute(
-            update(full_views)
-            .where(full_views.c.person_id == person.id, full_views.c.closes_at > now)
-            .values(closes_at=now)
-        )
+    still_open = update(full_views).where(_is_open_view_of(person))
+    with workspace.write() as connection:
+        connection.execute(still_open.values(closes_at=time.time()))
 
 
 def list_full_views(workspace: Workspace) -> list[FullView]:
@@ -178,5 +184,5 @@ def list_full_views(workspace: Workspace) -> list[FullView]:
         .join_from(full_views, people)
         .order_by(full_views.c.id.desc())
     )
-    with workspace.read() as conn:
-        return [FullView(*row) for row in conn.execute(listed)]
+    with workspace.read() as connection:
+        return [FullView(*row) for row in connection.execute(listed)]

@@ -43,8 +43,8 @@ def _writers() -> list[Select[int, int]]:
     ]
 
 
-def bars() -> list[Select[int, int]]:
-    """Select each pair and person who has answered it, seen its labels, or knows its aim."""
+def barred_people() -> list[Select[int, int]]:
+    """Select (pair, person) wherever they have answered it, seen its labels, or know its aim."""
     given, vote, seen = assignments.alias(), votes.alias(), sightings.alias()
     return [
         select(given.c.pair_id, given.c.person_id).where(given.c.answer.is_not(None)),
@@ -55,7 +55,10 @@ def bars() -> list[Select[int, int]]:
 
 
 def _is_in(listing: Select[*tuple[Any, ...]], *values: Any) -> ColumnElement[bool]:
-    """Filter for a row of `listing`, which is made of aliases, that begins with these values."""
+    """Test whether `listing` has a row that begins with these values.
+
+    Its tables must be aliases, so that they are not taken for those of the enclosing query.
+    """
     alike = (
         column == value for column, value in zip(listing.selected_columns, values, strict=False)
     )
@@ -66,7 +69,7 @@ def is_new_to(person: Id) -> ColumnElement[bool]:
     """Filter the items whose pair someone does not hold, and is not barred from."""
     held = assignments.alias()
     holds = select(held.c.pair_id, held.c.person_id).where(held.c.expires_at.is_not(None))
-    return and_(*(~_is_in(one, round_items.c.pair_id, person) for one in (holds, *bars())))
+    return and_(*(~_is_in(one, round_items.c.pair_id, person) for one in (holds, *barred_people())))
 
 
 def knows_the_aim(person: Id) -> ColumnElement[bool]:
@@ -92,15 +95,16 @@ def has_lost_its_source(sentence_id: Id) -> ColumnElement[bool]:
 
 
 def can_be_rewritten() -> ColumnElement[bool]:
-    """Filter the pairs from which nothing would be written only to be withheld.
+    """Filter the usable pairs whose sentences have not lost their articles.
 
-    An imported pair outlasts an article that shares its sentence, but a written one does not.
+    An imported pair outlasts an article that shares its sentence, but a rewrite of it would not.
     """
     sides = (pairs.c.sentence1_id, pairs.c.sentence2_id)
     return and_(usable(), *(~has_lost_its_source(side) for side in sides))
 
 
-# The filter for pairs that no open round is labelling, or using as gold.
+# The ids of the pairs that an open round is labelling or using as gold, and a filter for the rest.
+IN_OPEN_ROUNDS = select(round_items.c.pair_id).join(rounds).where(is_open)
 outside_open_rounds = ~exists().where(
     round_items.c.pair_id == pairs.c.id, round_items.c.round_id == rounds.c.id, is_open
 ).correlate(pairs)

@@ -8,8 +8,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, case, exists, func, or_, select, union
 
-from corpus.labelling.eligibility import is_new_to
-from corpus.labelling.members import equal_share, is_open, present_members
+from corpus.labelling.eligibility import IN_OPEN_ROUNDS, is_new_to
+from corpus.labelling.members import equal_share, present_members
 from corpus.language import _
 from corpus.pairs.final_labels import usable, verdicts
 from corpus.records import LABELS
@@ -22,6 +22,10 @@ from db.tables.people import people
 MOST_KNOWN_PAIRS = 500
 
 
+def gold_wanted(share: float, size: int) -> int:
+    return min(math.ceil(share * size), MOST_KNOWN_PAIRS)
+
+
 def draw_known_pairs(
     connection: Connection, count: int, new_to: Collection[int] = ()
 ) -> list[Row[Any]]:
@@ -31,11 +35,10 @@ def draw_known_pairs(
     still be revised by someone who has been told it.
     """
     verdict = verdicts(definition="standard").c
-    in_use = select(round_items.c.pair_id).join(rounds).where(is_open)
     query = (
         select(pairs.c.id, verdict.label, verdict.relation, pairs.c.origin)
         .where(verdict.pair_id == pairs.c.id, verdict.label.is_not(None), usable())
-        .where(pairs.c.sentence1_id != pairs.c.sentence2_id, NotAmong(pairs.c.id, in_use))
+        .where(pairs.c.sentence1_id != pairs.c.sentence2_id, NotAmong(pairs.c.id, IN_OPEN_ROUNDS))
     )
     known: list[Any] = list(connection.execute(query))
     random.shuffle(known)
@@ -49,7 +52,7 @@ def draw_known_pairs(
 
 
 def _best_first(known: list[Row[Any]], seen: Collection[int]) -> Iterator[Row[Any]]:
-    """Yield each label in turn, and imported pairs last, since they look least like a round's."""
+    """Yield the unseen pairs with their labels alternating. Imported ones stand out, so go last."""
 
     def alike(label: int, *, imported: bool) -> Iterator[Row[Any]]:
         kind = (p for p in known if p.label == label and (p.origin == "imported") == imported)
@@ -67,7 +70,7 @@ def _seen_by(connection: Connection, person_id: int) -> set[int]:
 
 
 def hides_sources(round_id: ColumnElement[int] | int) -> ColumnElement[bool]:
-    """Filter for a round whose gold would be known by its missing source paragraph."""
+    """Test whether a round hides source paragraphs, since some of its gold pairs have none."""
     item, pair, parent = round_items.alias(), pairs.alias(), pairs.alias()
     gold = select(item.c.id).join_from(item, pair, pair.c.id == item.c.pair_id)
     gold = gold.outerjoin(parent, parent.c.id == pair.c.parent_id)
@@ -90,9 +93,7 @@ def gold_warnings(workspace: Workspace, round_id: int) -> list[str]:
         if not round_.gold_share:
             return []
         team = present_members(connection, round_id)
-        wanted = min(
-            MOST_KNOWN_PAIRS, math.ceil(round_.gold_share * equal_share(round_, len(team)))
-        )
+        wanted = gold_wanted(round_.gold_share, equal_share(round_, len(team)))
         counts = select(people.c.name, theirs.scalar_subquery()).where(people.c.id.in_(team))
         found = connection.execute(counts.order_by(people.c.id))
         short = [f"{name} ({count})" for name, count in found if count < wanted]

@@ -38,12 +38,12 @@ class Guideline:
 def list_guidelines(workspace: Workspace) -> list[Guideline]:
     """Return every version, the newest first."""
     listed = select(guidelines, people.c.name).outerjoin(people).order_by(guidelines.c.id.desc())
-    with workspace.read() as conn:
+    with workspace.read() as connection:
         stored = [
             Guideline(
                 row.id, {"vi": row.text_vi, "en": row.text_en}, row.note, row.name, row.created_at
             )
-            for row in conn.execute(listed)
+            for row in connection.execute(listed)
         ]
     return stored or [Guideline(1, shipped_texts())]
 
@@ -59,27 +59,27 @@ def guideline_in_force(workspace: Workspace | None, version: int | None = None) 
 
 
 def latest_version(workspace: Workspace) -> int:
-    with workspace.read(snapshot=False) as conn:
-        return conn.scalar(LATEST_VERSION) or 1
+    with workspace.read(snapshot=False) as connection:
+        return connection.scalar(LATEST_VERSION) or 1
 
 
-def current_version(conn: Connection) -> int:
-    """Return the latest version, storing the shipped text first so that no upgrade changes it."""
-    version = conn.scalar(LATEST_VERSION)
-    return version or _store(conn, 1, shipped_texts(), note="", person_id=None)
+def _stored_version(connection: Connection) -> int:
+    """Return the latest version. With none, store the shipped text, which an upgrade may change."""
+    version = connection.scalar(LATEST_VERSION)
+    return version or _store(connection, 1, shipped_texts(), note="", person_id=None)
 
 
-def version_for(conn: Connection, on_screen: int | None) -> int:
+def version_for(connection: Connection, on_screen: int | None) -> int:
     """Return the version that an answer was given under: the one on screen, or else the latest."""
-    latest = current_version(conn)
+    latest = _stored_version(connection)
     return on_screen if on_screen and on_screen < latest else latest
 
 
 def version_last_followed(workspace: Workspace, person_id: int) -> int | None:
     """Return the latest version under which someone has answered, if they have."""
     followed = select(func.max(label_events.c.guideline_id)).filter_by(person_id=person_id)
-    with workspace.read(snapshot=False) as conn:
-        version: int | None = conn.scalar(followed)
+    with workspace.read(snapshot=False) as connection:
+        version: int | None = connection.scalar(followed)
     return version
 
 
@@ -101,8 +101,8 @@ def publish_guideline(
         raise UserError(_("The text is the same as the current version. Edit it first."))
     if not 0 < len(note) <= LONGEST_NOTE:
         raise UserError(_("Say what changed, in at most {count} characters.", count=LONGEST_NOTE))
-    with workspace.write() as conn:
-        if (latest := current_version(conn)) != based_on:
+    with workspace.write() as connection:
+        if (latest := _stored_version(connection)) != based_on:
             raise UserError(
                 _(
                     "Version {version} was published while you were editing. Read it, then "
@@ -110,7 +110,7 @@ def publish_guideline(
                     version=latest,
                 )
             )
-        return _store(conn, latest + 1, texts, note=note, person_id=author.id)
+        return _store(connection, latest + 1, texts, note=note, person_id=author.id)
 
 
 def tidied(text: str) -> str:
@@ -124,8 +124,13 @@ def shipped_texts() -> dict[str, str]:
 
 
 def _store(
-    conn: Connection, version: int, texts: Mapping[str, str], *, note: str, person_id: int | None
+    connection: Connection,
+    version: int,
+    texts: Mapping[str, str],
+    *,
+    note: str,
+    person_id: int | None,
 ) -> int:
     row = {"id": version, "note": note, "person_id": person_id, "created_at": time.time()}
-    conn.execute(insert(guidelines).values(text_vi=texts["vi"], text_en=texts["en"], **row))
+    connection.execute(insert(guidelines).values(text_vi=texts["vi"], text_en=texts["en"], **row))
     return version

@@ -1,28 +1,18 @@
-"""Storing what a person says about a pair: an event for the record, and what it comes to."""
+"""Storing an annotator's answer: as an event for the record, and as a vote where it counts."""
 
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import (
-    Connection,
-    Integer,
-    Row,
-    and_,
-    bindparam,
-    exists,
-    insert,
-    select,
-    update,
-)
+from sqlalchemy import Connection, Integer, Row, and_, bindparam, exists, insert, select, update
 
 from corpus.errors import UserError
 from corpus.labelling.guidelines import version_for
 from corpus.labelling.members import count_answer
 from corpus.labelling.practice import answer_shipped, find_shipped
 from corpus.labelling.receipts import NEVER_GIVEN, Receipt, record_each, reused_id
-from corpus.labelling.slots import LEASE_SECONDS, holds_slot, slot_changed
+from corpus.labelling.slots import LEASE_SECONDS, slot_changed
 from corpus.labelling.tasks import Answer, Feedback
 from corpus.labelling.tickets import CORRECTED_MEANWHILE, has_like_ticket, tickets_like
 from corpus.labelling.votes import Vote, cast_in_free_slot, revise_vote
@@ -30,15 +20,8 @@ from corpus.language import _
 from corpus.records import LABELS, answer_of
 from corpus.relations import Relation, Tag, flipped
 from corpus.workspace import Workspace
-from db.item_counts import recount
-from db.tables.labelling import (
-    assignments,
-    label_events,
-    round_items,
-    rounds,
-    rulings,
-    sightings,
-)
+from db.item_counts import recount, takes_a_slot
+from db.tables.labelling import assignments, label_events, round_items, rounds, rulings, sightings
 from vietnamese.spelling import display_text
 
 LONGEST_NOTE = 500
@@ -69,6 +52,7 @@ _SENT_BEFORE = select(*label_events.c["pair_id", "at"]).where(_sent_before)
 _ASSIGNMENT = (
     select(
         assignments,
+        takes_a_slot.label("holds_slot"),
         label_events.c.pair_id.label("earlier_pair_id"),
         label_events.c.at.label("earlier_at"),
         round_items.c.answer.label("known"),
@@ -124,13 +108,13 @@ def _record(connection: Connection, person_id: int, sent: Submission) -> Receipt
     late = task.closed_at is not None and not (resent and task.earlier_at <= task.closed_at)
     if not resent:
         _check_what_was_seen(task, sent, late=late)
-        said = _said(task, sent)
+        details = _details(task, sent)
         stamp = {"at": time.time(), "guideline_id": version_for(connection, sent.guideline)}
-        counts_as = "surplus" if late else _apply(connection, task, sent.answer, said, stamp)
+        counts_as = "surplus" if late else _apply(connection, task, sent.answer, details, stamp)
         event = {name: getattr(task, name) for name in ("person_id", "pair_id", "round_id")}
         event |= {"operation_id": op_id, "action": sent.answer, "counts_as": counts_as}
         event |= {"seconds": sent.seconds, "swapped": task.swapped, "hint_visible": task.hints}
-        connection.execute(_RECORD, event | said | stamp)
+        connection.execute(_RECORD, event | details | stamp)
     if late:
         detail = _("The round had closed. Your answer is on record, but it does not count.")
         return Receipt(op_id, "late", detail)
@@ -140,7 +124,7 @@ def _record(connection: Connection, person_id: int, sent: Submission) -> Receipt
 
 
 def _record_shipped(connection: Connection, person_id: int, sent: Submission) -> Receipt:
-    """Store an answer whose ticket is of no pair of the corpus, so at best of the practice set."""
+    """Store an answer to a pair of the shipped practice set, or refuse an unknown ticket."""
     task = find_shipped(connection, person_id, sent.ticket)
     if task is None:
         raise UserError(_(NEVER_GIVEN))
@@ -150,17 +134,18 @@ def _record_shipped(connection: Connection, person_id: int, sent: Submission) ->
     return Receipt(sent.op_id, "saved", feedback=feedback)
 
 
-def _standing(task: Row[Any]) -> str | None:
+def _standing_answer(task: Row[Any]) -> str | None:
+    """Name the person's present answer as their screen does: by its relation, if it has one."""
     name: str | None = flipped(task.relation, task.swapped) or task.answer
     return name
 
 
 def _check_what_was_seen(task: Row[Any], sent: Submission, *, late: bool) -> None:
-    """Refuse an answer to another text, or one that would replace an answer unseen."""
+    """Refuse an answer to a corrected text, or one that replaces an answer its sender never saw."""
     if task.ticket != sent.ticket:
         raise UserError(_(CORRECTED_MEANWHILE))
-    known = (None, sent.replaces, sent.relation or sent.answer)
-    if not late and sent.replaces is not None and _standing(task) not in known:
+    harmless = (None, sent.replaces, sent.relation or sent.answer)
+    if not late and sent.replaces is not None and _standing_answer(task) not in harmless:
         raise UserError(
             _(
                 "You had already answered this pair on another device. That answer is kept; you "
@@ -169,17 +154,22 @@ def _check_what_was_seen(task: Row[Any], sent: Submission, *, late: bool) -> Non
         )
 
 
-def _said(task: Row[Any], sent: Submission) -> dict[str, Any]:
-    """Return the relation, tags and note. Repeating an answer unseen adds to its tags and note."""
+def _details(task: Row[Any], sent: Submission) -> dict[str, Any]:
+    """Return the relation, tags and note to store. A repeat from a second device adds to them."""
     tags, note = set(sent.tags), display_text(sent.note) or None
-    if sent.replaces != _standing(task) == (sent.relation or sent.answer):
+    standing = _standing_answer(task)
+    if standing == (sent.relation or sent.answer) and sent.replaces != standing:
         tags, note = tags.union(task.tags or ()), joined_notes(task.note, note)
     relation = flipped(sent.relation, task.swapped)
     return {"relation": relation, "tags": sorted(tags) or None, "note": note}
 
 
 def _apply(
-    connection: Connection, task: Row[Any], action: str, said: dict[str, Any], stamp: dict[str, Any]
+    connection: Connection,
+    task: Row[Any],
+    action: str,
+    details: dict[str, Any],
+    stamp: dict[str, Any],
 ) -> str:
     """Make `action` the standing answer, and return what its event counts as.
 
@@ -200,7 +190,7 @@ def _apply(
     if task.kind == "recheck" and connection.scalar(_SIGHTED, whose):
         return "surplus"  # no longer blind
     label = LABELS.get(action)
-    standing = said | {"assignment": task.id, "answer": None if action == "undo" else action}
+    standing = details | {"assignment": task.id, "answer": None if action == "undo" else action}
     lease = stamp["at"] + LEASE_SECONDS if action == "undo" else None
     if change := (label is not None) - (task.answer in LABELS):
         count_answer(connection, task.round_id, task.person_id, change)
@@ -209,22 +199,22 @@ def _apply(
         return "gold" if task.kind == "regular" else str(task.kind)
     voted = False
     if task.counted:
-        revise_vote(connection, task.pair_id, task.person_id, label, said["relation"], **stamp)
+        revise_vote(connection, task.pair_id, task.person_id, label, details["relation"], **stamp)
         voted = label is not None
-    elif not (holds_slot(task) or _finds_slot(connection, task)):
+    elif not (task.holds_slot or _finds_slot(connection, task)):
         lease = None
     elif label is not None:
         vote = Vote(task.pair_id, task.person_id, 0, task.needed, label, task.round_id, **stamp)
-        voted = cast_in_free_slot(connection, vote._replace(relation=said["relation"]))
+        voted = cast_in_free_slot(connection, vote._replace(relation=details["relation"]))
     connection.execute(_ANSWER, standing | {"counted": voted, "expires_at": lease})
-    change = (voted or lease is not None) - holds_slot(task)
+    change = (voted or lease is not None) - task.holds_slot
     slot_changed(connection, task.round_id, task.item_id, task.person_id, change)
     return "surplus" if label is not None and not voted else "vote"
 
 
 def _finds_slot(connection: Connection, task: Row[Any]) -> bool:
     """Say whether a slotless assignment may take a slot again."""
-    # Their own skip or flag may be in the way.
+    # Clear their own skip or flag first, since it may keep the pair out of the queue.
     connection.execute(_ANSWER, {"assignment": task.id, "answer": None, "relation": None})
     whose = {"pair": task.pair_id, "person": task.person_id}
     return recount(connection, task.item_id) > 0 and not connection.scalar(_SIGHTED, whose)

@@ -5,19 +5,7 @@ import time
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import (
-    Connection,
-    Double,
-    Row,
-    and_,
-    bindparam,
-    func,
-    insert,
-    or_,
-    select,
-    true,
-    update,
-)
+from sqlalchemy import Connection, Double, Row, and_, bindparam, func, or_, select, true
 
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
@@ -48,16 +36,16 @@ _ROUNDS_OF = (
 )
 _LABELLING = _ROUNDS_OF.where(rounds.c.kind != "writing")
 _WRITING = _ROUNDS_OF.where(rounds.c.kind == "writing")
-_is_expected = or_(
+_has_joined = or_(
     people.c.password_hash.is_not(None),
     people.c.id.in_(select(round_members.alias().c.person_id)),
 )
 # Leaves out the deactivated, and those known only from imported labels.
-is_invited = and_(people.c.active, or_(people.c.batch_id.is_(None), _is_expected))
+is_invited = and_(people.c.active, or_(people.c.batch_id.is_(None), _has_joined))
 # Leaves out the annotators who have never come, such as those known only from imported labels.
 _EXPECTED = _MEMBERS.where(
     rounds.c.id == bindparam("round"),
-    or_(_enrolled, and_(people.c.active, _is_expected)),
+    or_(_enrolled, and_(people.c.active, _has_joined)),
 )
 _since = bindparam("since", type_=Double)
 _just_asked = or_(rounds.c.opened_at > _since, people.c.created_at > _since)
@@ -66,7 +54,7 @@ _PRESENT = _EXPECTED.where(
 )
 _COLLEAGUES = _PRESENT.with_only_columns(func.count()).where(people.c.id != bindparam("person"))
 _COUNT = (
-    update(round_members)
+    round_members.update()
     .where(_member.round_id == bindparam("round"), _member.person_id == bindparam("person"))
     .values(labelled=_member.labelled + bindparam("change"))
 )
@@ -96,17 +84,15 @@ def team_of(connection: Connection, round_id: int) -> dict[int, str]:
 
 
 def count_colleagues(connection: Connection, round_id: int, person_id: int) -> int:
-    """Count the present members beside this person.
-
-    Each label asks this, and each row that a query returns makes it wait for the interpreter.
-    """
+    """Count the present members beside this person, in SQL, since every label asks it."""
     asked = {"round": round_id, "person": person_id, "since": time.time() - AWAY_SECONDS}
     return int(connection.scalars(_COLLEAGUES, asked).one())
 
 
-def every_annotator(connection: Connection) -> list[int]:
-    """Return the ids of those who would be members of a round that is open to all."""
-    return list(connection.scalars(select(people.c.id).where(is_annotator, is_invited)))
+def every_annotator(connection: Connection) -> dict[int, str]:
+    """Return the name, by id, of each person who would be in a round that is open to all."""
+    query = select(*people.c["id", "name"]).where(is_annotator, is_invited).order_by(people.c.id)
+    return {person_id: name for person_id, name in connection.execute(query)}
 
 
 def next_team(connection: Connection) -> dict[int, str]:
@@ -116,8 +102,7 @@ def next_team(connection: Connection) -> dict[int, str]:
     named = team_of(connection, last.id) if last and not last.everyone else {}
     if last and len(named) >= last.labels_per_pair:
         return named
-    everyone = select(*people.c["id", "name"]).where(is_annotator, is_invited)
-    return named | {id_: name for id_, name in connection.execute(everyone.order_by(people.c.id))}
+    return named | every_annotator(connection)
 
 
 def equal_share(round_: Row[Any], team: int) -> int:
@@ -127,13 +112,14 @@ def equal_share(round_: Row[Any], team: int) -> int:
 
 
 def count_answer(connection: Connection, round_id: int, person_id: int, change: int) -> None:
+    """Add to, or take from, the number of pairs that a member has labelled or written."""
     connection.execute(_COUNT, {"round": round_id, "person": person_id, "change": change})
 
 
 def enrol(connection: Connection, round_id: int, person_ids: Collection[int]) -> None:
     known = set(connection.scalars(select(_member.person_id).where(_member.round_id == round_id)))
     if rows := [{"person_id": person_id} for person_id in set(person_ids) - known]:
-        enrolled = insert(round_members).values(round_id=round_id, seen_at=time.time())
+        enrolled = round_members.insert().values(round_id=round_id, seen_at=time.time())
         connection.execute(enrolled, rows)
 
 

@@ -6,7 +6,6 @@ ever meets them. Practice on the workspace's settled pairs goes through the ordi
 
 import csv
 import random
-import secrets
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -17,6 +16,7 @@ from sqlalchemy import Connection, Row, bindparam, exists, insert, select, updat
 
 from corpus.labelling.members import count_answer, is_open, rounds_of
 from corpus.labelling.tasks import Feedback, Task
+from corpus.labelling.tickets import new_ticket
 from corpus.language import N_, current_language
 from corpus.records import LABELS, answer_of
 from corpus.relations import RELATIONS, Relation, label_of
@@ -62,7 +62,7 @@ def shipped_tasks(connection: Connection, person_id: int, round_id: int) -> list
     """Give someone a round's shipped pairs, and return those that they have yet to answer."""
     given = exists().where(_given.practice_pair_id == _pair.id, _given.person_id == person_id)
     if new := connection.scalars(select(_pair.id).where(_pair.round_id == round_id, ~given)).all():
-        tickets = [{"practice_pair_id": id_, "ticket": secrets.token_hex(12)} for id_ in new]
+        tickets = [{"practice_pair_id": id_, "ticket": new_ticket()} for id_ in new]
         connection.execute(insert(practice_answers).values(person_id=person_id), tickets)
     waiting = _OWN.where(_pair.round_id == round_id, _given.waiting)
     waiting = waiting.order_by(_given.skipped, _pair.id)
@@ -117,7 +117,7 @@ def practice_scores(
     )
     if person_id is not None:
         shipped = shipped.where(_given.person_id == person_id)
-        # The sum keeps SQLite on the index of pairs: a person has thousands of events.
+        # "+ 0" makes SQLite use the index of pairs, not that of a person's thousands of events.
         settled = settled.where(event.person_id + 0 == person_id)
     answers: list[Any] = [(*row, label_of(row[-1])) for row in connection.execute(shipped)]
     answers += connection.execute(settled)

@@ -1,4 +1,4 @@
-"""Handing out pairs. Each step is a look-up in an index, so its cost stays as the work grows."""
+"""Handing out pairs. Each step is a look-up in an index, so a large round is no slower."""
 
 import random
 import time
@@ -30,10 +30,10 @@ from corpus.labelling.slots import (
     LEASE_SECONDS,
     LEASES,
     has_free_slot,
+    inline_number,
     is_leased,
     release,
     slot_changed,
-    spelt_out,
 )
 from corpus.labelling.tasks import Task, held_rows, task_from
 from corpus.labelling.tickets import new_ticket
@@ -52,35 +52,38 @@ _person, _round = (bindparam(name, type_=Integer) for name in ("person", "round"
 
 
 def _first(*conditions: ColumnElement[bool]) -> Select[int]:
+    """Select the round's first item that meets the conditions."""
     in_round = select(round_items.c.id).where(round_items.c.round_id == _round, *conditions)
-    return in_round.order_by(round_items.c.position).limit(spelt_out(1))
+    return in_round.order_by(round_items.c.position).limit(inline_number(1))
 
 
 def _first_held_by(holder: ColumnElement[int]) -> Select[int]:
     return _first(has_free_slot, round_items.c.holder == holder, is_new_to(_person))
 
 
-_own_load, _together = pairings.alias("own_load"), pairings.alias("together")
-_shared = func.coalesce(_together.c.shared, spelt_out(0))
-_is_short = _shared < _own_load.c.shared * bindparam("fair_part", type_=Double)
-_their_first = _first_held_by(_own_load.c.person_id).scalar_subquery().label("item_id")
+# A person's pairing with themselves counts all the pairs that they hold or have labelled.
+_colleague, _together = pairings.alias("colleague"), pairings.alias("together")
+_shared = func.coalesce(_together.c.shared, inline_number(0))
+_is_short = _shared < _colleague.c.shared * bindparam("fair_part", type_=Double)
+_their_first = _first_held_by(_colleague.c.person_id).scalar_subquery().label("item_id")
+# The next item that a colleague has started, and whether the asker shares too few with them.
 _STARTED = (
     select(_their_first, _is_short.label("is_short"))
     .outerjoin_from(
-        _own_load,
+        _colleague,
         _together,
         and_(
             _together.c.round_id == _round,
             _together.c.person_id == _person,
-            _together.c.partner_id == _own_load.c.person_id,
+            _together.c.partner_id == _colleague.c.person_id,
         ),
     )
-    .where(_own_load.c.round_id == _round, _own_load.c.partner_id == _own_load.c.person_id)
-    .where(_own_load.c.person_id != _person, _their_first.is_not(None))
+    .where(_colleague.c.round_id == _round, _colleague.c.partner_id == _colleague.c.person_id)
+    .where(_colleague.c.person_id != _person, _their_first.is_not(None))
     .order_by(_is_short.desc(), _shared, _their_first)
-    .limit(spelt_out(1))
+    .limit(inline_number(1))
 )
-_FRESH = _first_held_by(spelt_out(NOBODY))
+_FRESH = _first_held_by(inline_number(NOBODY))
 
 _is_known = and_(
     round_items.c.answer.is_not(None),
@@ -113,7 +116,7 @@ _LEASE = text(
 _SEEN = update(round_members).where(round_members.c.person_id == _person)
 _SEEN = _SEEN.where(round_members.c.round_id == _round)
 _EXPIRED = LEASES.where(assignments.c.expires_at < bindparam("now"))
-_EXPIRED = _EXPIRED.order_by(assignments.c.expires_at).limit(spelt_out(_EXPIRED_PER_TAKE))
+_EXPIRED = _EXPIRED.order_by(assignments.c.expires_at).limit(inline_number(_EXPIRED_PER_TAKE))
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,8 +133,8 @@ def take_pairs(
 
     Practice comes first, then the pairs that they already hold, then new ones.
     """
-    # Someone waits for each label, but these pairs are needed only later. So one taker at a time
-    # stands among the writers, and goes to the back whenever another comes.
+    # Storing a label is urgent, and leasing ahead is not. So only one taker at a time queues for
+    # the write lock, and gives it up whenever another writer is waiting.
     with _takers.turn():
         with workspace.write() as connection:
             until = time.time() + LEASE_SECONDS
@@ -143,25 +146,26 @@ def take_pairs(
             unseen = len({*ahead, *(task.ticket for task in shipped)}.difference(have))
             wanted = lacking = max(0, min(count - unseen, MOST_HELD - len(ahead)))
             if not workspace.database.writers.waiting:
-                wanted = _lease_until_awaited(workspace, connection, person_id, until, wanted)
+                wanted = _lease_until_a_writer_waits(
+                    workspace, connection, person_id, until, wanted
+                )
         while wanted:
             with workspace.write() as connection:
-                wanted = _lease_until_awaited(workspace, connection, person_id, until, wanted)
+                wanted = _lease_until_a_writer_waits(
+                    workspace, connection, person_id, until, wanted
+                )
     if lacking:
         with workspace.read(snapshot=False) as connection:
             held = held_rows(connection, person_id)
     practice = {one.ticket for one in shipped} | {r.ticket for r in held if r.kind == "practice"}
-    # A screen that is full of regular pairs is told to drop them, and gets them again later.
-    kept = (
-        practice if more_practice or practice - set(have) else {r.ticket for r in held} | practice
+    # While practice waits, the screen is told to drop its regular pairs, and gets them again later.
+    practice_waits = more_practice or not practice.issubset(have)
+    kept = practice if practice_waits else practice | {row.ticket for row in held}
+    unsent = chain(
+        (task for task in shipped if task.ticket not in have),
+        (task_from(row) for row in held if row.ticket not in have),
     )
-    unsent = (task_from(row) for row in held if row.ticket not in have)
-    return Handout(
-        pairs=list(
-            islice(chain((one for one in shipped if one.ticket not in have), unsent), count)
-        ),
-        gone=[ticket for ticket in have if ticket not in kept],
-    )
+    return Handout(list(islice(unsent, count)), [ticket for ticket in have if ticket not in kept])
 
 
 def _practice(connection: Connection, person_id: int) -> tuple[list[Task], bool]:
@@ -169,21 +173,21 @@ def _practice(connection: Connection, person_id: int) -> tuple[list[Task], bool]
     shipped, more = [], False
     for round_ in rounds_of(connection, person_id):
         if round_.kind == "practice":
-            asker = _arrive(connection, round_.id, person_id)
+            asker = _check_in(connection, round_.id, person_id)
             shipped += shipped_tasks(connection, person_id, round_.id)
             more = more or connection.scalar(_PRACTICE, asker) is not None
     return shipped, more
 
 
-def _arrive(connection: Connection, round_id: int, person_id: int) -> dict[str, int]:
-    """Note that a member is here, and return the parameters of their look-ups in the round."""
+def _check_in(connection: Connection, round_id: int, person_id: int) -> dict[str, int]:
+    """Record that a member is present, and return the parameters for the round's queries."""
     asker = {"person": person_id, "round": round_id}
     if not connection.execute(_SEEN, asker | {"seen_at": time.time()}).rowcount:
         enrol(connection, round_id, [person_id])
     return asker
 
 
-def _lease_until_awaited(
+def _lease_until_a_writer_waits(
     workspace: Workspace, connection: Connection, person_id: int, until: float, wanted: int
 ) -> int:
     """Lease pairs until another writer is waiting, and return how many are still wanted."""
@@ -195,7 +199,7 @@ def _lease_until_awaited(
 
 
 def _lease_more(connection: Connection, person_id: int, until: float) -> Iterator[int]:
-    """Lease one item for each step, and yield its id."""
+    """Lease items one at a time, as they are asked for, and yield each one's id."""
 
     def lease(item_id: int) -> int:
         terms = {"person": person_id, "item": item_id, "until": until}
@@ -204,7 +208,7 @@ def _lease_more(connection: Connection, person_id: int, until: float) -> Iterato
         return item_id
 
     for round_ in rounds_of(connection, person_id):
-        asker = _arrive(connection, round_.id, person_id)
+        asker = _check_in(connection, round_.id, person_id)
         if round_.kind in ("practice", "recheck"):
             known = _PRACTICE if round_.kind == "practice" else _RECHECK
             while item_id := connection.scalar(known, asker):

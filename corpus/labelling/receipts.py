@@ -42,14 +42,14 @@ def record_each(
     `record` commits one answer or nothing of it. Only a database that cannot be used stops the
     rest, since sending them all again is then right.
     """
-    earlier = set_aside.by_operation(workspace, person_id, work) if answers else {}
+    earlier = set_aside.own_rows(workspace, person_id, work) if answers else []
     receipts = []
     for answer in answers:
         sent: dict[str, Any] = asdict(answer)  # type: ignore[call-overload]
         op_id, task = sent["op_id"], set_aside.task_of(sent)
-        about_it = [one for one in earlier.values() if one.task == task]
+        about_it = [one for one in earlier if one.task == task]
         if overtaken := [one for one in about_it if one.replaced and one.operation_id == op_id]:
-            # Storing it now would overturn the later answer.
+            # A later answer has replaced this one, and storing it now would overturn that.
             receipts.append(Receipt(op_id, "refused", overtaken[0].detail))
             continue
         receipt, cause = _attempt(record, answer, op_id)
@@ -59,7 +59,7 @@ def record_each(
         elif about_it:
             set_aside.note_answered(workspace, person_id, work, op_id, task)
         if cause or about_it:
-            earlier = set_aside.by_operation(workspace, person_id, work)
+            earlier = set_aside.own_rows(workspace, person_id, work)
     return receipts
 
 

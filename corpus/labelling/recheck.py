@@ -5,17 +5,24 @@ To the person who labels, it looks like any other round.
 """
 
 import random
-import time
 from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Select, insert, select
+from sqlalchemy import Connection, Select, select
 
 from corpus.errors import UserError
-from corpus.labelling.eligibility import bars
-from corpus.labelling.members import enrol, every_annotator, is_annotator
-from corpus.labelling.rounds import Round, RoundOptions, free_name, get_round
+from corpus.labelling.eligibility import barred_people
+from corpus.labelling.members import every_annotator, is_annotator
+from corpus.labelling.rounds import (
+    Round,
+    RoundOptions,
+    check_size,
+    free_name,
+    get_round,
+    insert_known_pairs,
+    insert_round,
+)
 from corpus.language import _
 from corpus.pairs.corpora import in_corpora
 from corpus.pairs.final_labels import usable, verdicts
@@ -39,8 +46,7 @@ def open_recheck(
     Without members it goes to the leads and adjudicators, or else to the annotators.
     """
     size = options.size or DEFAULT_RECHECK_SIZE
-    if size > LARGEST_RECHECK:
-        raise UserError(_("Ask for 1 to {count:,} pairs.", count=LARGEST_RECHECK))
+    check_size(size, largest=LARGEST_RECHECK)
     verdict = verdicts(definition="standard").c
     final = select(pairs.c.id, verdict.label, verdict.relation).order_by(pairs.c.id)
     final = final.where(verdict.pair_id == pairs.c.id, verdict.label.is_not(None), usable())
@@ -61,40 +67,34 @@ def open_recheck(
         )
     drawn = random.Random(seed).sample(unseen, min(size, len(unseen)))
     with workspace.write() as connection:
-        opened = insert(rounds).values(
-            name=free_name(connection, options.name, _("Round {number}")),
+        round_id = insert_round(
+            connection,
+            free_name(connection, options.name, _("Round {number}")),
+            members,
             kind=RECHECK,
             size=len(drawn),
             queued=len(drawn),
             labels_per_pair=1,
             highlight=options.highlight,
             relations=options.relations,
-            opened_at=time.time(),
         )
-        round_id = connection.scalars(opened.returning(rounds.c.id)).one()
-        enrol(connection, round_id, members)
-        items = [
-            {"pair_id": pair.id, "answer": pair.label, "relation": pair.relation, "position": n}
-            for n, pair in enumerate(drawn)
-        ]
-        connection.execute(insert(round_items).values(round_id=round_id, strategy=RECHECK), items)
+        insert_known_pairs(connection, round_id, drawn, RECHECK)
     return get_round(workspace, round_id)
 
 
 def _unseen(connection: Connection, labelled: Sequence[Any], members: Collection[int]) -> list[Any]:
     """Keep the pairs that some member knows nothing of, and that no recheck has or has had."""
     known: set[tuple[int, ...]] = set()
-    for bar in (*bars(), select(rulings.c.pair_id, rulings.c.person_id)):
-        known.update(
-            map(tuple, connection.execute(bar.where(bar.selected_columns[1].in_(members))))
-        )
+    for barred in (*barred_people(), select(rulings.c.pair_id, rulings.c.person_id)):
+        of_members = barred.where(barred.selected_columns[1].in_(members))
+        known.update(map(tuple, connection.execute(of_members)))
     knowers = Counter(pair_id for pair_id, _person in known)
     waiting = select(round_items.c.pair_id).join(rounds).filter_by(kind=RECHECK, closed_at=None)
-    taken = {*connection.scalars(waiting), *connection.scalars(readings())}
+    taken = {*connection.scalars(waiting), *connection.scalars(recheck_answers())}
     return [pair for pair in labelled if knowers[pair.id] < len(members) and pair.id not in taken]
 
 
-def readings(answers: Collection[str] = LABELS) -> Select[*tuple[Any, ...]]:
+def recheck_answers(answers: Collection[str] = LABELS) -> Select[*tuple[Any, ...]]:
     """Select the `pair_id` and `answer` of each recheck, and the `label` that the pair had then."""
     own = assignments.c
     return (

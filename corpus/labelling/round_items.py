@@ -19,8 +19,9 @@ from sqlalchemy import (
 
 from corpus.compute.parallel import chunked
 from corpus.labelling.aims import forget_unused_aims, let_aims_stand_in
+from corpus.labelling.eligibility import IN_OPEN_ROUNDS, outside_open_rounds
 from corpus.labelling.members import is_open
-from corpus.labelling.slots import was_passed
+from corpus.labelling.slots import is_skipped_or_flagged
 from corpus.pairs.final_labels import usable, verdicts
 from corpus.pairs.squares import shuffled_apart
 from corpus.records import Pick
@@ -37,15 +38,15 @@ LISTED = "listed"
 _PAIRS_PER_WRITE = 400
 
 
-def spoken_for() -> CompoundSelect[int]:
+def reserved_pairs() -> CompoundSelect[int]:
     """Select the ids of the pairs that no new round should pick.
 
     They are in an open round, or were skipped or flagged and so wait for the adjudicator, or were
     given to a writer to equalise, who could no longer label them blind.
     """
     return union_all(
-        select(round_items.c.pair_id).join(rounds).where(is_open),
-        select(assignments.c.pair_id).where(was_passed),
+        IN_OPEN_ROUNDS,
+        select(assignments.c.pair_id).where(is_skipped_or_flagged),
         select(prompts.c.parent_id).join(writing_tasks).where(prompts.c.side.is_(None)),
     )
 
@@ -60,20 +61,18 @@ def unfinished_pairs(workspace: Workspace) -> list[Pick]:
         .order_by(pairs.c.id, item.id.desc())
     )
     with workspace.read() as connection:
-        busy = set(connection.scalars(spoken_for()))
+        busy = set(connection.scalars(reserved_pairs()))
         picks = {row.id: Pick(*row) for row in connection.execute(query)}
     return [pick for pair_id, pick in picks.items() if pair_id not in busy]
 
 
 def queueable(connection: Connection, pair_ids: Iterable[int]) -> dict[int, tuple[int, int]]:
     """Return the pairs that a round may take, each with how many labels it has and needs."""
-    queued = exists().where(
-        round_items.c.pair_id == pairs.c.id, round_items.c.round_id == rounds.c.id, is_open
-    )
+    ruled = exists().where(rulings.c.pair_id == pairs.c.id)
     available = (
         select(pairs.c.id, count_votes, func.max(votes.c.needed))
         .outerjoin_from(pairs, votes, (votes.c.pair_id == pairs.c.id) & visible(votes))
-        .where(usable(), ~queued, ~exists().where(rulings.c.pair_id == pairs.c.id))
+        .where(usable(), outside_open_rounds, ~ruled)
         .group_by(pairs.c.id)
     )
     return {
@@ -88,7 +87,7 @@ def add_pairs(workspace: Workspace, round_id: int, picks: Sequence[Pick]) -> int
     added = 0
     for chunk in chunked(picks, _PAIRS_PER_WRITE):
         with short_write(workspace) as connection:
-            added += _add(connection, round_id, {pick.pair_id: pick for pick in chunk})
+            added += _add(connection, round_id, chunk)
     return added
 
 
@@ -114,10 +113,8 @@ def mix_in_pairs(
     with short_write(workspace) as connection:
         if replacing is not None and connection.scalar(select(is_open).where(own)):
             gone = connection.execute(delete(round_items).where(is_untouched(round_id), replacing))
-            connection.execute(
-                rounds.update().values(queued=rounds.c.queued - gone.rowcount).where(own)
-            )
-        added = _add(connection, round_id, {pick.pair_id: pick for pick in picks})
+            count_queued(connection, round_id, -gone.rowcount)
+        added = _add(connection, round_id, picks)
         if added:
             untouched = select(*item["pair_id", "id"]).where(is_untouched(round_id))
             item_of = {pair_id: id_ for pair_id, id_ in connection.execute(untouched)}
@@ -130,18 +127,19 @@ def mix_in_pairs(
     return added
 
 
-def _add(connection: Connection, round_id: int, picks: dict[int, Pick]) -> int:
+def _add(connection: Connection, round_id: int, picks: Sequence[Pick]) -> int:
     taking = select(rounds).where(rounds.c.id == round_id, rounds.c.kind == "regular", is_open)
     round_ = connection.execute(taking).first()
     if round_ is None:
         return 0
-    available = queueable(connection, picks)
-    chosen = [pick for pair_id, pick in picks.items() if pair_id in available]
+    by_pair = {pick.pair_id: pick for pick in picks}
+    available = queueable(connection, by_pair)
+    chosen = [pick for pair_id, pick in by_pair.items() if pair_id in available]
     forget_unused_aims(connection, list(available))
     aimed = select(standing_aims.c.pair_id).where(standing_aims.c.pair_id.in_(available))
     has_aim, rows = set(connection.scalars(aimed)), []
     for position, pick in zip(range(round_.queued, round_.size), chosen, strict=False):
-        # Labels from an earlier round stay, and so does the number that it asked for if more.
+        # A pair keeps its labels from an earlier round, and needs no fewer than that one asked.
         labels, asked = available[pick.pair_id]
         needed = max(asked, round_.labels_per_pair - (pick.pair_id in has_aim))
         rows.append(
@@ -150,10 +148,15 @@ def _add(connection: Connection, round_id: int, picks: dict[int, Pick]) -> int:
         )
     if rows:
         connection.execute(insert(round_items).values(round_id=round_id), rows)
-        grown = rounds.update().values(queued=round_.queued + len(rows))
-        connection.execute(grown.where(rounds.c.id == round_id))
+        count_queued(connection, round_id, len(rows))
         let_aims_stand_in(connection)
     return len(rows)
+
+
+def count_queued(connection: Connection, round_id: int, change: int) -> None:
+    """Add to, or take from, the number of pairs that were put into a round or written in it."""
+    counted = rounds.update().values(queued=rounds.c.queued + change)
+    connection.execute(counted.where(rounds.c.id == round_id))
 
 
 def note_supply(workspace: Workspace, round_id: int, *, ran_short: bool) -> None:

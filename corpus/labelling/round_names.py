@@ -1,4 +1,4 @@
-"""A round that nobody named is stored in its opener's language, and shown in each reader's."""
+"""Translating default names such as "Round 2", which are stored in the opener's language."""
 
 from corpus.language import LANGUAGES, N_, _, catalogue
 

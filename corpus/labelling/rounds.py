@@ -1,6 +1,5 @@
 """Rounds: which pairs are labelled, how often and by whom."""
 
-import math
 import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from pydantic import BaseModel, ConfigDict
 from sqlalchemy import Connection, Row, case, exists, func, insert, or_, select, update
 
 from corpus.errors import NotFound, UserError
-from corpus.labelling.gold import MOST_KNOWN_PAIRS, draw_known_pairs, hides_sources
+from corpus.labelling.gold import MOST_KNOWN_PAIRS, draw_known_pairs, gold_wanted, hides_sources
 from corpus.labelling.members import enrol, every_annotator, is_open
 from corpus.labelling.practice import shipped_pairs
 from corpus.labelling.round_items import add_pairs
@@ -21,6 +20,7 @@ from corpus.language import _
 from corpus.records import Pick
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
+from db.bulk import insert_rows
 from db.item_counts import NOBODY
 from db.tables.labelling import assignments, practice_pairs, round_items, rounds, rulings
 from db.tables.people import people
@@ -87,6 +87,7 @@ class Round:
 
     @property
     def expected(self) -> int:
+        """The number of pairs that it will end with."""
         return self.queued if self.ran_short else self.size
 
     @property
@@ -103,10 +104,13 @@ class Round:
         return self.kind == "writing"
 
 
-def check_options(options: RoundOptions) -> None:
-    largest = MOST_KNOWN_PAIRS if options.practice else LARGEST_ROUND
-    if options.size is not None and not 1 <= options.size <= largest:
+def check_size(size: int | None, *, largest: int) -> None:
+    if size is not None and not 1 <= size <= largest:
         raise UserError(_("Ask for 1 to {count:,} pairs.", count=largest))
+
+
+def check_options(options: RoundOptions) -> None:
+    check_size(options.size, largest=MOST_KNOWN_PAIRS if options.practice else LARGEST_ROUND)
     if not 1 <= options.labels_per_pair <= MOST_LABELS_PER_PAIR:
         raise UserError(_("Ask for 1 to {count} labels a pair.", count=MOST_LABELS_PER_PAIR))
     if not 0 <= options.gold_share <= LARGEST_GOLD_SHARE:
@@ -156,47 +160,59 @@ def open_round(
         size = len(known or shipped)
     pattern = _("Practice {number}") if options.practice else _("Round {number}")
     with workspace.write() as connection:
-        opened = insert(rounds).values(
-            name=free_name(connection, options.name, pattern),
+        round_id = insert_round(
+            connection,
+            free_name(connection, options.name, pattern),
+            options.members,
             kind="practice" if options.practice else "regular",
             size=size,
             queued=size if options.practice else 0,
             strategy=None if options.practice else options.strategy,
             labels_per_pair=options.labels_per_pair,
-            everyone=options.members is None,
             hints=options.hints,
             highlight=options.highlight,
             relations=options.relations,
             gold_share=options.gold_share,
-            opened_at=time.time(),
         )
-        round_id = connection.scalars(opened.returning(rounds.c.id)).one()
-        enrol(connection, round_id, options.members or ())
-        shared = {"round_id": round_id, "strategy": "practice" if options.practice else "gold"}
-        items = [
-            {"pair_id": pair.id, "answer": pair.label, "relation": pair.relation, "position": n}
-            for n, pair in enumerate(known)
-        ]
-        if items:
-            connection.execute(insert(round_items).values(shared), items)
+        insert_known_pairs(connection, round_id, known, "practice" if options.practice else "gold")
         if shipped:
             connection.execute(insert(practice_pairs).values(round_id=round_id), shipped)
     add_pairs(workspace, round_id, picks)
     return get_round(workspace, round_id)
 
 
+def insert_round(
+    connection: Connection, name: str, members: Collection[int] | None, **columns: object
+) -> int:
+    """Store an open round and return its id. Without `members` it is for every annotator."""
+    opened = insert(rounds).values(
+        name=name, everyone=members is None, opened_at=time.time(), **columns
+    )
+    round_id: int = connection.scalars(opened.returning(rounds.c.id)).one()
+    enrol(connection, round_id, members or ())
+    return round_id
+
+
+def insert_known_pairs(
+    connection: Connection, round_id: int, known: Sequence[Row[Any]], strategy: str
+) -> None:
+    """Put pairs into a round together with their right `label` and `relation`."""
+    columns = ("round_id", "strategy", "position", "pair_id", "answer", "relation")
+    rows = [(round_id, strategy, n, p.id, p.label, p.relation) for n, p in enumerate(known)]
+    insert_rows(connection, round_items, columns, rows)
+
+
 def _known_pairs(
     workspace: Workspace, options: RoundOptions, size: int
 ) -> tuple[list[Row[Any]], list[dict[str, str]]]:
     """Return a new round's pairs with a known answer: the workspace's own, or the shipped ones."""
+    if not (options.gold_share or options.practice):
+        return [], []
     known = []
     with workspace.read() as connection:
         if options.gold_share:
-            wanted = min(math.ceil(size * options.gold_share), MOST_KNOWN_PAIRS)
             team = options.members or every_annotator(connection)
-            known = draw_known_pairs(connection, wanted, new_to=team)
-        elif not options.practice:
-            return [], []
+            known = draw_known_pairs(connection, gold_wanted(options.gold_share, size), new_to=team)
         elif options.practice_set != "shipped":
             known = draw_known_pairs(connection, size or SETTLED_PRACTICE_SIZE)
     if known:
@@ -234,9 +250,8 @@ def list_rounds(
     """Return the rounds, the oldest first, with those that hold imported labels."""
     item = round_items.c
     ruled = exists().where(rulings.c.pair_id == item.pair_id)
-    chosen = select(
-        rounds, is_open.label("is_open"), (~hides_sources(rounds.c.id)).label("sources")
-    )
+    shows_sources = (~hides_sources(rounds.c.id)).label("sources")
+    chosen = select(rounds, is_open.label("is_open"), shows_sources)
     chosen = chosen.where(visible(rounds)).order_by(rounds.c.id)
     answered = exists().where(assignments.c.item_id == item.id, assignments.c.answer.is_not(None))
     is_done = or_(item.labels >= item.needed, (item.free <= 0) & ruled)
@@ -287,15 +302,10 @@ def close_round(workspace: Workspace, round_id: int) -> Round:
     """Close a round. Its labels can no longer change, and its other pairs are free again."""
     _require_open(get_round(workspace, round_id))
     own_item = select(round_items.c.round_id).where(round_items.c.id == assignments.c.item_id)
+    leases = update(assignments).where(is_leased, own_item.scalar_subquery() == round_id)
     with workspace.write() as connection:
-        connection.execute(
-            update(rounds).where(rounds.c.id == round_id).values(closed_at=time.time())
-        )
-        connection.execute(
-            update(assignments)
-            .where(is_leased, own_item.scalar_subquery() == round_id)
-            .values(expires_at=None)
-        )
+        connection.execute(update(rounds).filter_by(id=round_id).values(closed_at=time.time()))
+        connection.execute(leases.values(expires_at=None))
     return get_round(workspace, round_id)
 
 

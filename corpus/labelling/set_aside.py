@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -29,7 +29,10 @@ _OWN = select(*_aside["operation_id", "task", "detail", "replaced"]).where(
 
 @dataclass(frozen=True, slots=True)
 class SetAside:
-    """Only its author is told the `sentences` and the `answer`, and only the lead the `pair`."""
+    """An answer that did not count.
+
+    Only its author is told the `sentences` and the `answer`, and only the lead the `pair`.
+    """
 
     id: int
     person: str
@@ -43,13 +46,13 @@ class SetAside:
 
 
 def task_of(sent: Mapping[str, Any]) -> str:
+    """Return what an answer is about: its ticket, or for a ruling the pair's number."""
     return str(sent.get("ticket") or sent.get("pair") or "")[:64]
 
 
-def by_operation(workspace: Workspace, person_id: int, work: Work) -> dict[str, Row[Any]]:
+def own_rows(workspace: Workspace, person_id: int, work: Work) -> Sequence[Row[Any]]:
     with workspace.read(snapshot=False) as connection:
-        rows = connection.execute(_OWN, {"person": person_id, "work": work})
-        return {row.operation_id: row for row in rows}
+        return connection.execute(_OWN, {"person": person_id, "work": work}).all()
 
 
 def keep(
@@ -62,9 +65,9 @@ def keep(
 ) -> None:
     """Set an answer aside. Doing so again changes only the cause, so what was read stays read."""
     key = {"person_id": person_id, "work": work, "operation_id": sent["op_id"]}
-    # Refused sentences may be those of an article that was taken down.
-    whole = work != "writing" or cause == "fault"
-    outcome = {"cause": cause, "detail": detail, "sent": json.dumps(sent) if whole else None}
+    # Refused writing is not kept, since it may repeat an article that was taken down.
+    keeps_text = work != "writing" or cause == "fault"
+    outcome = {"cause": cause, "detail": detail, "sent": json.dumps(sent) if keeps_text else None}
     with workspace.write() as connection:
         task = task_of(sent)
         outcome |= {"task": task, "pair_id": _pair_of(connection, person_id, work, task)}
@@ -100,12 +103,8 @@ def note_answered(workspace: Workspace, person_id: int, work: Work, op_id: str, 
 
 def list_set_aside(workspace: Workspace, author_id: int | None = None) -> list[SetAside]:
     """Return the answers that their author, or else the lead, has yet to read, the newest first."""
-    query = (
-        select(set_aside_answers, *people.c["name", "language"])
-        .join(people)
-        .where(~_aside.replaced)
-    )
-    query = query.order_by(_aside.id.desc()).limit(MOST_LISTED)
+    query = select(set_aside_answers, *people.c["name", "language"]).join(people)
+    query = query.where(~_aside.replaced).order_by(_aside.id.desc()).limit(MOST_LISTED)
     with workspace.read() as connection:
         if author_id is None:
             rows = connection.execute(query.where(~_aside.read_by_lead))
@@ -139,7 +138,7 @@ def mark_read(workspace: Workspace, ids: Collection[int], author_id: int | None 
 
 
 def failed_answers(workspace: Workspace) -> list[tuple[int, Work, dict[str, Any]]]:
-    """Return the author, the work and the answer wherever a fault kept one out, oldest first."""
+    """Return (author, work, answer) for each that the server failed to store, the oldest first."""
     failed = select(*_aside["person_id", "work", "sent"]).order_by(_aside.id)
     failed = failed.where(_aside.cause == "fault", _aside.sent.is_not(None))
     with workspace.read() as connection:

@@ -3,38 +3,31 @@
 from collections.abc import Container, Iterable
 from typing import Any
 
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    Row,
-    bindparam,
-    literal_column,
-    select,
-    text,
-    update,
-)
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, literal_column, select, text
 
-from db.item_counts import recount
+from db.item_counts import recount, takes_a_slot
 from db.tables.labelling import assignments, round_items
 
 LEASE_SECONDS = 15 * 60
 
 
-def spelt_out(number: int) -> ColumnElement[int]:
+def inline_number(number: int) -> ColumnElement[int]:
     """Write a number into the SQL, since a parameter would keep a partial index from serving."""
     return literal_column(str(number))
 
 
-has_free_slot = round_items.c.free > spelt_out(0)
-is_leased = assignments.c.expires_at > spelt_out(0)
-was_passed = assignments.c.answer.in_([literal_column("'skip'"), literal_column("'broken'")])
+has_free_slot = round_items.c.free > inline_number(0)
+is_leased = assignments.c.expires_at > inline_number(0)
+is_skipped_or_flagged = assignments.c.answer.in_(
+    [literal_column("'skip'"), literal_column("'broken'")]
+)
 
 
-_SHARE = text(
-    """
+# Adds :change to the count of pairs that :person shares with each holder of the item's slots.
+_COUNT_SHARED = text(
+    f"""
     WITH partners (id) AS (
-        SELECT person_id FROM assignments
-        WHERE item_id = :item AND (counted OR expires_at IS NOT NULL)
+        SELECT person_id FROM assignments WHERE item_id = :item AND ({takes_a_slot})
         UNION SELECT CAST(:person AS INTEGER)
     )
     INSERT INTO pairings (round_id, person_id, partner_id, shared)
@@ -46,17 +39,13 @@ _SHARE = text(
 )
 
 
-def holds_slot(assignment: Row[Any]) -> bool:
-    return assignment.counted or assignment.expires_at is not None
-
-
 def slot_changed(
     connection: Connection, round_id: int, item_id: int, person_id: int, change: int
 ) -> None:
     """Update the counts after someone has taken (+1), kept (0) or given up (-1) a slot."""
     if change:
         slot = {"round": round_id, "item": item_id, "person": person_id}
-        connection.execute(_SHARE, slot | {"change": change})
+        connection.execute(_COUNT_SHARED, slot | {"change": change})
     recount(connection, item_id)
 
 
@@ -65,7 +54,9 @@ LEASES = (
     .join(round_items)
     .where(is_leased)
 )
-_RELEASE = update(assignments).where(assignments.c.id == bindparam("lease")).values(expires_at=None)
+_RELEASE = (
+    assignments.update().where(assignments.c.id == bindparam("lease")).values(expires_at=None)
+)
 
 
 def release(connection: Connection, leases: Iterable[Row[Any]]) -> None:

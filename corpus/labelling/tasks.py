@@ -72,7 +72,7 @@ _HELD = _OWN.where(is_leased)
 
 def held_rows(connection: Connection, person_id: int) -> list[Row[Any]]:
     """Return the pairs that someone holds, practice first, then as they were handed out."""
-    # Sorted here, or the database would walk the person's whole history by its index.
+    # Sorted in Python, or the database would walk the person's whole history by its index.
     held = connection.execute(_HELD, {"person": person_id})
     return sorted(held, key=lambda row: (row.kind != "practice", row.assignment_id))
 
@@ -105,7 +105,7 @@ def own_history(
 ) -> tuple[list[Task], int | None]:
     """Return the answers that someone may still revise, newest first, and the next page's start."""
     event = label_events.c
-    # The sum keeps SQLite on the index of pairs: a person has thousands of events.
+    # "+ 0" makes SQLite use the index of pairs, not that of a person's thousands of events.
     followed = select(event.guideline_id).where(
         event.pair_id == pairs.c.id, event.person_id + 0 == person_id, event.round_id == rounds.c.id
     )

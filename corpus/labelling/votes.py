@@ -26,7 +26,7 @@ class Vote(NamedTuple):
 
 _person, _pair = bindparam("person", type_=Integer), bindparam("pair", type_=Integer)
 _own_vote = and_(votes.c.pair_id == _pair, votes.c.person_id == _person)
-# Feedback is anything after which a change of mind may have been someone else's idea.
+# Whether the voter may since have learnt what others think: by a sighting, ruling or full view.
 _HAD_FEEDBACK = select(
     or_(
         exists().where(sightings.c.pair_id == _pair, sightings.c.person_id == _person),
@@ -84,6 +84,5 @@ def revise_vote(
     elif label is None:
         connection.execute(_DELETE, whose)
     else:
-        connection.execute(
-            _UPDATE, standing | stamp | {"blind_label": label, "blind_relation": relation}
-        )
+        blind = {"blind_label": label, "blind_relation": relation}
+        connection.execute(_UPDATE, standing | stamp | blind)

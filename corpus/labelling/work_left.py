@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, Select, SelectBase, func, literal, select
 
-from corpus.labelling.eligibility import bars, can_be_rewritten, prompts_for
+from corpus.labelling.eligibility import barred_people, can_be_rewritten, prompts_for
 from corpus.labelling.members import team_of
 from corpus.labelling.rounds import Round
 from corpus.workspace import Workspace
@@ -24,7 +24,7 @@ PACE_DAYS = 7
 
 
 class Need(NamedTuple):
-    """A task that takes so many `answers`, each from another of the people who are `able`."""
+    """What a task still needs: so many `answers`, each from a different one of the `able`."""
 
     answers: int
     able: frozenset[int]
@@ -32,7 +32,7 @@ class Need(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Pace:
-    """In a writing round it counts pairs written, not labels."""
+    """What an open round still needs, and when it will end. A writing round counts pairs."""
 
     # Without those that no member is allowed to give, whose pairs go to the adjudicator.
     labels_left: int
@@ -48,7 +48,7 @@ class Pace:
 
 
 class Finish(NamedTuple):
-    """The `days` that the slowest `people` need for the `answers` which nobody else can give."""
+    """The bottleneck: the slowest `people` take `days` for the `answers` only they can give."""
 
     days: float
     people: tuple[int, ...]
@@ -110,7 +110,7 @@ def pace_of(workspace: Workspace, one: Round) -> Pace | None:
 def needs_of(connection: Connection, one: Round) -> Counter[Need]:
     """Count an open round's unfinished tasks by what they need. Nobody may be able to do some."""
     team = frozenset(team_of(connection, one.id))
-    return +(_to_write if one.writing else _to_label)(connection, one, team)
+    return _to_write(connection, one, team) if one.writing else _to_label(connection, one, team)
 
 
 def _to_label(connection: Connection, one: Round, team: frozenset[int]) -> Counter[Need]:
@@ -128,12 +128,12 @@ def needs_of_pairs(
     """Count by their needs the pairs that `lacking` selects, each with the labels that it lacks."""
     lacks = {pair_id: answers for pair_id, answers in connection.execute(lacking)}
     barred: dict[int, set[int]] = defaultdict(set)
-    for bar in bars():
-        for pair_id, person_id in select_in(connection, bar, bar.selected_columns[0], lacks):
+    for query in barred_people():
+        for pair_id, person_id in select_in(connection, query, query.selected_columns[0], lacks):
             barred[pair_id].add(person_id)
-    needs = Counter(Need(lacks.pop(id_), team - people) for id_, people in barred.items())
-    return needs + Counter(
-        {Need(answers, team): n for answers, n in Counter(lacks.values()).items()}
+    return Counter(
+        Need(answers, team - barred[pair_id] if pair_id in barred else team)
+        for pair_id, answers in lacks.items()
     )
 
 
@@ -144,9 +144,7 @@ def _to_write(connection: Connection, one: Round, team: frozenset[int]) -> Count
         select(task.prompt_id)
         .join_from(writing_tasks, prompts)
         .join(pairs, pairs.c.id == prompts.c.parent_id)
-    )
-    held = held.where(
-        prompts.c.round_id == one.id, task.expires_at.is_not(None), can_be_rewritten()
+        .where(prompts.c.round_id == one.id, task.expires_at.is_not(None), can_be_rewritten())
     )
     for person_id in team:
         for query in (prompts_for(person_id, round_), held.where(task.person_id == person_id)):
@@ -158,7 +156,7 @@ def _to_write(connection: Connection, one: Round, team: frozenset[int]) -> Count
 
 
 def labelled_at() -> Select[int, float, int]:
-    """Select who gave each label in the app, when, and its worth of 1. Filter it by `rounds`."""
+    """Select (person, time, 1) for each label given in the app. Filter it by `rounds`."""
     vote, item = votes.c, round_items.c
     return (
         select(vote.person_id, vote.at, literal(1))
@@ -169,7 +167,7 @@ def labelled_at() -> Select[int, float, int]:
 
 
 def written_at(*, worth: int = 1) -> Select[int, float, int]:
-    """Select who did each writing task, when, and its `worth`. Filter it by `rounds`."""
+    """Select (person, time, `worth`) for each writing task done. Filter it by `rounds`."""
     task = writing_tasks.c
     return (
         select(task.person_id, func.min(writing_events.c.at), literal(worth))
@@ -182,7 +180,7 @@ def written_at(*, worth: int = 1) -> Select[int, float, int]:
 
 
 def daily_rates(connection: Connection, given: SelectBase, days: int) -> dict[int, float]:
-    """Return, by person's id, the worth of the `given` answers of a day, over the last `days`.
+    """Return each person's work per day over the last `days`, by `labelled_at` or `written_at`.
 
     Days without work count too. People work in sittings, so a day that has begun counts as whole.
     """

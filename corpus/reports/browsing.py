@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Select, and_, false, func, or_
 from corpus.exports.selection import in_round
 from corpus.labelling.blindness import note_seen, still_to_label
 from corpus.labelling.rounds import find_round
-from corpus.labelling.slots import was_passed
+from corpus.labelling.slots import is_skipped_or_flagged
 from corpus.pairs.corpora import corpus_of_pair, in_corpora
 from corpus.pairs.final_labels import select_pairs, verdicts
 from corpus.pairs.scores import papers_scores, pre_score
@@ -29,7 +29,10 @@ State = Literal[
     "unlabelled", "open", "disputed", "agreed", "confirmed", "adjudicated", "imported", "discarded"
 ]
 _NUMBER = re.compile(r"#\s*(\d{1,3}(?:[.,]\d{3})+|\d+)")
-_FLAGGED = select(assignments.c.pair_id).where(was_passed, assignments.c.answer == "broken")
+# The first condition lets the partial index serve.
+_FLAGGED = select(assignments.c.pair_id).where(
+    is_skipped_or_flagged, assignments.c.answer == "broken"
+)
 
 
 class Search(BaseModel):

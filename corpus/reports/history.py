@@ -98,16 +98,13 @@ def _given(connection: Connection, pair_id: int) -> Iterator[Event]:
         .where(event.pair_id == pair_id, visible(label_events))
         .order_by(event.id)
     )
-    rows, ruled, ruling = (
-        connection.execute(told).all(),
-        False,
-        standing_ruling(connection, pair_id),
-    )
-    standing = {row.person_id: row.id for row in rows if row.counts_as == "vote"}
+    rows = connection.execute(told).all()
+    latest_votes = {row.person_id: row.id for row in rows if row.counts_as == "vote"}
+    ruling = standing_ruling(connection, pair_id)
+    standing = {*latest_votes.values(), ruling and ruling.id}
+    ruled = False
     for row in rows:
-        stands = (
-            row.id in (standing.get(row.person_id), ruling and ruling.id) and row.action != "undo"
-        )
+        stands = row.id in standing and row.action != "undo"
         meaning = {"effect": _effect(row, ruled=ruled), "stands": stands, "swapped": row.swapped}
         yield Event(*row[:10], **meaning)
         ruled = ruled or row.counts_as == "ruling"

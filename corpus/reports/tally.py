@@ -17,7 +17,7 @@ from db.tables.pairs import pairs
 
 @dataclass(frozen=True)
 class Tally:
-    """Only `base` counts the pairs of base corpora."""
+    """Counts of the new pairs by their final label, and in `base` those of base corpora."""
 
     paraphrases: int
     others: int

@@ -48,7 +48,7 @@ def _cut(text: str, other: str) -> str:
     matched = [n for n, clause in enumerate(clauses) if not _lacks_counterpart(clause, theirs)]
     if not matched or len(clauses) > _MOST_CLAUSES:
         return text
-    # What stands at either end stays too where the sentence needs it.
+    # An unmatched clause at either end stays if the rest cannot stand alone without it.
     ends = sorted({0, *matched, len(clauses) - 1})
     runs = (run for run in combinations_with_replacement(ends, 2) if stands_alone(clauses, *run))
     parts = (bare[spans[first][0] : spans[last][1]].strip() for first, last in runs)

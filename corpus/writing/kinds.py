@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from corpus.language import N_
+from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
 from corpus.records import Label, WritingKind
 
 
@@ -12,6 +13,13 @@ class Kind:
     instruction: str
     # Only an aim: other people's labels decide.
     intended_label: Label
+    # The writer starts from both sentences of a pair, or else from one.
+    edits_both: bool = False
+    # Each task asks for one of the `CHANGES`.
+    asks_change: bool = False
+    # The word overlap that makes the pair a hard one. A square keeps its parent's.
+    overlap_under: float | None = None
+    overlap_over: float | None = None
 
 
 KINDS: dict[WritingKind, Kind] = {
@@ -22,7 +30,9 @@ KINDS: dict[WritingKind, Kind] = {
             "other again, but no longer with what they said. Change few words, and put the change "
             "in different words in the two where you can."
         ),
-        1,
+        intended_label=1,
+        edits_both=True,
+        asks_change=True,
     ),
     "equalise": Kind(
         N_("Equalise"),
@@ -30,17 +40,22 @@ KINDS: dict[WritingKind, Kind] = {
             "Edit until the two sentences say the same. Cut what only one of them says, and keep "
             "each one's own wording."
         ),
-        1,
+        intended_label=1,
+        edits_both=True,
+        overlap_under=LOW_OVERLAP,
     ),
     "reword": Kind(
         N_("Reword"),
         N_("Say the same in other words. Add no fact and drop none."),
-        1,
+        intended_label=1,
+        overlap_under=LOW_OVERLAP,
     ),
     "twist": Kind(
         N_("Twist"),
         N_("Keep the words and change the meaning. It must still read like real news."),
-        0,
+        intended_label=0,
+        asks_change=True,
+        overlap_over=HIGH_OVERLAP,
     ),
 }
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, exists, select
+from sqlalchemy import ColumnElement, Connection, Row, and_, exists, select, true
 
+from corpus.compute.parallel import chunked
 from corpus.labelling.eligibility import can_be_rewritten, outside_open_rounds
 from corpus.labelling.members import is_open
 from corpus.language import N_
@@ -17,7 +18,7 @@ from corpus.pairs.corpora import is_new_pair
 from corpus.pairs.final_labels import is_candidate, select_pairs, verdicts
 from corpus.pairs.squares import SQUARE
 from corpus.records import WritingKind
-from corpus.writing.kinds import CHANGES
+from corpus.writing.kinds import CHANGES, KINDS
 from db.bulk import select_in
 from db.tables.labelling import rounds
 from db.tables.pairs import groups, pairs
@@ -29,6 +30,7 @@ NOTHING_TO_REWRITE = N_(
     "Nothing is left to rewrite in this way. Collect and mine more articles, or close the round in "
     "which pairs are being labelled."
 )
+_UNEDITED = ("mined", "imported")
 _ONE_EDIT_AWAY = ("first_says_more", "second_says_more", "both_add")
 # Of every six parents of squares, so many have a low, a middle and a high overlap.
 _PARENTS_BY_BAND = (3, 2, 1)
@@ -66,40 +68,39 @@ def choose_prompts(
     `near_misses` are the pairs in which the search found that a sentence says more, best first.
     """
     chance = random.Random(seed)
-    origins = ["mined", "imported", *(["written"] if kind == SQUARE else [])]
     free = and_(
         can_be_rewritten(),
-        pairs.c.origin.in_(origins),
         pairs.c.sentence1_id != pairs.c.sentence2_id,
-        *([] if among is None else [among]),
+        true() if among is None else among,
     )
     if kind == SQUARE:
-        ids = _ids_to_square(connection, and_(free, outside_open_rounds), chance)
+        rows = _parents_of_squares(connection, free, chance)
     elif kind == "equalise":
-        ids = _ids_to_equalise(connection, and_(free, outside_open_rounds), near_misses, chance)
+        rows = _rows_in_order(connection, _ids_to_equalise(connection, free, near_misses, chance))
     else:
-        ids = _ids_of_close_pairs(connection, free, chance)
-    rows = _rows_in_order(connection, ids)
-    if kind == SQUARE:
-        rows = iter(sorted(rows, key=_makes_a_poor_square))
+        rows = _rows_in_order(connection, _ids_of_close_pairs(connection, free, chance))
     used = _used_sentences(connection, kind)
-    found = _whole_pairs(rows, used) if kind in (SQUARE, "equalise") else _sentences(rows, used)
-    if kind in (SQUARE, "twist"):
+    found = _whole_pairs(rows, used) if KINDS[kind].edits_both else _sentences(rows, used)
+    if KINDS[kind].asks_change:
         found = _with_changes(found, _changes_made(connection, kind))
     return list(islice(found, count))
 
 
-def _ids_to_square(
+def _parents_of_squares(
     connection: Connection, free: ColumnElement[bool], chance: random.Random
-) -> Iterator[int]:
-    """Yield confirmed paraphrases, the bands of overlap taking turns.
+) -> Iterable[Row[Any]]:
+    """Return confirmed paraphrases, the bands of overlap taking turns, and poor parents last.
 
     Dev and test have few, so within a band theirs come first.
     """
     verdict = verdicts(definition="standard").c
-    query = select(pairs.c.id, overlap_band(), groups.c.split == "train")
-    query = query.join_from(pairs, groups).where(free, is_new_pair(), verdict.pair_id == pairs.c.id)
-    query = query.where(verdict.label == 1, pairs.c.kind.is_distinct_from(SQUARE))
+    query = (
+        select(pairs.c.id, overlap_band(), groups.c.split == "train")
+        .join_from(pairs, groups)
+        .where(free, outside_open_rounds, is_new_pair(), verdict.pair_id == pairs.c.id)
+        .where(pairs.c.origin.in_([*_UNEDITED, "written"]), pairs.c.kind.is_distinct_from(SQUARE))
+        .where(verdict.label == 1)
+    )
     rows = list(connection.execute(query.order_by(pairs.c.id)))
     chance.shuffle(rows)
     taken: Counter[int] = Counter()
@@ -107,7 +108,8 @@ def _ids_to_square(
     for pair_id, band, _is_train in sorted(rows, key=lambda row: row[2]):
         taken[band] += 1
         turns[pair_id] = taken[band] / _PARENTS_BY_BAND[band]
-    return iter(sorted(turns, key=turns.__getitem__))
+    in_turn = _rows_in_order(connection, sorted(turns, key=turns.__getitem__))
+    return sorted(in_turn, key=_makes_a_poor_square)
 
 
 def _makes_a_poor_square(row: Row[Any]) -> tuple[bool, bool]:
@@ -119,6 +121,7 @@ def _ids_to_equalise(
     connection: Connection, free: ColumnElement[bool], near: Sequence[int], chance: random.Random
 ) -> Iterator[int]:
     """Yield what people found to differ in detail, then what the search did, then guesses."""
+    free = and_(free, outside_open_rounds, pairs.c.origin.in_(_UNEDITED))
     verdict = verdicts(definition="standard").c
     negative = select(pairs.c.id).where(free, verdict.pair_id == pairs.c.id, verdict.label == 0)
     labelled = negative.where(verdict.relation.in_(_ONE_EDIT_AWAY))
@@ -143,8 +146,9 @@ def _ids_of_close_pairs(
 ) -> Iterator[int]:
     """Yield mined pairs of similar sentences first, whose articles can be a rewrite's context."""
     best = and_(pairs.c.origin == "mined", pairs.c.wor >= LOW_OVERLAP)
+    unedited = select(pairs.c.id).where(free, pairs.c.origin.in_(_UNEDITED))
     for condition in (best, ~best):
-        yield from _shuffled(connection.scalars(select(pairs.c.id).where(free, condition)), chance)
+        yield from _shuffled(connection.scalars(unedited.where(condition)), chance)
 
 
 def _shuffled(ids: Iterable[int], chance: random.Random) -> list[int]:
@@ -153,8 +157,8 @@ def _shuffled(ids: Iterable[int], chance: random.Random) -> list[int]:
     return listed
 
 
-def _rows_in_order(connection: Connection, ids: Iterator[int]) -> Iterator[Row[Any]]:
-    while some := list(islice(ids, 500)):
+def _rows_in_order(connection: Connection, ids: Iterable[int]) -> Iterator[Row[Any]]:
+    for some in chunked(ids, 500):
         found = {row.id: row for row in select_in(connection, select_pairs(), pairs.c.id, some)}
         yield from (found[pair_id] for pair_id in some)
 
@@ -197,14 +201,16 @@ def _sentences(rows: Iterable[Row[Any]], used: set[str]) -> Iterator[Prompt]:
 
 def _changes_made(connection: Connection, kind: WritingKind) -> Counter[str]:
     made = (
-        select(prompts.c.twist).join(writing_tasks).join(rounds, rounds.c.id == prompts.c.round_id)
+        select(prompts.c.twist)
+        .join(writing_tasks)
+        .join(rounds, rounds.c.id == prompts.c.round_id)
+        .where(rounds.c.strategy == kind, writing_tasks.c.pair_id.is_not(None))
     )
-    made = made.where(rounds.c.strategy == kind, writing_tasks.c.pair_id.is_not(None))
     return Counter(connection.scalars(made))
 
 
 def _with_changes(found: Iterable[Prompt], asked: Counter[str]) -> Iterator[Prompt]:
-    """Ask of each the rarest change so far among those that its sentences allow.
+    """Give each prompt the least used of the changes that its sentences allow.
 
     Adding a negation and taking one out share a turn. More of the first would teach a model that
     the sentence with "không" is the edited one.

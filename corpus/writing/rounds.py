@@ -1,20 +1,22 @@
 """Opening a writing round."""
 
-import time
 from collections.abc import Sequence
 
-from sqlalchemy import insert
-
 from corpus.errors import UserError
-from corpus.labelling.members import enrol
-from corpus.labelling.rounds import Round, RoundOptions, free_name, get_round
+from corpus.labelling.rounds import (
+    Round,
+    RoundOptions,
+    check_size,
+    free_name,
+    get_round,
+    insert_round,
+)
 from corpus.language import N_, _
 from corpus.pairs.squares import SQUARE
 from corpus.records import WritingKind
 from corpus.workspace import Workspace
 from corpus.writing.prompts import NOTHING_TO_REWRITE, choose_prompts
 from db.bulk import insert_rows
-from db.tables.labelling import rounds
 from db.tables.writing import prompts
 
 DEFAULT_WRITING_SIZE = 100
@@ -37,25 +39,22 @@ def open_writing_round(
 ) -> Round:
     """Open a round in which people write `options.size` pairs, or as many as there are prompts."""
     size = options.size or DEFAULT_WRITING_SIZE
-    if size > LARGEST_WRITING_ROUND:
-        raise UserError(_("Ask for 1 to {count:,} pairs.", count=LARGEST_WRITING_ROUND))
+    check_size(size, largest=LARGEST_WRITING_ROUND)
     with workspace.read() as connection:
         wanted = size * _PROMPTS_PER_PAIR
         chosen = choose_prompts(connection, kind, wanted, near_misses=near_misses, seed=seed)
     if not chosen:
         raise UserError(_(_NO_PARENTS if kind == SQUARE else NOTHING_TO_REWRITE))
     with workspace.write() as connection:
-        opened = insert(rounds).values(
-            name=free_name(connection, options.name, _("Writing {number}")),
+        round_id = insert_round(
+            connection,
+            free_name(connection, options.name, _("Writing {number}")),
+            options.members,
             kind="writing",
             strategy=kind,
             size=min(size, len(chosen)),
             labels_per_pair=options.labels_per_pair,
-            everyone=options.members is None,
-            opened_at=time.time(),
         )
-        round_id = connection.scalars(opened.returning(rounds.c.id)).one()
-        enrol(connection, round_id, options.members or ())
         rows = [(round_id, one.parent_id, one.side, one.twist) for one in chosen]
         insert_rows(connection, prompts, ("round_id", "parent_id", "side", "twist"), rows)
     return get_round(workspace, round_id)

@@ -14,7 +14,6 @@ from corpus.labelling.queue import MOST_HELD
 from corpus.labelling.slots import LEASE_SECONDS
 from corpus.labelling.tickets import new_ticket
 from corpus.language import _
-from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
 from corpus.pairs.final_labels import select_pairs
 from corpus.pairs.squares import SQUARE, is_made_from
 from corpus.records import WritingKind
@@ -30,8 +29,8 @@ from db.tables.pairs import corrections, imported_labels, pairs
 from db.tables.writing import prompts, writing_tasks
 from vietnamese.changes import edit_of_both
 
-# A writer changes task after each such part of a round. Changing at every pair would confuse.
-TURNS = 4
+# Open writing rounds alternate this many times each. A new kind at every pair would confuse.
+_TURNS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +68,7 @@ def select_tasks(person_id: int) -> Select[*tuple[Any, ...]]:
     return (
         select_pairs(
             writing_tasks.c.id.label("task_id"),
-            *writing_tasks.c["ticket", "pair_id"],
+            *writing_tasks.c["ticket", "pair_id", "person_id"],
             *prompts.c["round_id", "side", "twist"],
             rounds.c.name,
             rounds.c.strategy.label("kind"),
@@ -88,7 +87,7 @@ def starting_text(row: Row[Any]) -> tuple[str, str]:
 
 
 def _held(person_id: int) -> Select[*tuple[Any, ...]]:
-    """Select someone's unanswered tasks that are still wanted. Any other may still be sent."""
+    """Select someone's unanswered tasks that their round still wants."""
     wanted = (is_open, rounds.c.queued < rounds.c.size, can_be_rewritten())
     held = select_tasks(person_id).where(writing_tasks.c.expires_at.is_not(None), *wanted)
     return held.order_by(writing_tasks.c.id)
@@ -112,18 +111,21 @@ def take_writing(
         wanted = min(count - sum(one not in have for one in tickets), MOST_HELD - len(tickets))
         # Open rounds take turns, so that work which is left unfinished still has both classes.
         own_rounds = writing_rounds_of(connection, person_id)
-        for round_ in sorted(own_rounds, key=lambda one: TURNS * one.queued // one.size):
+        for round_ in sorted(own_rounds, key=lambda one: _TURNS * one.queued // one.size):
             wanted -= _lease(connection, round_, person_id, wanted, now)
         rows = connection.execute(held).all()
     note_seen(workspace, person_id, [row.id for row in rows if row.kind in TELLS_THE_LABEL])
-    fresh = [_task(row) for row in [row for row in rows if row.ticket not in have][:count]]
-    return fresh, sorted(set(have) - {row.ticket for row in rows})
+    unsent = [row for row in rows if row.ticket not in have]
+    return [_task(row) for row in unsent[:count]], sorted(set(have) - {row.ticket for row in rows})
 
 
 def _lease(
     connection: Connection, round_: Row[Any], person_id: int, wanted: int, now: float
 ) -> int:
-    """Lease as many as the round lacks. Others' leases take no room, as they may be absent."""
+    """Lease up to `wanted` prompts that the round lacks, and return how many.
+
+    Other people's leases do not count towards its size, since they may never come back.
+    """
     task = writing_tasks.c
     own = len(connection.execute(_held(person_id).where(rounds.c.id == round_.id)).all())
     taken = exists().where(task.prompt_id == prompts.c.id, task.expires_at > now)
@@ -142,7 +144,7 @@ def _lease(
 def _task(row: Row[Any], written: tuple[str, str] | None = None) -> WritingTask:
     kind, start = KINDS[row.kind], starting_text(row)
     requests = [kind.instruction, *([CHANGES[row.twist]] if row.twist else [])]
-    equalising, squaring = row.kind == "equalise", row.kind == SQUARE
+    equalising = row.kind == "equalise"
     return WritingTask(
         ticket=row.ticket,
         round=row.name,
@@ -151,12 +153,12 @@ def _task(row: Row[Any], written: tuple[str, str] | None = None) -> WritingTask:
         sentence2=start[1],
         instruction=" ".join(map(_, requests)),
         twist=row.twist,
-        overlap_under=LOW_OVERLAP if kind.intended_label and not squaring else None,
-        overlap_over=None if kind.intended_label else HIGH_OVERLAP,
+        overlap_under=kind.overlap_under,
+        overlap_over=kind.overlap_over,
         unmatched=unmatched_clauses(*start) if equalising else None,
         cut=suggest_cut(*start) if equalising else None,
         written=written,
-        suggestion=edit_of_both(*start, row.twist) if squaring else None,
+        suggestion=edit_of_both(*start, row.twist) if row.kind == SQUARE else None,
     )
 
 
@@ -205,12 +207,6 @@ def writing_progress(workspace: Workspace, person_id: int) -> list[WritingProgre
 def has_writing(workspace: Workspace, person_id: int) -> bool:
     """Say whether a writing task waits for this person."""
     with workspace.read(snapshot=False) as connection:
-        waiting = [
-            _held(person_id),
-            *(
-                prompts_for(person_id, round_)
-                for round_ in writing_rounds_of(connection, person_id)
-                if round_.queued < round_.size
-            ),
-        ]
+        unfinished = (r for r in writing_rounds_of(connection, person_id) if r.queued < r.size)
+        waiting = [_held(person_id), *(prompts_for(person_id, round_) for round_ in unfinished)]
         return any(connection.execute(query.limit(1)).first() for query in waiting)
