@@ -25,14 +25,7 @@ from corpus.pairs.final_labels import labelled_pairs
 from corpus.records import NEW, Pair
 from corpus.reports import separation
 from corpus.reports.separation import Flags, Floats
-from corpus.reports.shortcuts import (
-    Cosines,
-    Shortcut,
-    find_shortcuts,
-    highest_auc,
-    no_cosines,
-    one_sentence_accuracy,
-)
+from corpus.reports.shortcuts import Cosines, CrossValidation, Shortcut, highest_auc, no_cosines
 from corpus.workspace import Workspace
 from vietnamese.punctuation import has_spaced_punctuation
 from vietnamese.spelling import analyse, jaccard, wording_key
@@ -44,7 +37,7 @@ ClassCounts = dict[str, int]
 
 @dataclass(frozen=True)
 class Audit:
-    """A figure is None where it cannot be measured, or an older version did not measure it."""
+    """An audit's figures. One is None if it cannot be measured, or a stored audit lacks it."""
 
     n: int
     paraphrases: int
@@ -110,14 +103,13 @@ def audit_pairs(
     warnings: Sequence[str] = (),
     cosines: Cosines = no_cosines,
 ) -> Audit:
-    """Beside a base corpus, the shortcuts are sought in the new pairs alone."""
+    """Audit these pairs. Beside a base corpus, the shortcuts are sought in the new pairs alone."""
     labels_of: defaultdict[frozenset[bytes], set[int | None]] = defaultdict(set)
     overlaps = []
     identical = 0
     for pair in pairs:
-        (key1, words1, *_rest), (key2, words2, *_rest) = map(
-            analyse, (pair.sentence1, pair.sentence2)
-        )
+        key1, words1, *_rest = analyse(pair.sentence1)
+        key2, words2, *_rest = analyse(pair.sentence2)
         labels_of[frozenset((key1, key2))].add(pair.label)
         overlaps.append(jaccard(words1, words2))
         identical += key1 == key2
@@ -126,7 +118,12 @@ def audit_pairs(
     classes = {"paraphrases": yes, "others": no, "unlabelled": ~(yes | no)}
     labelled = [pair for pair in pairs if pair.label is not None]
     known_wor, known_yes = wor[yes | no], yes[yes | no]
-    fold_of = separation.leak_free_folds(labelled)
+    learners = CrossValidation(labelled)
+    is_sampled = len(learners.pairs) < len(labelled)
+    fold_of = separation.leak_free_folds(labelled) if is_sampled else learners.folds
+    new = [pair for pair in labelled if pair.corpus == NEW]
+    is_mixed = 0 < len(new) < len(labelled)
+    shortcuts = (CrossValidation(new) if is_mixed else learners).shortcuts(cosines)
 
     def share(count: int) -> float | None:
         return count / len(labelled) if labelled else None
@@ -138,7 +135,6 @@ def audit_pairs(
     hard = int(is_hard_paraphrase(wor, labels).sum()), int(is_hard_negative(wor, labels).sum())
     copies = int((is_near_copy(wor) & ~no).sum())
     origins = np.array([pair.origin for pair in pairs], dtype=object)
-    shortcuts = find_shortcuts([p for p in labelled if p.corpus == NEW] or labelled, cosines)
     spacing = [has_spaced_punctuation(s) for p in pairs for s in (p.sentence1, p.sentence2)]
     punctuated = [spaced for spaced in spacing if spaced is not None]
     return Audit(
@@ -155,11 +151,11 @@ def audit_pairs(
         hard_share=share(sum(hard)),
         majority_accuracy=share(int(max(yes.sum(), no.sum()))),
         overlap_accuracy=separation.overlap_accuracy(known_wor, known_yes, fold_of),
-        histogram={name: histogram(wor[flags]) for name, flags in classes.items()},
+        histogram={name: _histogram(wor[flags]) for name, flags in classes.items()},
         warnings=list(warnings),
         overlap_auc=separation.auc(known_wor, known_yes),
         length_auc=separation.length_auc(labelled, known_yes),
-        one_sentence_accuracy=one_sentence_accuracy(labelled),
+        one_sentence_accuracy=learners.one_sentence_accuracy(),
         origin_auc=separation.origin_auc(labelled, known_yes),
         copies=copies,
         copy_share=copies / len(pairs) if pairs else None,
@@ -171,7 +167,7 @@ def audit_pairs(
     )
 
 
-def histogram(wor: Floats) -> list[int]:
+def _histogram(wor: Floats) -> list[int]:
     bins = np.minimum((wor * BINS + 1e-9).astype(int), BINS - 1)
     return [int(count) for count in np.bincount(bins, minlength=BINS)]
 

@@ -45,16 +45,14 @@ def report_tables(audit: Audit) -> list[ReportTable]:
 
 
 def _contents(audit: Audit) -> ReportTable:
+    hard_paraphrases = _("Hard paraphrases (overlap under {limit:.0%})", limit=LOW_OVERLAP)
+    hard_negatives = _("Hard non-paraphrases (overlap over {limit:.0%})", limit=HIGH_OVERLAP)
     counts = {
         _("Pairs"): audit.n,
         _("Paraphrases"): audit.paraphrases,
         _("Non-paraphrases"): audit.others,
-        _(
-            "Hard paraphrases (overlap under {limit:.0%})", limit=LOW_OVERLAP
-        ): audit.hard_paraphrases,
-        _("Hard non-paraphrases (overlap over {limit:.0%})", limit=HIGH_OVERLAP): (
-            audit.hard_negatives
-        ),
+        hard_paraphrases: audit.hard_paraphrases,
+        hard_negatives: audit.hard_negatives,
         _("Near-copies (overlap over {limit:.0%})", limit=NEAR_COPY): audit.copies,
         _("Sentences paired with themselves"): audit.identical,
         _("Repeats of an earlier pair"): audit.repeats,

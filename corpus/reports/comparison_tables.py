@@ -1,7 +1,7 @@
 """A comparison of corpora and models as tables, for a page, Markdown, CSV and LaTeX."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,7 @@ _LATEX |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasc
 
 
 def method(found: Comparison) -> str:
+    """Say how the figures were measured."""
     return _(
         "Each model is cross-validated on {folds} folds that share no sentence, without the "
         "reserved test split. Brackets hold 95% intervals from resampling whole groups. F1 is of "
@@ -127,8 +128,7 @@ def as_latex(found: Comparison) -> str:
 
 
 def _joined(table: ReportTable, escaped: Callable[[str], str], between: str) -> list[str]:
-    rows: Sequence[Sequence[object]] = [table.header, *table.rows]
-    return [between.join(escaped(str(cell)) for cell in row) for row in rows]
+    return [between.join(map(escaped, row)) for row in (table.header, *table.rows)]
 
 
 def write_comparison(found: Comparison, folder: Path) -> None:

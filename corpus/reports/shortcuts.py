@@ -1,4 +1,4 @@
-"""Trying to cheat: how well learners that understand nothing can tell a pair's label.
+"""Shortcuts: how well shallow learners, which understand nothing, can tell a pair's label.
 
 A plain AUC assumes one direction, so a rising and a falling trend cancel in it. A learner finds
 both. Each is judged on groups that it has not seen.
@@ -6,8 +6,9 @@ both. Each is judged on groups that it has not seen.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -25,7 +26,7 @@ HIGHEST_SHORTCUT_AUC = 0.68
 FEWEST_OF_A_CLASS = 10
 # The learners get a sample of a larger corpus, to stay within seconds.
 MOST_PAIRS_TO_LEARN = 10_000
-# The cosine is tried if so many of the pairs have one.
+# The cosine is tried if at least this share of the pairs have one.
 _SHARE_WITH_COSINE = 0.8
 _LANDMARKS = 150
 # Letter case and punctuation are kept, because an editor's habits show in them.
@@ -72,41 +73,61 @@ def is_easy(shortcut_auc: float | None) -> bool:
 
 
 def find_shortcuts(labelled: Sequence[Pair], cosines: Cosines = no_cosines) -> list[Shortcut]:
-    """Try each learner. The list is empty if there are too few pairs or groups to tell."""
-    pairs = sample_to_learn(labelled)
-    yes = np.array([pair.label == 1 for pair in pairs], dtype=bool)
-    if (
-        min(yes.sum(), (~yes).sum()) < FEWEST_OF_A_CLASS
-        or (folds := leak_free_folds(pairs)) is None
-    ):
-        return []
-    groups, surface = np.array(group_pairs(pairs)), surface_features(pairs)
-
-    def tried(name: str, learner: Any, inputs: Any, among: Any = slice(None)) -> Shortcut:
-        scores = _unseen_scores(learner, inputs[among], yes[among], folds[among])
-        found = auc(scores, yes[among]) or 0.0
-        return Shortcut(name, found, *auc_interval(scores, yes[among], groups[among]))
-
-    alone = (tried("one_sentence", _fit_words, bags) for bags in _each_side(pairs))
-    found = [
-        tried("overlap", fit_shallow, surface[:, OVERLAP]),
-        tried("lengths", fit_shallow, surface[:, LENGTHS]),
-        tried("strings", fit_shallow, surface),
-        max(alone, key=lambda one: one.auc),
-        tried("differing_words", _fit_words, _bags(list(map(_differing, pairs)))),
-    ]
-    cosine = cosines(pairs)[:, None]
-    known = ~np.isnan(cosine[:, 0])
-    if has_cosines(cosine) and yes[known].any() and not yes[known].all():
-        found.append(tried("cosine", fit_shallow, cosine, known))
-        both = np.hstack([surface, cosine])
-        found.append(tried("strings_and_cosine", fit_shallow, both, known))
-    return found
+    return CrossValidation(labelled).shortcuts(cosines)
 
 
-def sample_to_learn(pairs: Sequence[Pair]) -> list[Pair]:
-    kept = np.random.default_rng(0).permutation(len(pairs))[:MOST_PAIRS_TO_LEARN]
-    return [pairs[index] for index in np.sort(kept)]
+class CrossValidation:
+    """Labelled pairs, or a sample of very many, in leak-free folds on which to try learners."""
+
+    def __init__(self, labelled: Sequence[Pair]) -> None:
+        kept = np.random.default_rng(0).permutation(len(labelled))[:MOST_PAIRS_TO_LEARN]
+        self.pairs = [labelled[index] for index in np.sort(kept)]
+        self.yes = np.array([pair.label == 1 for pair in self.pairs], dtype=bool)
+        self.folds = leak_free_folds(self.pairs)
+
+    def shortcuts(self, cosines: Cosines) -> list[Shortcut]:
+        """Try each learner. The list is empty if there are too few pairs or groups to tell."""
+        pairs, yes, folds = self.pairs, self.yes, self.folds
+        if folds is None or min(yes.sum(), (~yes).sum()) < FEWEST_OF_A_CLASS:
+            return []
+        groups, surface = np.array(group_pairs(pairs)), surface_features(pairs)
+
+        def judged(name: str, scores: Floats, among: Any = slice(None)) -> Shortcut:
+            interval = auc_interval(scores, yes[among], groups[among])
+            return Shortcut(name, auc(scores, yes[among]) or 0.0, *interval)
+
+        def tried(name: str, learner: Any, inputs: Any, among: Any = slice(None)) -> Shortcut:
+            scores = _unseen_scores(learner, inputs[among], yes[among], folds[among])
+            return judged(name, scores, among)
+
+        alone = max(self._one_sentence_scores, key=lambda scores: auc(scores, yes) or 0.0)
+        found = [
+            tried("overlap", fit_shallow, surface[:, OVERLAP]),
+            tried("lengths", fit_shallow, surface[:, LENGTHS]),
+            tried("strings", fit_shallow, surface),
+            judged("one_sentence", alone),
+            tried("differing_words", _fit_words, _bags(map(_differing, pairs))),
+        ]
+        cosine = cosines(pairs)[:, None]
+        known = ~np.isnan(cosine[:, 0])
+        if has_cosines(cosine) and yes[known].any() and not yes[known].all():
+            found.append(tried("cosine", fit_shallow, cosine, known))
+            both = np.hstack([surface, cosine])
+            found.append(tried("strings_and_cosine", fit_shallow, both, known))
+        return found
+
+    def one_sentence_accuracy(self) -> float | None:
+        accuracies = (float(((one > 0) == self.yes).mean()) for one in self._one_sentence_scores)
+        return max(accuracies, default=None)
+
+    @cached_property
+    def _one_sentence_scores(self) -> list[Floats]:
+        """The scores of a learner that reads only first sentences, and of one for the second."""
+        if self.folds is None:
+            return []
+        sides = zip(*((pair.sentence1, pair.sentence2) for pair in self.pairs), strict=True)
+        bags = (_bags(map(_words, side)) for side in sides)
+        return [_unseen_scores(_fit_words, one, self.yes, self.folds) for one in bags]
 
 
 def fit_shallow(inputs: Floats, yes: Flags, weights: Floats | None = None) -> Any:
@@ -144,22 +165,7 @@ def _unseen_scores(
     return scores
 
 
-def one_sentence_accuracy(labelled: Sequence[Pair]) -> float | None:
-    """Cross-validate a classifier that reads only the first sentence, or only the second."""
-    pairs = sample_to_learn(labelled)
-    if (folds := leak_free_folds(pairs)) is None:
-        return None
-    yes = np.array([pair.label == 1 for pair in pairs], dtype=bool)
-    scores = (_unseen_scores(_fit_words, bags, yes, folds) for bags in _each_side(pairs))
-    return max(float(((some > 0) == yes).mean()) for some in scores)
-
-
-def _each_side(pairs: Sequence[Pair]) -> list[Any]:
-    sides = zip(*((pair.sentence1, pair.sentence2) for pair in pairs), strict=True)
-    return [_bags(list(map(_words, side))) for side in sides]
-
-
-def _bags(rows: list[list[str]]) -> Any:
+def _bags(rows: Iterable[list[str]]) -> Any:
     from sklearn.feature_extraction.text import CountVectorizer
 
     return CountVectorizer(analyzer=list, binary=True).fit_transform(rows)
