@@ -66,7 +66,7 @@ LABELS = {
     UNDATED: N_("no date"),
     NO_KEYWORD: N_("without the keywords"),
     ALREADY_STORED: N_("already stored"),
-    TAKEN_DOWN: N_("taken down"),
+    TAKEN_DOWN: N_("taken down earlier"),
 }
 
 FILTERED = frozenset({OUTSIDE_DATES, UNDATED, NO_KEYWORD})

@@ -1,4 +1,4 @@
-"""Slow results kept by the content they were computed from, for every workspace and file.
+"""A cache of slow results on disk, keyed by their text and shared by all workspaces.
 
 Nothing here is precious: the folder can be deleted at any time, and is filled again on need.
 """
@@ -27,13 +27,13 @@ def cache_folder() -> Path:
 
 
 class Cache:
-    """Bytes by text. `kind` names everything else that a value depends on, such as a model."""
+    """Maps texts to bytes. `kind` names all else that a value depends on, such as a model."""
 
     def __init__(self, kind: str) -> None:
         self.path = cache_folder() / f"{kind.partition(' ')[0]}-{_digest(kind).hex()[:12]}.sqlite"
 
     def get(self, texts: Iterable[str]) -> dict[str, bytes]:
-        """The values of those texts that have one."""
+        """Return the values of those texts that have one."""
         by_key = {_digest(text): text for text in texts}
         found = {}
         with self._connect() as db:
@@ -76,7 +76,7 @@ def cached(
     threaded: bool = False,
     progress: Progress = no_progress,
 ) -> list[bytes]:
-    """`compute`'s value for each text, computed once and kept chunk by chunk, so work resumes.
+    """Return `compute`'s value for each text, caching chunk by chunk so that work can resume.
 
     `compute` follows the rules of `map_chunks`. A chunk holds texts of similar length.
     """
@@ -87,9 +87,8 @@ def cached(
         progress(stage, 0, len(missing))
         chunks = list(chunked(missing, chunk_size))
         done = 0
-        for chunk, results in zip(
-            chunks, map_chunks(compute, chunks, threaded=threaded), strict=True
-        ):
+        all_results = map_chunks(compute, chunks, threaded=threaded)
+        for chunk, results in zip(chunks, all_results, strict=True):
             computed = dict(zip(chunk, results, strict=True))
             cache.put(computed)
             values.update(computed)

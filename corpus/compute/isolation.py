@@ -27,7 +27,6 @@ Result = TypeVar("Result")
 # Names the folder of the marks, in a process that is being watched.
 MARKS_VARIABLE = "SANH_MARKS"
 _MARK_BYTES, _QUOTED_CHARACTERS = 1024, 80
-# These say nothing about the item that was at hand.
 _NOT_THE_ITEMS_FAULT = (UserError, Cancelled, OSError)
 
 
@@ -45,7 +44,7 @@ class Mark(NamedTuple):
 
 @contextmanager
 def working_on(text: str | bytes, name: str | None = None) -> Iterator[None]:
-    """Mark work on one text, which takes a moment at most. By default its opening names it."""
+    """Tell the watchdog that one text is being worked on, which should take only a moment."""
     content = text if isinstance(text, bytes) else text.encode(errors="replace")
     digest = hashlib.blake2b(content, digest_size=16).hexdigest()
     name = (name or (text if isinstance(text, str) else digest))[:_QUOTED_CHARACTERS]
@@ -113,13 +112,13 @@ def set_aside_warnings(pair_ids: Collection[int]) -> list[str]:
 
 
 def read_mark(folder: Path, process_id: int) -> Mark | None:
-    with suppress(OSError, ValueError):  # It has none yet, or is just writing it.
+    with suppress(OSError, ValueError):  # The process has no mark yet, or is just writing it.
         return Mark(*json.loads((folder / str(process_id)).read_bytes()))
     return None
 
 
 def bar(digest: str) -> None:
-    """Have every later process pass over a text. Emptying the cache gives it another try."""
+    """Make every later process skip this text. Emptying the cache gives it another try."""
     (cache_folder() / "barred").mkdir(parents=True, exist_ok=True)
     (cache_folder() / "barred" / digest).touch()
 

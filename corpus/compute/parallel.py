@@ -1,4 +1,4 @@
-"""The one seam through which heavy stages spread: local processes, or a Dask cluster."""
+"""Running heavy work in chunks, on local processes or a Dask cluster."""
 
 import multiprocessing
 import os
@@ -23,6 +23,22 @@ MAX_LOCAL_PROCESSES = 8
 def chunked(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     remaining = iter(items)
     while chunk := list(islice(remaining, size)):
+        yield chunk
+
+
+def chunked_by_weight(
+    items: Iterable[Item], weigh: Callable[[Item], int], limit: int
+) -> Iterator[list[Item]]:
+    """Yield chunks, each ending with the item that brings its weight up to `limit`."""
+    chunk: list[Item] = []
+    weight = 0
+    for item in items:
+        chunk.append(item)
+        weight += weigh(item)
+        if weight >= limit:
+            yield chunk
+            chunk, weight = [], 0
+    if chunk:
         yield chunk
 
 

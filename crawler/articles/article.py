@@ -8,7 +8,7 @@ from vietnamese.sentences import split_sentences
 
 @dataclass(frozen=True, slots=True)
 class Article:
-    """Clean paragraphs, the lead first. `published` is in seconds since the epoch."""
+    """A story as clean paragraphs, the lead first. `published` is in seconds since the epoch."""
 
     paragraphs: tuple[str, ...]
     url: str | None = None
@@ -18,11 +18,11 @@ class Article:
 
 
 def numbered_sentences(article: Article) -> list[tuple[int, str]]:
-    """The sentences that are stored, each once and with the number of its paragraph."""
+    """Return the sentences to store, each once and with the number of its paragraph."""
     sentences: dict[str, tuple[int, str]] = {}
     for number, paragraph in enumerate(article.paragraphs):
         for sentence in split_sentences(paragraph):
-            # What is longer is a table or a script that lost its line breaks.
+            # A longer sentence is a table or a script that lost its line breaks.
             if len(sentence) <= MAX_SENTENCE_CHARACTERS and any(map(str.isalnum, sentence)):
                 # A pull quote repeats a sentence, often spaced differently.
                 sentences.setdefault(sentence.replace(" ", ""), (number, sentence))

@@ -38,7 +38,7 @@ _PART_OF_A_TEXT = re.compile("text|content|body|noidung|markdown|html")
 _PART_OF_AN_ADDRESS = re.compile("ur[il]|link|href|source|nguon|canonical")
 _OF_SOMETHING_ELSE = re.compile("image|img|thumb|photo|video|author|comment|caption|tag|categor")
 _PAGE_ADDRESS = re.compile(r"\s*https?://[^/\s]+/\S+(?<!\.jpg|\.png)\s*")
-# Less than this is a type or a count, as under `content_type`.
+# A column of shorter values holds a type or a count, as `content_type` does.
 _SHORTEST_TEXT = 40
 
 

@@ -1,4 +1,4 @@
-"""The dates of a whole file. Only together do they show whether the day or the month is first."""
+"""Reading a file's dates together, which shows whether the day or the month comes first."""
 
 import re
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ _SECONDS_A_DAY = 86_400
 
 
 def read_dates(written: Sequence[tuple[str, str]]) -> tuple[list[float | None], list[str]]:
-    """The moment for each (place, text), and warnings. The day is first unless the file says no."""
+    """Return the time of each (place, text), and warnings. By default the day comes first."""
     texts = [text.strip() for _place, text in written]
     numbers = [(int(m[1]), int(m[3])) for m in map(_DAY_AND_MONTH.search, texts) if m]
     warnings = []

@@ -50,14 +50,14 @@ class ArticleFile:
         """Return what each column is read as, or None for one that is not read."""
         uses: dict[str, Field | None] = dict.fromkeys(self.columns)
         for field in self.matched:
-            uses |= {self._source(cells, field): field for _place, cells in self.records}
+            uses |= {self._column_for(cells, field): field for _place, cells in self.records}
         return {column: uses[column] for column in self.columns}
 
     def articles(self, outlets: dict[str, Outlet]) -> tuple[list[Article | str], list[str]]:
         """Return an article, or the reason why there is none, for each record; and warnings."""
         places = [place for place, _cells in self.records]
         fields = [
-            {field: cells.get(self._source(cells, field), "") for field in self.matched}
+            {field: cells.get(self._column_for(cells, field), "") for field in self.matched}
             for _place, cells in self.records
         ]
         if not any(one["text"].strip() for one in fields):
@@ -75,9 +75,13 @@ class ArticleFile:
             attempt(partial(_article, one, date, outlets), one["text"], place) or reasons.UNREADABLE
             for place, one, date in zip(places, fields, dates, strict=True)
         ]
-        return items, [*warnings, *self._doubts(fields), *_faults(places, fields)]
+        return items, [
+            *warnings,
+            *self._warnings_on_columns(fields),
+            *_warnings_on_records(places, fields),
+        ]
 
-    def _doubts(self, fields: Sequence[Mapping[Field, str]]) -> Iterator[str]:
+    def _warnings_on_columns(self, fields: Sequence[Mapping[Field, str]]) -> Iterator[str]:
         """Yield a warning for each thing that was not read, and perhaps should have been."""
         records = [cells for _place, cells in self.records]
         unread = [column for column, field in self.uses().items() if not field]
@@ -108,7 +112,7 @@ class ArticleFile:
                     name=column,
                 )
 
-    def _source(self, cells: Cells, field: Field) -> str:
+    def _column_for(self, cells: Cells, field: Field) -> str:
         return next((c for c in self.matched[field] if cells.get(c, "").strip()), "")
 
 
@@ -135,7 +139,9 @@ def read_articles(
     return ArticleFile(path.name, records, columns, matched, left_over)
 
 
-def _faults(places: Sequence[str], fields: Sequence[Mapping[Field, str]]) -> Iterator[str]:
+def _warnings_on_records(
+    places: Sequence[str], fields: Sequence[Mapping[Field, str]]
+) -> Iterator[str]:
     """Yield a warning for each kind of fault in the records, with its count and first place."""
     first_texts = {one["url"]: one["text"] for one in reversed(fields) if one["text"].strip()}
     faults: dict[str, Callable[[str, str], object]] = {

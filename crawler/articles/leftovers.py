@@ -24,20 +24,20 @@ class Leftovers(NamedTuple):
 
 
 def find_leftovers(workspace: Workspace, connection: Connection, ids: Collection[int]) -> Leftovers:
-    """Look for what else holds these articles. Ask before their sentences are erased."""
+    """Find what else holds these articles' text. Call it before their sentences are erased."""
     own = select(occurrences.c.sentence_id).where(occurrences.c.article_id.in_(ids))
     texts = connection.scalars(select(sentences.c.text).where(sentences.c.id.in_(own))).all()
     sharing = select(articles.c.id, articles.c.url).join_from(occurrences, articles)
     sharing = sharing.where(occurrences.c.sentence_id.in_(own), STANDING, articles.c.id.not_in(ids))
     shared = Counter(url or str(id_) for id_, url in connection.execute(sharing))
     times = select(func.min(articles.c.stored_at), func.min(articles.c.taken_down_at))
-    came, went = connection.execute(times.where(articles.c.id.in_(ids))).one()
+    stored, erased = connection.execute(times.where(articles.c.id.in_(ids))).one()
     spares = spare_folder(workspace.home)
     backups = list_backups(workspace.home) + (backups_in(spares) if spares else [])
     return Leftovers(
         sorted(name for name, count in shared.items() if 2 * count >= len(texts)),
         releases_with(workspace, list(filter(None, texts))),
-        [str(one.path) for one in backups if came <= one.made_at <= went],
+        [str(one.path) for one in backups if stored <= one.made_at <= erased],
     )
 
 

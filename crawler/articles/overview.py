@@ -17,13 +17,15 @@ from db.tables.news import article_topics, articles, occurrences
 from db.tables.pairs import pairs
 from vietnamese.spelling import display_text, without_diacritics
 
-_TITLE_CHARACTERS = 150
-# A topic counts while it has an article that may be used.
-COUNT_OF_TOPICS = (
-    select(func.count(distinct(article_topics.c.topic_id)))
+# An article without a title goes by its opening.
+_TITLE = func.coalesce(func.nullif(articles.c.title, ""), func.substr(articles.c.text, 1, 150))
+# The topic of each article that may be used.
+_TOPIC_IDS = (
+    select(article_topics.c.topic_id)
     .join_from(article_topics, articles, articles.c.id == article_topics.c.article_id)
     .where(visible(article_topics), PRESENT)
 )
+COUNT_OF_TOPICS = _TOPIC_IDS.with_only_columns(func.count(distinct(article_topics.c.topic_id)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,17 +58,11 @@ class Stages:
 
 def list_topics(workspace: Workspace) -> list[Topic]:
     """Return the topics, the largest first, each under the title of its first article."""
-    sizes = (
-        select(article_topics.c.topic_id, func.min(articles.c.id).label("first"), func.count())
-        .join_from(article_topics, articles, articles.c.id == article_topics.c.article_id)
-        .where(visible(article_topics), PRESENT)
-        .group_by(article_topics.c.topic_id)
-        .subquery()
-    )
+    grouped = _TOPIC_IDS.group_by(article_topics.c.topic_id)
+    sizes = grouped.add_columns(func.min(articles.c.id).label("first"), func.count()).subquery()
     topic_id, first, size = sizes.c
-    opening = func.substr(articles.c.text, 1, _TITLE_CHARACTERS)
     query = (
-        select(topic_id, func.coalesce(func.nullif(articles.c.title, ""), opening), size)
+        select(topic_id, _TITLE, size)
         .join_from(sizes, articles, articles.c.id == first)
         .order_by(size.desc(), topic_id)
     )
@@ -84,9 +80,7 @@ def find_articles(workspace: Workspace, typed: str, *, limit: int) -> list[Topic
     That includes those not yet mined, and those of an excluded outlet.
     """
     wanted, keys = without_diacritics(display_text(typed)), keys_of_address(workspace, typed)
-    opening = func.substr(articles.c.text, 1, _TITLE_CHARACTERS)
-    title = func.coalesce(func.nullif(articles.c.title, ""), opening)
-    query = select(*articles.c["id", "key", "url"], title.label("shown")).where(STANDING)
+    query = select(*articles.c["id", "key", "url"], _TITLE.label("shown")).where(STANDING)
     with workspace.read() as connection:
         rows = connection.execute(query.order_by(articles.c.id.desc())).all()
     found = (
@@ -131,10 +125,9 @@ def stage_counts(workspace: Workspace) -> Stages:
 
 def count_pairs(workspace: Workspace) -> int:
     """Count the usable pairs of any origin, without a base corpus's."""
+    query = select(func.count()).select_from(pairs).where(usable(), is_new_pair())
     with workspace.read() as connection:
-        return connection.scalars(
-            select(func.count()).select_from(pairs).where(usable(), is_new_pair())
-        ).one()
+        return connection.scalars(query).one()
 
 
 def overlap_histogram(workspace: Workspace) -> list[int]:

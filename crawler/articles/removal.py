@@ -20,11 +20,7 @@ from crawler.articles.store import address_key
 from crawler.outlets.addresses import typed_url
 from crawler.outlets.catalogue import addresses_since_moving, credited_outlet, outlet_named
 from crawler.outlets.settings import known_outlets
-from db.tables.news import (
-    articles,
-    excluded_outlets,
-    occurrences,
-)
+from db.tables.news import articles, excluded_outlets, occurrences
 from db.tables.pairs import sentences
 
 _STAGE = "takedown"
@@ -32,7 +28,7 @@ _STAGE = "takedown"
 
 @dataclass(frozen=True)
 class TakenDown:
-    """`kept_sentences` are those that another article or an imported pair also has."""
+    """What a takedown did. `kept_sentences` are also in another article or an imported pair."""
 
     withheld: int
     erased_sentences: int
@@ -45,7 +41,7 @@ class TakenDown:
 
 @dataclass(frozen=True)
 class Excluded:
-    """`pairs` were withheld or given back, and `hosts` are the outlet's that have articles."""
+    """How many `pairs` were withheld or given back, and the outlet's `hosts` that have articles."""
 
     pairs: int
     hosts: list[str]

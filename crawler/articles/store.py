@@ -3,14 +3,14 @@
 import hashlib
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
 from sqlalchemy import Connection, select, update
 
 from corpus.compute.isolation import attempt
-from corpus.compute.parallel import chunked, map_chunks
+from corpus.compute.parallel import chunked, chunked_by_weight, map_chunks
 from corpus.language import _
 from corpus.pairs.erasing import erased_wordings
 from corpus.pairs.sentences import Sentence, store_sentences
@@ -18,9 +18,9 @@ from corpus.records import Progress, no_progress
 from corpus.workspace import Workspace
 from corpus.workspace.batches import ROWS_PER_WRITE, batch, short_write
 from corpus.workspace.drops import record_drops
+from crawler import reasons
 from crawler.articles.article import Article, numbered_sentences
 from crawler.outlets.addresses import outlet_of, url_key
-from crawler.reasons import UNREADABLE
 from crawler.text.paragraphs import clean_paragraphs
 from db.bulk import insert_rows, next_id, select_in
 from db.tables.news import KEY_BYTES, article_imports, articles, occurrences
@@ -28,7 +28,7 @@ from vietnamese.spelling import display_text, sentence_key
 
 IMPORT_STAGE = "import_articles"
 CLEANING_STAGE = "cleaning"
-# A long investigation has some 30,000.
+# A long investigative article has some 30,000 characters.
 MAX_ARTICLE_CHARACTERS = 500_000
 MAX_TITLE_CHARACTERS = 500
 _ARTICLES_PER_CHUNK = 500
@@ -85,18 +85,18 @@ def import_articles(
         chunks = chunked(items, _ARTICLES_PER_CHUNK)
         for ready, dropped, removed in map_chunks(_clean_and_prepare, chunks):
             current.dropped += dropped
-            for some in _transactions(ready):
+            for some in chunked_by_weight(ready, _count_rows, ROWS_PER_WRITE):
                 with short_write(workspace) as connection:
-                    reasons = store_articles(connection, some, current.id)
-                stored += reasons.count(None)
-                current.dropped.update(filter(None, reasons))
+                    refusals = store_articles(connection, some, current.id)
+                stored += refusals.count(None)
+                current.dropped.update(filter(None, refusals))
                 cleaned["not_the_story"] += sum(
-                    removed[one.key] for one, why in zip(some, reasons, strict=True) if not why
+                    removed[one.key] for one, why in zip(some, refusals, strict=True) if not why
                 )
                 progress(_("Storing articles"), stored, 0)
         current.last_steps.append(lambda last: record_drops(last, CLEANING_STAGE, source, cleaned))
         result = Imported(stored, dict(current.dropped))
-        if current.dropped["already_stored"] and not stored:
+        if current.dropped[reasons.ALREADY_STORED] and not stored:
             current.dropped.clear()  # they were counted when the file first came
     return result
 
@@ -116,7 +116,7 @@ def _clean_and_prepare(
             ready.append(one)
             removed[one.key] = len(item.paragraphs) - len(one.article.paragraphs)
         else:
-            dropped[UNREADABLE] += 1
+            dropped[reasons.UNREADABLE] += 1
     return ready, dropped, removed
 
 
@@ -124,17 +124,9 @@ def _cleaned(article: Article) -> Prepared:
     return prepare(replace(article, paragraphs=tuple(clean_paragraphs(article.paragraphs))))
 
 
-def _transactions(ready: list[Prepared]) -> Iterator[list[Prepared]]:
-    some: list[Prepared] = []
-    rows = 0
-    for one in ready:
-        some.append(one)
-        rows += 1 + 2 * len(one.sentences)
-        if rows >= ROWS_PER_WRITE:
-            yield some
-            some, rows = [], 0
-    if some:
-        yield some
+def _count_rows(one: Prepared) -> int:
+    """Count the rows that storing an article adds: itself, and each sentence and occurrence."""
+    return 1 + 2 * len(one.sentences)
 
 
 def store_articles(
@@ -143,21 +135,23 @@ def store_articles(
     """Store them within the caller's transaction, and return why each was dropped, or None."""
     query = select(*articles.c["id", "key", "batch_id", "taken_down_at"])
     stored = list(select_in(connection, query, articles.c.key, [one.key for one in some]))
-    known = {row.key: "taken_down" if row.taken_down_at else "already_stored" for row in stored}
+    known = {
+        r.key: reasons.TAKEN_DOWN if r.taken_down_at else reasons.ALREADY_STORED for r in stored
+    }
     brought_before = {row.id for row in stored if row.batch_id not in (None, batch_id)}
     _note_brought_again(connection, brought_before, batch_id)
-    reasons: list[str | None] = []
+    refusals: list[str | None] = []
     new: dict[int, Prepared] = {}
     first_id = next_id(connection, articles)
     erased = erased_wordings(connection)
     for one in some:
-        # The same story under another address, or under none.
+        # A story that was taken down may come again under another address, or under none.
         again = sum(sentence.wording in erased for _paragraph, sentence in one.sentences)
         if again and 2 * again >= len(one.sentences):
-            known.setdefault(one.key, "taken_down")
-        reasons.append(known.get(one.key) or (None if one.sentences else "no_text"))
-        if reasons[-1] is None:
-            known[one.key] = "already_stored"
+            known.setdefault(one.key, reasons.TAKEN_DOWN)
+        refusals.append(known.get(one.key) or (None if one.sentences else reasons.NO_TEXT))
+        if refusals[-1] is None:
+            known[one.key] = reasons.ALREADY_STORED
             new[first_id + len(new)] = one
     insert_rows(connection, articles, _COLUMNS, [_row(*item, batch_id) for item in new.items()])
     found = [sentence for one in new.values() for _paragraph, sentence in one.sentences]
@@ -169,7 +163,7 @@ def store_articles(
     ]
     columns = ("article_id", "position", "paragraph", "sentence_id")
     insert_rows(connection, occurrences, columns, places)
-    return reasons
+    return refusals
 
 
 def _note_brought_again(connection: Connection, ids: set[int], batch_id: int | None) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 
-from corpus.language import _
+from corpus.language import _, day
 from corpus.records import Progress
 from crawler import reasons
 from crawler.articles.article import Article, article_sentences
@@ -24,7 +24,7 @@ from crawler.outlets.catalogue import Outlet, outlets_by_host
 from crawler.outlets.settings import CrawlSettings
 from vietnamese.timestamps import iso_time, local_time
 
-# The first link may be a video, or an index's first sitemap.
+# Several are tried, since the first link may be a video, or another sitemap.
 MOST_PAGES_TRIED = 3
 _FEWEST_SENTENCES = 3
 # An outlet that has moved or closed may leave its feed standing.
@@ -65,7 +65,7 @@ def try_outlets(
                 progress(_("Trying the outlets"), len(tried) - len(unfinished), len(tried))
         finally:
             fetcher.stop()
-    # The words are chosen here, since the reader's language is known to this thread alone.
+    # The advice is worded here, since only this thread knows the reader's language.
     return [_report(one, done.result(), outlets) for one, done in zip(chosen, tried, strict=True)]
 
 
@@ -123,7 +123,7 @@ def _report(outlet: Outlet, visits: list[_Visit], outlets: dict[str, Outlet]) ->
     if 0 < newest < time.time() - _STALE_SECONDS:
         message = _(
             "Its newest item is from {day}, so it may have stopped. Look for another feed.",
-            day=f"{local_time(newest):%d/%m/%Y}",
+            day=day(local_time(newest)),
         )
         trial.advice.append(message)
     return trial

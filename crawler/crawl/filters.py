@@ -13,7 +13,7 @@ from vietnamese.timestamps import local_time
 
 @dataclass(frozen=True)
 class Filters:
-    """Both days count, in Vietnamese time. One of the keywords is enough."""
+    """A range of days in Vietnam's time, ends included, and keywords of which one must occur."""
 
     since: date | None = None
     until: date | None = None
@@ -28,6 +28,7 @@ class Filters:
 
     @property
     def signature(self) -> str:
+        """A text that tells whether a page was dropped under other filters than these."""
         return f"{self.since} {self.until} {sorted(self.keywords)}"
 
     def rules_out(self, *, published: float | None, changed: float | None = None) -> bool:

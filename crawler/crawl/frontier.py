@@ -24,16 +24,20 @@ MAX_FAILURES = 5
 # A sitemap index may name further indexes, but not for ever.
 MAX_DEPTH = 5
 ROWS_PER_WRITE = 300
-_ERA = 1e10
+# More seconds than any date has, so that in the visiting order a rank outweighs every date.
+_RANK_STEP = 1e10
 
 
 @dataclass(frozen=True, slots=True)
 class Address:
+    """A row of the frontier. `start` is the key of the starting point that led to it."""
+
     id: int
     url: str
     outlet: str
     start: bytes
     depth: int
+    # A feed, sitemap or section page, which lists articles.
     is_source: bool
     published_at: float | None
     changed_at: float | None = None
@@ -45,7 +49,7 @@ class Address:
 _ADDRESS = select(*(addresses.c[name] for name in Address.__slots__))
 
 
-def key_of(url: str) -> bytes:
+def _key_of(url: str) -> bytes:
     return hashlib.blake2b((url_key(url) or url).encode(), digest_size=16).digest()
 
 
@@ -63,7 +67,7 @@ class Frontier:
         self._workspace, self._outlets, self._filters = workspace, outlets, filters
         self._began = time.time()
         self.already_stored = 0
-        self._set_aside_other_crawls({key_of(url) for url in starts})
+        self._park_other_crawls({_key_of(url) for url in starts})
         counts = select(addresses.c.outlet, func.count()).where(addresses.c.state == "waiting")
         with workspace.read() as connection:
             rows = connection.execute(counts.group_by(addresses.c.outlet))
@@ -76,39 +80,41 @@ class Frontier:
         self.add([Link(url, is_source=True) for url in starts], found_in=None)
 
     def add(self, links: Iterable[Link], *, found_in: Address | None) -> None:
-        if found_in and found_in.depth >= MAX_DEPTH:
-            return
-        for chunk in chunked(links, ROWS_PER_WRITE):
-            by_key = {key_of(link.url): link for link in reversed(chunk)}
-            with self._workspace.read() as connection:
-                rows = select_in(connection, select(addresses), addresses.c.key, by_key)
-                known = {row.key: row for row in rows}
-            new, revived, former_starts = [], [], set()
-            for key, link in reversed(by_key.items()):
-                outlet = link.outlet or credited_outlet(link.url, self._outlets)
-                if key not in known:
-                    new.append({"key": key, **_waiting(key, link, outlet, found_in)})
-                    self.waiting[outlet] += 1
-                elif self._wants_visit(known[key], link, named=found_in is None):
-                    revived.append({"row": known[key].id, **_waiting(key, link, outlet, found_in)})
-                    self.waiting[known[key].outlet] -= known[key].state == "waiting"
-                    self.waiting[outlet] += 1
-                    former_starts |= {known[key].start} - {found_in.start if found_in else key}
-                elif found_in is None:
-                    self.already_stored += 1
-            with short_write(self._workspace) as connection:
-                if new:
-                    connection.execute(insert(addresses), new)
-                if former_starts:
-                    # Their sources must be read in full next time, to claim these addresses back.
-                    sources = addresses.c.start.in_(former_starts) & addresses.c.is_source
-                    forget = update(addresses).where(sources)
-                    connection.execute(
-                        forget.values(etag=None, last_modified=None, changed_at=None)
-                    )
-                if revived:
-                    revive = update(addresses).where(addresses.c.id == bindparam("row"))
-                    connection.execute(revive, revived)
+        """Queue the links that are new, or due for another visit. A start was found in nothing."""
+        if found_in is None or found_in.depth < MAX_DEPTH:
+            for chunk in chunked(links, ROWS_PER_WRITE):
+                self._add({_key_of(link.url): link for link in reversed(chunk)}, found_in)
+
+    def _add(self, links: dict[bytes, Link], found_in: Address | None) -> None:
+        with self._workspace.read() as connection:
+            rows = select_in(connection, select(addresses), addresses.c.key, links)
+            known = {row.key: row for row in rows}
+        new, revived, former_starts = [], [], set()
+        for key, link in reversed(links.items()):
+            outlet = link.outlet or credited_outlet(link.url, self._outlets)
+            columns = _waiting(key, link, outlet, found_in)
+            if (row := known.get(key)) is None:
+                new.append({"key": key, **columns})
+                self.waiting[outlet] += 1
+            elif self._wants_visit(row, link, named=found_in is None):
+                revived.append({"row": row.id, **columns})
+                self.waiting[row.outlet] -= row.state == "waiting"
+                self.waiting[outlet] += 1
+                former_starts |= {row.start} - {columns["start"]}
+            elif found_in is None:
+                self.already_stored += 1
+        with short_write(self._workspace) as connection:
+            if new:
+                connection.execute(insert(addresses), new)
+            if former_starts:
+                # Those crawls must read their sources in full next time, to claim these back.
+                sources = update(addresses).where(
+                    addresses.c.start.in_(former_starts), addresses.c.is_source
+                )
+                connection.execute(sources.values(etag=None, last_modified=None, changed_at=None))
+            if revived:
+                revive = update(addresses).where(addresses.c.id == bindparam("row"))
+                connection.execute(revive, revived)
 
     def pause(self, address: Address, until: float) -> None:
         """Have every crawl leave the address's outlet alone until then."""
@@ -119,7 +125,7 @@ class Frontier:
     def next_for(self, outlet: str, count: int) -> list[Address]:
         query = _ADDRESS.where(addresses.c.state == "waiting", addresses.c.outlet == outlet)
         if outlet in self.pauses:
-            # It may allow one request a crawl, which its feed must not take every time.
+            # Articles go first, or its feed would take the only request that a crawl gets.
             query = query.order_by(addresses.c.is_source)
         with self._workspace.read() as connection:
             rows = connection.execute(query.order_by(addresses.c.turn).limit(count))
@@ -131,18 +137,13 @@ class Frontier:
         """Record what became of an address."""
         now = time.time()
         self.waiting[address.outlet] -= 1
-        values: dict[str, object] = {
-            "state": state,
-            "reason": None,
-            "visited_at": now,
-            "filters": self._filters,
-        }
+        values: dict[str, object] = {"reason": None, "visited_at": now, "filters": self._filters}
         if state == "dropped":
             values["failures"] = addresses.c.failures + int(details["reason"] in reasons.TEMPORARY)
         else:
             values |= {"failures": 0, "succeeded_at": now}
         change = update(addresses).where(addresses.c.id == address.id)
-        connection.execute(change.values(values | details))
+        connection.execute(change.values(state=state, **values | details))
 
     def _wants_visit(self, row: Row[Any], link: Link, *, named: bool) -> bool:
         if row.state == "stored":
@@ -151,18 +152,21 @@ class Frontier:
             return True
         if row.state == "waiting" or (row.visited_at or 0) >= self._began:
             return False
-        if row.state == "parked" or self._deserves_retry(row):
+        if self._is_unfinished(row):
             return True
         unchanged = link.changed is not None and link.changed == row.changed_at
         # A sitemap may have grown since a `lastmod` that names only the day.
         return link.is_source and not (unchanged and row.changed_at + 86400 < row.visited_at)
 
-    def _deserves_retry(self, row: Row[Any]) -> bool:
+    def _is_unfinished(self, row: Row[Any]) -> bool:
+        """Say whether an address was parked, or dropped for a reason that may no longer hold."""
+        if row.state == "parked":
+            return True
         if row.reason in reasons.FILTERED:
             return bool(row.filters != self._filters)
         return row.reason in reasons.TEMPORARY and bool(row.failures < MAX_FAILURES)
 
-    def _set_aside_other_crawls(self, starts: set[bytes]) -> None:
+    def _park_other_crawls(self, starts: set[bytes]) -> None:
         """Leave exactly this crawl's unfinished addresses waiting, and park the others."""
         columns = addresses.c["id", "start", "state", "reason", "filters", "failures"]
         unfinished = select(*columns).where(addresses.c.state.in_(("waiting", "parked", "dropped")))
@@ -172,9 +176,7 @@ class Frontier:
                 if row.start not in starts:
                     if row.state == "waiting":
                         changes["parked"].append(row.id)
-                elif row.state == "parked" or (
-                    row.state == "dropped" and self._deserves_retry(row)
-                ):
+                elif row.state != "waiting" and self._is_unfinished(row):
                     changes["waiting"].append(row.id)
         for state, ids in changes.items():
             for chunk in chunked(ids, 5 * ROWS_PER_WRITE):
@@ -184,14 +186,16 @@ class Frontier:
 
 
 def _waiting(key: bytes, link: Link, outlet: str, found_in: Address | None) -> dict[str, object]:
-    era = 0 if found_in is None else 2 if link.is_source else 1
+    """Return the columns of an address that waits for its visit."""
+    # Starting points come first, then articles, then further sources; of each, the newest first.
+    rank = 0 if found_in is None else 2 if link.is_source else 1
     return {
         "url": link.url,
         "outlet": outlet,
         "start": found_in.start if found_in else key,
         "depth": found_in.depth + 1 if found_in else 0,
         "is_source": link.is_source,
-        "turn": era * _ERA - (link.published or link.changed or 0),
+        "turn": rank * _RANK_STEP - (link.published or link.changed or 0),
         "published_at": link.published,
         "changed_at": link.changed,
         "state": "waiting",

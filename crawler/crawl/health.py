@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import func, select
 
 from corpus.workspace import Workspace
+from crawler.outlets.addresses import is_within
 from crawler.outlets.settings import known_outlets
 from db.tables.crawl import addresses
 from db.tables.news import excluded_outlets
@@ -12,7 +13,7 @@ from db.tables.news import excluded_outlets
 
 @dataclass
 class Health:
-    """`failures` counts the addresses whose latest visit gave no article, by reason."""
+    """An outlet's record. `failures` counts the addresses that last gave no article, by reason."""
 
     host: str
     name: str = ""
@@ -45,7 +46,7 @@ def outlet_health(workspace: Workspace) -> list[Health]:
         for host in connection.scalars(select(excluded_outlets.c.outlet)):
             found.setdefault(host, Health(host))
             for health in found.values():
-                health.excluded |= f".{health.host}".endswith(f".{host}")
+                health.excluded |= is_within(health.host, host)
     return list(found.values())
 
 

@@ -1,4 +1,4 @@
-"""Outlets in parallel: each has a thread that downloads a short run of its addresses in turn."""
+"""Downloading from outlets in parallel. A lane is a thread with a short run of one's addresses."""
 
 import time
 from collections import Counter
@@ -91,10 +91,8 @@ class Lanes:
                 result = failure
                 if failure.reason in reasons.OUTLET_TROUBLE:
                     self._troubles[outlet] += 1
-                if (
-                    isinstance(failure, LongPause)
-                    or self._troubles[outlet] >= MAX_TROUBLES_IN_A_ROW
-                ):
+                is_down = self._troubles[outlet] >= MAX_TROUBLES_IN_A_ROW
+                if is_down or isinstance(failure, LongPause):
                     self.given_up[outlet] = failure.reason
             self._arrivals.put(Download(address, result, self._fetcher.paused_until(address.url)))
             if outlet in self.given_up or size > RUN_BYTES or time.monotonic() > deadline:

@@ -1,4 +1,4 @@
-"""What a download turned out to be. Pure, so that it can run in another process."""
+"""Reading a download as an article or as a list of links, in a way that any process can."""
 
 import re
 from dataclasses import dataclass, replace
@@ -23,7 +23,7 @@ _ERROR_PATH = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Listing:
-    """`cacheable` is false for an index: its sitemaps may change while it stays the same."""
+    """The links in a source. An index is not `cacheable`: its sitemaps change while it does not."""
 
     links: list[Link]
     cacheable: bool = True
@@ -87,6 +87,5 @@ def _listing(links: list[Link]) -> Listing | str:
 
 def _is_error_address(url: str) -> bool:
     parts = urlsplit(url)
-    return bool(_ERROR_PATH.search(parts.path)) and not re.search(
-        r"(?:^|&)(?:p|\w*id)=", parts.query
-    )
+    names_a_page = re.search(r"(?:^|&)(?:p|\w*id)=", parts.query)
+    return bool(_ERROR_PATH.search(parts.path)) and not names_a_page

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from corpus.compute.isolation import attempt
-from corpus.compute.parallel import map_chunks
 from corpus.language import _
 from corpus.records import Progress
 from corpus.workspace import Workspace
@@ -21,7 +20,7 @@ from crawler.crawl.frontier import Address, Frontier
 from crawler.crawl.lanes import MAX_LANES, RUN_ADDRESSES, Download, Lanes
 from crawler.crawl.reading import Listing, read_response
 from crawler.discover.targets import starting_points
-from crawler.extract.page import chunks_of_pages
+from crawler.extract.page import map_pages
 from crawler.fetch.fetcher import Fetcher
 from crawler.fetch.transport import FetchFailed, Response
 from crawler.outlets.catalogue import Outlet, outlets_by_host
@@ -29,15 +28,13 @@ from crawler.outlets.settings import CrawlSettings
 
 STAGE = "crawl"
 MAX_PROBLEMS = 50
-# An index may list thousands of daily sitemaps that all lead to the home page.
+# An index may list thousands of sitemaps that all lead to the home page. So many are tried.
 MAX_WITHDRAWN = 10
-
-Outcome = Prepared | Listing | str
 
 
 @dataclass
 class Crawled:
-    """`waiting` addresses are left for the next crawl. `problems` maps an address to a reason."""
+    """A crawl's result. `waiting` addresses are left over. `problems` has reasons by address."""
 
     stored: int = 0
     dropped: dict[str, int] = field(default_factory=dict)
@@ -116,19 +113,20 @@ class _Crawl:
         for outlet in idle:
             run = []
             for address in self.frontier.next_for(outlet, share):
-                if self.filters.rules_out(
-                    published=address.published_at, changed=address.changed_at
-                ):
-                    self._drop(address, reasons.OUTSIDE_DATES)
-                elif (
-                    address.is_source and address.depth and self.withdrawn[outlet] >= MAX_WITHDRAWN
-                ):
-                    self._drop(address, reasons.LEADS_HOME)
+                if reason := self._reason_to_skip(address):
+                    self._drop(address, reason)
                 else:
                     run.append(address)
             if run:
                 lanes.start(outlet, run)
         return bool(idle)
+
+    def _reason_to_skip(self, address: Address) -> str | None:
+        if self.filters.rules_out(published=address.published_at, changed=address.changed_at):
+            return reasons.OUTSIDE_DATES
+        if address.is_source and address.depth and self.withdrawn[address.outlet] >= MAX_WITHDRAWN:
+            return reasons.LEADS_HOME
+        return None
 
     def _take_in(self, downloads: list[Download]) -> None:
         pages = []
@@ -140,9 +138,8 @@ class _Crawl:
                 self._drop(address, result.reason)
             else:
                 pages.append((address, result))
-        read = partial(_read_all, outlets=self.outlets, filters=self.filters)
-        chunks = chunks_of_pages(pages, size=lambda page: len(page[1].content))
-        outcomes = (outcome for some in map_chunks(read, chunks) for outcome in some)
+        read = partial(_read, outlets=self.outlets, filters=self.filters)
+        outcomes = map_pages(read, pages, size=lambda page: len(page[1].content))
         for (address, response), outcome in zip(pages, outcomes, strict=True):
             if isinstance(outcome, Prepared):
                 self._store(address, outcome)
@@ -186,15 +183,13 @@ class _Crawl:
             self.result.problems[address.url] = reason
 
 
-def _read_all(
-    pages: list[tuple[Address, Response]], *, outlets: dict[str, Outlet], filters: Filters
-) -> list[Outcome]:
-    def read(address: Address, response: Response) -> Outcome:
+def _read(
+    page: tuple[Address, Response], *, outlets: dict[str, Outlet], filters: Filters
+) -> Prepared | Listing | str:
+    address, response = page
+
+    def read() -> Prepared | Listing | str:
         found = read_response(address, response, outlets, filters)
         return prepare(found) if isinstance(found, Article) else found
 
-    return [
-        attempt(partial(read, address, response), response.content, address.url)
-        or reasons.UNREADABLE
-        for address, response in pages
-    ]
+    return attempt(read, response.content, address.url) or reasons.UNREADABLE

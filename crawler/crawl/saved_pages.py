@@ -11,7 +11,6 @@ from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecord
 
 from corpus.compute.isolation import attempt
-from corpus.compute.parallel import map_chunks
 from corpus.errors import UserError
 from corpus.language import _
 from corpus.records import Progress
@@ -21,7 +20,7 @@ from crawler.articles.article import Article
 from crawler.articles.records import ARTICLE_SUFFIXES
 from crawler.articles.store import Imported, import_articles
 from crawler.crawl.filters import Filters
-from crawler.extract.page import MAX_PAGE_BYTES, charset_in, chunks_of_pages, extract_article
+from crawler.extract.page import MAX_PAGE_BYTES, charset_in, extract_article, map_pages
 from crawler.outlets.catalogue import Outlet
 from crawler.outlets.settings import known_outlets
 
@@ -31,7 +30,7 @@ WARC_SUFFIXES = (".warc", ".warc.gz")
 
 @dataclass(frozen=True, slots=True)
 class SavedPage:
-    """Without a `url`, the page's own canonical address is used."""
+    """A page's bytes. Without a `url`, its own canonical address is used."""
 
     content: bytes
     url: str | None = None
@@ -50,9 +49,8 @@ def import_pages(
 ) -> Imported:
     """Store the articles of all the files, or none."""
     pages = (page for file in files for page in _pages_in(file))
-    chunks = chunks_of_pages(pages, size=lambda p: 0 if isinstance(p, str) else len(p.content))
-    extract = partial(_extract_all, outlets=known_outlets(workspace), filters=filters)
-    articles = (article for some in map_chunks(extract, chunks) for article in some)
+    extract = partial(_extract, outlets=known_outlets(workspace), filters=filters)
+    articles = map_pages(extract, pages, size=lambda p: 0 if isinstance(p, str) else len(p.content))
     source = files[0].name if len(files) == 1 else files[0].parent.name
     return import_articles(workspace, articles, source=source, progress=progress)
 
@@ -125,8 +123,8 @@ def _page_of(record: ArcWarcRecord) -> SavedPage | str:
     return SavedPage(content, url, charset_in(content_type))
 
 
-def _extract_all(
-    pages: list[SavedPage | str], *, outlets: dict[str, Outlet], filters: Filters
-) -> list[Article | str]:
-    found = (page if isinstance(page, str) else page.article(outlets) for page in pages)
-    return [one if isinstance(one, str) else filters.rejection(one) or one for one in found]
+def _extract(
+    page: SavedPage | str, *, outlets: dict[str, Outlet], filters: Filters
+) -> Article | str:
+    found = page if isinstance(page, str) else page.article(outlets)
+    return found if isinstance(found, str) else filters.rejection(found) or found

@@ -22,10 +22,11 @@ _ROOT = re.compile(rb"<(?:\w+:)?(rss|feed|rdf|urlset|sitemapindex|html|body)[\s>
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """`is_source` marks another feed or sitemap. A page is never published after it `changed`."""
+    """An address in a listing. `is_source` marks another feed or sitemap."""
 
     url: str
     published: float | None = None
+    # A sitemap's `lastmod`. The page was published no later.
     changed: float | None = None
     is_source: bool = False
     # Set where the address does not show whose page it is.

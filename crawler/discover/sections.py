@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from bs4 import BeautifulSoup
 
-from crawler.outlets.addresses import clean_url, outlet_of, url_key
+from crawler.outlets.addresses import clean_url, is_within, outlet_of, url_key
 
 _NOT_ARTICLE = re.compile(
     r"/(?:tags?|tu-khoa|chu-de|topics?|su-kien|dong-su-kien|event|tac-gia|author|tim-kiem|search"
@@ -34,7 +34,7 @@ def article_links(soup: BeautifulSoup, url: str) -> list[str]:
     links = {url_key(url): url}
     for anchor in soup.find_all("a", href=True):
         link = clean_url(str(anchor["href"]), base=base)
-        if link is None or not f".{outlet_of(link)}".endswith(f".{site}"):
+        if link is None or not is_within(outlet_of(link), site):
             continue
         path = urlsplit(link).path
         headlined = len(anchor.get_text().split()) >= MIN_HEADLINE_WORDS and path != "/"

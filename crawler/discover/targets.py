@@ -73,11 +73,8 @@ def addresses_in(content: bytes) -> list[str]:
 def addresses_of(outlet: Outlet, *, archive: bool = False) -> list[str]:
     """Return the outlet's feeds, sitemaps and sections."""
     # The home page keeps an outlet working after its feed has moved.
-    paths = [
-        *outlet.feeds,
-        *outlet.sitemaps,
-        *(outlet.sections or [outlet.moved_to or outlet.site]),
-    ]
+    sections = outlet.sections or [outlet.moved_to or outlet.site]
+    paths = [*outlet.feeds, *outlet.sitemaps, *sections]
     return outlet.addresses(paths + ["/robots.txt"] * archive)
 
 

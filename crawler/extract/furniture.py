@@ -1,11 +1,10 @@
 """What surrounds and interrupts a story: menus, teasers for other stories, captions, bylines."""
 
 import re
-from collections.abc import Collection
 from enum import Enum, auto
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
-from crawler.extract.layout import Block, Box, Layout
+from crawler.extract.layout import Block, Box, Layout, TextLength
 from crawler.text.paragraphs import (
     ends_in_credit,
     ends_like_a_sentence,
@@ -23,9 +22,9 @@ class Role(Enum):
     OTHER = auto()
 
 
-# Never the story, however much text they hold.
+# Names of boxes that are never the story, however much text they hold.
 _NEVER = re.compile(r"\b(?:comments?|cmt|binh ?luan|footer|copyright|modal|popup|cookies?)\b")
-# Not the story, unless the story is inside: outlets give its wrapper such names too.
+# Names of boxes that stand beside the story. Outlets give its own wrapper such names too.
 _BESIDE = re.compile(
     r"\b(?:relat\w+|lien ?quan|tinlienquan|recommend\w*|suggest\w*|read ?more|see ?more|xem ?them"
     r"|most ?(?:read|view\w*)|popular|trending|nav|navigation|menu|breadcrumbs?|sidebar|widget"
@@ -41,21 +40,22 @@ _ALIGNED = re.compile(r"(?:text-align:\s*|^|text-)(center|right)\b")
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 MAX_CAPTION_LENGTH = 350
 MAX_TEASER_LENGTH = 700
-MAX_FOOT_LINES = 8
+MAX_FOOTER_LINES = 8
 
 
-def assign_roles(layout: Layout, *, anchors: Collection[Block], dropped: set[int]) -> list[Role]:
-    """Return the role of each block. No box around one of the `anchors` is taken for furniture.
+def assign_roles(layout: Layout, *, headline: Block | None, dropped: set[int]) -> list[Role]:
+    """Return the role of each block. No box around the `headline` is taken for furniture.
 
     `dropped` holds the ids of tags that the outlet's definition rules out.
     """
     blocks = layout.blocks
     roles = [_own_role(block) for block in blocks]
     for block, following in reversed(list(pairwise(blocks))):
-        if roles[block.index] is Role.OTHER and roles[following.index] is Role.PROSE:
-            roles[block.index] = Role.PROSE if is_cut(block, following) else Role.OTHER
-    protected = {box for block in anchors for box in block.box.lineage()}
-    length = list(accumulate((len(block.text) for block in blocks), initial=0))
+        before_prose = roles[block.index] is Role.OTHER and roles[following.index] is Role.PROSE
+        if before_prose and is_cut(block, following):
+            roles[block.index] = Role.PROSE
+    protected = set(headline.box.lineage() if headline else ())
+    length = TextLength(blocks)
 
     def recast(box: Box, role: Role) -> None:
         for index in range(box.start, box.end):
@@ -66,20 +66,18 @@ def assign_roles(layout: Layout, *, anchors: Collection[Block], dropped: set[int
     for box in suspects:
         if id(box.tag) in dropped or box.tag.name == "footer" or _NEVER.search(box.names):
             recast(box, Role.OTHER)
-        elif length[box.end] - length[box.start] <= MAX_TEASER_LENGTH and _is_teaser(box, layout):
+        elif length.within(box) <= MAX_TEASER_LENGTH and _is_teaser(box, layout):
             recast(box, Role.LINK)
-        elif box.end - box.start <= MAX_FOOT_LINES and _is_foot(blocks[box.start : box.end]):
+        elif box.end - box.start <= MAX_FOOTER_LINES and _is_footer(blocks[box.start : box.end]):
             recast(box, Role.OTHER)
-    prose = list(
-        accumulate((len(b.text) * (roles[b.index] is Role.PROSE) for b in blocks), initial=0)
-    )
+    prose = TextLength(blocks, lambda block: roles[block.index] is Role.PROSE)
     for box in suspects:
-        held = prose[box.end] - prose[box.start]
-        holds_story = held > 0.6 * prose[-1] and box.end - box.start > 2
+        held = prose.within(box)
+        holds_story = held > 0.6 * prose.total and box.end - box.start > 2
         if box.tag.name in ("nav", "aside", "form") or _BESIDE.search(box.names):
             if not holds_story:
                 recast(box, Role.OTHER)
-        elif held and _is_figure(box, length[box.end] - length[box.start]):
+        elif held and _is_figure(box, length.within(box)):
             recast(box, Role.CAPTION)
     return roles
 
@@ -94,8 +92,8 @@ def is_cut(block: Block, following: Block) -> bool:
     return together and not is_heading(block) and runs_on(block.text, following.text)
 
 
-def _is_foot(blocks: list[Block]) -> bool:
-    """Recognise a box in which at least half of the lines are the outlet's word about itself."""
+def _is_footer(blocks: list[Block]) -> bool:
+    """Recognise a footer: at least half of its lines are the outlet's masthead."""
     # A paragraph of the story may end in one such line.
     is_paragraph = blocks[0].box.tag.name == "p" and blocks[0].box is blocks[-1].box
     is_story = is_paragraph and not is_masthead(blocks[0].text) and len(blocks[0].text) > 60

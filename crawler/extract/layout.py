@@ -1,9 +1,9 @@
-"""A page as runs of text inside nested boxes: all that the choice of the story looks at."""
+"""Reducing a page's HTML to blocks of text inside nested boxes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import accumulate, islice
 
 from bs4.element import NavigableString, Tag
 
@@ -26,7 +26,7 @@ _HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden")
 _UNSEEN_CLASS = re.compile(
     r"hidden|d-none|sr-only|visually-hidden|material-(?:icons|symbols).*|tooltip[-_]*(?:text|content)"
 )
-# These go by their tag or their name, unless a sentence runs through them.
+# These are dropped or made boxes, unless a sentence runs through them.
 _SOMETIMES_INLINE = re.compile(r"button|label|math|\w+-[\w-]+")
 _INLINE_FURNITURE = re.compile(r"\b(?:location|stamp|tooltip|icon|logo|hidden|source)\b")
 # A class that tells of the page's state or subject, and not of what the element is.
@@ -61,9 +61,6 @@ class Box:
             yield box
             box = box.parent
 
-    def holds(self, block: "Block") -> bool:
-        return self.start <= block.index < self.end
-
 
 @dataclass(eq=False, slots=True)
 class Block:
@@ -80,10 +77,23 @@ class Block:
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    """Both lists are in the order of the page, so a box comes after its parent."""
+    """A page's boxes and blocks in reading order, so a box comes after its parent."""
 
     boxes: list[Box]
     blocks: list[Block]
+
+
+class TextLength:
+    """Tells at once how many characters a box holds, in those of its blocks that `count`."""
+
+    def __init__(
+        self, blocks: list[Block], count: Callable[[Block], bool] = lambda _block: True
+    ) -> None:
+        self._before = list(accumulate((len(b.text) * count(b) for b in blocks), initial=0))
+        self.total = self._before[-1]
+
+    def within(self, box: Box) -> int:
+        return self._before[box.end] - self._before[box.start]
 
 
 def lay_out(root: Tag) -> Layout:
@@ -91,7 +101,7 @@ def lay_out(root: Tag) -> Layout:
 
 
 def names_of(tag: Tag) -> str:
-    """The words of the tag's class, id and the like: "RelatedNewsBox" gives "related news box"."""
+    """Return the words in a class, id and so on: "RelatedNewsBox" gives "related news box"."""
     values = [one for one in tag.get_attribute_list("class") if not _STATE_CLASS.fullmatch(one)]
     values += [str(value) for key in _NAMING_ATTRIBUTES if (value := tag.attrs.get(key))]
     if _is_unseen(tag):
@@ -179,7 +189,7 @@ class _Reader:
     def see_picture(self) -> None:
         self.box.has_picture = True
         # A picture in the middle of a line is an emoji or a logo.
-        self.after_picture |= not self.runs or not any(t.strip() for t, _ in self.runs[-20:])
+        self.after_picture |= not any(t.strip() for t, _ in self.runs[-20:])
 
     def end_block(self) -> None:
         runs, self.runs = self.runs, []

@@ -1,14 +1,17 @@
-"""One page in, one article or one reason out."""
+"""Extracting the article from a page, or the reason why it has none."""
 
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from email.message import Message
+from functools import partial
+from itertools import chain
 from typing import TypeVar
 from urllib.parse import urlsplit
 
 from bs4 import BeautifulSoup, UnusualUsageWarning
 
+from corpus.compute.parallel import chunked_by_weight, map_chunks
 from crawler import reasons
 from crawler.articles.article import Article
 from crawler.articles.store import MAX_ARTICLE_CHARACTERS
@@ -24,15 +27,17 @@ from vietnamese.spelling import fold
 from vietnamese.timestamps import local_time, parse_date, start_of_day
 
 MAX_PAGE_BYTES = 10_000_000
-# A crowded home page has some 10,000, and each costs memory.
+# A crowded home page has some 10,000 tags, and each costs memory.
 MAX_TAGS = 200_000
 # Up to these lengths a body may be a stray notice, or the blurb under a video.
 MIN_LENGTH = 80
 SHORT_BODY = 400
+# A chunk takes a second or two to extract. Each page costs a fixed amount beside its size.
 _BYTES_PER_CHUNK = 5_000_000
-_BYTES_WORTH_A_PAGE = 10_000
+_OVERHEAD_BYTES = 10_000
 
 Page = TypeVar("Page")
+Result = TypeVar("Result")
 
 _MISSING = re.compile(
     r"\b404\b|not found|(?:không|ko) (?:tìm thấy|tồn tại|còn tồn tại)|đã bị (?:xóa|gỡ)"
@@ -47,18 +52,16 @@ _VIETNAMESE_LETTER = re.compile("[đĐơƠưƯ\u1ea0-\u1ef9]")
 _SITE_NAME = re.compile(r"\s+\|.*|\s+[-–]\s+(?:Báo |Tạp chí |VnExpress|\S+\.\w+$|.*Online$).*")
 
 
-def chunks_of_pages(pages: Iterable[Page], *, size: Callable[[Page], int]) -> Iterator[list[Page]]:
-    """Yield chunks that take a second or two to extract."""
-    chunk: list[Page] = []
-    work = 0
-    for page in pages:
-        chunk.append(page)
-        work += size(page) + _BYTES_WORTH_A_PAGE
-        if work >= _BYTES_PER_CHUNK:
-            yield chunk
-            chunk, work = [], 0
-    if chunk:
-        yield chunk
+def map_pages(
+    read: Callable[[Page], Result], pages: Iterable[Page], *, size: Callable[[Page], int]
+) -> Iterator[Result]:
+    """Yield `read(page)` for each page, in other processes if there are many. See `map_chunks`."""
+    chunks = chunked_by_weight(pages, lambda page: size(page) + _OVERHEAD_BYTES, _BYTES_PER_CHUNK)
+    return chain.from_iterable(map_chunks(partial(_read_each, read), chunks))
+
+
+def _read_each(read: Callable[[Page], Result], pages: list[Page]) -> list[Result]:
+    return [read(page) for page in pages]
 
 
 def is_too_large(content: bytes) -> bool:
@@ -130,6 +133,7 @@ def _is_vietnamese(text: str) -> bool:
 
 
 def _published(stated: float | None, dateline: list[str]) -> float | None:
+    """Choose between the time that the metadata states and the one printed on the page."""
     first_published = sorted(dateline, key=lambda line: fold(line).startswith("cập nhật"))
     printed = next(filter(None, map(parse_date, first_published)), None)
     if stated is None or printed is None:

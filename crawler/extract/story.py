@@ -3,12 +3,12 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import islice
 
 from bs4 import BeautifulSoup
 
 from crawler.extract.furniture import Role, assign_roles, is_cut, is_heading
-from crawler.extract.layout import Block, Box, Layout, lay_out
+from crawler.extract.layout import Block, Box, Layout, TextLength, lay_out
 from crawler.extract.metadata import Metadata
 from crawler.outlets.catalogue import Selectors
 from crawler.text.paragraphs import rejoined, without_credit, without_signature
@@ -24,7 +24,7 @@ _LEAD_NAME = re.compile(
 # What a paragraph is worth to each box further out. The story's own box then outscores the page,
 # while the common parent of a story in many parts outscores each part.
 DECAY = 0.85
-# A selector that finds less than this is taken to be out of date.
+# A selector that finds fewer characters is taken to be out of date.
 MIN_SELECTED_LENGTH = 200
 
 
@@ -40,14 +40,9 @@ class Story:
 def find_story(soup: BeautifulSoup, metadata: Metadata, selectors: Selectors) -> Story:
     layout = lay_out(soup)
     headline = _headline(layout, metadata)
-    chosen_body, chosen_lead = (
-        _selected(soup, layout, s) for s in (selectors.body, selectors.lead)
-    )
-    roles = assign_roles(
-        layout,
-        anchors=[headline] if headline else [],
-        dropped={id(tag) for tag in soup.select(selectors.drop)} if selectors.drop else set(),
-    )
+    chosen_body = _selected(soup, layout, selectors.body)
+    chosen_lead = _selected(soup, layout, selectors.lead)
+    roles = assign_roles(layout, headline=headline, dropped=_tag_ids(soup, selectors.drop))
     start = headline.index + 1 if headline else 0
     body = [block for block in chosen_body if roles[block.index] is Role.PROSE]
     if _length(body) < MIN_SELECTED_LENGTH:
@@ -96,8 +91,12 @@ def _headline(layout: Layout, metadata: Metadata) -> Block | None:
     return None
 
 
+def _tag_ids(soup: BeautifulSoup, selector: str) -> set[int]:
+    return {id(tag) for tag in soup.select(selector)} if selector else set()
+
+
 def _selected(soup: BeautifulSoup, layout: Layout, selector: str) -> list[Block]:
-    tags = {id(tag) for tag in soup.select(selector)} if selector else set()
+    tags = _tag_ids(soup, selector)
     chosen = {i for box in layout.boxes if id(box.tag) in tags for i in range(box.start, box.end)}
     return [layout.blocks[index] for index in sorted(chosen)]
 
@@ -105,26 +104,22 @@ def _selected(soup: BeautifulSoup, layout: Layout, selector: str) -> list[Block]
 def _densest(layout: Layout, roles: list[Role], start: int, wanted: set[Role]) -> list[Block]:
     """Return the wanted blocks of the box that holds most of them with the fewest links."""
     blocks = layout.blocks
-
-    def running_length(*counted: Role) -> list[int]:
-        lengths = (len(b.text) * (b.index >= start and roles[b.index] in counted) for b in blocks)
-        return list(accumulate(lengths, initial=0))
-
-    text, links = running_length(*wanted), running_length(Role.LINK)
+    text = TextLength(blocks, lambda b: b.index >= start and roles[b.index] in wanted)
+    links = TextLength(blocks, lambda b: b.index >= start and roles[b.index] is Role.LINK)
     worth: dict[Box, float] = defaultdict(float)
     for block in blocks[start:]:
         if roles[block.index] in wanted:
             worth[block.box] += len(block.text)
     best, best_score = None, 0.0
     for box in reversed(layout.boxes):
-        held = text[box.end] - text[box.start]
+        held = text.within(box)
         if not held:
             continue
         if box.parent is not None:
-            adds_nothing = text[box.parent.end] - text[box.parent.start] == held
+            adds_nothing = text.within(box.parent) == held
             is_paragraph = box.end - box.start == 1
             worth[box.parent] += worth[box] * (1 if adds_nothing or is_paragraph else DECAY)
-        score = worth[box] * held / (held + (links[box.end] - links[box.start]) / 3)
+        score = worth[box] * held / (held + links.within(box) / 3)
         score *= 1.3 if _BODY_NAME.search(box.names) else 1
         if score > best_score and (box.end - box.start > 1 or box.tag.name != "p"):
             best, best_score = box, score
@@ -147,8 +142,7 @@ def _lead(
     description = fold(without_signature(metadata.description))[:50]
     for block in filter(_could_lead, opening):
         described = len(description) >= 30 and description in fold(block.text)
-        nearest = [box for box, _ in zip(block.box.lineage(), range(2), strict=False)]
-        named = any(_LEAD_NAME.search(box.names) for box in nearest)
+        named = any(_LEAD_NAME.search(box.names) for box in islice(block.box.lineage(), 2))
         named = named and roles[block.index] not in (Role.LINK, Role.CAPTION)
         if described or (named and after_headline and len(block.text) >= 60):
             return [block]

@@ -1,7 +1,7 @@
 """Polite fetching: robots.txt, one request at a time to an outlet, pauses, retries, redirects."""
 
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from threading import Event, Lock
 from urllib.parse import urlsplit
@@ -40,7 +40,7 @@ class LongPause(FetchFailed):
 
 @dataclass
 class _Pace:
-    """Shared by an outlet's www, mobile, http and https servers."""
+    """When an outlet may next be asked. Its www, mobile, http and https servers share this."""
 
     delay: float
     turn: Lock = field(default_factory=Lock)
@@ -69,7 +69,7 @@ class _Server:
 
 
 class Fetcher:
-    """Safe to call from many threads. `trusted` hosts (or host:port) may have private addresses."""
+    """Fetches pages for many threads. `trusted` hosts (or host:port) may have private addresses."""
 
     def __init__(
         self,
@@ -92,7 +92,7 @@ class Fetcher:
 
     def fetch(self, url: str, *, limit: int, headers: Mapping[str, str] | None = None) -> Response:
         """Return a response with status 200 or 304, or raise `FetchFailed` with the reason."""
-        response = self._follow(url, limit, headers or {}, before_each=self._obey_robots)
+        response = self._follow(url, limit, headers or {}, obey_robots=True)
         if reason := _refusal(response):
             raise FetchFailed(reason)
         return response
@@ -103,12 +103,11 @@ class Fetcher:
 
     def paused_until(self, url: str) -> float | None:
         """Return when the outlet may be asked again, if it wants a long pause."""
-        pace = self._pace(url)
-        wait = pace.wait()
+        wait = self._pace(url).wait()
         return time.time() + min(wait, MAX_PAUSE_SECONDS) if self._is_long(wait) else None
 
     def hang_up(self, outlet: str) -> None:
-        """Close its connections, so that a crawl of thousands of hosts keeps few open."""
+        """Close an outlet's connections, so that a crawl of thousands of hosts keeps few open."""
         if pace := self._paces.get(outlet):
             with pace.turn:
                 for transport in list(pace.transports):
@@ -120,10 +119,11 @@ class Fetcher:
             server.transport.close()
 
     def _follow(
-        self, url: str, limit: int, headers: Mapping[str, str], before_each: Callable[[str], object]
+        self, url: str, limit: int, headers: Mapping[str, str], *, obey_robots: bool
     ) -> Response:
         for _hop in range(MAX_REDIRECTS + 1):
-            before_each(url)
+            if obey_robots and not self._robots(url).rules.can_fetch(url, ROBOT_NAME):
+                raise FetchFailed(reasons.DISALLOWED)
             response = self._ask(url, limit, headers)
             if response.status not in _REDIRECTS:
                 return response
@@ -170,10 +170,6 @@ class Fetcher:
     def _is_long(self, wait: float) -> bool:
         return wait > max(MAX_WAIT_SECONDS, self._delay)
 
-    def _obey_robots(self, url: str) -> None:
-        if not self._robots(url).rules.can_fetch(url, ROBOT_NAME):
-            raise FetchFailed(reasons.DISALLOWED)
-
     def _robots(self, url: str) -> _Robots:
         server = self._server(url)
         with server.reading_robots:
@@ -189,7 +185,7 @@ class Fetcher:
     def _slow_down(self, pace: _Pace, crawl_delay: float | None) -> None:
         if crawl_delay and crawl_delay > pace.delay:
             if self._is_long(crawl_delay):
-                # It counts from the first page on, or a short crawl could never fetch one.
+                # A long delay starts after the first page, or a short crawl could fetch none.
                 pace.last_answer -= crawl_delay - pace.delay
             pace.delay = crawl_delay
 
@@ -197,7 +193,7 @@ class Fetcher:
         """Read robots.txt. A missing one allows everything, and an unreachable one nothing."""
         try:
             response = self._follow(
-                f"{origin_of(url)}/robots.txt", ROBOTS_BYTES, {}, before_each=lambda url: None
+                f"{origin_of(url)}/robots.txt", ROBOTS_BYTES, {}, obey_robots=False
             )
         except FetchFailed as failure:
             missing = (reasons.TOO_MANY_REDIRECTS, reasons.BAD_REDIRECT, reasons.NOT_HTML)

@@ -8,7 +8,7 @@ _CARRY_IPV4 = [ip_network(prefix) for prefix in ("::ffff:0:0/96", "64:ff9b::/96"
 
 
 class PrivateAddress(Exception):
-    """Not an OSError, so that the HTTP library neither retries nor rewraps it."""
+    """The host is not public. This is no OSError, which the HTTP library would retry or wrap."""
 
 
 def is_public(text: str) -> bool:
@@ -29,16 +29,9 @@ def connect(host: str, port: int, *, timeout: float, may_be_private: bool) -> so
     if not may_be_private and not all(is_public(str(entry[4][0])) for entry in found):
         raise PrivateAddress(host)
     failure = OSError(f"{host} has no address")
-    for family, kind, protocol, _name, address in found[:4]:
-        connection = None
+    for *_kind, address in found[:4]:
         try:
-            connection = socket.socket(family, kind, protocol)
-            connection.settimeout(timeout)
-            connection.connect(address)
+            return socket.create_connection((str(address[0]), port), timeout)
         except OSError as error:
             failure = error
-            if connection is not None:
-                connection.close()
-        else:
-            return connection
     raise failure

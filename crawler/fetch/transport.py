@@ -30,7 +30,7 @@ class FetchFailed(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Response:
-    """`content` is decompressed, and cut off where it passed the limit (`too_large`)."""
+    """A reply, with its `content` decompressed, and cut off at the limit if it is `too_large`."""
 
     url: str
     status: int
@@ -44,7 +44,7 @@ def user_agent(contact: str) -> str:
     return f"{ROBOT_NAME}/{version('sanh')} ({about})"
 
 
-def gunzipped(content: bytes, limit: int) -> bytes:
+def _gunzipped(content: bytes, limit: int) -> bytes:
     """Unpack gzip. Sitemaps come as .gz files, and some outlets compress without saying so."""
     if not content.startswith(_GZIP):
         return content
@@ -58,7 +58,7 @@ class Transport(HTTPAdapter):
         super().__init__(pool_connections=1, pool_maxsize=1)
         self.may_be_private = may_be_private
         self.seconds = seconds
-        self.twin_socket: socket.socket | None = None
+        self._watchdog_socket: socket.socket | None = None
 
     def get(self, url: str, headers: Mapping[str, str], *, limit: int) -> Response:
         # A socket's own timeout starts again with every byte, so a trickle would never end.
@@ -79,6 +79,7 @@ class Transport(HTTPAdapter):
         return response
 
     def get_connection_with_tls_context(self, *arguments: Any, **options: Any) -> Any:
+        """Make every connection go through the guard against private addresses."""
         pool: Any = super().get_connection_with_tls_context(*arguments, **options)
         transport = self
 
@@ -91,7 +92,7 @@ class Transport(HTTPAdapter):
 
     def close(self) -> None:
         super().close()
-        self._keep_twin(None)
+        self._set_watchdog_socket(None)
 
     def _get(self, url: str, headers: Mapping[str, str], limit: int) -> Response:
         request = requests.Request("GET", url, headers=dict(headers)).prepare()
@@ -103,7 +104,7 @@ class Transport(HTTPAdapter):
                 received += part
                 if len(received) > limit:
                     break
-        content = gunzipped(bytes(received), limit)
+        content = _gunzipped(bytes(received), limit)
         too_large = max(len(received), len(content)) > limit
         return Response(url, reply.status_code, reply.headers, content[:limit], too_large)
 
@@ -112,19 +113,19 @@ class Transport(HTTPAdapter):
             host, port, timeout=CONNECT_SECONDS, may_be_private=self.may_be_private
         )
         # TLS takes the socket over, so the watchdog needs a handle of its own.
-        self._keep_twin(connection.dup())
+        self._set_watchdog_socket(connection.dup())
         return connection
 
-    def _keep_twin(self, twin: socket.socket | None) -> None:
-        if self.twin_socket is not None:
-            self.twin_socket.close()
-        self.twin_socket = twin
+    def _set_watchdog_socket(self, handle: socket.socket | None) -> None:
+        if self._watchdog_socket is not None:
+            self._watchdog_socket.close()
+        self._watchdog_socket = handle
 
     def _hang_up(self, late: Event) -> None:
         late.set()
-        if self.twin_socket is not None:
+        if self._watchdog_socket is not None:
             with suppress(OSError):
-                self.twin_socket.shutdown(socket.SHUT_RDWR)
+                self._watchdog_socket.shutdown(socket.SHUT_RDWR)
 
 
 def _reason(error: Exception) -> str:

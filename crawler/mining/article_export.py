@@ -18,7 +18,7 @@ _ARTICLES_AT_ONCE = 500
 
 
 def write_articles(workspace: Workspace, path: Path) -> int:
-    """Write JSON Lines, and give the number of articles. An unmined one has no topic."""
+    """Write JSON Lines, and return the number of articles. An unmined one has no topic."""
     article, placed = articles.c, article_topics.c
     query = (
         select(article.id, article.url, article.title, article.outlet, article.published_at)

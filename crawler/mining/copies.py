@@ -15,9 +15,9 @@ _ROWS_AT_ONCE = 256
 
 
 def find_copies(articles: Sequence[Sequence[str]], *, first_new: int = 0) -> dict[int, int]:
-    """The original of each new article that is a copy, given each one's syllables.
+    """Map each new article that is a copy to its original, given each article's syllables.
 
-    Of two that hold each other the earlier is the original. An excerpt is a copy of the whole.
+    Of two that repeat each other, the earlier is the original. An excerpt is a copy of the whole.
     """
     runs = _incidence([hash_runs(hash_syllables(article), 3) for article in articles])
     sizes = np.diff(runs.indptr)
@@ -44,6 +44,7 @@ def find_copies(articles: Sequence[Sequence[str]], *, first_new: int = 0) -> dic
 
 
 def _incidence(rows: Sequence[Hashes]) -> sparse.csr_array:
+    """Return a matrix with a column for each hash, and a 1 where a row has it."""
     distinct = [np.unique(row) for row in rows]
     values, columns = np.unique(np.concatenate(distinct), return_inverse=True)
     ends = np.cumsum([0, *map(len, distinct)])

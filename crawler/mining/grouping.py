@@ -45,8 +45,8 @@ def examine_new_articles(batch: Batch, collection: Collection, progress: Progres
             insert_rows(connection, article_prints, columns, [(*row, batch.id) for row in some])
 
 
-def assign_topics(batch: Batch, collection: Collection, *, threshold: float) -> int:
-    """Add the new articles' topics to the collection, and give the number of new topics."""
+def assign_topics(batch: Batch, collection: Collection, threshold: float) -> int:
+    """Add the new articles' topics to the collection, and return how many are new."""
     first_rows = group_articles(
         vector_matrix(collection.terms),
         np.array(collection.published, float) / _SECONDS_A_DAY,

@@ -1,4 +1,4 @@
-"""Syllables as numbers that are the same on every machine and in every run."""
+"""Hashing syllables to numbers that are the same on every machine and in every run."""
 
 import zlib
 from collections.abc import Iterable
@@ -29,7 +29,7 @@ def mix(values: Hashes) -> Hashes:
 
 
 def hash_runs(hashes: Hashes, length: int) -> Hashes:
-    """One hash for each run of `length` consecutive syllables."""
+    """Return a hash for each run of `length` consecutive syllables."""
     count = max(len(hashes) - length + 1, 0)
     runs = hashes[:count]
     for offset in range(1, length):

@@ -14,13 +14,13 @@ from crawler.mining.neighbours import (
     strongest_in_rows,
 )
 
-# A reprint stays with its original whenever it appeared.
+# From this cosine up, an article is a reprint, and joins its original whatever its date.
 REPRINT = 0.9
-# Reports of one event come out within days, so likeness counts for less as they lie apart.
+# Reports of one event come out within days, so similarity counts for less as they lie apart.
 _DAYS_APART = (1.5, 4, 10, 21)
-_LIKENESS_KEPT = (1, 0.75, 0.4, 0)
-# How alike reports of one event are differs by subject. An article's likeness to others is judged
-# against that to its closest independent report, held within these bounds.
+_SIMILARITY_KEPT = (1, 0.75, 0.4, 0)
+# How alike reports of one event are differs by subject. An article's similarity to others is
+# judged against that to its closest independent report, held within these bounds.
 _CLOSEST_BOUNDS = (0.2, 0.45)
 _CLOSEST_USUAL = 0.35
 _CLOSEST_POWER = 0.35
@@ -37,10 +37,10 @@ class _Topics:
     days: Floats
     dated: Floats
 
-    def likeness(self, first: Indices, second: Indices) -> Floats:
+    def similarity(self, first: Indices, second: Indices) -> Floats:
         mean = row_products(self.vectors, first, second) / (self.sizes[first] * self.sizes[second])
         day = self.days / np.where(self.dated > 0, self.dated, np.nan)
-        return mean * _nearness(day[first], day[second])
+        return mean * _date_discount(day[first], day[second])
 
     def merged(self, into: Indices, *, keep: Indices) -> "_Topics":
         count = len(into)
@@ -56,7 +56,7 @@ class _Topics:
 def group_articles(
     vectors: sparse.csr_array, days: Floats, known: Indices, *, threshold: float
 ) -> Indices:
-    """For each row, the first row of its topic.
+    """Group the articles, and return for each row the first row of its topic.
 
     The first rows already have the topics `known`. Those never change or merge, since their pairs
     may lie in different splits. `days` are dates of publication, NaN where unknown.
@@ -103,10 +103,10 @@ def _link(
         if not len(first):
             return topic
         topics = topics.merged(into, keep=np.union1d(first, second))
-        likeness = topics.likeness(first, second)
-        # Ties fall in a scattered order, or a chain of equals would take a pass for each link.
-        order = np.lexsort((mix((first * count + second).astype(np.uint64)), -likeness))
-        order = order[likeness[order] >= threshold]
+        similarity = topics.similarity(first, second)
+        # Ties are broken by a hash, or a chain of equals would take a pass for each link.
+        order = np.lexsort((mix((first * count + second).astype(np.uint64)), -similarity))
+        order = order[similarity[order] >= threshold]
         first, second = first[order], second[order]
         rank, best = np.arange(len(order)), np.full(count, len(order))
         np.minimum.at(best, first, rank)
@@ -117,6 +117,7 @@ def _link(
 
 
 def _scales(earlier: Indices, later: Indices, cosine: Floats, count: int, first_new: int) -> Floats:
+    """Weigh each article by how close its closest independent report is."""
     independent = np.where(cosine <= _INDEPENDENT, cosine, 0)
     closest = np.zeros(count)
     np.maximum.at(closest, earlier, independent)
@@ -125,8 +126,10 @@ def _scales(earlier: Indices, later: Indices, cosine: Floats, count: int, first_
     return (_CLOSEST_USUAL / np.clip(closest, *_CLOSEST_BOUNDS)) ** _CLOSEST_POWER
 
 
-def _nearness(first: Floats, second: Floats) -> Floats:
-    return np.asarray(np.interp(np.nan_to_num(np.abs(first - second)), _DAYS_APART, _LIKENESS_KEPT))
+def _date_discount(first: Floats, second: Floats) -> Floats:
+    return np.asarray(
+        np.interp(np.nan_to_num(np.abs(first - second)), _DAYS_APART, _SIMILARITY_KEPT)
+    )
 
 
 def _roots(parent: Indices) -> Indices:

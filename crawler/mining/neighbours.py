@@ -18,7 +18,7 @@ _ENTRIES_AT_ONCE = 4_000_000
 def likely_neighbours(
     vectors: sparse.csr_array, days: Floats, *, first_new: int = 0
 ) -> tuple[Indices, Indices]:
-    """Pairs of rows (earlier, later) that share telling terms. The later row is a new one."""
+    """Return the rows (earlier, later) that share rare terms. The later row is a new one."""
     count = vectors.shape[0]
     rows, terms, weights = _key_terms(vectors, first_new)
     order = np.lexsort((weights, np.nan_to_num(days)[rows], terms))
@@ -38,7 +38,7 @@ def likely_neighbours(
 def _key_terms(
     vectors: sparse.csr_array, first_new: int
 ) -> tuple[Indices, Indices, NDArray[np.float32]]:
-    """Each row's heaviest terms, of those that a new row shares with some other row."""
+    """Return each row's heaviest terms, of those that a new row shares with some other row."""
     columns = vectors.shape[1]
     useful = np.bincount(vectors.indices, minlength=columns) > 1
     useful &= np.bincount(vectors.indices[vectors.indptr[first_new] :], minlength=columns) > 0
@@ -59,13 +59,13 @@ def strongest_in_rows(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
 
 
 def distinct_pairs(first: Indices, second: Indices, count: int) -> tuple[Indices, Indices]:
-    """Each pair of different numbers below `count` once, the smaller first."""
+    """Return each pair of different numbers below `count` once, the smaller first."""
     codes = np.minimum(first, second).astype(np.int64) * count + np.maximum(first, second)
     return np.divmod(np.unique(codes[first != second]), count)
 
 
 def row_products(matrix: sparse.csr_array, first: Indices, second: Indices) -> Floats:
-    """The dot product of each pair of rows."""
+    """Return the dot product of each pair of rows."""
     lengths = np.diff(matrix.indptr)
     part = np.cumsum(lengths[first] + lengths[second], dtype=np.int64) // _ENTRIES_AT_ONCE
     products = np.zeros(len(first))

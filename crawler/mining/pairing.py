@@ -27,7 +27,7 @@ class TopicArticle:
 
 @dataclass(frozen=True, slots=True)
 class Paired:
-    """`pairs` are (sentence, sentence, word overlap), and `copies` map to their originals."""
+    """A topic's `pairs` as (sentence, sentence, overlap), and its `copies` with their originals."""
 
     topic_id: int
     pairs: list[tuple[int, int, float]]
@@ -46,7 +46,7 @@ class _Wording:
 
 
 def pair_topic(topic_id: int, articles: Sequence[TopicArticle], *, min_overlap: float) -> Paired:
-    """The pairs that the topic's new articles add. Those come last in `articles`."""
+    """Find the pairs that a topic's new articles add. Those come last in `articles`."""
     words = {s.id: syllables(s.text) for article in articles for s in article.sentences}
     copies = find_copies(
         [[word for s in article.sentences for word in words[s.id]] for article in articles],
@@ -82,7 +82,7 @@ def _close_pairs(
         end = min(start + step, len(wordings))
         shared = (has_word[start:end] @ has_word[:end].T).toarray()
         overlap = np.tril(shared / (sizes[start:end, None] + sizes[:end] - shared), start - 1)
-        # Two sentences that one article holds are not two tellings, whoever else printed them.
+        # Two sentences of one article make no pair, even if another article has one of them too.
         overlap[(in_article[start:end] @ in_article[:end].T).nonzero()] = 0
         overlap[overlap < min_overlap] = 0
         for row in np.flatnonzero(np.count_nonzero(overlap, axis=1) > PARTNERS_PER_SENTENCE):
@@ -95,6 +95,7 @@ def _close_pairs(
 
 
 def _incidence(rows: Iterable[Iterable[object]]) -> sparse.csr_array:
+    """Return a matrix with a column for each item, and a 1 where a row has it."""
     column_of: dict[object, int] = {}
     columns, ends = [], [0]
     for row in rows:

@@ -2,22 +2,21 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
-from sqlalchemy import Connection, Select, exists, select
+from sqlalchemy import Connection, exists, select
 
 from corpus.pairs.sources import PRESENT
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
 from crawler.mining.usable import ArticleSentence
 from db.bulk import select_in
-from db.tables.news import article_prints, article_topics, articles, boilerplate, occurrences
+from db.tables.news import article_prints, article_topics, articles, occurrences
 from db.tables.pairs import sentences
 
 
 @dataclass(slots=True)
 class Collection:
-    """Parallel lists: first the articles that earlier runs have mined, then the new ones."""
+    """A run's articles as parallel lists: first those mined earlier, then the new ones."""
 
     first_new: int = 0
     ids: list[int] = field(default_factory=list)
@@ -29,17 +28,27 @@ class Collection:
     unpaired: set[int] = field(default_factory=set)
 
 
-def select_unmined(*columns: Any) -> Select[*tuple[Any, ...]]:
-    mined = exists().where(article_topics.c.article_id == articles.c.id, visible(article_topics))
-    return select(*columns).select_from(articles).where(PRESENT, ~mined)
+_is_mined = exists().where(article_topics.c.article_id == articles.c.id, visible(article_topics))
+_UNMINED = select(articles.c.id, articles.c.published_at).where(PRESENT, ~_is_mined)
 
 
 def has_unmined_articles(workspace: Workspace) -> bool:
     with workspace.read() as connection:
-        return connection.scalar(select_unmined(articles.c.id).limit(1)) is not None
+        return connection.scalar(_UNMINED.limit(1)) is not None
 
 
-def mined_articles(connection: Connection) -> Collection:
+def read_collection(workspace: Workspace) -> Collection | None:
+    """Return the mined articles and the new ones, or None if none is new."""
+    with workspace.read() as connection:
+        if not (new := connection.execute(_UNMINED.order_by(articles.c.id)).all()):
+            return None
+        collection = _mined_articles(connection)
+    collection.ids += [row.id for row in new]
+    collection.published += [row.published_at for row in new]
+    return collection
+
+
+def _mined_articles(connection: Connection) -> Collection:
     """Return the articles that new ones are compared with.
 
     Excluded ones are among them, so that their pairs are there when the outlet is taken back.
@@ -88,7 +97,3 @@ def sentences_of(
     for article_id, id_, paragraph, text in select_in(connection, query, place.article_id, found):
         found[article_id].append(ArticleSentence(id_, paragraph, text))
     return found
-
-
-def known_boilerplate(connection: Connection) -> set[int]:
-    return set(connection.scalars(select(boilerplate.c.sentence_id)))

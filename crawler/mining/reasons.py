@@ -1,17 +1,9 @@
 """Why something was left out on the way from an imported file to the candidates."""
 
 from corpus.language import N_
-from crawler.reasons import LABELS, UNREADABLE
 
-MINING_STAGE = "mine"
-
-ARTICLE_REASONS = {
-    "already_stored": N_("already stored"),
-    "taken_down": N_("taken down earlier"),
-    "no_text": N_("no article text"),
-    "too_long": N_("too long for an article"),
-    UNREADABLE: LABELS[UNREADABLE],
-}
+# Beside those in `crawler.reasons`.
+ARTICLE_REASONS = {"too_long": N_("too long for an article")}
 PARAGRAPH_REASONS = {"not_the_story": N_("a caption, a byline, a link or a repeated paragraph")}
 SENTENCE_REASONS = {
     "short_sentence": N_("too short"),

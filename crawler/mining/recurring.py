@@ -1,4 +1,4 @@
-"""A sentence that recurs across topics is boilerplate, or a template filled with other facts."""
+"""Sorting the sentences that recur across topics into boilerplate and hard negatives."""
 
 import re
 import sys
@@ -15,7 +15,8 @@ from vietnamese.spelling import fold, jaccard, syllables
 
 CROSS_TOPIC = "cross_topic"
 VARIANT_OVERLAP = 0.5
-# A sentence with a name or a figure may be background that two related stories share.
+# A sentence with a name or a figure is boilerplate only if it is in this many topics, since two
+# related stories may share it as background.
 BOILERPLATE_TOPICS = 3
 HARD_NEGATIVES_PER_SENTENCE = 3
 
@@ -76,7 +77,8 @@ def sort_out_variants(
             continue
         other_figures = one.has_other_figures(other)
         other_names = one.has_other_names(other)
-        # One score in two matches is a template; one inquiry in two districts is boilerplate.
+        # Other names alone make no other fact ("police in X are investigating"), unless the
+        # sentence has figures (the same score in two matches).
         if not other_figures and not (one.figures and other_names):
             alike.append((first, second))
             for sentence in (first, second):

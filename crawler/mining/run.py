@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from sqlalchemy import select
 
 from corpus.compute.isolation import surviving
-from corpus.compute.parallel import chunked, map_chunks
+from corpus.compute.parallel import chunked, chunked_by_weight, map_chunks
 from corpus.language import _
 from corpus.pairs.sentences import sentence_texts
 from corpus.pairs.storing import NewPair, PairWriter, pair_writer
@@ -18,16 +19,15 @@ from corpus.reports.status import corpus_status
 from corpus.workspace import Workspace
 from corpus.workspace.batches import Batch, batch
 from crawler.articles.overview import COUNT_OF_TOPICS
-from crawler.mining import reading
 from crawler.mining.grouping import assign_topics, examine_new_articles
 from crawler.mining.pairing import Paired, TopicArticle, pair_topic
-from crawler.mining.reading import Collection
-from crawler.mining.reasons import MINING_STAGE
-from crawler.mining.recurring import sort_out_variants
+from crawler.mining.reading import Collection, read_collection, sentences_of
+from crawler.mining.recurring import Recurring, sort_out_variants
 from crawler.mining.settings import MiningSettings
 from crawler.mining.sketches import likely_variants, sketched_ids
-from db.tables.news import article_topics, articles, boilerplate
+from db.tables.news import article_topics, boilerplate
 
+STAGE = "mine"
 SAME_TOPIC = "same_topic"
 # Hard negatives join groups, and a large group makes folds uneven.
 LARGEST_GROUP_SHARE = 0.05
@@ -39,7 +39,7 @@ Topic = tuple[int, list[TopicArticle]]
 
 @dataclass(slots=True)
 class Mined:
-    """`topics` and `candidates` are the workspace's totals. The rest is this run's."""
+    """What a run found. `topics` and `candidates` are the workspace's totals."""
 
     topics: int = 0
     candidates: int = 0
@@ -53,20 +53,25 @@ class Mined:
 def mine(workspace: Workspace, *, progress: Progress = no_progress) -> Mined:
     settings = MiningSettings.load(workspace)
     mined = Mined()
-    with batch(workspace, MINING_STAGE, progress=progress) as current:
-        if collection := _collect(workspace):
+    with batch(workspace, STAGE, progress=progress) as current:
+        if collection := read_collection(workspace):
             mined.new_articles = len(collection.ids) - collection.first_new
             examine_new_articles(current, collection, progress)
             progress(_("Grouping articles by topic"), 0, 0)
-            mined.new_topics = assign_topics(
-                current, collection, threshold=settings.topic_threshold
-            )
+            mined.new_topics = assign_topics(current, collection, settings.topic_threshold)
             progress(_("Looking for boilerplate"), 0, 0)
-            stock, templated = _find_recurring(current, collection)
+            recurring = _find_recurring(current, collection)
+            topics = _grown_topics(workspace, collection, recurring.boilerplate)
             with pair_writer(current, "mined") as writer:
-                _pair_topics(current, writer, collection, stock, settings, mined, progress)
+                mined.new_candidates, originals = _pair_topics(
+                    current, writer, topics, settings, progress
+                )
+                mined.copied_articles = len(originals)
+                _store_topics(current, collection, originals)
                 if settings.hard_negatives:
-                    _add_hard_negatives(current, writer, collection, templated, mined)
+                    found = _between_originals(recurring.hard_negatives, collection)
+                    mined.hard_negatives = _add_hard_negatives(current, writer, found)
+                    mined.new_candidates += mined.hard_negatives
         _review(current, mined)
     with workspace.read() as connection:
         mined.topics = connection.scalars(COUNT_OF_TOPICS).one()
@@ -82,24 +87,12 @@ def _review(current: Batch, mined: Mined) -> None:
     mined.new_candidates = max(0, mined.new_candidates - len(leaving)) + len(back)
 
 
-def _collect(workspace: Workspace) -> Collection | None:
-    with workspace.read() as connection:
-        query = reading.select_unmined(articles.c.id, articles.c.published_at)
-        new = connection.execute(query.order_by(articles.c.id)).all()
-        if not new:
-            return None
-        collection = reading.mined_articles(connection)
-    collection.ids += [row.id for row in new]
-    collection.published += [row.published_at for row in new]
-    return collection
-
-
-def _find_recurring(current: Batch, collection: Collection) -> tuple[set[int], list[NewPair]]:
+def _find_recurring(current: Batch, collection: Collection) -> Recurring:
     variants = likely_variants(
         collection.sketches, np.array(collection.topics), first_new=collection.first_new
     )
     with current.workspace.read() as connection:
-        known = reading.known_boilerplate(connection)
+        known = set(connection.scalars(select(boilerplate.c.sentence_id)))
         texts = sentence_texts(connection, {id_ for pair in variants for id_ in pair[::2]})
     recurring = sort_out_variants(variants, texts, known=known)
     current.insert(boilerplate, ["sentence_id"], ((id_,) for id_ in recurring.boilerplate - known))
@@ -108,67 +101,54 @@ def _find_recurring(current: Batch, collection: Collection) -> tuple[set[int], l
         for sketches in collection.sketches[collection.first_new :]
         for id_ in sketched_ids(sketches)
     )
-    return recurring.boilerplate, recurring.hard_negatives
-
-
-def _pair_topics(
-    current: Batch,
-    writer: PairWriter,
-    collection: Collection,
-    stock: Set[int],
-    settings: MiningSettings,
-    mined: Mined,
-    progress: Progress,
-) -> None:
-    originals: dict[int, int] = {}
-    chunks = _grown_topics(current.workspace, collection, stock)
-    for results in map_chunks(partial(_pair_chunk, min_overlap=settings.min_overlap), chunks):
-        for result in results:
-            originals |= result.copies
-            current.dropped += result.dropped
-        found = (NewPair(*p, SAME_TOPIC, (r.topic_id,)) for r in results for p in r.pairs)
-        for some in chunked(found, _PAIRS_AT_ONCE):
-            mined.new_candidates += _add(current, writer, some)
-            progress(_("Finding candidate pairs"), mined.new_candidates, 0)
-    collection.unpaired.update(originals)
-    mined.copied_articles = len(originals)
-    placed = list(zip(collection.ids, collection.topics, strict=True))[collection.first_new :]
-    rows = ((id_, topic, originals.get(id_)) for id_, topic in placed)
-    current.insert(article_topics, ("article_id", "topic_id", "copy_of"), rows)
+    return recurring
 
 
 def _grown_topics(
-    workspace: Workspace, collection: Collection, stock: Set[int]
-) -> Iterator[list[Topic]]:
-    """Yield the topics that gained an article and have several, in chunks."""
+    workspace: Workspace, collection: Collection, left_out: Set[int]
+) -> Iterator[Topic]:
+    """Yield the topics that gained an article and have several, without these sentences."""
     grown = set(collection.topics[collection.first_new :])
     rows_of = defaultdict(list)
     for row, (id_, topic) in enumerate(zip(collection.ids, collection.topics, strict=True)):
         if topic in grown and id_ not in collection.unpaired:
             rows_of[topic].append(row)
-    chunk: list[Topic] = []
-    size = 0
     for topic, rows in rows_of.items():
         if len(rows) < 2:
             continue
         with workspace.read() as connection:
-            sentences = reading.sentences_of(connection, (collection.ids[row] for row in rows))
+            sentences = sentences_of(connection, (collection.ids[row] for row in rows))
         members = [
             TopicArticle(
                 collection.ids[row],
                 sentences[collection.ids[row]],
-                frozenset(s for s in sketched_ids(collection.sketches[row]) if s not in stock),
+                frozenset(s for s in sketched_ids(collection.sketches[row]) if s not in left_out),
                 is_new=row >= collection.first_new,
             )
             for row in rows
         ]
-        chunk.append((topic, members))
-        size += len(rows)
-        if size >= _ARTICLES_PER_CHUNK:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
+        yield topic, members
+
+
+def _pair_topics(
+    current: Batch,
+    writer: PairWriter,
+    topics: Iterator[Topic],
+    settings: MiningSettings,
+    progress: Progress,
+) -> tuple[int, dict[int, int]]:
+    """Store the topics' pairs. Return how many are new, and the original of each copied article."""
+    added, originals = 0, {}
+    chunks = chunked_by_weight(topics, lambda topic: len(topic[1]), _ARTICLES_PER_CHUNK)
+    for results in map_chunks(partial(_pair_chunk, min_overlap=settings.min_overlap), chunks):
+        for result in results:
+            originals.update(result.copies)
+            current.dropped += result.dropped
+        found = (NewPair(*p, SAME_TOPIC, (r.topic_id,)) for r in results for p in r.pairs)
+        for some in chunked(found, _PAIRS_AT_ONCE):
+            added += _add(current, writer, some)
+            progress(_("Finding candidate pairs"), added, 0)
+    return added, originals
 
 
 def _pair_chunk(chunk: list[Topic], *, min_overlap: float) -> list[Paired]:
@@ -183,29 +163,37 @@ def _pair_chunk(chunk: list[Topic], *, min_overlap: float) -> list[Paired]:
     return [paired.get(place) or left_out(*topic) for place, topic in enumerate(chunk)]
 
 
-def _add_hard_negatives(
-    current: Batch, writer: PairWriter, collection: Collection, found: list[NewPair], mined: Mined
-) -> None:
+def _store_topics(current: Batch, collection: Collection, originals: dict[int, int]) -> None:
+    """Store each new article's topic and, if it is a copy, its original."""
+    collection.unpaired.update(originals)
+    placed = list(zip(collection.ids, collection.topics, strict=True))[collection.first_new :]
+    rows = ((id_, topic, originals.get(id_)) for id_, topic in placed)
+    current.insert(article_topics, ("article_id", "topic_id", "copy_of"), rows)
+
+
+def _between_originals(found: list[NewPair], collection: Collection) -> list[NewPair]:
+    """Keep the pairs whose sentences both stand in articles that may be paired."""
     involved = {topic for pair in found for topic in pair.topic_ids}
-    original = {
+    articles = zip(collection.ids, collection.topics, collection.sketches, strict=True)
+    usable = {
         (sentence, topic)
-        for id_, topic, sketches in zip(
-            collection.ids, collection.topics, collection.sketches, strict=True
-        )
+        for id_, topic, sketches in articles
         if topic in involved and id_ not in collection.unpaired
         for sentence in sketched_ids(sketches)
     }
-    found = [
+    return [
         pair
         for pair in found
-        if original.issuperset(
+        if usable.issuperset(
             zip((pair.sentence1_id, pair.sentence2_id), pair.topic_ids, strict=True)
         )
     ]
+
+
+def _add_hard_negatives(current: Batch, writer: PairWriter, found: list[NewPair]) -> int:
     fitting = writer.those_that_fit(found, largest_share=LARGEST_GROUP_SHARE)
     current.dropped["would_join_groups"] += len(found) - len(fitting)
-    mined.hard_negatives = _add(current, writer, fitting)
-    mined.new_candidates += mined.hard_negatives
+    return _add(current, writer, fitting)
 
 
 def _add(current: Batch, writer: PairWriter, some: list[NewPair]) -> int:

@@ -22,12 +22,12 @@ _FILTER_SIZE = 1 << 24
 
 
 def template_of(sentence: str) -> list[str]:
-    """The syllables, with every number alike."""
+    """Return the syllables, with "0" for every number."""
     return ["0" if syllable[0].isdigit() else syllable for syllable in syllables(sentence)]
 
 
 def sketch_sentences(ids: Sequence[int], texts: Sequence[str]) -> bytes:
-    """The stored form of some sentences of two syllables or more."""
+    """Return the MinHash sketches of sentences of two syllables or more, in stored form."""
     if not ids:
         return b""
     templates = [template_of(text) for text in texts]
@@ -50,8 +50,9 @@ def sketched_ids(stored: bytes) -> list[int]:
 def likely_variants(
     sketches: Sequence[bytes], topics: Indices, *, first_new: int
 ) -> list[tuple[int, int, int, int]]:
-    """(sentence, its topic, sentence, another topic), given each article's sketches and topic.
+    """Find similar sentences in different topics, given each article's sketches and topic.
 
+    Each result is (sentence, its topic, sentence, its topic).
     At least one of the two sentences is from an article at `first_new` or later.
     """
     lengths = [len(stored) // SKETCH.itemsize for stored in sketches]
@@ -82,7 +83,7 @@ def likely_variants(
 def _meeting(
     band: NDArray[np.uint16], is_new: NDArray[np.bool_], *, seed: int
 ) -> tuple[Indices, Indices]:
-    """Rows with equal values. In a crowd of them each meets a few, other ones in each band."""
+    """Pair the rows that are equal in this band. Of many such, each meets a random few."""
     keys = mix(band.astype(np.uint64) @ np.array([1 << 32, 1 << 16, 1], np.uint64))
     slots = (keys % np.uint64(_FILTER_SIZE)).astype(np.int32)
     wanted = np.zeros(_FILTER_SIZE, bool)

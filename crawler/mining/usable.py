@@ -43,7 +43,7 @@ class ArticleSentence(NamedTuple):
 
 
 def judge_sentences(sentences: Sequence[ArticleSentence]) -> Iterator[str | None]:
-    """For each sentence of an article, why it is left out, or None."""
+    """Yield for each sentence of an article why it is left out, or None."""
     for sentence, following in zip(sentences, [*sentences[1:], None], strict=False):
         credited = (
             following is not None
@@ -78,5 +78,5 @@ def why_unusable(sentence: str) -> str | None:
 
 
 def _is_a_roll_of_names(words: Sequence[str]) -> bool:
-    """A line-up, or a headline in capitals."""
+    """Recognise a team's line-up, or a headline in capitals."""
     return len(words) >= 10 and sum(map(str.islower, words)) < 0.2 * len(words)

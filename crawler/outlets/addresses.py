@@ -80,6 +80,11 @@ def is_under(url: str, folder: str) -> bool:
     return f"{url_key(url)}/".startswith(f"{url_key(folder)}/")
 
 
+def is_within(host: str, domain: str) -> bool:
+    """Say whether a host is this domain or one of its subdomains."""
+    return f".{host}".endswith(f".{domain}")
+
+
 def origin_of(url: str) -> str:
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc}"

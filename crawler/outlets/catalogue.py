@@ -24,7 +24,7 @@ class Selectors(NamedTuple):
 
 
 class Outlet(BaseModel):
-    """Feeds, sitemaps and sections are paths on `site`, or whole addresses."""
+    """A news site. Its feeds, sitemaps and sections are paths on `site`, or whole addresses."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
 

@@ -30,6 +30,7 @@ _CDATA = re.compile(r"<!\[CDATA\[|\]\]>")
 _ESCAPED_LETTERS = re.compile(r"(?:\\u[0-9a-fA-F]{4})+")
 
 _LINK_TARGET = r"\((?:[^()\s]|\([^()\s]*\)){1,2000}(?: \"[^\"\n]*\")?\)"
+# Markdown and its like, by pattern. A Markdown parser would also eat the stars of "3*4*5".
 _MARKDOWN = [
     (re.compile(pattern, re.MULTILINE), replacement)
     for pattern, replacement in (

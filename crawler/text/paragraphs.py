@@ -1,4 +1,4 @@
-"""What is not the story itself, judged by its words alone: for pages and imported text alike."""
+"""Removing captions, bylines and the like by their words alone, from pages and imported text."""
 
 import re
 from collections.abc import Iterable
@@ -69,7 +69,7 @@ _CLOSING_LINE = re.compile(
     r"|^(?:hãy )?(?:theo dõi|tải (?:ứng dụng|app))\b.{0,80}(?:google news|fanpage|tin (?:tức|mới))"
     r"|^(?:xin )?cảm ơn (?:quý |các )?(?:bạn|độc giả)\b.{0,20}\bđã (?:đọc|theo dõi|quan tâm)"
 )
-# A line that ends so cannot be whole, whatever follows it.
+# A line that ends in a comma or in one of these words is no whole sentence.
 _OPEN_END = re.compile(
     r"(?:,|\b(?:của|và|là|tại|ở|với|cho|từ|do|bởi|rằng|các|những|ông|bà|tỉnh|huyện|quận|phường))$"
 )
@@ -130,6 +130,7 @@ def _is_closing_line(sentence: str) -> bool:
 
 
 def without_signature(paragraph: str) -> str:
+    """Remove the outlet's name from the start of a lead, as in "(Dân trí) - "."""
     found = _SIGNATURE.match(paragraph)
     rest = paragraph[found.end() :] if found else paragraph
     return paragraph if rest[:1].islower() else rest
@@ -183,6 +184,7 @@ def is_masthead(paragraph: str) -> bool:
 
 
 def without_credit(caption: str) -> str:
+    """Remove a closing credit, such as "Ảnh: TTXVN"."""
     found = _ENDS_IN_CREDIT.search(caption, max(0, len(caption) - 120))
     if found is None:
         return caption
@@ -194,6 +196,7 @@ def without_credit(caption: str) -> str:
 
 
 def without_sign_off(paragraph: str) -> str:
+    """Remove a credit, a note of the source or an end mark from the end of a paragraph."""
     if not is_caption(paragraph):
         paragraph = without_credit(paragraph)
     note = _SOURCE_NOTE.search(paragraph, max(0, len(paragraph) - 90))

@@ -135,7 +135,7 @@ def test_trying_outlets_shows_what_came_out_and_what_to_change(sanh, workspace, 
 def test_trying_an_outlet_points_out_a_feed_that_has_stopped(sanh, workspace):
     with Site([ARTICLES[0] | {"published": "2020-06-30T08:00:00+07:00"}]) as site:
         change_settings(workspace, delay=0, outlets=[{"site": site.url, "feeds": [site.feed_url]}])
-        assert "newest item is from 30/06/2020" in sanh("outlets", "--check", site.host).stdout
+        assert "newest item is from 2020-06-30" in sanh("outlets", "--check", site.host).stdout
 
 
 def test_changing_or_removing_an_outlet_carries_over_to_the_repeated_crawl(workspace):
