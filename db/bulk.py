@@ -1,17 +1,26 @@
 """Reading and writing many rows quickly."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+import json
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Float, Row, Select, Table, bindparam, func, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Dialect,
+    Float,
+    Row,
+    Select,
+    Table,
+    TypeDecorator,
+    func,
+    literal,
+    select,
+)
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
-from sqlalchemy.types import TypeEngine
-
-# Well below the number of parameters that either database takes in one statement.
-KEYS_PER_QUERY = 5000
+from sqlalchemy.types import NullType, TypeEngine
 
 
 def insert_rows(
@@ -47,12 +56,39 @@ def select_in(
     query: Select[*tuple[Any, ...]],
     column: ColumnElement[Any],
     keys: Iterable[Any],
-) -> Iterator[Row[*tuple[Any, ...]]]:
-    """The rows of `query` whose `column` is among any number of `keys`."""
-    narrowed = query.where(column.in_(bindparam("keys", expanding=True)))
-    remaining = iter(keys)
-    while some := list(islice(remaining, KEYS_PER_QUERY)):
-        yield from connection.execute(narrowed, {"keys": some}).all()
+) -> Sequence[Row[*tuple[Any, ...]]]:
+    """Return the rows of `query` whose `column` is among any number of `keys`."""
+    keys = list(keys)
+    return connection.execute(query.where(Among(column, keys))).all() if keys else []
+
+
+class _List(TypeDecorator[list[Any]]):
+    """A list in one parameter: JSON for SQLite, with bytes in hexadecimal, or else an array."""
+
+    impl = NullType
+    cache_ok = True
+
+    def process_bind_param(self, value: list[Any] | None, dialect: Dialect) -> object:
+        return json.dumps(value, default=bytes.hex) if dialect.name == "sqlite" else value
+
+
+class Among(FunctionElement[bool]):
+    """`Among(column, values)` is IN for any number of values, since they take one parameter."""
+
+    inherit_cache = True
+
+    def __init__(self, column: ColumnElement[Any], values: Iterable[Any]) -> None:
+        super().__init__(column, literal(list(values), _List()))
+
+
+@compiles(Among)
+def _among(element: Among, compiler: SQLCompiler, **options: Any) -> str:
+    column, values = (compiler.process(part, **options) for part in element.clauses)
+    kind = next(iter(element.clauses)).type
+    if compiler.dialect.name == "sqlite":
+        value = "unhex(value)" if kind.python_type is bytes else "value"
+        return f"({column} IN (SELECT {value} FROM json_each({values})))"
+    return f"({column} IN (SELECT unnest({values}::{kind.compile(compiler.dialect)}[])))"
 
 
 class NotAmong(FunctionElement[bool]):

@@ -147,6 +147,8 @@ def _sqlite_engine(url: URL, *last_pragmas: str) -> Engine:
             *last_pragmas,
         ):
             connection.execute(f"PRAGMA {pragma}")
+        # SQLite has its own only from version 3.41.
+        connection.create_function("unhex", 1, bytes.fromhex, deterministic=True)
 
     return engine
 

@@ -4,11 +4,12 @@ They are always worked out afresh from the votes and leases, so they cannot drif
 built once here, since building one costs more than running it.
 """
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, case, exists, func, or_, select, update
 
+from db.bulk import Among
 from db.tables.labelling import assignments, round_items, rulings, votes
 from db.tables.pairs import pairs
 
@@ -45,21 +46,15 @@ FRESH_COUNTS = {
     "free": case((out_of_the_queue, 0), else_=round_items.c.needed - _labels - _leases),
     "holder": func.coalesce(_first_holder.limit(1).scalar_subquery(), NOBODY),
 }
-_RECOUNT = (
-    update(round_items)
-    .where(round_items.c.id == bindparam("item"), round_items.c.answer.is_(None))
-    .values(FRESH_COUNTS)
-    .returning(round_items.c.free)
-)
+_RECOUNT = update(round_items).where(round_items.c.answer.is_(None)).values(FRESH_COUNTS)
+_RECOUNT_ONE = _RECOUNT.where(round_items.c.id == bindparam("item")).returning(round_items.c.free)
 
 
 def recount(connection: Connection, item_id: int) -> int:
     """Bring an item's counts up to date, and return how many more people may take it."""
-    return max(0, connection.scalar(_RECOUNT, {"item": item_id}) or 0)
+    return max(0, connection.scalar(_RECOUNT_ONE, {"item": item_id}) or 0)
 
 
-def recount_pairs(connection: Connection, pair_ids: Collection[int]) -> None:
+def recount_pairs(connection: Connection, pair_ids: Iterable[int]) -> None:
     """Recount each item of these pairs, in any round."""
-    items = select(round_items.c.id).where(round_items.c.pair_id.in_(pair_ids))
-    for item_id in connection.scalars(items).all():
-        recount(connection, item_id)
+    connection.execute(_RECOUNT.where(Among(round_items.c.pair_id, pair_ids)))

@@ -14,14 +14,13 @@ from corpus.formats.mapping.notes import ColumnUse
 from corpus.imports.claims import Claim, Labels, labels_after
 from corpus.imports.incoming import Entry, Incoming
 from corpus.imports.namesakes import Namesakes
-from corpus.imports.stored import StoredLabels, stored_pairs, without_taken_down
+from corpus.imports.stored import PAIRS_AT_ONCE, StoredLabels, stored_pairs, without_taken_down
 from corpus.labelling.votes import free_slots
 from corpus.language import _
 from corpus.pairs.storing import StoredPair
 from corpus.workspace import Workspace
 from vietnamese.spelling import fold
 
-PAIRS_AT_ONCE = 500
 LABELS_PER_PAIR = 2
 
 Placed = Sequence[tuple[StoredPair, Entry]]

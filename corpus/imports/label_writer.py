@@ -21,8 +21,8 @@ from corpus.imports.incoming import Incoming
 from corpus.labelling.rounds import LONGEST_NAME, taken_names
 from corpus.labelling.votes import Vote, cast_votes, revise_vote
 from corpus.workspace.batches import Batch
-from db.bulk import insert_rows, select_in
-from db.item_counts import recount
+from db.bulk import Among, insert_rows
+from db.item_counts import recount_pairs
 from db.tables.labelling import round_items, rounds, rulings
 from vietnamese.spelling import fold
 
@@ -54,8 +54,9 @@ class LabelWriter:
             touched = self._vote(connection, changes, round_id)
             touched += self._rule(connection, changes.rulings, round_id)
             self._events.store(connection)
-            items = select_in(connection, select(round_items.c.id), round_items.c.pair_id, touched)
-            batch.last_steps += [partial(recount, item_id=item) for (item,) in items]
+            item = round_items.c.pair_id
+            if queued := connection.scalars(select(item).where(Among(item, touched))).all():
+                batch.last_steps.append(partial(recount_pairs, pair_ids=queued))
 
     def _vote(self, connection: Connection, changes: Changes, round_id: int) -> list[int]:
         cast = []

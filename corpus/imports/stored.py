@@ -22,10 +22,12 @@ from corpus.pairs.final_labels import verdicts
 from corpus.pairs.sentences import find_sentences
 from corpus.pairs.storing import StoredPair, find_stored, pair_key
 from corpus.workspace import Workspace
-from db.bulk import KEYS_PER_QUERY
+from db.bulk import Among
 from db.tables.labelling import round_items, rulings, votes
 from db.tables.pairs import base_pairs, imported_labels
 from db.tables.people import people
+
+PAIRS_AT_ONCE = 500
 
 
 class Given(NamedTuple):
@@ -54,7 +56,7 @@ class StoredLabels:
 
     def _load(self, connection: Connection, pair_ids: list[int]) -> None:
         def rows(table: Any, *columns: Any) -> Any:
-            return select(table.c.pair_id, *columns).where(table.c.pair_id.in_(pair_ids))
+            return select(table.c.pair_id, *columns).where(Among(table.c.pair_id, pair_ids))
 
         for row in connection.execute(select(*verdicts(pair_ids).c["pair_id", "label", "state"])):
             self.final[row.pair_id] = row.label
@@ -110,7 +112,7 @@ def pairs_listed_in(workspace: Workspace, path: Path) -> list[int]:
     ids = []
     incoming = read_import(path, ReadOptions(label="", annotator=""))
     with workspace.read() as connection:
-        for entries in chunked(incoming.each_pair(), KEYS_PER_QUERY):
+        for entries in chunked(incoming.each_pair(), PAIRS_AT_ONCE):
             for pair, entry in zip(stored_pairs(connection, entries), entries, strict=True):
                 if pair.is_new or pair.was_undone:
                     raise UserError(

@@ -9,11 +9,11 @@ from sqlalchemy import bindparam, update
 from corpus.compute.parallel import chunked
 from corpus.formats.mapping.rows import Lineage
 from corpus.imports.bases import add_base_pairs
-from corpus.imports.changes import PAIRS_AT_ONCE, Comparison, Imported
+from corpus.imports.changes import Comparison, Imported
 from corpus.imports.corrected import as_corrected
 from corpus.imports.incoming import Entry, Incoming
 from corpus.imports.label_writer import LabelWriter
-from corpus.imports.stored import without_taken_down
+from corpus.imports.stored import PAIRS_AT_ONCE, without_taken_down
 from corpus.language import _
 from corpus.pairs.sentences import Sentence, add_sentences
 from corpus.pairs.storing import NewPair, StoredPair, pair_writer

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 
 from sqlalchemy import Connection, delete, exists, func, select, update
 
-from corpus.compute.parallel import chunked
 from corpus.errors import UserError
 from corpus.exports.downloads import discard_downloads
 from corpus.imports.bases import refill_bases
@@ -31,7 +30,7 @@ from corpus.records import Progress, no_progress
 from corpus.workspace import Workspace
 from corpus.workspace.batches import batch
 from corpus.workspace.drops import forget_drops
-from db.bulk import KEYS_PER_QUERY, NotAmong
+from db.bulk import Among, NotAmong
 from db.tables.imports import group_names, import_claims
 from db.tables.labelling import round_items, rounds, votes
 from db.tables.pairs import groups, pairs
@@ -171,8 +170,8 @@ class _PairImport:
         self._withdrawal.apply(connection, batch_id)
         if self._is_base:
             refill_bases(connection)
-        for some in chunked(self._mined, KEYS_PER_QUERY):
-            connection.execute(update(pairs).where(pairs.c.id.in_(some)).values(origin="mined"))
+        mined = update(pairs).where(Among(pairs.c.id, self._mined))
+        connection.execute(mined.values(origin="mined"))
         set_withheld(connection, self._leaving, IMPORT_UNDONE)
         _ungroup(connection, self._ungrouped)
         # What stays is now credited to the first of the other imports that brought it.
@@ -191,8 +190,7 @@ class _PairImport:
 
 def _ungroup(connection: Connection, pair_ids: Collection[int]) -> None:
     """Take the pairs out of their groups, and free the names of the groups that are left empty."""
-    for some in chunked(pair_ids, KEYS_PER_QUERY):
-        connection.execute(update(pairs).where(pairs.c.id.in_(some)).values(group_id=None))
+    connection.execute(update(pairs).where(Among(pairs.c.id, pair_ids)).values(group_id=None))
     in_use = select(groups.c.root_id).join_from(pairs, groups).correlate(None)
     empty = select(groups.c.id).where(NotAmong(groups.c.root_id, in_use))
     connection.execute(delete(group_names).where(group_names.c.group_id.in_(empty)))

@@ -17,10 +17,10 @@ from corpus.imports.claims import (
     labels_after,
 )
 from corpus.pairs.withholding import STANDING_IMPORTS
-from db.bulk import KEYS_PER_QUERY, select_in
-from db.item_counts import recount
+from corpus.workspace.batches import ROWS_PER_WRITE
+from db.item_counts import recount_pairs
 from db.tables.imports import import_claims
-from db.tables.labelling import label_events, round_items, votes
+from db.tables.labelling import label_events, votes
 from db.tables.pairs import imported_labels
 from db.tables.people import people
 
@@ -74,10 +74,7 @@ class Withdrawal:
         events = Events(batch_id)
         self._withdraw_votes(connection, events)
         self._withdraw_rulings(connection, events)
-        touched = {vote.pair_id for vote, _other in self.votes}.union(self._ruled)
-        items = select_in(connection, select(round_items.c.id), round_items.c.pair_id, touched)
-        for (item_id,) in items:
-            recount(connection, item_id)
+        recount_pairs(connection, {vote.pair_id for vote, _other in self.votes}.union(self._ruled))
 
     def _others(self, connection: Connection, kind: str) -> list[Row[Any]]:
         """Return the other imports' claims of this kind on the same pairs, the oldest first."""
@@ -90,7 +87,7 @@ class Withdrawal:
 
     def _withdraw_votes(self, connection: Connection, events: Events) -> None:
         whose = (votes.c.pair_id == bindparam("pair"), votes.c.person_id == bindparam("person"))
-        for some in chunked(self.votes, KEYS_PER_QUERY):
+        for some in chunked(self.votes, ROWS_PER_WRITE):
             gone, changed = [], []
             for vote, other in some:
                 answer = answer_in(other) if other else None

@@ -6,12 +6,11 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, update
 
-from corpus.compute.parallel import chunked
 from corpus.pairs.sources import SOURCE_REMOVED
 from corpus.pairs.withholding import IMPORT_UNDONE, REVISED, set_withheld
 from corpus.records import Origin
 from corpus.workspace.batches import Batch
-from db.bulk import KEYS_PER_QUERY
+from db.bulk import Among
 from db.tables.imports import import_claims
 from db.tables.pairs import pairs
 
@@ -53,9 +52,6 @@ class BroughtAgain:
             return
         if regrouped := [{"pair": id_, "group_id": one} for id_, one in self._groups.items()]:
             connection.execute(update(pairs).where(pairs.c.id == bindparam("pair")), regrouped)
-        for some in chunked(self._undone, KEYS_PER_QUERY):
-            revived = update(pairs).where(pairs.c.id.in_(some)).values(batch_id=self._batch.id)
-            connection.execute(
-                revived.values(origin="mined") if self._origin == "mined" else revived
-            )
+        back = update(pairs).where(Among(pairs.c.id, self._undone)).values(batch_id=self._batch.id)
+        connection.execute(back.values(origin="mined") if self._origin == "mined" else back)
         set_withheld(connection, self._undone, None)

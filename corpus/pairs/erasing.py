@@ -9,13 +9,12 @@ from itertools import product
 from sqlalchemy import Connection, delete, exists, func, select, update
 
 from corpus.compute.cache import forget
-from corpus.compute.parallel import chunked
 from corpus.pairs.sentences import ERASED_KEY, IS_ERASED, sentence_texts
 from corpus.pairs.sources import STANDING
 from corpus.pairs.withholding import IMPORT_UNDONE, SIDES, descendants, orphans, pairs_with
 from corpus.workspace import Workspace
 from corpus.workspace.atomic import atomic_file
-from db.bulk import KEYS_PER_QUERY, select_in
+from db.bulk import Among, select_in
 from db.tables.labelling import set_aside_answers
 from db.tables.news import KEY_BYTES, article_prints, article_topics, articles, occurrences, topics
 from db.tables.pairs import corrections, pairs, sentences
@@ -58,7 +57,7 @@ def erase_sentences(connection: Connection, *, also: Set[int] = frozenset()) -> 
     doomed = pairs_with(connection, lost)
     doomed |= descendants(connection, doomed | undone)
     sides = {s for row in select_in(connection, select(*SIDES), pairs.c.id, doomed) for s in row}
-    published = {row[0] for row in select_in(connection, select(place), place, sides)}
+    published = set(connection.scalars(select(place).where(Among(place, sides))))
     unwanted = lost - _used_outside(connection, lost, doomed | undone)
     unwanted |= (written := sides - published) - _used_outside(connection, written, doomed)
     texts = sentence_texts(connection, unwanted | also)
@@ -73,9 +72,8 @@ def erase_sentences(connection: Connection, *, also: Set[int] = frozenset()) -> 
         connection.execute(update(corrections).filter_by(new_id=sentence_id).values(new_text=""))
         for side, spelling in zip(SIDES, ("text1", "text2"), strict=True):
             connection.execute(update(pairs).where(side == sentence_id).values({spelling: None}))
-    for some in chunked(doomed, KEYS_PER_QUERY):
-        about_them = update(set_aside_answers).where(set_aside_answers.c.pair_id.in_(some))
-        connection.execute(about_them.values(sent=None))
+    about_them = update(set_aside_answers).where(Among(set_aside_answers.c.pair_id, doomed))
+    connection.execute(about_them.values(sent=None))
     return list(filter(None, texts.values()))
 
 
@@ -94,8 +92,8 @@ def erased_wordings(connection: Connection) -> set[int]:
 
 def in_standing_articles(connection: Connection, sentence_ids: Iterable[int]) -> set[int]:
     place = occurrences.c.sentence_id
-    query = select(place).join(articles).where(STANDING)
-    return {row[0] for row in select_in(connection, query, place, sentence_ids)}
+    query = select(place).join(articles).where(STANDING, Among(place, sentence_ids))
+    return set(connection.scalars(query))
 
 
 def erase_from_files(workspace: Workspace, texts: Collection[str]) -> None:

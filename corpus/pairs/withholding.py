@@ -9,11 +9,10 @@ from collections.abc import Collection, Iterable
 
 from sqlalchemy import ColumnElement, Connection, case, exists, func, or_, select, true, update
 
-from corpus.compute.parallel import chunked
 from corpus.pairs.sentences import IS_ERASED
 from corpus.pairs.sources import EXCLUDED, PRESENT, SOURCE_REMOVED
 from corpus.workspace.batches import visible
-from db.bulk import KEYS_PER_QUERY, select_in
+from db.bulk import Among, select_in
 from db.item_counts import recount_pairs
 from db.tables.imports import import_claims
 from db.tables.labelling import round_items, rounds
@@ -43,9 +42,7 @@ def pairs_to_move(connection: Connection) -> tuple[set[int], set[int]]:
     reasons = {pair_id: reason for pair_id, reason in connection.execute(withheld)}
     gone = pairs_with(connection, orphans(connection, ~PRESENT))
     # A file that also brought a mined pair keeps it when its articles were only retracted.
-    if claimed := {
-        row[0] for row in select_in(connection, _CLAIMED, import_claims.c.pair_id, gone)
-    }:
+    if claimed := set(connection.scalars(_CLAIMED.where(Among(import_claims.c.pair_id, gone)))):
         forbidden = or_(articles.c.taken_down_at.is_not(None), EXCLUDED)
         gone -= claimed - pairs_with(connection, orphans(connection, forbidden))
     erased = connection.scalars(select(sentences.c.id).where(IS_ERASED)).all()
@@ -99,7 +96,7 @@ def orphans(connection: Connection, removed: ColumnElement[bool]) -> set[int]:
     """Return the sentences that were seen in the `removed` articles and in no other."""
     removed_ids = set(connection.scalars(select(articles.c.id).where(visible(articles), removed)))
     article, sentence = occurrences.c.article_id, occurrences.c.sentence_id
-    seen = {row[0] for row in select_in(connection, select(sentence), article, removed_ids)}
+    seen = set(connection.scalars(select(sentence).where(Among(article, removed_ids))))
     places = select_in(connection, select(sentence, article), sentence, seen)
     return seen - {id_ for id_, article_id in places if article_id not in removed_ids}
 
@@ -128,9 +125,8 @@ def _mark(connection: Connection, pair_ids: Collection[int], reason: str | None)
         return
     # A pair without a group goes back to being withheld for that.
     value = reason or case((pairs.c.group_id.is_(None), JOINS_TWO_SPLITS))
-    for some in chunked(pair_ids, KEYS_PER_QUERY):
-        connection.execute(update(pairs).where(pairs.c.id.in_(some)).values(withheld=value))
-        recount_pairs(connection, some)
+    connection.execute(update(pairs).where(Among(pairs.c.id, pair_ids)).values(withheld=value))
+    recount_pairs(connection, pair_ids)
     _recount_places(connection)
 
 

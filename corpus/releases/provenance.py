@@ -6,15 +6,14 @@ from datetime import datetime, timedelta, timezone
 from pathlib import PureWindowsPath
 from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, Row, func, select
 
-from corpus.compute.parallel import chunked
-from corpus.formats.grid import Table, Value
+from corpus.formats.grid import Table
 from corpus.labelling.round_items import LISTED
 from corpus.pairs.sources import PRESENT
-from corpus.pairs.withholding import IMPORT_STAGE
+from corpus.pairs.withholding import IMPORT_STAGE, SIDES
 from corpus.workspace import Workspace
-from db.bulk import KEYS_PER_QUERY, select_in
+from db.bulk import Among, select_in
 from db.tables.labelling import round_items, rounds, votes
 from db.tables.models import models
 from db.tables.news import article_topics, articles, occurrences
@@ -38,31 +37,18 @@ _CHOSEN_BY_NO_SCORER = ("random", "held-out", "written", "contrast", LISTED)
 
 def source_table(workspace: Workspace, pair_ids: Collection[int]) -> Table:
     """List each article that has sentence 1 or 2 of a pair, and its place there, from 0."""
-
-    def rows() -> Iterator[Sequence[Value]]:
-        with workspace.read() as connection:
-            for some in chunked(sorted(pair_ids), KEYS_PER_QUERY):
-                found: list[tuple[Any, ...]] = []
-                for number, side in enumerate((pairs.c.sentence1_id, pairs.c.sentence2_id), 1):
-                    query = (
-                        select(pairs.c.id, *articles.c["outlet", "url"], _POSITION)
-                        .join_from(pairs, occurrences, occurrences.c.sentence_id == side)
-                        .join(articles)
-                        .where(pairs.c.id.in_(some), PRESENT)
-                    )
-                    found += [
-                        (row.id, number, row.outlet, row.url or "", row.position)
-                        for row in connection.execute(query)
-                    ]
-                yield from sorted(found)
-
-    return Table(_COLUMNS, rows())
+    with workspace.read() as connection:
+        rows = [
+            (row.id, number, row.outlet, row.url or "", row.position)
+            for number, row in _occurrences(connection, pair_ids, articles.c.url, _POSITION)
+        ]
+    return Table(_COLUMNS, sorted(rows))
 
 
 def provenance_facts(workspace: Workspace, ids: Collection[int], *, text: bool) -> dict[str, Any]:
     """Without `text`, topics go unnamed, since their names are headlines."""
     with workspace.read() as connection:
-        made = _rows(connection, select(*pairs.c["origin", "wor", "topic_id"]), pairs.c.id, ids)
+        made = select_in(connection, select(*pairs.c["origin", "wor", "topic_id"]), pairs.c.id, ids)
         used = _batches_used(connection, ids)
         labelling = _labelling(connection, ids)
         latest = max((_day(batch.started_at) for batch in used), default="")
@@ -87,12 +73,13 @@ def provenance_facts(workspace: Workspace, ids: Collection[int], *, text: bool) 
 
 def models_used(workspace: Workspace, ids: Collection[int]) -> dict[str, Any]:
     """Say how many of the pairs the search had seen, and which scorers chose any of them."""
+    read = select(*readings.c["relation", "reader"])
     choosers = select(*models.c["name", "version", "settings", "data_hash"])
     choosers = choosers.outerjoin_from(round_items, models)
     choosers = choosers.where(round_items.c.strategy.not_in(_CHOSEN_BY_NO_SCORER))
     with workspace.read() as connection:
-        seen = _rows(connection, select(*readings.c["relation", "reader"]), readings.c.pair_id, ids)
-        choices = _rows(connection, choosers, round_items.c.pair_id, ids)
+        seen = select_in(connection, read, readings.c.pair_id, ids)
+        choices = select_in(connection, choosers, round_items.c.pair_id, ids)
     # Untrained word overlap chooses as if there were no scorer.
     scorers = [one for one in choices if one.data_hash or one.name not in (None, "overlap")]
     readers = [reading.reader for reading in seen if reading.relation]
@@ -114,22 +101,27 @@ def public_name(model: str) -> str:
     return PureWindowsPath(model).name if PureWindowsPath(model).anchor else model
 
 
-def _rows(connection: Connection, query: Any, column: Any, ids: Iterable[int]) -> list[Any]:
-    return list(select_in(connection, query, column, ids))
+def _occurrences(
+    connection: Connection, pair_ids: Collection[int], *more: Any
+) -> Iterator[tuple[int, Row[Any]]]:
+    """Yield 1 or 2 for each sentence that an article has, with the pair's `id` and the `outlet`."""
+    for number, side in enumerate(SIDES, 1):
+        query = (
+            select(pairs.c.id, articles.c.outlet, *more)
+            .join_from(pairs, occurrences, occurrences.c.sentence_id == side)
+            .join(articles)
+            .where(Among(pairs.c.id, pair_ids), PRESENT)
+        )
+        yield from ((number, row) for row in connection.execute(query))
 
 
 def _news(connection: Connection, ids: Collection[int]) -> dict[str, Any]:
     pairs_of, published = defaultdict(set), {}
-    for side in (pairs.c.sentence1_id, pairs.c.sentence2_id):
-        query = (
-            select(pairs.c.id, *articles.c["id", "outlet", "published_at"])
-            .join_from(pairs, occurrences, occurrences.c.sentence_id == side)
-            .join(articles)
-            .where(PRESENT)
-        )
-        for pair_id, article_id, outlet, moment in select_in(connection, query, pairs.c.id, ids):
-            pairs_of[outlet].add(pair_id)
-            published[article_id] = moment
+    for _side, row in _occurrences(
+        connection, ids, occurrences.c.article_id, articles.c.published_at
+    ):
+        pairs_of[row.outlet].add(row.id)
+        published[row.article_id] = row.published_at
     dates = [moment for moment in published.values() if moment is not None]
     return {
         "outlets": {outlet: len(pairs_of[outlet]) for outlet in sorted(pairs_of)},
@@ -155,7 +147,7 @@ def _topics(connection: Connection, topic_ids: list[int | None], *, named: bool)
 
 def _labelling(connection: Connection, ids: Collection[int]) -> dict[str, Any]:
     query = select(votes.c.pair_id, votes.c.at, rounds.c.hints).join_from(votes, rounds)
-    given = _rows(connection, query.where(rounds.c.kind == "regular"), votes.c.pair_id, ids)
+    given = select_in(connection, query.where(rounds.c.kind == "regular"), votes.c.pair_id, ids)
     hinted = {vote.pair_id for vote in given if vote.hints}
     return {"with_hints": len(hinted), **_span([vote.at for vote in given])}
 

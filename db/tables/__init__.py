@@ -1,33 +1,12 @@
 """Every table. Times are seconds since the epoch. A change here needs a new migration."""
 
-from db.tables import (
-    adjudication,
-    crawl,
-    doubts,
-    imports,
-    labelling,
-    models,
-    news,
-    pairs,
-    people,
-    readings,
-    work,
-    writing,
-)
+from importlib import import_module
+from pkgutil import iter_modules
+
 from db.tables.base import metadata
 
-__all__ = [
-    "adjudication",
-    "crawl",
-    "doubts",
-    "imports",
-    "labelling",
-    "metadata",
-    "models",
-    "news",
-    "pairs",
-    "people",
-    "readings",
-    "work",
-    "writing",
-]
+__all__ = ["metadata"]
+
+# Importing a module adds its tables to `metadata`.
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")
