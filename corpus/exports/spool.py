@@ -4,7 +4,6 @@ import marshal
 from collections import Counter, defaultdict, namedtuple
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
-from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
@@ -13,6 +12,7 @@ from corpus.compute.parallel import chunked
 from corpus.errors import UserError
 from corpus.formats.grid import Table
 from corpus.language import _
+from corpus.pairs.final_labels import as_pair
 from corpus.pairs.folds import Grouping, connect, fold_groups
 from corpus.records import Pair
 from vietnamese.spelling import wording_key
@@ -31,8 +31,7 @@ class Spool:
             yield from map(self._row._make, marshal.loads(self._file.read(size)))
 
     def pairs(self) -> list[Pair]:
-        facts = attrgetter("split", "id", "origin", "relation", "corpus")
-        return [Pair(r.sentence1, r.sentence2, r.label, str(r.group), *facts(r)) for r in self]
+        return list(map(as_pair, self))
 
     def table(self, *splits: str, keep: Callable[[Any], bool] | None = None) -> Table:
         return Table(self.columns, filter(keep, (row for row in self if row.split in splits)))

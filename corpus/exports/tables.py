@@ -12,11 +12,11 @@ from corpus.exports.remarks import Remarks
 from corpus.exports.selection import Selection, is_exportable
 from corpus.formats.grid import Table, Value
 from corpus.pairs.corpora import corpus_of_pair
-from corpus.pairs.final_labels import is_candidate, select_pairs, verdicts
+from corpus.pairs.final_labels import is_candidate, label_under, select_pairs, verdicts
 from corpus.pairs.scores import papers_scores, pre_score
 from corpus.pairs.sources import context_of
 from corpus.pairs.squares import square_of_pair
-from corpus.relations import RELATIONS, Definition, label_of
+from corpus.relations import Definition
 from corpus.text.tagging import tag_sentences
 from corpus.workspace import Workspace
 from corpus.workspace.batches import visible
@@ -31,15 +31,8 @@ Query = Select[*tuple[Any, ...]]
 _PAIR = {"id": int, "sentence1": str, "sentence2": str}
 _MAKING = {"parent": int, "kind": str, "author": str}
 LABELLED = _PAIR | {"label": int, "group": int, "label_source": str, "split": str, "origin": str}
-LABELLED |= {"wor": float, "guideline": int, "round": str}
-LABELLED |= {
-    "relation": str,
-    **_MAKING,
-    "chosen_by": str,
-    "tags": str,
-    "corpus": str,
-    "square": int,
-}
+LABELLED |= {"wor": float, "guideline": int, "round": str, "relation": str, **_MAKING}
+LABELLED |= {"chosen_by": str, "tags": str, "corpus": str, "square": int}
 CANDIDATES = _PAIR | {"wor": float, "score": float, "origin": str, **_MAKING}
 CANDIDATES |= {"svm_score": float, "siamese_score": float}
 VOTES = _PAIR | {"annotator": str, "label": int, "blind_label": int, "guideline": int, "round": str}
@@ -144,7 +137,7 @@ def _pseudonym(person_id: ColumnElement[int]) -> ColumnElement[str]:
 
 
 def _defined(label: Any, relation: Any, definition: Definition) -> ColumnElement[Any]:
-    return case({one: label_of(one, definition) for one in RELATIONS}, value=relation, else_=label)
+    return func.coalesce(label_under(relation, definition), label)
 
 
 def _stream(connection: Connection, query: Query, names: Iterable[str], *then_by: Any) -> Any:

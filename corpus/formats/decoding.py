@@ -5,13 +5,14 @@ from contextlib import contextmanager
 from functools import partial
 from io import TextIOWrapper
 from pathlib import Path
+from typing import BinaryIO
 
 from corpus.errors import UserError
 from corpus.formats.limits import MAX_RECORD_CHARACTERS, check_size, record_too_long
 from corpus.language import _
 
 _BLOCK_BYTES = 1 << 20
-_MARKS = {
+_BYTE_ORDER_MARKS = {
     "\ufeff".encode(name): name
     for name in ("utf-32le", "utf-32be", "utf-16le", "utf-16be", "utf-8")
 }
@@ -23,8 +24,8 @@ def opened_text(path: Path, encoding: str | None = None) -> Iterator[TextIOWrapp
     check_size(path)
     with path.open("rb") as file:
         start = file.read(4)
-        mark = next(filter(start.startswith, _MARKS), b"")
-        encoding = _MARKS.get(mark) or encoding or "utf-8"
+        mark = next(filter(start.startswith, _BYTE_ORDER_MARKS), b"")
+        encoding = _BYTE_ORDER_MARKS.get(mark) or encoding or "utf-8"
         file.seek(len(mark))
         try:
             text = TextIOWrapper(file, encoding)
@@ -35,21 +36,25 @@ def opened_text(path: Path, encoding: str | None = None) -> Iterator[TextIOWrapp
         try:
             yield text
         except UnicodeError as error:
-            # The decoder was given the last bytes read, and says where in those it stopped.
-            unread = len(getattr(error, "object", b"")) - getattr(error, "start", 0)
-            length = file.tell() - unread
-            file.seek(0)
-            sizes = (min(_BLOCK_BYTES, length - at) for at in range(0, length, _BLOCK_BYTES))
             raise UserError(
                 _(
                     "{file}, line {line}: this is not {encoding} text. Save the file as UTF-8 (in "
                     "Excel: CSV UTF-8, or xlsx), or name its encoding, such as cp1258, with "
                     "--encoding.",
                     file=path.name,
-                    line=1 + sum(file.read(size).count(b"\n") for size in sizes),
+                    line=_line_of(error, file),
                     encoding=encoding.upper(),
                 )
             ) from error
+
+
+def _line_of(error: UnicodeError, file: BinaryIO) -> int:
+    """Return the number of the line in which decoding the file has just failed."""
+    # The decoder was given the last bytes read, and says where in those it stopped.
+    length = file.tell() - len(getattr(error, "object", b"")) + getattr(error, "start", 0)
+    file.seek(0)
+    sizes = (min(_BLOCK_BYTES, length - at) for at in range(0, length, _BLOCK_BYTES))
+    return 1 + sum(file.read(size).count(b"\n") for size in sizes)
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 from corpus.language import _
+from corpus.records import Split
 from corpus.relations import Definition
 
 Cells = list[str]
@@ -60,12 +61,15 @@ class Grid:
     size: int = 0
     # The key of a published corpus that this layout belongs to.
     layout: str | None = None
-    # What parts the cells of a text file whose fields are quoted.
+    # What parts the cells of a text file.
     separator: str | None = None
     # In a labelling tool's export, the columns that hold the choices which people made.
     questions: tuple[int, ...] | None = None
     # The labelling tool whose export this is.
     tool: str | None = None
+    # What the name of the file or sheet says, where it is one of several.
+    split: Split | None = None
+    annotator: str | None = None
 
     def place(self, number: int) -> str:
         return place_in(self.name, self.unit, number)

@@ -11,11 +11,13 @@ from corpus.errors import UserError
 from corpus.formats.grid import Cells, Grid, ReadOptions, is_filled
 from corpus.formats.headers import TITLE_ROWS
 from corpus.formats.limits import check_shape
+from corpus.formats.mapping.answers import AnswerReader
 from corpus.formats.mapping.columns import Columns, find_columns
 from corpus.formats.mapping.label_columns import LabelColumns
+from corpus.formats.mapping.lists import one_for_each_item
 from corpus.formats.mapping.notes import NOT_A_PAIR, ColumnUse, Notes
-from corpus.formats.mapping.rows import Row, RowReader, one_for_each_item
-from corpus.formats.sources import Source, fold_parts, sources_at, unpacked
+from corpus.formats.mapping.rows import Row, RowReader
+from corpus.formats.sources import fold_parts, grids_at, unpacked
 from corpus.language import _
 from corpus.records import Pair
 
@@ -41,7 +43,7 @@ class FileRow:
 
 @dataclass(frozen=True)
 class MappedTable:
-    source: Source
+    grid: Grid
     columns: Columns
     # The first rows below the header, and all of them with their numbers.
     sample: list[Cells]
@@ -50,11 +52,14 @@ class MappedTable:
     def reader(self, options: ReadOptions, notes: Notes, *, votes: bool = False) -> RowReader:
         """Return the reader of its rows, and note how its columns are used."""
         columns, uses = self.columns, self.columns.uses()
+        if columns.question:
+            raise UserError(columns.question)
         found = (ColumnUse(name, uses.get(place)) for place, name in enumerate(columns.names))
         notes.columns = list(dict.fromkeys([*notes.columns, *found]))
         notes.warnings += columns.warnings
         notes.expects_several_votes |= len(columns.annotators) > 1
-        return RowReader(self.source, columns, self.sample, options, notes, votes=votes)
+        answers = AnswerReader(self.grid, columns, self.sample, options, notes, votes=votes)
+        return RowReader(self.grid, columns, answers, notes, options.underscores)
 
 
 def read_pairs(path: Path, options: ReadOptions | None = None) -> PairFile:
@@ -79,7 +84,7 @@ def read_every_row(path: Path) -> tuple[list[FileRow], list[str]]:
                     named = dict(zip(names, cells, strict=False))
                     entries += [FileRow(pair, named) for pair in found or [None]]
                     is_data = is_filled(cells) and others == notes.dropped[NOT_A_PAIR]
-                    end = len(entries) if is_data or table.source.grid.header else end
+                    end = len(entries) if is_data or table.grid.header else end
             # Empty rows and totals below a table are no part of it.
             del entries[end:]
     if not entries:
@@ -149,21 +154,18 @@ def preview(path: Path, options: ReadOptions) -> tuple[Columns, list[Cells]]:
 
 
 def _mapped_tables(origin: Path | Grid, options: ReadOptions) -> Generator[MappedTable, None, None]:
-    opened = (
-        sources_at(origin, options) if isinstance(origin, Path) else nullcontext([Source(origin)])
-    )
-    with opened as sources:
+    with grids_at(origin, options) if isinstance(origin, Path) else nullcontext([origin]) as grids:
         # Refused at once if no header could account for the excess, or else when it is found.
-        size = sum(source.grid.size for source in sources)
-        check_shape(origin.name, rows=size - TITLE_ROWS * len(sources))
-        for source in sources:
-            if table := _mapped(source, options):
-                check_shape(origin.name, rows=size - table.columns.skip * len(sources))
+        size = sum(grid.size for grid in grids)
+        check_shape(origin.name, rows=size - TITLE_ROWS * len(grids))
+        for grid in grids:
+            if table := _mapped(grid, options):
+                check_shape(origin.name, rows=size - table.columns.skip * len(grids))
                 yield table
 
 
-def _mapped(source: Source, options: ReadOptions) -> MappedTable | None:
-    grid = source.grid
+def _mapped(grid: Grid, options: ReadOptions) -> MappedTable | None:
+    """Work out the columns from the first rows, or return None if the table is empty."""
     lines: Iterator[tuple[int, Cells]]
     lines = (row for row in grid.rows if len(row[1]) > 1 or is_filled(row[1]))
     if grid.header is None:
@@ -178,7 +180,7 @@ def _mapped(source: Source, options: ReadOptions) -> MappedTable | None:
     if columns.sentences:
         LabelColumns(grid, columns, sample, options).find()
     start = first.index(top[columns.skip - 1]) + 1 if columns.skip else 0
-    return MappedTable(source, columns, sample, chain(first[start:], lines))
+    return MappedTable(grid, columns, sample, chain(first[start:], lines))
 
 
 def _no_pairs(origin: Path | Grid) -> UserError:

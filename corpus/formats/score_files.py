@@ -10,7 +10,7 @@ from corpus.errors import UserError
 from corpus.formats.grid import Cells, Grid, ReadOptions, is_filled
 from corpus.formats.headers import TITLE_ROWS, sentence_columns
 from corpus.formats.limits import check_shape
-from corpus.formats.sources import sources_at
+from corpus.formats.sources import grids_at
 from corpus.formats.values import exact_name, spellings
 from corpus.language import _
 from vietnamese.spelling import display_text
@@ -27,8 +27,8 @@ class ScoreRow(NamedTuple):
 
 def read_scores(path: Path, options: ReadOptions, column: str | None = None) -> Iterator[ScoreRow]:
     """Yield a row for each pair, and raise at the first that cannot be read."""
-    with sources_at(path, options) as sources:
-        for grid in (source.grid for source in sources):
+    with grids_at(path, options) as grids:
+        for grid in grids:
             check_shape(grid.name, rows=grid.size - TITLE_ROWS)
             header = _find_header(grid)
             score, sentences = _score_column(grid, header, column), sentence_columns(header)

@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,28 +23,16 @@ MAX_FILES = 1_000
 _NOT_DATA = re.compile(r"[._~].*|(readme|licen[cs]e|manifest|citation|sha256sums)(\..*)?", re.I)
 
 
-@dataclass(frozen=True)
-class Source:
-    grid: Grid
-    # What the name of the file or sheet says, where it is one of several.
-    split: Split | None = None
-    annotator: str | None = None
-
-
 @contextmanager
-def sources_at(path: Path, options: ReadOptions) -> Iterator[list[Source]]:
+def grids_at(path: Path, options: ReadOptions) -> Iterator[list[Grid]]:
     """Give the tables at a path. Their files are open until the block ends."""
     with unpacked(path) as place, ExitStack() as stack:
-        if place.is_dir():
-            sources = list(_in_folder(place, options))
-        else:
-            grids = _grids(place, options)
-            sources = [Source(g, parse_split(g.title) if len(grids) > 1 else None) for g in grids]
+        grids = _in_folder(place, options) if place.is_dir() else _in_file(place, options)
         # Before a zip's folder is removed, since Windows cannot delete an open file.
-        for source in sources:
-            if isinstance(source.grid.rows, Generator):
-                stack.callback(source.grid.rows.close)
-        yield sources
+        for grid in grids:
+            if isinstance(grid.rows, Generator):
+                stack.callback(grid.rows.close)
+        yield grids
 
 
 @contextmanager
@@ -127,35 +115,46 @@ def _grids(path: Path, options: ReadOptions) -> list[Grid]:
     return (format_of(path) or FORMATS["tsv"]).read(path, options)
 
 
-def _in_folder(folder: Path, options: ReadOptions) -> Iterator[Source]:
+def _in_file(path: Path, options: ReadOptions) -> list[Grid]:
+    grids = _grids(path, options)
+    return [replace(g, split=parse_split(g.title)) for g in grids] if len(grids) > 1 else grids
+
+
+def _in_folder(folder: Path, options: ReadOptions) -> list[Grid]:
     entries = _entries(folder)
     if _is_vnpara(folder):
-        yield from map(Source, vnpara.read(folder, options))
-    elif folds := fold_parts(folder):
-        for _train, test in folds:
-            yield from map(Source, _grids(test, options))
-        for held_out in (entry for entry in entries if entry.stem.lower() == "heldout"):
-            yield from (Source(grid, "test") for grid in _grids(held_out, options))
-    elif parts := _parts(entries):
-        found = [(part, grid) for part in parts for grid in _grids(part, options)]
-        tools = [grid.tool for _part, grid in found]
-        if len(found) == 2 and tools.count(potato.NAME) == 1:
-            answers = found.pop(tools.index(potato.NAME))[1]
-            yield Source(potato.joined(answers, found[0][1]))
-            return
-        for part, grid in found:
-            # doccano calls each file after its annotator, who may be tu.dev.
-            split_in = parse_split if grid.tool == doccano.NAME else _split_in
-            split = split_in(grid.title) if len(parts) > 1 else None
-            yield Source(grid, split, None if split else part.stem)
-    else:
-        raise UserError(
-            _(
-                "{folder} holds no table of pairs. Give a file, or a folder with vnPara's three "
-                "files, with folds, or with tables.",
-                folder=folder.name,
-            )
+        return vnpara.read(folder, options)
+    if folds := fold_parts(folder):
+        held_out = (entry for entry in entries if entry.stem.lower() == "heldout")
+        return [
+            *(grid for _train, test in folds for grid in _grids(test, options)),
+            *(replace(grid, split="test") for part in held_out for grid in _grids(part, options)),
+        ]
+    if parts := _parts(entries):
+        return _in_parts(parts, options)
+    raise UserError(
+        _(
+            "{folder} holds no table of pairs. Give a file, or a folder with vnPara's three "
+            "files, with folds, or with tables.",
+            folder=folder.name,
         )
+    )
+
+
+def _in_parts(parts: list[Path], options: ReadOptions) -> list[Grid]:
+    """Read files that are each named after a split or an annotator, or are Potato's two."""
+    found = [(part, grid) for part in parts for grid in _grids(part, options)]
+    tools = [grid.tool for _part, grid in found]
+    if len(found) == 2 and tools.count(potato.NAME) == 1:
+        answers = found.pop(tools.index(potato.NAME))[1]
+        return [potato.joined(answers, found[0][1])]
+    named = []
+    for part, grid in found:
+        # doccano calls each file after its annotator, who may be tu.dev.
+        split_in = parse_split if grid.tool == doccano.NAME else _split_in
+        split = split_in(grid.title) if len(parts) > 1 else None
+        named.append(replace(grid, split=split, annotator=None if split else part.stem))
+    return named
 
 
 def _split_in(name: str) -> Split | None:

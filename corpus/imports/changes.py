@@ -1,6 +1,5 @@
 """What a file adds to what is stored. A dry run stops here."""
 
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
@@ -16,7 +15,7 @@ from corpus.imports.incoming import Entry, Incoming
 from corpus.imports.namesakes import Namesakes
 from corpus.imports.stored import PAIRS_AT_ONCE, StoredLabels, stored_pairs, without_taken_down
 from corpus.labelling.votes import free_slots
-from corpus.language import _
+from corpus.language import N_
 from corpus.pairs.storing import StoredPair
 from corpus.workspace import Workspace
 from vietnamese.spelling import fold
@@ -84,8 +83,7 @@ class Comparison:
 
     def __init__(self, incoming: Incoming, *, replaces: bool = False, base: str = "") -> None:
         self._incoming, self._replaces = incoming, replaces
-        self._dropped: Counter[str] = Counter()
-        notes = incoming.notes
+        notes, self._dropped = incoming.notes, incoming.notes.dropped
         self._result = Imported(len(incoming.spool), {}, notes.warnings, file=incoming.source)
         self._result.base = base or None
         self._result.annotators = list(incoming.names.values())
@@ -114,7 +112,7 @@ class Comparison:
         return changes
 
     def result(self) -> Imported:
-        self._result.dropped = dict(self._incoming.notes.dropped + self._dropped)
+        self._result.dropped = dict(+self._dropped)
         if self._incoming.as_votes:
             self._result.stored = self._result.labels
         return self._result
@@ -147,7 +145,7 @@ class Comparison:
             changes.claims.append(claim)
             now = labels_after(now, answer, replaces=claim.replaces)
         if self._contradicts_base(pair_id, answers, replaces=replaces):
-            message = _("{place}: the base corpus keeps its published label for this pair.")
+            message = N_("{place}: the base corpus keeps its published label for this pair.")
             self._conflict(entry, message)
             return
         if now == before or (not before and final is not None and answers == [Answer(final)]):
@@ -161,11 +159,10 @@ class Comparison:
             return
         if final is not None and added != {final} and pair_id in self._stored.decided_by_people:
             if not entry.votes:
-                self._conflict(
-                    entry, _("{place}: the workspace has the other label for this pair.")
-                )
+                message = N_("{place}: the workspace has the other label for this pair.")
+                self._conflict(entry, message)
         elif before and len(now) > 1:
-            message = _(
+            message = N_(
                 "{place}: an earlier import gave this pair the other label, so it waits for an "
                 "adjudicator. If this file corrects that one, import it again with --replace."
             )
@@ -192,7 +189,7 @@ class Comparison:
         earlier = self._stored.rulings.get(pair_id)
         if earlier and not earlier.is_imported:
             if earlier.answer.label != settled.label:
-                message = _(
+                message = N_(
                     "{place}: an adjudicator decided otherwise in the app, and that stands."
                 )
                 self._conflict(entry, message)
@@ -225,8 +222,7 @@ class Comparison:
 
     def _conflict(self, entry: Entry, message: str) -> None:
         self._result.conflicts += 1
-        if self._incoming.notes.wants("stored conflict"):
-            self._result.warnings.append(message.format(place=self._incoming.place(entry.row)))
+        self._incoming.notes.warn(message, place=self._incoming.place(entry.row))
 
 
 def dry_run(

@@ -15,25 +15,20 @@ def as_corrected(connection: Connection, given: Sequence[Sides]) -> list[Sides]:
     former = _former_sides(connection)
     met = {pair_key(*sides) for sides in given if sides in former}
     # The old wording may be a pair in its own right too.
-    stored = find_pairs(connection, met) if met else {}
+    stored = find_pairs(connection, met)
     return [former[s] if s in former and pair_key(*s) not in stored else s for s in given]
 
 
 def _former_sides(connection: Connection) -> dict[Sides, Sides]:
     """Map every earlier state of a corrected pair, either way round, to its present one."""
-    query = (
-        select(
-            *corrections.c["pair_id", "old_id", "new_id"], *pairs.c["sentence1_id", "sentence2_id"]
-        )
-        .join_from(corrections, pairs)
-        .order_by(corrections.c.id.desc())
-    )
+    sides = pairs.c["sentence1_id", "sentence2_id"]
+    query = select(*corrections.c["pair_id", "old_id", "new_id"], *sides)
+    query = query.join_from(corrections, pairs).order_by(corrections.c.id.desc())
     former: dict[Sides, Sides] = {}
     earliest: dict[int, Sides] = {}
     for pair_id, old, new, first, second in connection.execute(query):
-        one, other = (
-            old if side == new else side for side in earliest.get(pair_id, (first, second))
-        )
+        later = earliest.get(pair_id, (first, second))
+        one, other = (old if side == new else side for side in later)
         earliest[pair_id] = one, other
         former |= {(one, other): (first, second), (other, one): (second, first)}
     return former

@@ -25,6 +25,13 @@ DROP_REASONS = ROW_REASONS | {
     "labelled_in_the_app": N_("this person gave another label in the app"),
     "pair_has_its_labels": N_("the pair has all the labels that its round asks"),
 }
+_CHANGED_VOTE = N_("{place}: {name} gave this pair the other label earlier. The last one counts.")
+_OTHER_LABEL = N_(
+    "{place}: the same pair has the other label at {earlier}. It waits for an adjudicator."
+)
+_OTHER_RELATION = N_(
+    "{place}: the same pair has another relation at {earlier}. The last one counts."
+)
 _ROWS_PER_REPORT = 5000
 # Fewer groups than this cannot fill train, dev and test, nor five folds.
 _FEW_GROUPS = 5
@@ -62,12 +69,15 @@ class Incoming:
     notes: Notes = field(default_factory=Notes)
     # Each annotator's name as first written, by its key.
     names: dict[str, str] = field(default_factory=dict)
-    layouts: set[str] = field(default_factory=set)
     # The tool that gave an annotator their name, by its key, unless the user has named them.
     named_by: dict[str, str | None] = field(default_factory=dict)
     # The file's own ids of the pairs that others were rewritten from.
     parents: set[str] = field(default_factory=set)
     has_labels: bool = False
+
+    @property
+    def layouts(self) -> set[str]:
+        return {grid.layout for grid in self.spool.grids if grid.layout}
 
     @property
     def one_vote_is_final(self) -> bool:
@@ -95,14 +105,8 @@ class Incoming:
             vote = Answer(*given).turned(swapped)
             if key in entry.votes:
                 notes.dropped["repeated"] += self.as_votes
-                if entry.votes[key].label != vote.label and notes.wants("changed vote"):
-                    message = _(
-                        "{place}: {name} gave this pair the other label earlier. The last one "
-                        "counts.",
-                        place=self.place(row),
-                        name=self.names[key],
-                    )
-                    notes.warnings.append(message)
+                if entry.votes[key].label != vote.label:
+                    notes.warn(_CHANGED_VOTE, place=self.place(row), name=self.names[key])
             entry.votes[key] = vote
         if row.final and row.settles:
             entry.settled = Answer(*row.final).turned(swapped)
@@ -112,23 +116,10 @@ class Incoming:
     def _add_label(self, entry: Entry, row: SpooledRow, answer: Answer) -> None:
         earlier = entry.labels.get(answer.label)
         entry.labels[answer.label] = answer.after(earlier)
-        if not earlier and len(entry.labels) > 1 and self.notes.wants("conflict"):
-            message = _(
-                "{place}: the same pair has the other label at {earlier}. It waits for an "
-                "adjudicator."
-            )
-        elif (
-            earlier
-            and earlier.relation not in (None, answer.after(earlier).relation)
-            and self.notes.wants("relation conflict")
-        ):
-            message = _(
-                "{place}: the same pair has another relation at {earlier}. The last one counts."
-            )
-        else:
-            return
-        places = {"place": self.place(row), "earlier": self.place(entry.row)}
-        self.notes.warnings.append(message.format(**places))
+        if not earlier and len(entry.labels) > 1:
+            self.notes.warn(_OTHER_LABEL, place=self.place(row), earlier=self.place(entry.row))
+        elif earlier and earlier.relation not in (None, answer.after(earlier).relation):
+            self.notes.warn(_OTHER_RELATION, place=self.place(row), earlier=self.place(entry.row))
 
 
 def read_import(
@@ -156,7 +147,6 @@ def read_import(
     spool.finish()
     for typed in (options.annotator_name or "", *options.names):
         incoming.named_by.pop(name_key(typed.rpartition("=")[2].strip()), None)
-    incoming.layouts = {grid.layout for grid in spool.grids if grid.layout}
     if isinstance(origin, Path) and len(groups) < _FEW_GROUPS < len(spool) / 4:
         message = _(
             "The pairs form only {count:,} {count:group|groups}, and a group stays in one split. "

@@ -64,14 +64,8 @@ class LabelWriter:
             person_id, (label, relation, _tags) = self._people[key], answer
             self._events.add("vote", pair_id, person_id, answer, round_id)
             if slot is None:
-                revise = partial(
-                    revise_vote,
-                    pair_id=pair_id,
-                    person_id=person_id,
-                    label=label,
-                    relation=relation,
-                )
-                self._batch.last_steps.append(revise)
+                revise = partial(revise_vote, pair_id=pair_id, person_id=person_id)
+                self._batch.last_steps.append(partial(revise, label=label, relation=relation))
             else:
                 stamp = (round_id, self._at, self._batch.id)
                 cast.append(Vote(pair_id, person_id, slot, needed, label, *stamp, None, relation))

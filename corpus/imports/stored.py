@@ -30,7 +30,7 @@ from db.tables.people import people
 PAIRS_AT_ONCE = 500
 
 
-class Given(NamedTuple):
+class StoredAnswer(NamedTuple):
     """A stored vote or ruling. Its label is None if it was withdrawn, or discards the pair."""
 
     answer: Answer
@@ -45,8 +45,8 @@ class StoredLabels:
         self.final: dict[int, int | None] = {}
         self.decided_by_people: set[int] = set()
         self.imported: defaultdict[int, Labels] = defaultdict(dict)
-        self.votes: defaultdict[int, dict[str, Given]] = defaultdict(dict)
-        self.rulings: dict[int, Given] = {}
+        self.votes: defaultdict[int, dict[str, StoredAnswer]] = defaultdict(dict)
+        self.rulings: dict[int, StoredAnswer] = {}
         # The base corpus and its label.
         self.published: dict[int, tuple[str, int]] = {}
         # How many labels the pair's round asks.
@@ -70,12 +70,12 @@ class StoredLabels:
             self.published[row.pair_id] = row.corpus, row.label
         cast = rows(votes, people.c.name_key, *votes.c["slot", "label", "relation", "batch_id"])
         for row in connection.execute(cast.join_from(votes, people)):
-            vote = Given(Answer(row.label, row.relation), row.batch_id is not None, row.slot)
+            vote = StoredAnswer(Answer(row.label, row.relation), row.batch_id is not None, row.slot)
             self.votes[row.pair_id][row.name_key] = vote
         ruled = rows(rulings, people.c.name_key, *rulings.c["label", "relation"])
         for row in connection.execute(ruled.join_from(rulings, people)):
             is_imported = row.name_key == name_key(UNKNOWN_ADJUDICATOR)
-            self.rulings[row.pair_id] = Given(Answer(row.label, row.relation), is_imported)
+            self.rulings[row.pair_id] = StoredAnswer(Answer(row.label, row.relation), is_imported)
         items = rows(round_items, func.max(round_items.c.needed)).group_by(round_items.c.pair_id)
         items = items.where(round_items.c.answer.is_(None))
         self.asked = {pair_id: needed for pair_id, needed in connection.execute(items)}

@@ -37,6 +37,7 @@ from db.tables.pairs import groups, pairs
 from db.tables.work import batches
 
 UNDO_STAGE = "undo_import"
+_OF_PAIRS = ("pairs", "labels")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,9 +66,9 @@ class Undone:
 def preview_undo(workspace: Workspace, import_id: int, released: Set[int]) -> Undone:
     """Return what undoing the import would do, and change nothing."""
     with workspace.read() as connection:
-        past = _standing(connection, import_id)
-        if past.kind in ("pairs", "labels"):
-            return _PairImport(connection, past, released).report
+        past = _not_yet_undone(connection, import_id)
+        if past.kind in _OF_PAIRS:
+            return _PairUndo(connection, past, released).report
     with workspace.write() as connection, connection.begin_nested() as trial:
         report = _undo_articles(connection, past)
         trial.rollback()
@@ -83,17 +84,13 @@ def undo_import(
     """
     reports: list[Undone] = []
     erased: list[str] = []
-    with workspace.read() as connection:
-        _standing(connection, import_id)
+    with workspace.read() as connection:  # refused at once, and again after any wait for a batch
+        _not_yet_undone(connection, import_id)
     with batch(workspace, UNDO_STAGE, details={"import": import_id}, progress=progress) as current:
         progress(_("Undoing the import"), 0, 0)
         with workspace.read() as connection:
-            past = _standing(connection, import_id)
-            plan = (
-                _PairImport(connection, past, released)
-                if past.kind in ("pairs", "labels")
-                else None
-            )
+            past = _not_yet_undone(connection, import_id)
+            plan = _PairUndo(connection, past, released) if past.kind in _OF_PAIRS else None
 
         def take_back(connection: Connection) -> None:
             marked = update(batches).where(batches.c.id == import_id).values(undone_at=time.time())
@@ -113,7 +110,7 @@ def undo_import(
     return replace(reports[0], dry_run=False)
 
 
-def _standing(connection: Connection, import_id: int) -> PastImport:
+def _not_yet_undone(connection: Connection, import_id: int) -> PastImport:
     past = get_import(connection, import_id)
     if past.undone_at:
         raise UserError(
@@ -130,7 +127,7 @@ def _undo_articles(connection: Connection, past: PastImport) -> Undone:
     return replace(_report(connection, past, leaving), articles=count, kept=past.articles - count)
 
 
-class _PairImport:
+class _PairUndo:
     """What undoing an import of pairs or labels takes, worked out before the transaction."""
 
     def __init__(self, connection: Connection, past: PastImport, released: Set[int]) -> None:

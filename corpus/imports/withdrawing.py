@@ -63,14 +63,8 @@ class Withdrawal:
     def apply(self, connection: Connection, batch_id: int) -> None:
         labelled = self._own.filter_by(kind="label")
         connection.execute(delete(imported_labels).where(imported_labels.c.pair_id.in_(labelled)))
-        add_labels(
-            connection,
-            (
-                (pair_id, answer, self._label_batches[pair_id])
-                for pair_id, labels in self._labels.items()
-                for answer in labels.values()
-            ),
-        )
+        left = ((pair, one) for pair, labels in self._labels.items() for one in labels.values())
+        add_labels(connection, ((pair, one, self._label_batches[pair]) for pair, one in left))
         events = Events(batch_id)
         self._withdraw_votes(connection, events)
         self._withdraw_rulings(connection, events)

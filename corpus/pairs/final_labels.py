@@ -85,7 +85,7 @@ def verdicts(
         # A bare ruling keeps the relation that others named only where it bears their label out.
         relation = case(
             (published.is_not(None), func.max(seen.published_relation)),
-            (_label_of(named, "standard") == label, named),
+            (label_under(named, "standard") == label, named),
         )
         differ = case(
             (and_(state.in_(["agreed", "confirmed"]), lowest != highest), True), else_=False
@@ -93,13 +93,13 @@ def verdicts(
         columns |= {"relation": relation, "relations_differ": differ}
         if definition != "standard":
             common = case((func.max(seen.least) == func.max(seen.most), func.max(seen.most)))
-            defined = func.coalesce(_label_of(relation, definition), label)
+            defined = func.coalesce(label_under(relation, definition), label)
             columns["label"] = case((differ, common), else_=defined)
     labelled = (column.label(name) for name, column in columns.items())
     return select(seen.pair_id, *labelled).group_by(seen.pair_id).subquery("verdicts")
 
 
-def _label_of(relation: ColumnElement[Any], definition: Definition) -> ColumnElement[Any]:
+def label_under(relation: ColumnElement[Any], definition: Definition) -> ColumnElement[Any]:
     return case({name: label_of(name, definition) for name in RELATIONS}, value=relation)
 
 
@@ -120,7 +120,7 @@ def _evidence(
         brought["imported_relation"] = imported_labels.c.relation
         ruled["ruled_relation"] = rulings.c.relation
     if definition and definition != "standard":
-        defined = _label_of(vote.relation, definition)
+        defined = label_under(vote.relation, definition)
         voted |= {"least": func.min(defined), "most": func.max(defined)}
     every = voted | brought | ruled | published
     blank = {name: cast(null(), one.type) for name, one in every.items()}
@@ -191,17 +191,10 @@ def labelled_pairs(workspace: Workspace, corpora: Collection[str] = ()) -> list[
         .order_by(pairs.c.id)
     )
     with workspace.read() as connection:
-        return [
-            Pair(
-                row.sentence1,
-                row.sentence2,
-                row.label,
-                str(row.group),
-                row.split,
-                row.id,
-                row.origin,
-                row.relation,
-                row.corpus,
-            )
-            for row in connection.execute(query)
-        ]
+        return list(map(as_pair, connection.execute(query)))
+
+
+def as_pair(row: Any) -> Pair:
+    """Return a row of `select_pairs` that also has its `label`, `relation` and `corpus`."""
+    facts = (row.split, row.id, row.origin, row.relation, row.corpus)
+    return Pair(row.sentence1, row.sentence2, row.label, str(row.group), *facts)

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable
 
 from sqlalchemy import Connection, select
 
-from corpus.pairs.groups import Grouping
+from corpus.pairs.groups import DisjointGroups
 from corpus.records import Split
 from corpus.workspace.batches import Batch
 from db.bulk import select_in
@@ -25,7 +25,7 @@ def name_link(name: str) -> Hashable:
 class GroupNames:
     """Recalls the names of one step of a batch, and stores those that were new."""
 
-    def __init__(self, batch: Batch, grouping: Grouping, *, shares_numbers: bool) -> None:
+    def __init__(self, batch: Batch, grouping: DisjointGroups, *, shares_numbers: bool) -> None:
         self._batch, self._grouping, self._shares_numbers = batch, grouping, shares_numbers
         self._names: set[str] = set()
         self._new: set[str] = set()

@@ -14,7 +14,7 @@ RESERVED_SHARES: dict[Split, float] = {"test": 0.1, "dev": 0.1}
 _SPLITS: tuple[Split | None, ...] = (None, "train", "dev", "test")
 
 
-class Grouping:
+class DisjointGroups:
     """Union-find over groups, which refuses to join two splits.
 
     A link is anything that ties pairs together: a sentence's id, or a tuple for a topic or the

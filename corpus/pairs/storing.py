@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Row, bindparam, func, select, update
 from corpus.compute.parallel import chunked
 from corpus.pairs.brought_again import BroughtAgain
 from corpus.pairs.group_names import GroupNames, name_link
-from corpus.pairs.groups import Grouping
+from corpus.pairs.groups import DisjointGroups
 from corpus.pairs.sentences import first_of_wording, own_spelling, sentence_texts
 from corpus.pairs.withholding import IMPORT_UNDONE, JOINS_TWO_SPLITS
 from corpus.records import Label, Origin, Split
@@ -20,9 +20,8 @@ from db.bulk import next_id, select_in
 from db.tables.pairs import corrections, groups, pairs, sentences, topic_groups
 
 _COLUMNS = (
-    *("id", "sentence1_id", "sentence2_id", "key", "wor"),
-    *("origin", "kind", "topic_id", "group_id", "withheld", "parent_id", "author_id"),
-    *("aim", "text1", "text2"),
+    *("id", "sentence1_id", "sentence2_id", "key", "wor", "origin", "kind", "topic_id"),
+    *("group_id", "withheld", "parent_id", "author_id", "aim", "text1", "text2"),
 )
 
 
@@ -102,7 +101,7 @@ class PairWriter:
         with batch.workspace.read() as connection:
             self._first_id = next_id(connection, pairs)
             self._first_new_sentence = next_id(connection, sentences)
-            self._grouping = Grouping(next_id(connection, groups))
+            self._grouping = DisjointGroups(next_id(connection, groups))
         self._ids = count(self._first_id)
         self._names = GroupNames(batch, self._grouping, shares_numbers=shares_numbers)
         self._again = BroughtAgain(batch, origin)
@@ -137,7 +136,7 @@ class PairWriter:
             else:
                 ids[key] = next(self._ids)
                 group = grouping.join(_links(pair, firsts), pair.split)
-                rows.append((*self._row(ids[key], key, pair, group), *_spellings(pair, spelt)))
+                rows.append(self._row(ids[key], key, pair, group, spelt))
                 stored.append(StoredPair(ids[key], is_new=True, joins_two_splits=group is None))
         self._batch.insert(
             groups,
@@ -192,20 +191,27 @@ class PairWriter:
             self._batch.last_steps.append(lambda connection: connection.execute(merge, merges))
         self._batch.last_steps.append(self._again.bring_back)
 
-    def _row(self, id_: int, key: int, pair: NewPair, group: int | None) -> tuple[Any, ...]:
-        topic = pair.topic_ids[0] if pair.topic_ids else None
-        withheld = JOINS_TWO_SPLITS if group is None else None
-        identity = (id_, pair.sentence1_id, pair.sentence2_id, key)
-        making = (pair.origin or self._origin, pair.kind, topic)
+    def _row(
+        self, id_: int, key: int, pair: NewPair, group: int | None, spelt: Mapping[int, str]
+    ) -> tuple[Any, ...]:
+        """Return the values of `_COLUMNS`. `spelt` has the sentences as they are stored."""
+        first, second, texts = pair.sentence1_id, pair.sentence2_id, pair.texts
         return (
-            *identity,
+            id_,
+            first,
+            second,
+            key,
             pair.wor,
-            *making,
+            pair.origin or self._origin,
+            pair.kind,
+            pair.topic_ids[0] if pair.topic_ids else None,
             group,
-            withheld,
+            JOINS_TWO_SPLITS if group is None else None,
             pair.parent_id,
             pair.author_id,
             pair.aim,
+            texts and own_spelling(texts[0], spelt[first]),
+            texts and own_spelling(texts[1], spelt[second]),
         )
 
     def _recall_groups(self, connection: Connection, new: Sequence[NewPair]) -> dict[int, int]:
@@ -230,14 +236,14 @@ class PairWriter:
             for sentence, root, split in select_in(connection, grouped, first.c.id, unseen):
                 self._grouping.recall(sentence, root, split)
         topics = {t for pair in new for t in pair.topic_ids if not known(("topic", t))}
-        topic = topic_groups.c.topic_id
-        query = select(topic, groups.c.root_id, groups.c.split).join_from(topic_groups, groups)
-        for topic_id, root, split in select_in(connection, query, topic, topics):
-            self._grouping.recall(("topic", topic_id), root, split)
         parents = {pair.parent_id for pair in new if pair.parent_id}
-        query = select(pairs.c.id, groups.c.root_id, groups.c.split).join_from(pairs, groups)
-        for parent_id, root, split in select_in(connection, query, pairs.c.id, parents):
-            self._grouping.recall(("parent", parent_id), root, split)
+        for kind, column, ids in (
+            ("topic", topic_groups.c.topic_id, topics),
+            ("parent", pairs.c.id, parents),
+        ):
+            query = select(column, *groups.c["root_id", "split"]).join_from(column.table, groups)
+            for id_, root, split in select_in(connection, query, column, ids):
+                self._grouping.recall((kind, id_), root, split)
         return firsts
 
     def _split_sizes(self) -> dict[Split, int]:
@@ -252,15 +258,10 @@ class PairWriter:
             return {split: size for split, size in connection.execute(query)}
 
 
-def _spellings(pair: NewPair, stored: Mapping[int, str]) -> Iterable[str | None]:
-    if not pair.texts:
-        return None, None
-    return map(own_spelling, pair.texts, (stored[pair.sentence1_id], stored[pair.sentence2_id]))
-
-
 def _links(pair: NewPair, firsts: Mapping[int, int]) -> list[Hashable]:
     links: list[Hashable] = [firsts[pair.sentence1_id], firsts[pair.sentence2_id]]
-    links += [("topic", topic) for topic in pair.topic_ids]
+    for topic in pair.topic_ids:
+        links.append(("topic", topic))
     if pair.parent_id:
         links.append(("parent", pair.parent_id))
     if pair.group_name:

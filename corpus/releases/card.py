@@ -5,6 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+from babel.lists import format_list
 from jinja2 import Environment, StrictUndefined
 
 from corpus.agreement.recheck import Recheck, describe_recheck
@@ -31,7 +32,7 @@ def write_card(folder: Path, manifest: dict[str, Any]) -> None:
         "percent": "{:.1%}".format,
         "count": lambda number, noun: f"{number:,} {noun}{'' if number == 1 else 's'}",
         "quoted": "“{}”".format,
-        "listed": _listed,
+        "listed": lambda items: format_list(list(map(str, items)), locale="en_GB"),
     }
     here, audit = Path(__file__).parent, Audit.from_json(manifest["audit"])
     card = templates.from_string((here / "card.md").read_text("utf-8")).render(
@@ -52,11 +53,6 @@ def write_card(folder: Path, manifest: dict[str, Any]) -> None:
     )
     (folder / "README.md").write_text(re.sub(r"\n{3,}", "\n\n", card), encoding="utf-8", newline="")
     _draw_overlap(folder / "overlap.png", manifest["histogram"])
-
-
-def _listed(items: Any) -> str:
-    *others, last = map(str, items)
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _draw_overlap(path: Path, histogram: dict[str, list[int]]) -> None:

@@ -140,7 +140,7 @@ def _write_tables(
     for subset, ids in subsets_of_test(spool).items():
         rows = [row for row in spool if row.id in ids]
         for suffix in ("parquet", "tsv") if rows else ():
-            write(f"subsets/{subset}.{suffix}", Table(spool.table("test").columns, rows))
+            write(f"subsets/{subset}.{suffix}", Table(spool.columns, rows))
     ids = {row.id for row in spool}
     columns, votes = _votes(workspace, options.selection, ids)
     write("labels.tsv", Table(columns, ([vote[name] for name in columns] for vote in votes)))
@@ -152,10 +152,8 @@ def _write_tables(
     if not options.text:
         edited, lost = recovery_tables(workspace, ids)
         write("unrecoverable.tsv", lost)
-        recovery = {
-            "edited": write("edits.tsv", edited),
-            "unrecoverable": len({r[0] for r in lost.rows}),
-        }
+        recovery["edited"] = write("edits.tsv", edited)
+        recovery["unrecoverable"] = len({row[0] for row in lost.rows})
     header = {"format": FORMAT_VERSION, **options.model_dump(mode="json")}
     # `datasets` caches by the folder's name and the card's configs, so those must hold this.
     data = "".join(map(_checksum, sorted(draft.rglob("*.parquet"))))

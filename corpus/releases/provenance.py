@@ -133,9 +133,7 @@ def _topics(connection: Connection, topic_ids: list[int | None], *, named: bool)
     sizes = Counter(sorted(filter(None, topic_ids)))
     leading = [topic for topic, _size in sizes.most_common(_TOPICS_NAMED if named else 0)]
     # A topic goes by the title of its first article.
-    titled = select(articles.c.title).join(
-        article_topics, article_topics.c.article_id == articles.c.id
-    )
+    titled = select(articles.c.title).where(article_topics.c.article_id == articles.c.id)
     titled = titled.where(PRESENT, articles.c.title != "").order_by(articles.c.id).limit(1)
     titles = (connection.scalar(titled.where(article_topics.c.topic_id == id_)) for id_ in leading)
     return {
@@ -161,16 +159,14 @@ def _day(moment: float) -> str:
     return (datetime.fromtimestamp(0, _VIETNAM) + timedelta(seconds=moment)).date().isoformat()
 
 
-def _batches_used(connection: Connection, ids: Collection[int]) -> list[Any]:
+def _batches_used(connection: Connection, ids: Collection[int]) -> Sequence[Any]:
     """Return the batches that brought any of these pairs or their labels."""
     used = {
         row.batch_id
         for column in (pairs.c.id, imported_labels.c.pair_id, votes.c.pair_id)
         for row in select_in(connection, select(column.table.c.batch_id).distinct(), column, ids)
     }
-    return [
-        row for row in connection.execute(select(batches).order_by(batches.c.id)) if row.id in used
-    ]
+    return select_in(connection, select(batches).order_by(batches.c.id), batches.c.id, used)
 
 
 def _distinct(entries: Iterable[dict[str, str]]) -> list[dict[str, str]]:

@@ -9,6 +9,8 @@ import json
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import takewhile
+from operator import eq
 from typing import Any
 
 from sqlalchemy import Connection, func, select
@@ -43,9 +45,9 @@ def edits(base: str, sentence: str) -> list[list[int] | str]:
     steps: list[list[int] | str] = []
     while new:
         # The longest run wherever it stands, so that clauses which changed places are not shipped.
-        run = max((_run(old, start, new), -start) for start in range(len(old)))
-        if length := run[0]:
-            steps.append([-run[1], length - run[1]])
+        start = max(range(len(old)), key=lambda at: _shared_words(old[at:], new))
+        if length := _shared_words(old[start:], new):
+            steps.append([start, start + length])
         elif steps and isinstance(steps[-1], str):
             steps[-1] += f" {new[0]}"
         else:
@@ -54,11 +56,9 @@ def edits(base: str, sentence: str) -> list[list[int] | str]:
     return steps
 
 
-def _run(old: list[str], start: int, new: list[str]) -> int:
-    length = 0
-    while length < min(len(old) - start, len(new)) and old[start + length] == new[length]:
-        length += 1
-    return length
+def _shared_words(one: list[str], other: list[str]) -> int:
+    """Count the words with which both begin."""
+    return sum(takewhile(bool, map(eq, one, other)))
 
 
 def recovery_tables(workspace: Workspace, pair_ids: Collection[int]) -> tuple[Table, Table]:
@@ -70,22 +70,18 @@ def recovery_tables(workspace: Workspace, pair_ids: Collection[int]) -> tuple[Ta
     edited: list[Any] = []
     lost: list[Any] = []
     for pair in (family[pair_id] for pair_id in sorted(pair_ids)):
-        bases = [published[side] for side in _lineage(family, pair) if side in published]
-        for number, (side, text) in enumerate(
-            ((pair.first, pair.text1), (pair.second, pair.text2)), 1
-        ):
+        bases = [published[side] for side in _inherited_sides(family, pair) if side in published]
+        for number, side, text in ((1, pair.first, pair.text1), (2, pair.second, pair.text2)):
             if side in published and published[side].text == text:
                 continue
             if bases and (pair.origin in _MADE_HERE or side in published):
                 base = max(bases, key=lambda one: _likeness(one.text, text))
                 steps = json.dumps(edits(base.text, text), ensure_ascii=False)
-                edited.append(
-                    (pair.id, number, text_hash(base.text), base.url, base.position, steps)
-                )
+                where = (text_hash(base.text), base.url, base.position)
+                edited.append((pair.id, number, *where, steps))
             else:
-                lost.append(
-                    (pair.id, number, "imported" if pair.origin == "imported" else "no_address")
-                )
+                reason = "imported" if pair.origin == "imported" else "no_address"
+                lost.append((pair.id, number, reason))
     return Table(_EDITS, edited), Table(_SIDE | {"reason": str}, lost)
 
 
@@ -111,7 +107,7 @@ def _with_ancestors(connection: Connection, pair_ids: Collection[int]) -> dict[i
     return family
 
 
-def _lineage(family: dict[int, Any], pair: Any) -> Iterator[int]:
+def _inherited_sides(family: dict[int, Any], pair: Any) -> Iterator[int]:
     while pair:
         yield from (pair.first, pair.second)
         pair = family.get(pair.parent_id)

@@ -78,8 +78,8 @@ class Workspace:
         try:
             yield
         except (DatabaseError, sqlite3.DatabaseError) as error:
-            plain = type(error) in (DatabaseError, sqlite3.DatabaseError)
-            if not plain and not isinstance(error, (OperationalError, sqlite3.OperationalError)):
+            is_damage = type(error) in (DatabaseError, sqlite3.DatabaseError)
+            if not (is_damage or isinstance(error, OperationalError | sqlite3.OperationalError)):
                 raise
             if self.disk_is_full() or "disk is full" in str(error):
                 raise full_disk() from error

@@ -12,13 +12,9 @@ from db.tables.work import batches, drops
 def record_drops(
     connection: Connection, stage: str, source: str, dropped: Mapping[str, int]
 ) -> None:
-    for reason, count in dropped.items():
-        if count:
-            connection.execute(
-                insert(drops).values(
-                    stage=stage, source=source, reason=reason, count=count, at=time.time()
-                )
-            )
+    counted = insert(drops).values(stage=stage, source=source, at=time.time())
+    if rows := [{"reason": reason, "count": n} for reason, n in dropped.items() if n]:
+        connection.execute(counted, rows)
 
 
 def forget_drops(connection: Connection, batch_id: int) -> None:

@@ -35,30 +35,29 @@ def read(path: Path, options: ReadOptions) -> list[Grid]:
     layout = "mrpc" if top and top[0].rstrip("\n") == mrpc.HEADER else None
     separator = _separator(top)
 
-    def is_quoted(first_mark: int) -> bool:
-        with closing(lines_in(path, options.encoding)) as lines:
-            searched = islice(lines, first_mark + _LINES_SEARCHED)
-            return separator != "\t" or (not layout and _is_quoted(searched))
-
     def rows() -> Rows:
-        with closing(written_rows()) as written:
-            for number, cells in written:
+        with closing(_rows(path, options.encoding, separator, never_quoted=bool(layout))) as found:
+            for number, cells in found:
                 yield number, list(map(_unescaped, cells)) if separator in ",;" else cells
-
-    def written_rows() -> Rows:
-        with closing(lines_in(path, options.encoding)) as lines:
-            marks_are_text = False
-            for number, line in enumerate(lines, 1):
-                if not marks_are_text and '"' in line:
-                    if is_quoted(number):
-                        yield from _quoted_rows(path.name, chain([line], lines), separator, number)
-                        return
-                    marks_are_text = True
-                yield number, line.rstrip("\n").split(separator)
 
     size = count_lines(path)
     grid = Grid(path.name, rows(), title=path.stem, size=size, layout=layout, separator=separator)
     return [grid_of_table(grid, _parsed(top, separator), rows)]
+
+
+def _rows(path: Path, encoding: str | None, separator: str, *, never_quoted: bool) -> Rows:
+    """Split each line, until a quotation mark shows that the file's fields are quoted."""
+    marks_are_text = never_quoted
+    with closing(lines_in(path, encoding)) as lines:
+        for number, line in enumerate(lines, 1):
+            if not marks_are_text and '"' in line:
+                with closing(lines_in(path, encoding)) as again:
+                    searched = islice(again, number + _LINES_SEARCHED)
+                    marks_are_text = separator == "\t" and not _is_quoted(searched)
+                if not marks_are_text:
+                    yield from _quoted_rows(path.name, chain([line], lines), separator, number)
+                    return
+            yield number, line.rstrip("\n").split(separator)
 
 
 def _unescaped(cell: str) -> str:

@@ -58,9 +58,8 @@ def _class_names(schema: Any) -> dict[str, dict[object, str]]:
     """Return the names that Hugging Face's `datasets` has noted for the classes in each column."""
     found = {}
     with suppress(LookupError, TypeError, ValueError, AttributeError):
-        for column, feature in json.loads(schema.metadata[b"huggingface"])["info"][
-            "features"
-        ].items():
+        noted = json.loads(schema.metadata[b"huggingface"])
+        for column, feature in noted["info"]["features"].items():
             one = feature[0] if isinstance(feature, list) else feature.get("feature", feature)
             if one.get("_type") == "ClassLabel" and column in schema.names:
                 found[column] = dict[object, str](enumerate(one["names"]))

@@ -5,12 +5,12 @@ from contextlib import suppress
 from typing import NamedTuple, get_args
 
 from corpus.errors import UserError
-from corpus.formats.grid import Cells, ReadOptions
+from corpus.formats.grid import Cells, Grid, ReadOptions
 from corpus.formats.mapping.columns import Columns
 from corpus.formats.mapping.notes import MAX_WARNINGS, Notes
-from corpus.formats.sources import Source
+from corpus.formats.tools import doccano, label_studio
 from corpus.formats.values import STRAY_MARKS, parse_label, parse_relation, parse_tags
-from corpus.language import _
+from corpus.language import N_, _
 from corpus.relations import PARAPHRASES, RELATIONS, Relation, Tag, flipped, label_of
 from vietnamese.spelling import display_text, fold
 
@@ -47,7 +47,7 @@ class AnswerReader:
 
     def __init__(
         self,
-        source: Source,
+        grid: Grid,
         columns: Columns,
         sample: Sequence[Cells],
         options: ReadOptions,
@@ -55,29 +55,27 @@ class AnswerReader:
         *,
         votes: bool,
     ) -> None:
-        self._grid, self._notes, self._votes = source.grid, notes, votes
+        self._grid, self._notes, self._needs_names = grid, notes, votes
         self._roles, self._annotators = columns.roles, columns.annotators
         self._definition = options.definition
-        self._given: dict[str, int | None] = {
+        self._users_words: dict[str, int | None] = {
             fold(word.strip()): label
             for words, label in ((options.yes, 1), (options.no, 0), (options.unlabelled, None))
             for word in words
         }
-        self._known: dict[str, int | None] = {}
+        self._read_before: dict[str, int | None] = {}
         places = [*self._annotators, *map(self._roles.get, ("label", "final"))]
         self._unclear = self._unclear_words(
             cell for row in sample for place, cell in enumerate(row) if place in places
         )
         # The one annotator of a whole file is named by an option, or by its name in a folder.
-        named_by_file = votes or (self._grid.tool == "doccano" and source.annotator != "all")
-        self._sole = options.annotator_name or (source.annotator if named_by_file else None)
-        self._by, self._renamed = options.annotator_name, _renamed(options.names)
-        self._lists_every_task = (
-            self._grid.tool == "Label Studio" and "annotation_id" in columns.names
-        )
+        named_by_file = votes or (grid.tool == doccano.NAME and grid.annotator != "all")
+        self._default_name = options.annotator_name or (grid.annotator if named_by_file else None)
+        self._only_annotator, self._renamed = options.annotator_name, _renamed(options.names)
+        self._lists_every_task = grid.tool == label_studio.NAME and "annotation_id" in columns.names
         self._first_name: str | None = None
         has_labels = "label" in self._roles or "relation" in self._roles
-        has_names = "annotator" in self._roles or self._sole
+        has_names = "annotator" in self._roles or self._default_name
         if votes and not (self._annotators or (has_labels and has_names)):
             raise UserError(
                 _(
@@ -101,21 +99,17 @@ class AnswerReader:
         name = display_text(cells[roles["annotator"]]) if "annotator" in roles else ""
         if not name and self._lists_every_task:
             return None, ()  # nobody did the task, so any label came with it
-        if name := name or self._sole or "":
+        if name := name or self._default_name or "":
             return final, ((self._person(name), answer),) if answer else ()
-        if answer and self._votes:
+        if answer and self._needs_names:
             raise self._refusal(number, _("the label has no annotator. Fill in the name."))
         return final or answer, ()
 
-    def settles(self, votes: Votes) -> bool:
-        """Say whether a row's final label stands beside annotators' own."""
-        return bool(votes or self._annotators)
-
     def _person(self, name: str) -> str:
         """Return who the file's annotator of this name is."""
-        if not self._by:
+        if not self._only_annotator:
             return self._renamed.get(fold(name), name)
-        if name != self._by and fold(name) != fold(self._first_name or name):
+        if name != self._only_annotator and fold(name) != fold(self._first_name or name):
             raise UserError(
                 _(
                     "{file} has several annotators, such as {first} and {second}. Leave out --by, "
@@ -125,17 +119,17 @@ class AnswerReader:
                     second=name,
                 )
             )
-        self._first_name = name if name != self._by else self._first_name
-        return self._by
+        self._first_name = name if name != self._only_annotator else self._first_name
+        return self._only_annotator
 
     def _unclear_words(self, cells: Iterable[str]) -> set[str]:
         """Return the words whose usual meaning cannot be trusted in this file."""
-        words = {fold(cell.strip()) for cell in cells} | self._given.keys()
-        words -= {word for word, label in self._given.items() if label is None}
+        words = {fold(cell.strip()) for cell in cells} | self._users_words.keys()
+        words -= {word for word, label in self._users_words.items() if label is None}
         letters = {word for word in words if len(word) == 1 and word.isalpha()}
         unclear = {letter for both in _LETTERS if not letters <= both for letter in both}
         # Where 0 is said to be a paraphrase, 1 need not be one.
-        if self._given.get("0") == 1 or self._given.get("1") == 0:
+        if self._users_words.get("0") == 1 or self._users_words.get("1") == 0:
             unclear |= {"0", "1"}
         return unclear
 
@@ -184,30 +178,24 @@ class AnswerReader:
         return Answer(label_of(relation), relation)
 
     def _bare(self, number: int, cell: str) -> Answer | None:
-        if cell in self._known:
-            return _BARE[self._known[cell]]
+        if cell in self._read_before:
+            return _BARE[self._read_before[cell]]
         value = cell.strip()
         label = self._label(number, value)
         if value and len(self._notes.label_words) < MAX_WARNINGS:
             self._notes.label_words[display_text(value)] = label
         if label is None or not value.endswith(tuple(STRAY_MARKS)):
-            self._known[cell] = label
-        elif self._notes.wants("stray mark"):
-            self._notes.warnings.append(
-                _(
-                    "{place}: read the label “{value}” as {label}.",
-                    place=self._grid.place(number),
-                    value=value,
-                    label=label,
-                )
-            )
+            self._read_before[cell] = label
+        else:
+            message = N_("{place}: read the label “{value}” as {label}.")
+            self._notes.warn(message, place=self._grid.place(number), value=value, label=label)
         return _BARE[label]
 
     def _label(self, number: int, value: str) -> int | None:
-        if (word := fold(value)) in self._given:
-            return self._given[word]
+        if (word := fold(value)) in self._users_words:
+            return self._users_words[word]
         # A rejection in Prodigy reads so.
-        if (opposite := self._given.get(word.removeprefix("not "))) is not None:
+        if (opposite := self._users_words.get(word.removeprefix("not "))) is not None:
             return 1 - opposite
         with suppress(ValueError):
             if word not in self._unclear:

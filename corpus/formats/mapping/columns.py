@@ -7,7 +7,8 @@ from itertools import zip_longest
 from corpus.errors import UserError
 from corpus.formats import headers
 from corpus.formats.grid import Cells, Grid, ListCell, ReadOptions
-from corpus.formats.tools.answers import split_pair
+from corpus.formats.tools import argilla, potato
+from corpus.formats.tools.questions import split_pair
 from corpus.formats.values import exact_name, is_label, plain_name
 from corpus.language import _
 from vietnamese.spelling import display_text
@@ -69,7 +70,7 @@ def find_columns(grid: Grid, sample: Sequence[Cells], options: ReadOptions) -> C
         named = columns.named(role, columns.unused())
         if len(named) == 1 and (role not in CHOSEN_ROLES or getattr(options, role) is None):
             columns.roles[role] = named[0]
-    if grid.tool == "Argilla" and "status" in columns.names:
+    if grid.tool == argilla.NAME and "status" in columns.names:
         columns.roles["status"] = columns.names.index("status")
     is_a_form = columns.named("time_of_answer", columns.unused()[:3])
     if is_a_form and options.annotator is None and not options.annotator_name:
@@ -110,13 +111,13 @@ def _find_header(grid: Grid, sample: Sequence[Cells], options: ReadOptions) -> C
         width = max(map(len, sample), default=0)
         return Columns([str(number + 1) for number in range(width)], False, 0)
     titles = sample[found]
-    if found + 1 < len(sample) and (both := _two_storeys(titles, sample[found + 1])):
+    if found + 1 < len(sample) and (both := _two_row_header(titles, sample[found + 1])):
         titles, found = both, found + 1
     names = map(_printable, titles)
     return Columns([name or str(i + 1) for i, name in enumerate(names)], True, found + 1)
 
 
-def _two_storeys(upper: Cells, lower: Cells) -> Cells | None:
+def _two_row_header(upper: Cells, lower: Cells) -> Cells | None:
     """Return the names in a header whose merged cell, such as "Nhãn", spans others below it."""
     places = headers.sentence_columns(upper)
     both = list(zip_longest(upper, lower, fillvalue=""))
@@ -199,7 +200,7 @@ def _is_prose(cells: list[str]) -> bool:
 
 
 def _why_no_sentences(grid: Grid, columns: Columns, first_row: Cells) -> str:
-    if grid.tool == "Potato":
+    if grid.tool == potato.NAME:
         return _(
             "{file} has no sentences, since Potato names each pair only by its id. Put Potato's "
             "data file in one folder with it, and give that folder, or both files.",

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from corpus.formats import headers
 from corpus.formats.grid import Cells, Grid, ReadOptions
 from corpus.formats.mapping.columns import Columns, column_values
+from corpus.formats.tools import label_studio
 from corpus.formats.values import exact_name, is_label, parse_label, parse_tags, stands_for_a_label
 from corpus.language import N_, _
 
@@ -67,7 +68,7 @@ class LabelColumns:
             self._find_relation_and_tags()
         is_open = options.label is None and not columns.annotators
         if is_open and columns.has_header:
-            titled = (i for i in self._free() if not self._names[i].isdecimal())
+            titled = (i for i in self._allowed() if not self._names[i].isdecimal())
             columns.still_empty = {i for i in titled if not any(self._values[i])}
         if self._grid.questions is not None:
             if is_open:
@@ -112,10 +113,10 @@ class LabelColumns:
 
     def _find_annotators(self) -> None:
         columns, names = self._columns, self._names
-        people = [place for place in self._likely() if headers.may_name_a_person(names[place])]
+        people = [i for i in self._candidates() if headers.may_name_a_person(names[i])]
         titled = [
             place
-            for place in self._free()
+            for place in self._allowed()
             if headers.names_an_annotator(names[place])
             and (place in people or not any(self._values[place]))
         ]
@@ -129,7 +130,7 @@ class LabelColumns:
             name = headers.annotator_name(names[place])
             columns.annotators[place] = name if columns.has_header else f"annotator {name}"
         if not are_titled:
-            columns.warnings.append(self._say(_TOOK_ANNOTATORS, *found))
+            columns.warnings.append(self._message(_TOOK_ANNOTATORS, *found))
 
     def _is_final_beside(self, label: int, people: Sequence[int]) -> bool:
         # Without its tone mark, "Nhan" may be one more of the people.
@@ -142,21 +143,22 @@ class LabelColumns:
             columns.roles.setdefault("final", columns.roles.pop("label"))
         if "" in (options.label, options.final):
             return
-        settled = [] if "final" in columns.roles else columns.named("settled", self._free())
+        settled = [] if "final" in columns.roles else columns.named("settled", self._allowed())
         if len(settled) == 1 and self._follows(settled[0], list(columns.annotators), share=1):
             columns.roles["final"] = settled[0]
-        if doubtful := [i for i in self._likely() if i in settled or not options.annotator_columns]:
+        doubtful = [i for i in self._candidates() if i in settled or not options.annotator_columns]
+        if doubtful:
             self._ask(_FINAL_OR_ANNOTATOR, *doubtful)
 
     def _find_single_label(self) -> None:
-        columns, roles, likely = self._columns, self._columns.roles, self._likely()
+        columns, roles, likely = self._columns, self._columns.roles, self._candidates()
         if "final" in roles:
             if "annotator" not in roles or "label" not in roles:
                 roles["label"] = roles.pop("final")
             return
         if (label := roles.get("label")) is not None:
             # Label Studio's tables put a task's own fields beside each person's answer.
-            rivals = self._few_valued() if self._grid.tool == "Label Studio" else likely
+            rivals = self._few_valued() if self._grid.tool == label_studio.NAME else likely
             rivals = [i for i in rivals if self._labels(i) != self._labels(label)]
             likely = [label, *(i for i in rivals if not headers.is_named("score", self._names[i]))]
         opposite = [place for place in likely if headers.means_no(self._names[place])]
@@ -167,7 +169,7 @@ class LabelColumns:
         elif likely and label is None:
             self._take_unnamed(likely[0])
         elif not likely and "relation" not in roles and (few := self._few_valued()):
-            columns.warnings.append(self._say(_NO_LABEL, *few))
+            columns.warnings.append(self._message(_NO_LABEL, *few))
 
     def _take_unnamed(self, place: int) -> None:
         columns = self._columns
@@ -179,12 +181,12 @@ class LabelColumns:
             self._ask(_FINAL_OR_FIRST, place, partners[0])
         else:
             columns.roles["label"] = place
-            columns.warnings.append(self._say(_TOOK_LABEL, place))
+            columns.warnings.append(self._message(_TOOK_LABEL, place))
 
     def _ask(self, message: str, *places: int) -> None:
-        self._columns.question = self._say(message, *places)
+        self._columns.question = self._message(message, *places)
 
-    def _say(self, message: str, *places: int) -> str:
+    def _message(self, message: str, *places: int) -> str:
         first, last, listed = self._names[places[0]], self._names[places[-1]], self._columns.listed
         return _(message, file=self._grid.name, name=first, other=last, names=listed(places))
 
@@ -198,7 +200,7 @@ class LabelColumns:
         ]
         return sum(agreed) >= share * len(agreed)
 
-    def _free(self) -> list[int]:
+    def _allowed(self) -> list[int]:
         """Return the unread columns whose names allow labels."""
         names = self._names
         free = (i for i in self._columns.unused() if not headers.names_remarks(names[i]))
@@ -206,11 +208,11 @@ class LabelColumns:
         free = (i for i in free if not (names[i] == "score" and "wor" in names))
         return [place for place in free if headers.may_hold_labels(names[place])]
 
-    def _likely(self) -> list[int]:
-        return list(filter(self._holds_labels, self._free()))
+    def _candidates(self) -> list[int]:
+        return list(filter(self._holds_labels, self._allowed()))
 
     def _few_valued(self) -> list[int]:
-        return [i for i in self._free() if 0 < len(set(self._values[i]) - {""}) <= _FEW_VALUES]
+        return [i for i in self._allowed() if 0 < len(set(self._values[i]) - {""}) <= _FEW_VALUES]
 
     def _labels(self, place: int) -> list[int | None]:
         return [

@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from corpus.formats.grid import Grid
 from corpus.language import N_, _
 
 EMPTY_SENTENCE = "missing_sentence"
@@ -37,20 +36,16 @@ class Notes:
     expects_several_votes: bool = False
     _seen: Counter[str] = field(default_factory=Counter)
 
-    def wants(self, kind: str) -> bool:
-        """Count a warning of this kind, and say whether it should be listed."""
+    def warn(self, message: str, **values: object) -> None:
+        """List a warning, translated and filled in, unless there are many like it already."""
+        kind = f"{message} {values.get('reason')}"
         self._seen[kind] += 1
-        if self._seen[kind] == MAX_WARNINGS + 1:
+        if self._seen[kind] <= MAX_WARNINGS:
+            self.warnings.append(_(message, **values))
+        elif self._seen[kind] == MAX_WARNINGS + 1:
             self.warnings.append(_("Further warnings of this kind are not listed."))
-        return self._seen[kind] <= MAX_WARNINGS
 
-    def drop(self, grid: Grid, number: int, reason: str) -> None:
+    def drop(self, place: str, reason: str) -> None:
+        """Count a row that is left out, and say where it is."""
         self.dropped[reason] += 1
-        if self.wants(reason):
-            self.warnings.append(
-                _(
-                    "{place}: left out ({reason}).",
-                    place=grid.place(number),
-                    reason=_(ROW_REASONS[reason]),
-                )
-            )
+        self.warn(N_("{place}: left out ({reason})."), place=place, reason=_(ROW_REASONS[reason]))

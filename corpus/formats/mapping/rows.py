@@ -1,22 +1,20 @@
 """One row of a table as pairs with their labels, or the reason why it gives none."""
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple, cast, get_args
 
 from corpus.errors import UserError
 from corpus.formats.files.delimited import unclosed_quotation
-from corpus.formats.grid import Cells, Grid, ListCell, ReadOptions, is_filled
+from corpus.formats.grid import Cells, Grid, ListCell, is_filled
 from corpus.formats.headers import sentence_columns
 from corpus.formats.limits import MAX_SENTENCE_CHARACTERS
 from corpus.formats.mapping.answers import Answer, AnswerReader, Votes
 from corpus.formats.mapping.columns import Columns
+from corpus.formats.mapping.lists import one_for_each_item
 from corpus.formats.mapping.notes import EMPTY_SENTENCE, NOT_A_PAIR, SPREADSHEET_ERROR, Notes
-from corpus.formats.printed import parse_printed
-from corpus.formats.sources import Source
 from corpus.formats.tools.argilla import MAY_BE_DRAFTS
 from corpus.formats.values import is_blank, is_label, is_spreadsheet_error, parse_split
-from corpus.language import _
+from corpus.language import N_, _
 from corpus.records import Origin, Pair, Split
 from vietnamese.spelling import display_text
 
@@ -53,66 +51,23 @@ class Row(NamedTuple):
         return self.grid.place(self.number)
 
 
-def one_for_each_item(columns: Columns, cells: Cells) -> list[Cells]:
-    """Return a row for each item in a list of paraphrases or of answers, or else the row itself."""
-    places = [place for place in columns.sentences or () if place < len(cells)]
-    lists = {place: items for place in places if (items := _sentences_in(cells[place]))}
-    place = columns.roles.get("annotator", len(cells))
-    if not lists and place < len(cells) and isinstance(people := cells[place], ListCell):
-        lists = {place: people.items} if people.items else {}
-    # The fields of a list of objects are columns with one prefix, and run in parallel.
-    prefixes = {columns.names[place].rpartition(".")[0] or place for place in lists}
-    if len(lists) == 2 and len(set(map(len, lists.values()))) == 1:
-        # A whole table in one row, with a list for each column.
-        size = len(lists[places[0]])
-        listed = ((i, cell.items) for i, cell in enumerate(cells) if isinstance(cell, ListCell))
-        lists |= {place: items for place, items in listed if len(items) == size}
-    elif len(prefixes) != 1:
-        return [cells]
-    for place, (name, cell) in enumerate(zip(columns.names, cells, strict=False)):
-        if isinstance(cell, ListCell) and name.rpartition(".")[0] in prefixes:
-            lists[place] = cell.items
-    return [
-        [lists[place][item] if place in lists else cell for place, cell in enumerate(cells)]
-        for item in range(min(map(len, lists.values())))
-    ]
-
-
-def _sentences_in(cell: str) -> Cells:
-    """Return the items of a list, also as pandas prints one, unless they are single words."""
-    items = cell.items if isinstance(cell, ListCell) else parse_printed(cell[:100_000].strip())
-    if isinstance(items, list) and all(isinstance(item, str) for item in items):
-        return items if any(len(item.split()) > 2 for item in items) else []
-    return []
-
-
 class RowReader:
+    """Reads the rows of one table, and notes each one that it leaves out."""
+
     def __init__(
-        self,
-        source: Source,
-        columns: Columns,
-        sample: Sequence[Cells],
-        options: ReadOptions,
-        notes: Notes,
-        *,
-        votes: bool = False,
+        self, grid: Grid, columns: Columns, answers: AnswerReader, notes: Notes, underscores: bool
     ) -> None:
-        if columns.question or columns.sentences is None:
-            raise UserError(columns.question)
-        self._grid, self._columns, self._notes = source.grid, columns, notes
+        assert columns.sentences
+        self._grid, self._columns, self._answers, self._notes = grid, columns, answers, notes
         self._first, self._second = columns.sentences
-        self._split, self._underscores = source.split, options.underscores
-        self._width = len(columns.names)
-        self._answers = AnswerReader(source, columns, sample, options, notes, votes=votes)
-        self._votes_needed = min(2, len(columns.annotators))
-        self._watched = columns.still_empty - columns.uses().keys()
-        self._gives_lists = source.grid.header is not None
+        self._underscores, self._width = underscores, len(columns.names)
+        self._empty_so_far = columns.still_empty - columns.uses().keys()
 
     def read(self, number: int, cells: Cells) -> list[Row]:
         """Return the row's pair, none if it is left out, or several if it lists paraphrases."""
         if not is_filled(cells):
             return []
-        if not self._gives_lists and "[" not in "".join(cells):  # the usual row, and far quicker
+        if self._grid.header is None and "[" not in "".join(cells):  # no list, and far quicker
             return [row] if (row := self._row(number, cells)) else []
         rows = (self._row(number, one) for one in one_for_each_item(self._columns, cells))
         return [row for row in rows if row]
@@ -123,56 +78,65 @@ class RowReader:
         return names[0] in cells and names[1] in cells and bool(sentence_columns(names))
 
     def _row(self, number: int, cells: Cells) -> Row | None:
-        given = len(cells)
-        if given > self._width and is_filled(cells[self._width :]):
-            raise self._misshapen(number, given)
-        cells += [""] * (self._width - given)
-        first = self._sentence(number, cells[self._first])
-        second = self._sentence(number, cells[self._second])
-        if "\n" in cells[self._first] or "\n" in cells[self._second]:
-            self._refuse_swallowed_rows(number, cells)
-        if given < self._width and self._is_broken(cells, given):
-            raise self._misshapen(number, given)
+        first, second = self._sentences(number, cells)
         if reason := self._reason_to_drop(cells, first, second):
-            self._notes.drop(self._grid, number, reason)
+            self._notes.drop(self._grid.place(number), reason)
             return None
-        for place in self._watched:
+        for place in self._empty_so_far:
             if is_label(cells[place]):
                 raise self._late_labels(number, place)
         final, votes = self._answers.read(number, cells)
-        answer = final
         roles = {role: cells[place] for role, place in self._columns.roles.items()}
-        waits = roles.get("status") == "pending"
-        if roles.get("status") == MAY_BE_DRAFTS and self._notes.wants(MAY_BE_DRAFTS):
-            message = _(
-                "{place}: this pending record's answers were not read, since the file does not say "
-                "which are drafts. Export it from Argilla with flatten=True, which does.",
-                place=self._grid.place(number),
-            )
-            self._notes.warnings.append(message)
-        if final is None and len(votes) >= self._votes_needed and not waits:
-            answer = votes[0][1] if len({vote.label for _name, vote in votes}) == 1 else None
+        waits = "status" in roles and self._waits(number, roles["status"])
+        answer = final or (self._agreed(votes) if votes and not waits else None)
         pair = Pair(
             first,
             second,
             answer.label if answer else None,
             group=self._text(number, roles["group"]) or None if "group" in roles else None,
-            split=self._split_in(number, roles["split"]) if "split" in roles else self._split,
+            split=self._split_in(number, roles["split"]) if "split" in roles else self._grid.split,
             origin=cast(Origin, roles["origin"]) if roles.get("origin") in _ORIGINS else "imported",
             relation=answer.relation if answer else None,
         )
         lineage = None
         if "parent" in roles:
-            lineage = Lineage(
-                *(self._text(number, roles.get(role, "")) for role in Lineage._fields)
-            )
-        settles = self._answers.settles(votes)
+            lineage = Lineage(*(self._text(number, roles.get(r, "")) for r in Lineage._fields))
+        settles = bool(votes or self._columns.annotators)
         return Row(self._grid, number, pair, final, votes, settles, lineage, waits)
+
+    def _sentences(self, number: int, cells: Cells) -> tuple[str, str]:
+        """Fill the row up to the table's width and return its sentences, unless it is misshapen."""
+        given = len(cells)
+        if given > self._width and is_filled(cells[self._width :]):
+            raise self._misshapen(number, given)
+        cells += [""] * (self._width - given)
+        first, second = cells[self._first], cells[self._second]
+        sentences = self._sentence(number, first), self._sentence(number, second)
+        if "\n" in first or "\n" in second:
+            self._refuse_swallowed_rows(number, cells)
+        if given < self._width and self._is_broken(cells, given):
+            raise self._misshapen(number, given)
+        return sentences
+
+    def _agreed(self, votes: Votes) -> Answer | None:
+        """Return the annotators' common answer. Where each has a column, it takes two."""
+        is_enough = len(votes) >= min(2, len(self._columns.annotators))
+        return votes[0][1] if is_enough and len({v.label for _name, v in votes}) == 1 else None
+
+    def _waits(self, number: int, status: str) -> bool:
+        """Say whether Argilla wanted more answers, and warn if it left some unread."""
+        if status == MAY_BE_DRAFTS:
+            message = N_(
+                "{place}: this pending record's answers were not read, since the file does not say "
+                "which are drafts. Export it from Argilla with flatten=True, which does."
+            )
+            self._notes.warn(message, place=self._grid.place(number))
+        return status == "pending"
 
     def _split_in(self, number: int, cell: str) -> Split | None:
         """Refuse an unknown name, since a pair that was meant for testing could go to train."""
         if (split := parse_split(cell)) or is_blank(cell):
-            return split or self._split
+            return split or self._grid.split
         raise UserError(
             _(
                 "{place}: cannot read the split “{value}”. Write train, dev or test, or leave the "

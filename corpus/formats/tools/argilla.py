@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from corpus.formats.printed import parse_printed
-from corpus.formats.tools.answers import Question, Record, row_for_each
+from corpus.formats.tools.questions import Question, Record, row_for_each
 
 NAME = "Argilla"
 MAY_BE_DRAFTS = "pending, perhaps with drafts"

@@ -1,6 +1,6 @@
 """doccano's exports. It has one text a task, so the pair is in that text or in its metadata."""
 
-from corpus.formats.tools.answers import Record, with_sentences
+from corpus.formats.tools.questions import Record, with_sentences
 
 NAME = "doccano"
 _LABEL_KEYS = ("label", "labels", "cats", "annotations")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from corpus.formats.tools.answers import Question, Record, row_for_each, with_sentences
+from corpus.formats.tools.questions import Question, Record, row_for_each, with_sentences
 
 NAME = "Label Studio"
 _KEYS_OF_A_ROW = {"annotator", "annotation_id"}

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from corpus.formats.grid import Grid, Rows
 from corpus.formats.headers import sentence_columns
-from corpus.formats.tools.answers import Question, Record, with_sentences
+from corpus.formats.tools.questions import Question, Record, with_sentences
 
 NAME = "Potato"
 _TICKED = ("true", "on")

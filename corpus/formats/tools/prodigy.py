@@ -3,7 +3,7 @@
 import re
 
 from corpus.formats.grid import cell_text
-from corpus.formats.tools.answers import Question, Record, with_sentences
+from corpus.formats.tools.questions import Question, Record, with_sentences
 from corpus.formats.values import is_label, parse_label
 
 NAME = "Prodigy"

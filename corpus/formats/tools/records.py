@@ -12,7 +12,7 @@ from corpus.formats.grid import Cells, Grid, Rows, Unit, cell_text, is_filled, p
 from corpus.formats.headers import TITLE_ROWS
 from corpus.formats.limits import check_shape
 from corpus.formats.tools import argilla, doccano, label_studio, potato, prodigy
-from corpus.formats.tools.answers import Question, Record
+from corpus.formats.tools.questions import Question, Record
 from corpus.language import _
 
 # Each has a `NAME`, `matches(record)`, and `flatten(record)`, which gives a record for each person.
