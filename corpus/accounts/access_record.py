@@ -1,29 +1,19 @@
-"""The record of each account's latest change, so that a restore lets nobody back in.
-
-It lies beside the backups, because a restore often follows the loss of the database.
-"""
+"""The journal of changes to accounts, so that a restore lets nobody back in."""
 
 import time
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel
 from sqlalchemy import Connection, Row, delete, select, update
 
-from corpus.errors import UserError
 from corpus.workspace import Workspace
-from corpus.workspace.atomic import atomic_file
-from corpus.workspace.backup_contents import BACKUP_FOLDER
-from corpus.workspace.spares import spare_folder
+from corpus.workspace.journal import Journal
 from db.tables.people import people, tokens
-
-_FILE = "access.json"
-_ACCOUNTS = select(*people.c["id", "created_at", "role", "active", "password_hash"])
 
 
 class Access(BaseModel):
+    """What an account allowed at one moment."""
+
     noted_at: float
     role: str
     active: bool
@@ -32,38 +22,32 @@ class Access(BaseModel):
     tokens: set[str]
 
 
-# By each person's `_identity`.
-Record = dict[str, Access]
-_RECORD = TypeAdapter(Record)
+# By each person's `identity`.
+Accounts = dict[str, Access]
+ACCESS = Journal("access.json", Accounts)
+# Only the columns that every format of the database has.
+PEOPLE = select(*people.c["id", "created_at", "role", "active", "password_hash"])
+
+
+def identity(person: Row[Any]) -> str:
+    """Name a row of `people` for good. After a restore, its id alone may be somebody else's."""
+    return f"{person.id}-{person.created_at!r}"
 
 
 def note_access(workspace: Workspace, person_id: int) -> None:
     """Record the account as it is now. Call it once a change to it is committed."""
-    own = workspace.home / BACKUP_FOLDER
-    with FileLock(workspace.home / "access.lock"), workspace.read() as connection:
-        record = noted_access(own) | present_access(connection, person_id)
-        for folder in (own, spare_folder(workspace.home)):
-            if folder and folder.parent.is_dir():
-                with suppress(UserError), atomic_file(folder / _FILE) as draft:
-                    draft.write_bytes(_RECORD.dump_json(record))
+    with workspace.read() as connection:
+        ACCESS.append(workspace, stored_access(connection, person_id))
 
 
-def noted_access(*folders: Path) -> Record:
-    """Return the latest that the records in these folders of backups say of each account."""
-    found: list[tuple[str, Access]] = []
-    for folder in folders:
-        with suppress(OSError, ValidationError):
-            found += _RECORD.validate_json((folder / _FILE).read_bytes()).items()
-    return dict(sorted(found, key=lambda entry: entry[1].noted_at))
-
-
-def present_access(connection: Connection, person_id: int | None = None) -> Record:
+def stored_access(connection: Connection, person_id: int | None = None) -> Accounts:
     """Read one account from a database, or all of them."""
-    wanted = _ACCOUNTS.where(people.c.id == person_id) if person_id else _ACCOUNTS
+    now = time.time()  # before the reading, so that a later change has a later time
+    wanted = PEOPLE.filter_by(id=person_id) if person_id else PEOPLE
     held = connection.execute(select(tokens.c.person_id, tokens.c.digest)).all()
     return {
-        _identity(row): Access(
-            noted_at=time.time(),
+        identity(row): Access(
+            noted_at=now,
             role=row.role,
             active=row.active,
             password_hash=row.password_hash,
@@ -73,25 +57,30 @@ def present_access(connection: Connection, person_id: int | None = None) -> Reco
     }
 
 
-def repeat_changes(connection: Connection, record: Record, *, since: float) -> list[int]:
-    """Bring an older database's accounts up to date, and return whom that deactivated."""
-    deactivated = []
-    for row in connection.execute(_ACCOUNTS).all():
-        if (now := record.get(_identity(row))) and now.noted_at >= since:
-            changes = now.model_dump(include={"role", "active", "password_hash"})
-            connection.execute(update(people).where(people.c.id == row.id).values(changes))
-            connection.execute(
-                delete(tokens).where(
-                    tokens.c.person_id == row.id,
-                    tokens.c.created_at <= now.noted_at,
-                    tokens.c.digest.not_in(list(map(bytes.fromhex, now.tokens))),
-                )
+def repeat_access(
+    connection: Connection, noted: list[Accounts], present: Accounts, *, since: float
+) -> list[int]:
+    """Bring an older database's accounts up to date, and return whom that deactivated.
+
+    For an account that was never `noted`, the `present` database may be the older one. So that
+    only takes access away.
+    """
+    changes = (change for accounts in noted for change in accounts.items())
+    latest, deactivated = dict(sorted(changes, key=lambda change: change[1].noted_at)), []
+    for row in connection.execute(PEOPLE).all():
+        who, own = identity(row), update(people).where(people.c.id == row.id)
+        if not (now := latest.get(who) or present.get(who)) or now.noted_at < since:
+            continue
+        if who in latest:
+            connection.execute(own.values(now.model_dump(exclude={"noted_at", "tokens"})))
+        if row.active and not now.active:
+            connection.execute(own.values(active=False))
+            deactivated.append(row.id)
+        connection.execute(
+            delete(tokens).where(
+                tokens.c.person_id == row.id,
+                tokens.c.created_at <= now.noted_at,
+                tokens.c.digest.not_in(list(map(bytes.fromhex, now.tokens))),
             )
-            if row.active and not now.active:
-                deactivated.append(row.id)
+        )
     return deactivated
-
-
-def _identity(row: Row[Any]) -> str:
-    # After a restore, an id alone may be somebody else's.
-    return f"{row.id}-{row.created_at!r}"

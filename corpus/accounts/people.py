@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
-from corpus.accounts.access_record import note_access
+from corpus.accounts.access_record import identity, note_access
 from corpus.errors import Forbidden, NotFound, UserError
 from corpus.language import LANGUAGES, N_, _
 from corpus.workspace import Workspace
@@ -78,8 +78,7 @@ def get_person(workspace: Workspace, person_id: int) -> Person:
 def lasting_identity(workspace: Workspace, person_id: int) -> str:
     """Unlike the id, it is nobody's in another workspace that is later served at this address."""
     with workspace.read() as conn:
-        created_at = conn.scalars(select(people.c.created_at).where(people.c.id == person_id)).one()
-    return f"{person_id}-{created_at!r}"
+        return identity(conn.execute(select(people).where(people.c.id == person_id)).one())
 
 
 def find_person(workspace: Workspace, name: str) -> Person:

@@ -11,13 +11,9 @@ from pathlib import Path
 
 from sqlalchemy import delete, select, update
 
-from corpus.accounts.access_record import Record, noted_access, present_access, repeat_changes
 from corpus.errors import Unavailable, UserError
-from corpus.labelling.aims import let_aims_stand_in
-from corpus.labelling.slots import release_leases
 from corpus.language import _
-from corpus.pairs.erasing import erased_wordings
-from corpus.pairs.takedowns import Takedowns, noted_takedowns, repeat_takedowns, taken_down_articles
+from corpus.upkeep.carrying_over import carry_over
 from corpus.upkeep.checks import storage_faults
 from corpus.workspace import DATABASE_FILE, Workspace
 from corpus.workspace.backup_contents import (
@@ -51,11 +47,7 @@ def unpack(backup: Path, folder: Path, present: Workspace) -> list[str]:
         left_out, made_at = _extract(backup, copy)
         upgrade_schema(copy)
         with copy.write() as connection:
-            repeat_takedowns(connection, _takedowns(present, backup))
-            access = _access(present, backup, present_access(connection))
-            for person_id in repeat_changes(connection, access, since=made_at):
-                release_leases(connection, person_id)
-                let_aims_stand_in(connection)
+            carry_over(connection, present, backup, made_at)
         lacking: set[str] = set()
         if left_out is None:
             left_out = _guess_left_out(copy, present, made_at)
@@ -63,31 +55,8 @@ def unpack(backup: Path, folder: Path, present: Workspace) -> list[str]:
         _require_room(folder, sum(size for size, _checksum in left_out.values()))
         others = {*backup.parent.glob("sanh-*.zip"), *(present.home / BACKUP_FOLDER).glob("*.zip")}
         lacking |= _gather(left_out, folder, present.home, sorted(others))
-        _settle(copy, lacking, backup)
+        _tidy_rows(copy, lacking, backup)
         return sorted(lacking)
-
-
-def _takedowns(present: Workspace, backup: Path) -> Takedowns:
-    record = noted_takedowns(present.home / BACKUP_FOLDER, backup.parent)
-    if has_schema(present):
-        with suppress(Unavailable), present.read() as connection:
-            record.articles |= taken_down_articles(connection)
-            if schema.stored_revision(connection) == schema.known_revisions()[-1]:
-                record.wordings |= erased_wordings(connection)
-    return record
-
-
-def _access(present: Workspace, backup: Path, restored: Record) -> Record:
-    record = noted_access(present.home / BACKUP_FOLDER, backup.parent)
-    if has_schema(present):
-        with suppress(Unavailable), present.read() as connection:
-            # Of accounts that the record lacks, the present database may be the older one. So it
-            # only takes access away.
-            for who, now in present_access(connection).items():
-                if then := restored.get(who):
-                    left = {"active": then.active and now.active, "tokens": now.tokens}
-                    record.setdefault(who, then.model_copy(update=left))
-    return record
 
 
 def _not_a_backup(path: Path) -> UserError:
@@ -185,7 +154,7 @@ def _gather(
     return lacking
 
 
-def _settle(copy: Workspace, lacking: set[str], backup: Path) -> None:
+def _tidy_rows(copy: Workspace, lacking: set[str], backup: Path) -> None:
     """Take the missing models out of use, and end the job that made the backup."""
     gone = [key[0] for key, folder in _model_folders(copy).items() if folder in lacking]
     with copy.write() as connection:
