@@ -26,6 +26,7 @@ USES = CHOICES | {
     "id": N_("The pair's number"),
     "parent": N_("The pair that it was written from"),
     "kind": N_("How it was made"),
+    "corpus": N_("The corpus that it belongs to"),
     "status": N_("Whether it waits for more labels"),
 }
 TITLES = USES | {

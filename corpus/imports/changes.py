@@ -90,6 +90,8 @@ class Comparison:
         self._result.columns, self._result.label_words = notes.columns, notes.label_words
         self._stored, self._changes = StoredLabels(None, []), Changes()
         self._namesakes: Namesakes | None = None
+        # The pairs that the column `corpus` of Sánh's own export puts in each base corpus.
+        self.listed_bases: dict[str, list[int]] = {}
 
     def changes(self, connection: Connection | None, placed: Placed) -> Changes:
         self._namesakes = self._namesakes or Namesakes(connection, self._incoming)
@@ -101,6 +103,8 @@ class Comparison:
             self._compare(pair.id, entry.turned() if pair.swapped else entry)
             if len(changes.claims) == claims:
                 changes.claims.append(Claim(pair.id, "pair"))
+            if entry.labels and not result.base and (name := entry.base):
+                self.listed_bases.setdefault(name, []).append(pair.id)
             result.new_pairs += pair.is_new or pair.was_undone
             result.withheld += pair.joins_two_splits
             if not self._incoming.as_votes:
@@ -115,6 +119,12 @@ class Comparison:
         self._result.dropped = dict(+self._dropped)
         if self._incoming.as_votes:
             self._result.stored = self._result.labels
+        for name, pair_ids in self.listed_bases.items():
+            message = N_(
+                "The column corpus puts {count:,} {count:pair|pairs} in the base corpus {name}. To "
+                "have only new pairs, undo this import and leave that column out with --ignore."
+            )
+            self._incoming.notes.warn(message, count=len(pair_ids), name=name)
         return self._result
 
     def _compare(self, pair_id: int, entry: Entry) -> None:

@@ -10,11 +10,13 @@ from corpus.errors import UserError
 from corpus.formats.grid import Grid, ReadOptions
 from corpus.formats.mapping.answers import Answer
 from corpus.formats.mapping.notes import ROW_REASONS, Notes
-from corpus.formats.mapping.rows import Row
+from corpus.formats.mapping.rows import Lineage, Row
 from corpus.formats.reading import read_rows
+from corpus.imports.bases import checked_name
 from corpus.imports.spool import Spool, SpooledRow
 from corpus.language import N_, _
-from corpus.records import Progress, no_progress
+from corpus.records import NEW, Progress, no_progress
+from vietnamese.spelling import fold
 
 MOST_ANNOTATORS = 1000
 DROP_REASONS = ROW_REASONS | {
@@ -48,6 +50,12 @@ class Entry:
     votes: dict[str, Answer] = field(default_factory=dict)
     # The label that stands beside the annotators' own, and settles them.
     settled: Answer | None = None
+
+    @property
+    def base(self) -> str:
+        """The base corpus that Sánh's own export names for the pair, if any."""
+        corpus = Lineage(*self.row.lineage).corpus if self.row.lineage else ""
+        return "" if fold(corpus) == NEW else corpus
 
     def turned(self) -> "Entry":
         """Return what the file says of the pair, for its sentences the other way round."""
@@ -140,6 +148,7 @@ def read_import(
             incoming.has_labels |= bool(row.final or row.votes)
             if row.lineage:
                 incoming.parents.add(row.lineage.parent)
+                _check_corpus(row, row.lineage.corpus)
             if len(groups) < _FEW_GROUPS:
                 groups.add(row.pair.group or len(spool))
             if len(spool) % _ROWS_PER_REPORT == 0:
@@ -156,6 +165,13 @@ def read_import(
         )
         incoming.notes.warnings.append(message)
     return incoming
+
+
+def _check_corpus(row: Row, name: str) -> None:
+    try:
+        checked_name("" if fold(name) == NEW else name)
+    except UserError as error:
+        raise UserError(f"{row.place}: {error}") from None
 
 
 def _annotator(incoming: Incoming, row: Row, name: str) -> str:

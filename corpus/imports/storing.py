@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, update
 
 from corpus.compute.parallel import chunked
 from corpus.formats.mapping.rows import Lineage
-from corpus.imports.bases import add_base_pairs
+from corpus.imports.bases import name_bases
 from corpus.imports.changes import Comparison, Imported
 from corpus.imports.corrected import as_corrected
 from corpus.imports.incoming import Entry, Incoming
@@ -42,7 +42,7 @@ def store_import(
 
     With a `base`, the labelled pairs become that base corpus.
     """
-    details = {"layouts": sorted(incoming.layouts), "citation": citation, "base": base}
+    details = {"layouts": sorted(incoming.layouts), "citation": citation}
     comparison, parents = Comparison(incoming, replaces=replaces, base=base), _Parents(incoming)
     source = incoming.source
     with batch(
@@ -60,8 +60,8 @@ def store_import(
                     with short_write(workspace) as connection:
                         labels.write(connection, comparison.changes(connection, placed))
         parents.store(workspace)
-        if base:
-            now.last_steps.append(partial(add_base_pairs, import_id=now.id, name=base))
+        bases = comparison.listed_bases
+        now.last_steps.append(partial(name_bases, import_id=now.id, base=base, bases=bases))
         result = comparison.result()
         # A file that is imported again would count the same rows once more.
         now.dropped.update(result.dropped if result.stored else {})
@@ -116,7 +116,7 @@ class _Parents:
     def note(self, stored: Sequence[StoredPair], entries: Sequence[Entry]) -> None:
         for pair, entry in zip(stored, entries, strict=True):
             if entry.row.lineage:
-                own, parent, _kind = entry.row.lineage
+                own, parent, *_others = entry.row.lineage
                 if own and own in self._wanted:
                     self._stored_ids[own] = pair.id
                 if parent and pair.is_new:

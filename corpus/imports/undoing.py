@@ -147,7 +147,6 @@ class _PairUndo:
         leaving = set(self._leaving)
         pinned = released | {parent for parent, child in rewritten if child not in leaving}
         self._ungrouped = sorted(leaving - pinned)
-        self._is_base = bool(past.base)
         self._withdrawal = Withdrawal(connection, past.id)
         # A mined pair leaves too if only this import kept it after its articles had gone.
         gone = pairs_with(connection, orphans(connection, ~PRESENT))
@@ -165,8 +164,7 @@ class _PairUndo:
 
     def undo(self, connection: Connection, batch_id: int) -> None:
         self._withdrawal.apply(connection, batch_id)
-        if self._is_base:
-            refill_bases(connection)
+        refill_bases(connection)
         mined = update(pairs).where(Among(pairs.c.id, self._mined))
         connection.execute(mined.values(origin="mined"))
         set_withheld(connection, self._leaving, IMPORT_UNDONE)

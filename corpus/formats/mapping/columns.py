@@ -76,10 +76,10 @@ def find_columns(grid: Grid, sample: Sequence[Cells], options: ReadOptions) -> C
     if is_a_form and options.annotator is None and not options.annotator_name:
         for place in columns.named("respondent", columns.unused())[:1]:
             columns.roles.setdefault("annotator", place)
-    # Only beside an origin, as in Sánh's own exports, do these say how a pair was made.
+    # Only beside an origin, as in Sánh's own exports, do these say where a pair comes from.
     if "origin" in columns.roles and {"id", "parent"} <= set(columns.names):
         for place in columns.unused():
-            if columns.names[place] in ("id", "parent", "kind"):
+            if columns.names[place] in ("id", "parent", "kind", "corpus"):
                 columns.roles[columns.names[place]] = place
     return columns
 

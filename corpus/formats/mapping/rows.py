@@ -26,11 +26,12 @@ _ORIGINS = get_args(Origin)
 
 
 class Lineage(NamedTuple):
-    """What Sánh's own export says of how a pair was made, with ids as they are in that file."""
+    """What Sánh's own export says of where a pair comes from, with ids as they are in that file."""
 
     id: str
     parent: str
     kind: str
+    corpus: str
 
 
 class Row(NamedTuple):

@@ -6,7 +6,7 @@ from corpus.pairs.final_labels import labelled_pairs
 from corpus.releases.shelf import is_released
 from tests.support.builders import numbered_rows
 from tests.support.labelling import add_people, give_labels, round_on
-from tests.support.tables import read_tsv
+from tests.support.tables import read_tsv, write_tsv
 
 ROWS = list(numbered_rows(30, labelled=True))
 PUBLISHED, OWN = ROWS[:20], ROWS[20:]
@@ -104,3 +104,50 @@ def test_a_release_of_the_new_pairs_alone_is_the_whole_of_the_teams_work(sanh, b
     assert not is_released(workspace)
     sanh("release", "new", "--corpus", "new")
     assert is_released(workspace)
+
+
+def test_an_export_of_both_parts_brings_the_base_corpus_back(sanh, bring, exported, tmp_path):
+    both, corpora = tmp_path / "both.tsv", ["VNPC"] * 20 + ["new"] * 10
+    imports = [bring(PUBLISHED, "label", "--base", "VNPC"), bring(OWN)]
+    sanh("export", "pairs", both)
+    fresh = ("--home", tmp_path / "fresh")
+    sanh("import", "pairs", both, *fresh)
+    sanh("export", "pairs", tmp_path / "again.tsv", *fresh)
+    assert (tmp_path / "again.tsv").read_bytes() == both.read_bytes()
+    for done in imports:
+        sanh("import", "undo", done["id"])
+
+    for more in (["--dry-run"], []):
+        [warning] = sanh("import", "pairs", both, "--json", *more).json["warnings"]
+        assert "20 pairs in the base corpus VNPC" in warning
+    number = sanh("import", "list", "--json").json["imports"][0]["id"]
+    assert exported("corpus") == corpora
+    # Any undo makes the base corpora again from the imports that stand.
+    sanh("import", "undo", bring(flipped(PUBLISHED))["id"])
+    assert (exported("corpus"), exported()) == (corpora, [row[2] for row in ROWS])
+    sanh("import", "base", number, "")
+    assert exported("corpus") == ["new"] * 30
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize(
+    ("options", "corpora"),
+    [
+        ((), ["VNPC", "new"]),
+        (("--ignore", "corpus"), ["new", "new"]),
+        (("--base", "All"), ["All", "All"]),
+    ],
+)
+def test_the_column_of_corpora_yields_to_the_options(bring, exported, options, corpora):
+    rows = [(*ROWS[0], 1, "imported", "", "VNPC"), (*ROWS[1], 2, "mined", "", "New")]
+    bring(rows, "label id origin parent corpus", *options)
+    assert exported("corpus") == corpora
+
+
+def test_annotators_labels_and_unfit_names_make_no_base_corpus(sanh, bring, exported, tmp_path):
+    columns = "label annotator id origin parent corpus"
+    bring([(*ROWS[0], name, 1, "imported", "", "VNPC") for name in ("An", "Tú")], columns)
+    assert exported("corpus") == ["new"]
+    header = ("sentence1", "sentence2", *columns.split())
+    unfit = write_tsv(tmp_path / "b.tsv", [(*ROWS[1], "", 2, "imported", "", "both")], header)
+    assert "line 2: Name the base corpus" in sanh("import", "pairs", unfit, fails=True).stderr
