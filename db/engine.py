@@ -55,7 +55,7 @@ class Database:
 
     @contextmanager
     def read(self, *, snapshot: bool = True) -> Iterator[Connection]:
-        """Blocks nobody. Without a `snapshot` each query stands alone, which saves two trips."""
+        """Open a snapshot, which blocks nobody. Without `snapshot`, each query stands alone."""
         # It ends with a commit, since psycopg forgets its prepared statements at a rollback.
         with (self._reader if snapshot else self._single_queries).begin() as connection:
             if self.file and snapshot:
@@ -66,7 +66,7 @@ class Database:
     def write(
         self, *, flush: bool = True, lane: str = "write", foreign_keys: bool = True
     ) -> Iterator[Connection]:
-        """A transaction that runs alone on either database, so what it reads stays true.
+        """Open a transaction that runs alone on either database, so what it reads stays true.
 
         With `flush` it outlives a power cut, and so does everything before it. On PostgreSQL, a
         `lane` of its own lets it run beside the others. A migration turns `foreign_keys` off,

@@ -27,7 +27,7 @@ def stored_revision(connection: Connection) -> str | None:
 
 
 def is_text_index(name: str) -> bool:
-    """Whether this table or index is part of a full-text index, which the database fills itself."""
+    """Say whether a table or index is part of a full-text index, which fills itself."""
     return "_fts" in name
 
 

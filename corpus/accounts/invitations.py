@@ -30,7 +30,7 @@ def needs_administrator(workspace: Workspace) -> bool:
 
 
 def first_administrator_link(workspace: Workspace) -> str:
-    """A link's token that belongs to nobody yet. It is void once there is an administrator."""
+    """Return the token of a link that creates the first administrator, and is void after that."""
     return _new_link(workspace, None)
 
 
@@ -41,7 +41,7 @@ def invite(workspace: Workspace, name: str, *, role: Role = "annotator") -> tupl
 
 
 def known_name_warning(workspace: Workspace, name: str) -> str | None:
-    """To be asked before `invite`: two people of one name would share an account."""
+    """Warn, before `invite`, if the name is known: two people would then share an account."""
     with workspace.read() as connection:
         known = row_named(connection, name)
     if known is None:
@@ -54,7 +54,7 @@ def known_name_warning(workspace: Workspace, name: str) -> str | None:
 
 
 def reset_link(workspace: Workspace, person: Person) -> str:
-    """The old password keeps working until the link is used."""
+    """Return the token of a password link. The old password works until the link is used."""
     require_active(person)
     return _new_link(workspace, person.id)
 
@@ -67,7 +67,7 @@ def has_unused_links(workspace: Workspace) -> bool:
 
 
 def invited_by(workspace: Workspace, link: str) -> Person | None:
-    """Whom a valid link is for; None for the first administrator, who chooses a name."""
+    """Return whom a valid link is for, or None for the first administrator, who picks a name."""
     with workspace.read() as conn:
         person_id = _addressee(conn, link)
     return None if person_id is None else get_person(workspace, person_id)
@@ -112,6 +112,7 @@ def _new_link(workspace: Workspace, person_id: int | None) -> str:
 
 
 def _addressee(conn: Connection, link: str) -> int | None:
+    """Return the id of the person whom a link is for. Raise if it is no longer valid."""
     row = conn.execute(
         select(tokens.c.person_id).where(
             tokens.c.digest == digest(link),

@@ -56,6 +56,7 @@ def change_password(
 
 
 def _verified(workspace: Workspace, name: str, password: str, address: str) -> Row[Any] | None:
+    """Return the person's row if the password is theirs, and count the attempt if it is not."""
     key, now = name_key(name)[:LONGEST_NAME], time.time()
     with workspace.read() as conn:  # so that a flood of refused guesses never holds the writer
         _refuse_if_throttled(conn, key, address, now)

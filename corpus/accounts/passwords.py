@@ -27,7 +27,7 @@ def hash_password(password: str) -> str:
 
 
 def password_matches(stored: str | None, password: str) -> bool:
-    """Takes as long without a `stored` hash, so the time tells nobody which names exist."""
+    """Check a password. It takes as long without a `stored` hash, which hides who exists."""
     with _TURN:
         if stored is None:
             _HASHER.hash(password)

@@ -50,7 +50,7 @@ def person_from(row: Row[Any]) -> Person:
 
 
 def name_key(name: str) -> str:
-    """Equal for one name in any case or spacing. Tones stay: Hà and Hạ are two people."""
+    """Return a key that is equal for one name in any case or spacing. Hà and Hạ differ."""
     return fold(display_text(name))
 
 
@@ -76,7 +76,7 @@ def get_person(workspace: Workspace, person_id: int) -> Person:
 
 
 def lasting_identity(workspace: Workspace, person_id: int) -> str:
-    """Unlike the id, it is nobody's in another workspace that is later served at this address."""
+    """Return a name for the person that, unlike the id, nobody has in any other workspace."""
     with workspace.read() as conn:
         return identity(conn.execute(select(people).where(people.c.id == person_id)).one())
 
@@ -94,7 +94,7 @@ def row_named(conn: Connection, name: str) -> Row[Any] | None:
 
 
 def ensure_person(conn: Connection, name: str, *, batch_id: int | None = None) -> int:
-    """The id of `name`. Someone new is an annotator who cannot log in until invited."""
+    """Return the id of `name`, first adding them as an annotator who cannot log in yet."""
     if row := row_named(conn, name):
         return int(row.id)
     added = insert(people).values(
@@ -110,7 +110,7 @@ def ensure_person(conn: Connection, name: str, *, batch_id: int | None = None) -
 
 
 def add_person(workspace: Workspace, name: str, *, role: Role = "annotator") -> Person:
-    """Someone with this role and no password yet."""
+    """Add someone with this role and no password yet, or give the role to such a person."""
     with workspace.write() as conn:
         person_id = ensure_person(conn, name)
         row = conn.execute(select(people).where(people.c.id == person_id)).one()
@@ -144,7 +144,7 @@ def set_role(workspace: Workspace, person_id: int, role: Role) -> None:
 
 
 def set_active(workspace: Workspace, person_id: int, active: bool) -> None:
-    """Deactivating ends the person's logins, tokens and links. Their labels stay."""
+    """Deactivate someone, which ends their logins, tokens and links, or reactivate them."""
     with workspace.write() as conn:
         if not active:
             _keep_an_administrator(conn, person_id)
@@ -154,7 +154,7 @@ def set_active(workspace: Workspace, person_id: int, active: bool) -> None:
 
 
 def administrators(conn: Connection) -> list[int]:
-    """The ids of the administrators who can log in."""
+    """Return the ids of the administrators who can log in."""
     able = select(people.c.id).where(
         people.c.role == "administrator", people.c.active, people.c.password_hash.is_not(None)
     )

@@ -46,7 +46,7 @@ def digest(token: str) -> bytes:
 
 
 def token_holder(workspace: Workspace, token: str, *, kind: Kind) -> Person | None:
-    """The active person whose valid token of this kind it is."""
+    """Return the active person who has this valid token of this kind, or None."""
     if not token:
         return None
     asked = {"digest": digest(token), "kind": kind, "now": time.time()}
@@ -58,6 +58,7 @@ def token_holder(workspace: Workspace, token: str, *, kind: Kind) -> Person | No
 def issue(
     conn: Connection, kind: Kind, person_id: int | None, *, seconds: float | None, name: str = ""
 ) -> str:
+    """Store a new token that lasts for `seconds`, or for good, and return it."""
     token, now = f"sanh_{secrets.token_hex(32)}", time.time()
     conn.execute(delete(tokens).where(tokens.c.expires_at < now))
     conn.execute(
@@ -95,7 +96,7 @@ def end_login(workspace: Workspace, token: str) -> None:
 
 
 def create_api_token(workspace: Workspace, person_id: int, *, name: str) -> str:
-    """A token with the person's role, valid until it is revoked. It cannot be shown again."""
+    """Return a new token with the person's role. It lasts until revoked, and is shown once."""
     name = checked_name(name)
     require_active(get_person(workspace, person_id))
     with workspace.write() as conn:

@@ -17,7 +17,7 @@ from db.tables.labelling import round_items, votes
 from db.tables.pairs import groups, pairs
 
 
-def _several(kind: object) -> BeforeValidator:
+def _one_or_several(kind: object) -> BeforeValidator:
     """Let a filter take a list, one value alone, or null for any."""
     return BeforeValidator(
         lambda value: [value] if isinstance(value, str) else value or [],
@@ -27,7 +27,7 @@ def _several(kind: object) -> BeforeValidator:
 
 class Selection(BaseModel):
     round: str | None = Field(default=None, description="Only the pairs of this round.")
-    origin: Annotated[list[Origin], _several(Origin)] = Field(default=[])
+    origin: Annotated[list[Origin], _one_or_several(Origin)] = Field(default=[])
     min_wor: float = Field(default=0, ge=0, le=1)
     max_wor: float = Field(default=1, ge=0, le=1)
     balance: bool = Field(default=False, description="Thin the larger class of each split.")
@@ -37,7 +37,7 @@ class Selection(BaseModel):
     definition: Definition = Field(default="standard", description="What counts as a paraphrase.")
     paragraphs: bool = Field(default=False, description="Add each sentence's paragraph.")
     seed: int = Field(default=0, ge=0, lt=2**31)
-    corpus: Annotated[list[str], _several(str)] = Field(
+    corpus: Annotated[list[str], _one_or_several(str)] = Field(
         default=[], description="Only these: the name of a base corpus, or new."
     )
     spaced: bool = Field(default=False, description="Space all punctuation, as vnPara does.")
@@ -48,7 +48,7 @@ class Selection(BaseModel):
         return origins if origins[1:] else next(iter(origins), None)
 
     @model_validator(mode="after")
-    def _ordered(self) -> Self:
+    def _check_overlap_range(self) -> Self:
         if self.min_wor > self.max_wor:
             raise UserError(_("The lowest word overlap is above the highest. Swap them."))
         return self

@@ -19,7 +19,7 @@ from vietnamese.spelling import wording_key
 
 
 class Spool:
-    """Its rows are named tuples. They can be read many times, but only one pass at a time."""
+    """The parked rows, as named tuples. They can be read many times, but one pass at a time."""
 
     def __init__(self, columns: Mapping[str, type], file: IO[bytes], sizes: list[int]) -> None:
         self.columns, self._file, self._sizes = columns, file, sizes

@@ -8,8 +8,8 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, Text, case, cast, func, literal, select
 
 from corpus.compute.parallel import chunked
-from corpus.exports.remarks import Remarks
 from corpus.exports.selection import Selection, is_exportable
+from corpus.exports.tags_and_notes import TagsAndNotes
 from corpus.formats.grid import Table, Value
 from corpus.pairs.corpora import corpus_of_pair
 from corpus.pairs.final_labels import is_candidate, label_under, select_pairs, verdicts
@@ -29,14 +29,14 @@ Query = Select[*tuple[Any, ...]]
 
 # Programs rely on the order of these columns, so a new one goes at the end.
 _PAIR = {"id": int, "sentence1": str, "sentence2": str}
-_MAKING = {"parent": int, "kind": str, "author": str}
+_HOW_MADE = {"parent": int, "kind": str, "author": str}
 LABELLED = _PAIR | {"label": int, "group": int, "label_source": str, "split": str, "origin": str}
-LABELLED |= {"wor": float, "guideline": int, "round": str, "relation": str, **_MAKING}
+LABELLED |= {"wor": float, "guideline": int, "round": str, "relation": str, **_HOW_MADE}
 LABELLED |= {"chosen_by": str, "tags": str, "corpus": str, "square": int}
-CANDIDATES = _PAIR | {"wor": float, "score": float, "origin": str, **_MAKING}
+CANDIDATES = _PAIR | {"wor": float, "score": float, "origin": str, **_HOW_MADE}
 CANDIDATES |= {"svm_score": float, "siamese_score": float}
 VOTES = _PAIR | {"annotator": str, "label": int, "blind_label": int, "guideline": int, "round": str}
-VOTES |= {"relation": str, "blind_relation": str, "origin": str, **_MAKING, "chosen_by": str}
+VOTES |= {"relation": str, "blind_relation": str, "origin": str, **_HOW_MADE, "chosen_by": str}
 VOTES |= {"tags": str, "corpus": str}
 
 _ROWS_AT_ONCE = 5000
@@ -71,7 +71,7 @@ def labelled_table(workspace: Workspace, selection: Selection) -> Table:
         found = _stream(connection, query, LABELLED)
         if selection.balance:
             found = _balanced(found, _class_sizes(connection, query), selection.seed)
-        tags_of, at = Remarks(connection).tags_of_pair, list(LABELLED).index("tags")
+        tags_of, at = TagsAndNotes(connection).tags_of_pair, list(LABELLED).index("tags")
         return ((*row[:at], tags_of(row[0]), *row[at:]) for row in found)
 
     return _table(workspace, LABELLED, rows, selection)
@@ -95,8 +95,8 @@ def vote_table(
     query = (
         _select_pairs(
             _pseudonym(vote.person_id).label("annotator"),
-            _defined(vote.label, vote.relation, definition).label("label"),
-            _defined(vote.blind_label, vote.blind_relation, definition).label("blind_label"),
+            _label_under(vote.label, vote.relation, definition).label("label"),
+            _label_under(vote.blind_label, vote.blind_relation, definition).label("blind_label"),
             *vote["relation", "blind_relation", "person_id"],
             vote.guideline_id.label("guideline"),
             rounds.c.name.label("round"),
@@ -107,7 +107,7 @@ def vote_table(
     )
 
     def rows(connection: Connection) -> Rows:
-        remarks = Remarks(connection)
+        remarks = TagsAndNotes(connection)
         for *row, person_id in _stream(connection, query, [*VOTES, "person_id"], vote.person_id):
             yield (*row[:at], *remarks.of_vote(row[0], person_id)[: 1 + notes], *row[at:])
 
@@ -132,11 +132,11 @@ def _select_pairs(*more: Any) -> Query:
 
 
 def _pseudonym(person_id: ColumnElement[int]) -> ColumnElement[str]:
-    """A person has the same pseudonym in every export, as an annotator and as an author."""
+    """Return a column with the pseudonym, such as A3, that a person has in every export."""
     return literal("A", Text) + cast(person_id, Text)
 
 
-def _defined(label: Any, relation: Any, definition: Definition) -> ColumnElement[Any]:
+def _label_under(label: Any, relation: Any, definition: Definition) -> ColumnElement[Any]:
     return func.coalesce(label_under(relation, definition), label)
 
 

@@ -11,11 +11,11 @@ from pydantic import BaseModel, Field, model_validator
 
 from corpus.accounts.people import Person
 from corpus.errors import UserError
-from corpus.exports.cautions import SPLITS, class_sizes, definition_warnings, split_warnings
 from corpus.exports.downloads import download_folder, list_labelled_pairs, zipped
 from corpus.exports.selection import Selection
 from corpus.exports.spool import spooled
 from corpus.exports.tables import candidate_table, labelled_table, vote_table
+from corpus.exports.warnings import SPLITS, class_sizes, definition_warnings, split_warnings
 from corpus.formats.grid import Table, Value
 from corpus.formats.registry import FORMATS, Format, format_to_write
 from corpus.labelling.blindness import Disclosure
@@ -41,7 +41,7 @@ class ExportOptions(BaseModel):
     notes: bool = False
 
     @model_validator(mode="after")
-    def _fitting(self) -> Self:
+    def _check_options_fit(self) -> Self:
         if self.notes and self.content != "labels":
             raise UserError(_("Notes go only into the export of each annotator's labels."))
         if self.content == "labels" and self.format in _FIXED_LAYOUTS:
@@ -82,14 +82,17 @@ def write_export(
         table = labelled_table(workspace, selection)
     if "label" in table.columns:
         table = Table(table.columns, disclosure.rows(table.rows))
-    result = _write(workspace, options, table, out) if out else _offer(workspace, options, table)
+    if out:
+        result = _write(workspace, options, table, out)
+    else:
+        result = _write_download(workspace, options, table)
     if "label_source" in table.columns:
         result.warnings += definition_warnings(workspace, selection)
     result.warnings += disclosure.warnings()
     return replace(result, left_out=disclosure.left_out)
 
 
-def _offer(workspace: Workspace, options: ExportOptions, table: Table) -> Exported:
+def _write_download(workspace: Workspace, options: ExportOptions, table: Table) -> Exported:
     options = options.model_copy(update={"format": options.format or "tsv"})
     suffix = "" if options.content in ("folds", "splits") else options.chosen_format.suffix
     pair_ids: set[Any] = set()

@@ -1,4 +1,4 @@
-"""A user's text file as text: whole, or a line at a time."""
+"""Reading a user's text file, whole or a line at a time, with a clear error if it is not text."""
 
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager

@@ -16,9 +16,9 @@ Value = str | int | float | None
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    """What is left out is worked out. A column is given by its name or its number, from 1.
+    """What the user has said about a file. The reader works out the rest.
 
-    An empty name says that the table has no such column.
+    A column is given by its name or its number, from 1. An empty name says that there is none.
     """
 
     sentence1: str | None = None

@@ -65,7 +65,7 @@ _BOOKKEEPING = re.compile(
     )
 )
 # A model's opinion is nobody's label.
-_OF_A_MODEL = re.compile(
+_NAMES_A_MODEL = re.compile(
     r"\b(predict\w*|proba\w*|suggest\w*|pre ?label\w*|(chat)?gpt\w*|xlm\w*|llama\w*|qwen\w*|"
     + _any_of(
         "pred prob auto model machine llm bert phobert mbert roberta gemini claude silver pseudo "
@@ -73,12 +73,12 @@ _OF_A_MODEL = re.compile(
     )
     + r")\b"
 )
-_OF_A_DIFFERENCE = re.compile(r"(haicau)?(co)?khac(nhau|nghia|biet)(khong)?|isdifferent|differs?")
+_ASKS_IF_DIFFERENT = re.compile(r"(haicau)?(co)?khac(nhau|nghia|biet)(khong)?|isdifferent|differs?")
 _REMARKS = re.compile(
     rf"\b((note|comment|remark|reason|tag)s?|{_any_of('ghi-chú nhận-xét lý-do')})\b"
 )
 _ANNOTATOR_PREFIX = re.compile(rf"({_any_of('annotator ann rater coder người label nhãn')}).+")
-_ASIDE = re.compile(
+_PATH_OR_BRACKET = re.compile(
     r"^(?:fields|meta|metadata|inputs?|answer|paraphrases|pairs|annotations|votes)\."
     r"|\s*[(\[（].*[)\]）]\s*$",
     re.IGNORECASE,
@@ -115,7 +115,7 @@ def may_hold_labels(name: str) -> bool:
     words = _words(name)
     is_a_flag = words.startswith(("is ", "has ")) and exact_name(name) not in _ROLE_NAMES["label"]
     # In capitals only, since "Ai" is a name.
-    is_a_models = _OF_A_MODEL.search(words) or "AI" in re.split(r"[\W_]+", name)
+    is_a_models = _NAMES_A_MODEL.search(words) or "AI" in re.split(r"[\W_]+", name)
     return not (is_a_models or _BOOKKEEPING.fullmatch(exact_name(name))) and (
         means_no(name) or not is_a_flag
     )
@@ -124,7 +124,7 @@ def may_hold_labels(name: str) -> bool:
 def means_no(name: str) -> bool:
     """Say whether the name is like `Không` or `not_paraphrase`, under which a 1 means no."""
     name = name.rstrip("? ")
-    if _OF_A_DIFFERENCE.fullmatch(without_diacritics(exact_name(name))):
+    if _ASKS_IF_DIFFERENT.fullmatch(without_diacritics(exact_name(name))):
         return True
     return len(name) > 3 and is_label(name) and parse_label(name) == 0
 
@@ -150,7 +150,7 @@ def annotator_name(column: str) -> str:
 
 def _names(cells: Sequence[str]) -> list[str]:
     """Return the names, without a remark in brackets or the path to a nested field."""
-    return [exact_name(_ASIDE.sub("", cell)) if len(cell) < 80 else "" for cell in cells]
+    return [exact_name(_PATH_OR_BRACKET.sub("", cell)) if len(cell) < 80 else "" for cell in cells]
 
 
 def _words(name: str) -> str:

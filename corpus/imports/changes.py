@@ -10,9 +10,9 @@ from sqlalchemy import Connection
 from corpus.compute.parallel import chunked
 from corpus.formats.mapping.answers import Answer
 from corpus.formats.mapping.notes import ColumnUse
+from corpus.imports.ambiguous_names import AmbiguousNames
 from corpus.imports.claims import Claim, Labels, labels_after
 from corpus.imports.incoming import Entry, Incoming
-from corpus.imports.namesakes import Namesakes
 from corpus.imports.stored import PAIRS_AT_ONCE, StoredLabels, stored_pairs, without_taken_down
 from corpus.labelling.votes import free_slots
 from corpus.language import N_
@@ -27,7 +27,10 @@ Placed = Sequence[tuple[StoredPair, Entry]]
 
 @dataclass(slots=True)
 class Imported:
-    """`stored` counts the pairs that are new or gained a label; for an import of labels, those."""
+    """The report of an import.
+
+    `stored` counts the pairs that are new or gained a label or, in an import of labels, the labels.
+    """
 
     rows: int
     dropped: dict[str, int]
@@ -62,7 +65,7 @@ class NewVote(NamedTuple):
 
 @dataclass(slots=True)
 class Changes:
-    """Every relation here is in the order in which its pair is stored."""
+    """What must be written for some pairs. Relations are in each pair's stored order."""
 
     claims: list[Claim] = field(default_factory=list)
     labels: list[tuple[int, Answer]] = field(default_factory=list)
@@ -89,12 +92,12 @@ class Comparison:
         self._result.annotators = list(incoming.names.values())
         self._result.columns, self._result.label_words = notes.columns, notes.label_words
         self._stored, self._changes = StoredLabels(None, []), Changes()
-        self._namesakes: Namesakes | None = None
+        self._ambiguous: AmbiguousNames | None = None
         # The pairs that the column `corpus` of Sánh's own export puts in each base corpus.
         self.listed_bases: dict[str, list[int]] = {}
 
     def changes(self, connection: Connection | None, placed: Placed) -> Changes:
-        self._namesakes = self._namesakes or Namesakes(connection, self._incoming)
+        self._ambiguous = self._ambiguous or AmbiguousNames(connection, self._incoming)
         known = [pair.id for pair, _entry in placed if not pair.is_new]
         self._stored, self._changes = StoredLabels(connection, known), Changes()
         changes, result = self._changes, self._result
@@ -221,8 +224,8 @@ class Comparison:
                 self._dropped["labelled_in_the_app"] += 1
                 continue
             elif earlier or free:
-                if self._namesakes and not self._replaces:
-                    self._namesakes.check_label(key, is_a_change=bool(earlier))
+                if self._ambiguous and not self._replaces:
+                    self._ambiguous.check_label(key, is_a_change=bool(earlier))
                 slot = None if earlier else free.pop(0)
                 self._changes.votes.append(NewVote(pair_id, key, answer, slot, needed))
             else:

@@ -1,4 +1,4 @@
-"""What an import says of a pair. The imported labels are what the standing claims come to."""
+"""An import's claims: what it says of each pair, kept so that any import can be undone."""
 
 import json
 import time

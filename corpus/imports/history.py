@@ -21,7 +21,7 @@ Kind = Literal["pairs", "labels", "articles", "demo"]
 
 @dataclass(frozen=True, slots=True)
 class PastImport:
-    """The counts include what the workspace already had, where the import recorded that."""
+    """An earlier import. Its counts include what the workspace already had."""
 
     id: int
     name: str

@@ -69,7 +69,7 @@ class Entry:
 
 @dataclass(slots=True)
 class Incoming:
-    """`as_votes`: count labels, where an import of pairs counts pairs."""
+    """A file that has been read and checked. `as_votes` is set for an import of labels."""
 
     source: str
     as_votes: bool
@@ -175,6 +175,7 @@ def _check_corpus(row: Row, name: str) -> None:
 
 
 def _annotator(incoming: Incoming, row: Row, name: str) -> str:
+    """Note the name of a row's annotator, and return its key."""
     key = name_key(name)
     incoming.names.setdefault(key, name)
     incoming.named_by[key] = row.grid.tool

@@ -28,7 +28,7 @@ from vietnamese.spelling import fold
 
 
 class LabelWriter:
-    """Creates the import's round and people when it first needs them."""
+    """Writes an import's changes, creating its round and people when it first needs them."""
 
     def __init__(self, current: Batch, incoming: Incoming) -> None:
         self._batch, self._incoming = current, incoming

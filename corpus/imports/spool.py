@@ -45,7 +45,7 @@ class SpooledRow(NamedTuple):
 
 
 class Spool:
-    """Only a few hashes of each row stay in memory, to find the rows that belong together."""
+    """Keeps rows on disk. Only hashes stay in memory, to find the rows that hold one pair."""
 
     def __init__(self) -> None:
         self.grids: list[Grid] = []
@@ -81,7 +81,7 @@ class Spool:
     def finish(self) -> None:
         """Work out which rows hold one pair."""
         pairs, voters = np.asarray(self._pairs), np.asarray(self._voters)
-        self.has_two_voters = len(_mixed(pairs[voters != 0], voters[voters != 0])) > 0
+        self.has_two_voters = len(_with_several_values(pairs[voters != 0], voters[voters != 0])) > 0
         _keys, first_rows, inverse = np.unique(pairs, return_index=True, return_inverse=True)
         self.pair_count = len(first_rows)
         self._order = np.argsort(first_rows[inverse], kind="stable")
@@ -99,7 +99,7 @@ class Spool:
             yield from found.values()
 
 
-def _mixed(keys: Any, values: Any) -> Any:
+def _with_several_values(keys: Any, values: Any) -> Any:
     """Return the keys that stand beside more than one value."""
     order = np.argsort(keys)
     keys, values = keys[order], values[order]

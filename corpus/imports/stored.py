@@ -14,7 +14,7 @@ from corpus.errors import UserError
 from corpus.formats.grid import ReadOptions
 from corpus.formats.mapping.answers import Answer
 from corpus.imports.claims import UNKNOWN_ADJUDICATOR, Labels, answer_in
-from corpus.imports.corrected import as_corrected
+from corpus.imports.corrected_pairs import as_corrected
 from corpus.imports.incoming import Entry, Incoming, read_import
 from corpus.language import _
 from corpus.pairs.erasing import erased_wordings

@@ -10,7 +10,7 @@ from corpus.compute.parallel import chunked
 from corpus.formats.mapping.rows import Lineage
 from corpus.imports.bases import name_bases
 from corpus.imports.changes import Comparison, Imported
-from corpus.imports.corrected import as_corrected
+from corpus.imports.corrected_pairs import as_corrected
 from corpus.imports.incoming import Entry, Incoming
 from corpus.imports.label_writer import LabelWriter
 from corpus.imports.stored import PAIRS_AT_ONCE, without_taken_down

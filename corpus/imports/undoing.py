@@ -42,7 +42,7 @@ _OF_PAIRS = ("pairs", "labels")
 
 @dataclass(frozen=True, slots=True)
 class Undone:
-    """What leaves rounds, models' data and exports. No count here depends on a label's value."""
+    """The report of an undo: what leaves rounds, models' data and exports. It reveals no label."""
 
     id: int
     name: str

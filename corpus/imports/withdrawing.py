@@ -28,7 +28,7 @@ _claim = import_claims.c
 
 
 class Withdrawal:
-    """Reads what must change, which only batches can alter, so that applying it is short."""
+    """Works out which labels an undo changes, beforehand, so that its transaction is short."""
 
     def __init__(self, connection: Connection, import_id: int) -> None:
         self._import_id = import_id

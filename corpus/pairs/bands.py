@@ -18,7 +18,7 @@ TENTHS = tuple(f"{low}–{low + 10}%" for low in range(0, 100, 10))
 
 
 def overlap_band() -> ColumnElement[int]:
-    """A column for queries on `pairs`."""
+    """Return a column for queries on `pairs`: `LOW`, `MIDDLE` or `HIGH`."""
     return case((pairs.c.wor < LOW_OVERLAP, LOW), (pairs.c.wor > HIGH_OVERLAP, HIGH), else_=MIDDLE)
 
 

@@ -19,6 +19,8 @@ _BROUGHT_BACK = {"mined": [IMPORT_UNDONE], "imported": [IMPORT_UNDONE, REVISED]}
 
 
 class BroughtAgain:
+    """Notes the stored pairs that a batch meets, and gives back those that an undo withheld."""
+
     def __init__(self, batch: Batch, origin: Origin) -> None:
         self._batch, self._origin = batch, origin
         self._claimed: set[int] = set()

@@ -19,7 +19,7 @@ from db.tables.labelling import set_aside_answers
 from db.tables.news import KEY_BYTES, article_prints, article_topics, articles, occurrences, topics
 from db.tables.pairs import corrections, pairs, sentences
 
-_NO_STORY = {"title": "", "text": ""}
+_NO_TEXT = {"title": "", "text": ""}
 
 
 def erase_articles(connection: Connection, keys: Iterable[bytes]) -> list[int]:
@@ -32,7 +32,7 @@ def erase_articles(connection: Connection, keys: Iterable[bytes]) -> list[int]:
             # Under its plain key it keeps the address from being stored again.
             connection.execute(update(articles).where(articles.c.id == found[0]).values(key=key))
             ids += found
-    blank = {"taken_down_at": func.coalesce(articles.c.taken_down_at, time.time()), **_NO_STORY}
+    blank = {"taken_down_at": func.coalesce(articles.c.taken_down_at, time.time()), **_NO_TEXT}
     connection.execute(update(articles).where(articles.c.id.in_(ids)).values(blank))
     connection.execute(delete(article_prints).where(article_prints.c.article_id.in_(ids)))
     its_topics = select(article_topics.c.topic_id).where(article_topics.c.article_id.in_(ids))
@@ -54,25 +54,25 @@ def erase_sentences(connection: Connection, *, also: Set[int] = frozenset()) -> 
     _overwrite_what_is_deleted(connection)
     lost &= orphans(connection, taken_down | articles.c.retracted_at.is_not(None))
     undone = pairs_with(connection, lost, pairs.c.withheld == IMPORT_UNDONE)
-    doomed = pairs_with(connection, lost)
-    doomed |= descendants(connection, doomed | undone)
-    sides = {s for row in select_in(connection, select(*SIDES), pairs.c.id, doomed) for s in row}
+    leaving = pairs_with(connection, lost)
+    leaving |= descendants(connection, leaving | undone)
+    sides = {s for row in select_in(connection, select(*SIDES), pairs.c.id, leaving) for s in row}
     published = set(connection.scalars(select(place).where(Among(place, sides))))
-    unwanted = lost - _used_outside(connection, lost, doomed | undone)
-    unwanted |= (written := sides - published) - _used_outside(connection, written, doomed)
+    unwanted = lost - _used_outside(connection, lost, leaving | undone)
+    unwanted |= (written := sides - published) - _used_outside(connection, written, leaving)
     texts = sentence_texts(connection, unwanted | also)
     for sentence_id in (id_ for id_, text in texts.items() if text):
         blank = blank_sentence(sentence_id)
         connection.execute(update(sentences).where(sentences.c.id == sentence_id).values(blank))
         holding = select(occurrences.c.article_id).where(place == sentence_id)
         retracted = update(articles).where(articles.c.retracted_at.is_not(None))
-        connection.execute(retracted.where(articles.c.id.in_(holding)).values(_NO_STORY))
+        connection.execute(retracted.where(articles.c.id.in_(holding)).values(_NO_TEXT))
         replaced = update(corrections).where(corrections.c.old_id == sentence_id)
         connection.execute(replaced.values(old_text=""))
         connection.execute(update(corrections).filter_by(new_id=sentence_id).values(new_text=""))
         for side, spelling in zip(SIDES, ("text1", "text2"), strict=True):
             connection.execute(update(pairs).where(side == sentence_id).values({spelling: None}))
-    about_them = update(set_aside_answers).where(Among(set_aside_answers.c.pair_id, doomed))
+    about_them = update(set_aside_answers).where(Among(set_aside_answers.c.pair_id, leaving))
     connection.execute(about_them.values(sent=None))
     return list(filter(None, texts.values()))
 

@@ -1,4 +1,4 @@
-"""The final label of a pair is derived, never stored."""
+"""Queries for pairs and their final labels, which are derived and never stored."""
 
 from collections.abc import Collection
 from typing import Any
@@ -100,6 +100,7 @@ def verdicts(
 
 
 def label_under(relation: ColumnElement[Any], definition: Definition) -> ColumnElement[Any]:
+    """Return a column with the label that a relation has under a definition."""
     return case({name: label_of(name, definition) for name in RELATIONS}, value=relation)
 
 

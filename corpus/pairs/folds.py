@@ -49,7 +49,7 @@ def connect(links: Iterable[Iterable[Hashable]]) -> list[int]:
 
 
 def group_pairs(pairs: Sequence[Pair], *, grouping: Grouping = "topic") -> list[int]:
-    """A group number for each pair."""
+    """Return a group number for each pair."""
     if grouping == "random":
         return list(range(len(pairs)))
 
@@ -92,7 +92,7 @@ def spread(
 def fold_groups(
     groups: Mapping[Group, Counter[int | None]], *, folds: int, seed: int, grouping: Grouping
 ) -> tuple[dict[Group, int], list[str]]:
-    """The fold of each group, and a warning if one giant group makes the folds lopsided."""
+    """Return the fold of each group, and a warning if a giant group makes them lopsided."""
     sizes = [counts.total() for counts in groups.values()]
     if folds < 2:
         raise UserError(_("Ask for at least 2 folds."))

@@ -23,7 +23,7 @@ def name_link(name: str) -> Hashable:
 
 
 class GroupNames:
-    """Recalls the names of one step of a batch, and stores those that were new."""
+    """Looks up the names that one step of a batch uses, and stores those that are new."""
 
     def __init__(self, batch: Batch, grouping: DisjointGroups, *, shares_numbers: bool) -> None:
         self._batch, self._grouping, self._shares_numbers = batch, grouping, shares_numbers

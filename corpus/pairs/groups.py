@@ -100,7 +100,7 @@ class DisjointGroups:
         """Return the size of the group that a new pair with these links would be in."""
         return 1 + sum(self._sizes[root] for root in self._roots(links))
 
-    def settle(self, stored: Mapping[Split, int]) -> None:
+    def assign_splits(self, stored: Mapping[Split, int]) -> None:
         """Give a split to each group that has none, given how many pairs each split held before."""
         held, undecided = Counter(stored), array("i")
         for group in chain(self.changed, range(self.first_new_id, self.next_id)):

@@ -30,7 +30,7 @@ def activate_model(workspace: Workspace, model_id: int) -> None:
 
 
 def score_by(model_id: int | ColumnElement[int]) -> ColumnElement[float]:
-    """A column for queries on `pairs`: this model's score, or null."""
+    """Return a column for queries on `pairs`: this model's score, or null."""
     query = select(scores.c.score).where(
         scores.c.pair_id == pairs.c.id, scores.c.model_id == model_id
     )
@@ -38,12 +38,12 @@ def score_by(model_id: int | ColumnElement[int]) -> ColumnElement[float]:
 
 
 def pre_score() -> ColumnElement[float]:
-    """A column for queries on `pairs`: the active model's score, else the word overlap."""
+    """Return a column for queries on `pairs`: the active model's score, else the word overlap."""
     return func.coalesce(score_by(_ACTIVE.scalar_subquery()), pairs.c.wor)
 
 
 def papers_scores() -> list[ColumnElement[float]]:
-    """Columns for queries on `pairs`: `svm_score` and `siamese_score`, by the newest versions."""
+    """Return the columns `svm_score` and `siamese_score`, by those models' newest versions."""
     newest = select(func.max(models.c.id))
     return [
         score_by(newest.where(models.c.name == name).scalar_subquery()).label(f"{name}_score")

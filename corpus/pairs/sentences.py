@@ -1,4 +1,4 @@
-"""A sentence is stored once, in the spelling in which it was first seen. See also `spellings`."""
+"""Storing sentences: each once, in the spelling in which it was first seen."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
@@ -37,7 +37,7 @@ def find_sentences(connection: Connection, keys: Iterable[bytes]) -> dict[bytes,
 def store_sentences(
     connection: Connection, some: Sequence[Sentence], *, batch_id: int | None = None
 ) -> list[int]:
-    """The id of each sentence, storing the new ones, within the caller's transaction."""
+    """Store the new sentences within the caller's transaction, and return the id of each."""
     ids = find_sentences(connection, {sentence.key for sentence in some})
     first_id = next_id(connection, sentences)
     rows: list[tuple[object, ...]] = []

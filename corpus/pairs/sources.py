@@ -34,7 +34,7 @@ PRESENT = and_(STANDING, ~EXCLUDED)
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """The paragraph is `before`, `sentence` and `after`."""
+    """Where a sentence was published. Its paragraph is `before`, `sentence` and `after`."""
 
     outlet: str
     title: str

@@ -1,4 +1,4 @@
-"""A pair shows its sentences as they were typed for it, where another spelling was stored first."""
+"""A pair's own spelling of its sentences, where another spelling of them was stored first."""
 
 from collections.abc import Sequence
 
@@ -24,7 +24,7 @@ def respell(connection: Connection, pair_id: int, texts: Sequence[str]) -> None:
 def spell_sides(
     connection: Connection, pair_id: int, first: int, second: int, texts: Sequence[str]
 ) -> None:
-    """As `respell`, for sentences known by their ids. One may have been erased."""
+    """Make a pair show these spellings of the sentences with these ids, erased ones too."""
     stored = sentence_texts(connection, (first, second))
     text1, text2 = own_spelling(texts[0], stored[first]), own_spelling(texts[1], stored[second])
     respelt = {"sentence1_id": first, "sentence2_id": second, "text1": text1, "text2": text2}

@@ -95,6 +95,8 @@ def pair_writer(
 
 
 class PairWriter:
+    """Adds pairs under a batch, and keeps their groups in memory until `finish`."""
+
     def __init__(self, batch: Batch, origin: Origin, shares_numbers: bool) -> None:
         self._batch = batch
         self._origin = origin
@@ -169,10 +171,11 @@ class PairWriter:
         ]
 
     def finish(self) -> None:
+        """Give the new groups their splits, and merge the groups that new pairs have joined."""
         grouping = self._grouping
         new_groups = range(grouping.first_new_id, grouping.next_id)
         if new_groups:
-            grouping.settle(self._split_sizes())
+            grouping.assign_splits(self._split_sizes())
         changes = (
             {"group": group, "root_id": root, "split": grouping.split_of(root)}
             for group, root in ((group, grouping.root(group)) for group in new_groups)

@@ -1,4 +1,4 @@
-"""Outlets copy a sentence with small changes. Such variants should count as one sentence."""
+"""Finding a sentence's variants: outlets' copies with small changes, which count as one."""
 
 from collections import defaultdict, deque
 from collections.abc import Hashable

@@ -14,7 +14,7 @@ from corpus.records import NEW
 from corpus.relations import RELATIONS
 
 Vote = dict[str, Any]
-TwoVotes = tuple[Vote, Vote]
+VotePair = tuple[Vote, Vote]
 
 
 def agreement_facts(votes: Sequence[Vote]) -> dict[str, Any]:
@@ -23,16 +23,16 @@ def agreement_facts(votes: Sequence[Vote]) -> dict[str, Any]:
     by_pair = defaultdict(list)
     for vote in votes:
         by_pair[vote["id"]].append(vote)
-    twos = [two for same_pair in by_pair.values() for two in combinations(same_pair, 2)]
+    vote_pairs = [both for same_pair in by_pair.values() for both in combinations(same_pair, 2)]
     by_people, by_selection = defaultdict(list), defaultdict(list)
-    for first, second in twos:
+    for first, second in vote_pairs:
         by_people[first["annotator"], second["annotator"]].append((first, second))
         by_selection[_kind_of_selection(first["chosen_by"])].append((first, second))
     ids, labels = ([vote[name] for vote in votes] for name in ("id", "blind_label"))
-    related = [two for two in twos if all(vote["blind_relation"] for vote in two)]
+    related = [both for both in vote_pairs if all(vote["blind_relation"] for vote in both)]
     return {
-        "alpha": krippendorffs_alpha(counts_by_item(ids, labels, 2)) if twos else None,
-        "overall": _measured(twos),
+        "alpha": krippendorffs_alpha(counts_by_item(ids, labels, 2)) if vote_pairs else None,
+        "overall": _measured(vote_pairs),
         "pairs": [
             {"annotators": list(who), **_measured(some)} for who, some in sorted(by_people.items())
         ],
@@ -50,8 +50,8 @@ def _kind_of_selection(chosen_by: str | None) -> str:
 
 
 def _measured(
-    twos: Sequence[TwoVotes], column: str = "blind_label", classes: Sequence[Any] = (0, 1)
+    vote_pairs: Sequence[VotePair], column: str = "blind_label", classes: Sequence[Any] = (0, 1)
 ) -> dict[str, Any]:
-    cells = Counter((first[column], second[column]) for first, second in twos)
+    cells = Counter((first[column], second[column]) for first, second in vote_pairs)
     table = np.array([[cells[row, other] for other in classes] for row in classes])
-    return asdict(measure(table, items=len({first["id"] for first, _second in twos})))
+    return asdict(measure(table, items=len({first["id"] for first, _second in vote_pairs})))

@@ -9,7 +9,7 @@ from babel.lists import format_list
 from jinja2 import Environment, StrictUndefined
 
 from corpus.agreement.recheck import Recheck, describe_recheck
-from corpus.exports.cautions import FEWEST_OF_A_CLASS
+from corpus.exports.warnings import FEWEST_OF_A_CLASS
 from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
 from corpus.relations import PARAPHRASES
 from corpus.releases.matching import LARGEST_GAP

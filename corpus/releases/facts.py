@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from corpus.agreement.recheck import rechecks
-from corpus.exports.cautions import SPLITS, can_be_scored, class_sizes, split_warnings
 from corpus.exports.selection import Selection
 from corpus.exports.spool import Spool
+from corpus.exports.warnings import SPLITS, can_be_scored, class_sizes, split_warnings
 from corpus.pairs.squares import whole_squares
 from corpus.records import Pair
 from corpus.relations import RELATIONS
@@ -77,16 +77,16 @@ def corpus_facts(
             "baselines": baselines.get(MATCHED, {}),
         },
         "relations": {name: relations[name] for name in RELATIONS if relations[name]},
-        "kinds": _cross(spool, "origin", "kind"),
-        "paraphrases_by_kind": _cross((row for row in spool if row.label), "origin", "kind"),
-        "chosen_by": _cross(spool, "chosen_by", "split"),
+        "kinds": _crosstab(spool, "origin", "kind"),
+        "paraphrases_by_kind": _crosstab((row for row in spool if row.label), "origin", "kind"),
+        "chosen_by": _crosstab(spool, "chosen_by", "split"),
         "writers": len(_counted(spool, "author")),
         "lengths": _lengths(pairs),
         "audit": asdict(audit),
         "left_out": left_out(workspace, selection, len(pairs)),
         "final_labels": tally(workspace).with_base,
         "dropped": drop_totals(workspace),
-        "models": _named(models_used(workspace, {row.id for row in spool}), models),
+        "models": _with_model_names(models_used(workspace, {row.id for row in spool}), models),
         "filters": filters_in_words(selection),
         "corpora": corpora,
         "square_test": {"pairs": len(subsets[SQUARES]), "baselines": baselines.get(SQUARES, {})},
@@ -99,7 +99,7 @@ def _counted(spool: Spool, column: str) -> dict[str, int]:
     return dict(Counter(filter(None, (getattr(row, column) for row in spool))).most_common())
 
 
-def _cross(rows: Iterable[Any], outer: str, inner: str) -> dict[str, dict[str, int]]:
+def _crosstab(rows: Iterable[Any], outer: str, inner: str) -> dict[str, dict[str, int]]:
     """Count the rows by two columns, without those that lack either."""
     table: dict[str, dict[str, int]] = {}
     cells = Counter((getattr(row, outer), getattr(row, inner)) for row in rows)
@@ -139,7 +139,7 @@ def _baselines(
     return models.score_baselines(train, tests) if fit else {}
 
 
-def _named(used: dict[str, Any], models: Models) -> dict[str, Any]:
+def _with_model_names(used: dict[str, Any], models: Models) -> dict[str, Any]:
     """Add the search's own models where it read any of the pairs, and give all their hub names."""
 
     def full(name: str) -> str:

@@ -12,10 +12,10 @@ from pydantic import AfterValidator, BaseModel, Field, model_validator
 from sqlalchemy import true
 
 from corpus.errors import UserError
-from corpus.exports.cautions import SPLITS, class_sizes, split_warnings
 from corpus.exports.selection import Selection
 from corpus.exports.spool import Spool, spooled
 from corpus.exports.tables import labelled_table, vote_table
+from corpus.exports.warnings import SPLITS, class_sizes, split_warnings
 from corpus.exports.writing import write_table
 from corpus.formats.grid import Table
 from corpus.formats.registry import FORMATS
@@ -38,7 +38,7 @@ from vietnamese.spelling import display_text
 
 FORMAT_VERSION = 1
 FOLDS = 5
-_Statement = Annotated[str, Field(max_length=1000), AfterValidator(display_text)]
+_CardText = Annotated[str, Field(max_length=1000), AfterValidator(display_text)]
 
 
 class ReleaseOptions(BaseModel):
@@ -49,14 +49,14 @@ class ReleaseOptions(BaseModel):
     grouping: Grouping = "topic"
     selection: Selection = Selection()
     # For the citation, separated by commas.
-    authors: _Statement = ""
+    authors: _CardText = ""
     # What the card says of the annotators, which reviewers ask for.
-    background: _Statement = ""
-    consent: _Statement = ""
-    pay: _Statement = ""
+    background: _CardText = ""
+    consent: _CardText = ""
+    pay: _CardText = ""
 
     @model_validator(mode="after")
-    def _fitting(self) -> Self:
+    def _check_options_fit(self) -> Self:
         if self.selection.paragraphs and not self.text:
             raise UserError(_("Paragraphs are news text, so a release without text has none."))
         return self

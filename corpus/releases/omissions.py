@@ -5,8 +5,8 @@ from collections import Counter
 from sqlalchemy import case, func, select
 
 from corpus.adjudication.piles import beyond_settling
-from corpus.exports.cautions import definition_warnings
 from corpus.exports.selection import Selection, is_exportable
+from corpus.exports.warnings import definition_warnings
 from corpus.language import _
 from corpus.pairs.corpora import in_corpora, is_new_pair
 from corpus.pairs.final_labels import verdicts

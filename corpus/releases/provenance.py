@@ -46,7 +46,7 @@ def source_table(workspace: Workspace, pair_ids: Collection[int]) -> Table:
 
 
 def provenance_facts(workspace: Workspace, ids: Collection[int], *, text: bool) -> dict[str, Any]:
-    """Without `text`, topics go unnamed, since their names are headlines."""
+    """Return the manifest's facts on sources. Topics are named, by a headline, only with `text`."""
     with workspace.read() as connection:
         made = select_in(connection, select(*pairs.c["origin", "wor", "topic_id"]), pairs.c.id, ids)
         used = _batches_used(connection, ids)
@@ -97,7 +97,7 @@ def models_used(workspace: Workspace, ids: Collection[int]) -> dict[str, Any]:
 
 
 def public_name(model: str) -> str:
-    """A model may be a folder or a file, whose path is nobody else's business."""
+    """Return a model's name, without the path if it is a local file or folder."""
     return PureWindowsPath(model).name if PureWindowsPath(model).anchor else model
 
 

@@ -17,7 +17,7 @@ _folded = lru_cache(maxsize=20_000)(fold)
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """Offsets in code points."""
+    """A stretch of a sentence, by its offsets in code points."""
 
     start: int
     end: int

@@ -41,7 +41,7 @@ def check_workspace(workspace: Workspace, *, progress: Progress = no_progress) -
 
 
 def storage_faults(connection: Connection) -> list[str]:
-    """PostgreSQL cannot be written around its constraints, as a SQLite file can."""
+    """Return the damage in a SQLite file. PostgreSQL cannot be written around its constraints."""
     if connection.dialect.name != "sqlite":
         return []
     damage = connection.exec_driver_sql("PRAGMA integrity_check").scalars().all()

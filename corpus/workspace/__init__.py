@@ -22,6 +22,8 @@ _LEAST_FREE_BYTES = 1_000_000
 
 
 class Workspace:
+    """A workspace's folder and its database, which is read and written only through here."""
+
     def __init__(self, home: Path, database: Database) -> None:
         self.home = home
         self.database = database

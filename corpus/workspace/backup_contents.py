@@ -23,7 +23,7 @@ _NEVER_KEPT = (
 Fingerprint = tuple[int, int]
 
 
-class Note(BaseModel):
+class BackupNote(BaseModel):
     """What a backup says of itself. Those of version 0.1 have none."""
 
     pairs: int
@@ -31,9 +31,9 @@ class Note(BaseModel):
     left_out: dict[str, Fingerprint]
 
 
-def read_note(archive: zipfile.ZipFile) -> Note | None:
+def read_note(archive: zipfile.ZipFile) -> BackupNote | None:
     if NOTE_FILE in archive.namelist():
-        return Note.model_validate_json(archive.read(NOTE_FILE))
+        return BackupNote.model_validate_json(archive.read(NOTE_FILE))
     return None
 
 

@@ -18,7 +18,7 @@ from corpus.workspace.atomic import atomic_file
 from corpus.workspace.backup_contents import (
     BACKUP_FOLDER,
     NOTE_FILE,
-    Note,
+    BackupNote,
     entry_of,
     fingerprint,
     is_backup,
@@ -123,7 +123,7 @@ def _pack(target: Path, snapshot: Path, home: Path, *, folders: bool) -> None:
                 connection.scalars(select(func.count()).where(visible(table))).one()
                 for table in (pairs, votes)
             )
-        note = Note(pairs=pair_count, labels=label_count, left_out=left_out)
+        note = BackupNote(pairs=pair_count, labels=label_count, left_out=left_out)
         archive.writestr(NOTE_FILE, note.model_dump_json())
 
 

@@ -57,13 +57,16 @@ _PENDING = select(batches.c.id).where(batches.c.state == "pending")
 
 
 def visible(table: Any) -> ColumnElement[bool]:
-    """The filter that every reader puts on a table (or alias) that has a `batch_id`."""
+    """Filter out the rows of unfinished batches. Every reader of a `batch_id` table uses it."""
     return or_(table.c.batch_id.is_(None), table.c.batch_id.not_in(_PENDING))
 
 
 @contextmanager
 def short_write(workspace: Workspace, *, lane: str = "write") -> Iterator[Connection]:
-    """One of many transactions in a row. Not for labels: a power cut may undo the last few."""
+    """Open one of many transactions in a row, leaving gaps for other writers.
+
+    It is not for labels, since a power cut may undo the last few.
+    """
     pace = _paces.setdefault(workspace, _Pace())
     time.sleep(max(0, pace.next_start - time.perf_counter()))
     asked = time.perf_counter()
@@ -103,7 +106,7 @@ def batch(
     progress: Progress = no_progress,
     patience: float = math.inf,
 ) -> Iterator[Batch]:
-    """All that is written under the batch appears when the block ends, or none of it does."""
+    """Open a batch. All that is written under it appears when the block ends, or none of it."""
     with no_other_batch(workspace, progress, patience):
         with workspace.write() as connection:
             started = insert(batches).values(

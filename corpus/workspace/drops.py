@@ -1,4 +1,4 @@
-"""Every dropped page, sentence or row is counted under a reason."""
+"""Counting the pages, sentences and rows that were dropped, by their reason."""
 
 import time
 from collections.abc import Mapping
@@ -26,7 +26,7 @@ def forget_drops(connection: Connection, batch_id: int) -> None:
 
 
 def drop_totals(workspace: Workspace) -> dict[str, dict[str, int]]:
-    """Counts by stage and reason, the largest first."""
+    """Return the counts by stage and reason, the largest first."""
     total = func.sum(drops.c["count"])
     query = select(drops.c.stage, drops.c.reason, total).group_by(drops.c.stage, drops.c.reason)
     # What an import found stored already is in the workspace, and so was not left out.

@@ -138,7 +138,7 @@ def cancel_job(workspace: Workspace, job_id: int) -> Job:
 
 
 def recover_job(workspace: Workspace, job_id: int) -> None:
-    """After a job's process has died: let it wait again, unless it has had its attempts."""
+    """Let a job whose process has died wait again, unless it has had all its attempts."""
     job = get_job(workspace, job_id)
     if job.cancel_requested:
         end_job(workspace, job_id, "cancelled")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def scratch_folder(parent: Path, *, kept_days: int) -> Path:
-    """A new folder with a name that nobody can guess. Its older siblings are removed."""
+    """Make a folder with a name that nobody can guess, and remove its old siblings."""
     for old in parent.glob("*"):
         if old.stat().st_mtime < time.time() - kept_days * 24 * 3600:
             shutil.rmtree(old, ignore_errors=True)

@@ -12,10 +12,10 @@ from corpus.language import _
 from corpus.workspace.atomic import atomic_file
 
 # It lies in the workspace, and under the workspace's token in the user's data folder.
-_NOTE = ".spares.json"
+_RECORD_FILE = ".spares.json"
 
 
-class _Spares(BaseModel):
+class _Record(BaseModel):
     # A new workspace in the place of a lost one gets a new token, and so overwrites nothing.
     token: str
     home: Path
@@ -30,20 +30,20 @@ def data_folder() -> Path:
 
 def spare_folder(home: Path) -> Path | None:
     """Return the folder of this workspace's copies, if it has any."""
-    own = _own(home)
+    own = _record_of(home)
     return own.folder if own else None
 
 
 def keep_spare(home: Path, backup: Path, *, parent: str) -> None:
     """Copy a backup in place of the last one of its kind: into `parent`, or the data folder."""
-    token = own.token if (own := _own(home)) else f"{home.name}-{secrets.token_hex(4)}"
+    token = own.token if (own := _record_of(home)) else f"{home.name}-{secrets.token_hex(4)}"
     folder = (Path(parent).expanduser().resolve() if parent else data_folder()) / token
     # Not its parents: a folder that is missing may be a disk that is not plugged in.
     folder.mkdir(mode=0o700, parents=not parent, exist_ok=True)
     older = set(folder.glob(f"sanh-*-{backup.stem.rpartition('-')[2]}.zip"))
     with atomic_file(folder / backup.name) as draft:
         shutil.copy2(backup, draft)
-    _write(_Spares(token=token, home=home, folder=folder))
+    _write(_Record(token=token, home=home, folder=folder))
     for path in older - {folder / backup.name}:
         path.unlink()
 
@@ -71,32 +71,32 @@ def offer_of_spares(home: Path) -> str:
 def adopt_spares(home: Path, restored: Path) -> None:
     """Let the workspace in `home` go on with a lost one's copies, if it is restored from one."""
     for one in _lost():
-        if restored.resolve().parent == one.folder and not _own(home):
+        if restored.resolve().parent == one.folder and not _record_of(home):
             _write(one.model_copy(update={"home": home}))
 
 
-def _lost() -> list[_Spares]:
-    noted = filter(None, map(_read, data_folder().glob(f"*/{_NOTE}")))
-    return [one for one in noted if not (own := _own(one.home)) or own.token != one.token]
+def _lost() -> list[_Record]:
+    noted = filter(None, map(_read, data_folder().glob(f"*/{_RECORD_FILE}")))
+    return [one for one in noted if not (own := _record_of(one.home)) or own.token != one.token]
 
 
 def _newest(folder: Path) -> Path | None:
     return max(folder.glob("sanh-*.zip"), default=None)
 
 
-def _own(home: Path) -> _Spares | None:
-    """A copy of the workspace's folder has the note too, but is another workspace."""
-    noted = _read(home / _NOTE)
+def _record_of(home: Path) -> _Record | None:
+    """Return the workspace's own record. A copy of its folder has the file, but not its own."""
+    noted = _read(home / _RECORD_FILE)
     return noted if noted and noted.home == home else None
 
 
-def _read(path: Path) -> _Spares | None:
+def _read(path: Path) -> _Record | None:
     with suppress(OSError, ValidationError):
-        return _Spares.model_validate_json(path.read_bytes())
+        return _Record.model_validate_json(path.read_bytes())
     return None
 
 
-def _write(spares: _Spares) -> None:
+def _write(spares: _Record) -> None:
     for folder in (spares.home, data_folder() / spares.token):
-        with atomic_file(folder / _NOTE) as draft:
+        with atomic_file(folder / _RECORD_FILE) as draft:
             draft.write_text(spares.model_dump_json(), encoding="utf-8")

@@ -17,7 +17,7 @@ _ATTACHED = text(
 
 
 class RebuildingSQLite(SQLiteImpl):
-    """Alembic uses the last class that names a dialect, so importing this one is enough."""
+    """Takes the place of Alembic's own class for SQLite, merely by being imported."""
 
     __dialect__ = "sqlite"
     _to_create_again: list[str] | None = None

@@ -20,7 +20,7 @@ def serial_id() -> Column[int]:
 
 
 def counted_id() -> Column[int]:
-    """An id that the writer counts out itself, so that bulk inserts need read nothing back."""
+    """Return an id that the writer counts out itself, so that bulk inserts read nothing back."""
     return Column("id", Integer, primary_key=True, autoincrement=False)
 
 
@@ -29,7 +29,7 @@ def refers(name: str, table: str, *, nullable: bool = False, **options: Any) -> 
 
 
 def batch_id() -> Column[int]:
-    """Hides the row until its batch is done, and removes it if the batch is abandoned."""
+    """Return the column that hides a row until its batch is done."""
     return refers("batch_id", "batches", nullable=True)
 
 

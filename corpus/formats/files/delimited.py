@@ -65,6 +65,7 @@ def _unescaped(cell: str) -> str:
 
 
 def _separator(top: list[str]) -> str:
+    """Guess the separator: by a known header, or else by which gives rows of equal width."""
     for line in top[:TITLE_ROWS]:
         for separator in SEPARATORS:
             if sentence_columns(line.split(separator)):

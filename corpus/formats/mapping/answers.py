@@ -19,6 +19,8 @@ _LETTERS = ({"y", "n"}, {"t", "f"}, {"c", "k"})
 
 
 class Answer(NamedTuple):
+    """A label, with the relation and the tags that came with it."""
+
     label: int
     relation: Relation | None = None
     tags: tuple[str, ...] = ()
@@ -43,7 +45,7 @@ _BARE = {0: Answer(0), 1: Answer(1), None: None}
 
 
 class AnswerReader:
-    """With `votes`, every label must have an annotator."""
+    """Reads the labels in each row of a table. With `votes`, each must have an annotator."""
 
     def __init__(
         self,

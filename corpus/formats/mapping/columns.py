@@ -18,6 +18,8 @@ CHOSEN_ROLES = ("label", "final", "relation", "tags", "annotator", "group", "spl
 
 @dataclass
 class Columns:
+    """A table's column names, and what each column is used as."""
+
     names: list[str]
     has_header: bool
     # How many of the sampled rows lie above the data.

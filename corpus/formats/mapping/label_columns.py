@@ -52,7 +52,7 @@ _NO_LABEL = N_(
 
 
 class LabelColumns:
-    """Completes `columns` from a sample of the rows."""
+    """Finds the label columns in a sample of the rows, and notes them in `columns`."""
 
     def __init__(
         self, grid: Grid, columns: Columns, rows: Sequence[Cells], options: ReadOptions

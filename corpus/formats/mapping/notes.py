@@ -25,7 +25,7 @@ class ColumnUse:
 
 @dataclass
 class Notes:
-    """Past a few of a kind, warnings are only counted."""
+    """Gathers the warnings, the rows left out and the use of each column, for the report."""
 
     warnings: list[str] = field(default_factory=list)
     dropped: Counter[str] = field(default_factory=Counter)

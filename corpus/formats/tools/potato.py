@@ -15,7 +15,7 @@ def matches(record: Record) -> bool:
 
 
 def flatten(record: Record) -> list[Record]:
-    """In CSV each choice has a column `question.choice`, which is filled where it was made."""
+    """Return a person's answers by question. CSV has a column `question.choice` for each choice."""
     fields = {key: value for key, value in record.items() if key not in ("spans", "links")}
     if isinstance(nested := fields.get("labels"), dict):
         del fields["labels"]

@@ -11,7 +11,7 @@ from corpus.workspace.batches import visible
 from db.tables.people import people
 
 
-class Namesakes:
+class AmbiguousNames:
     """Stops an import that could make two people one, or one person two."""
 
     def __init__(self, connection: Connection | None, incoming: Incoming) -> None:

@@ -12,8 +12,8 @@ from db.tables.pairs import imported_labels
 TAG_SEPARATOR = "|"
 
 
-class Remarks:
-    """Few labels have any, so they are all read at once."""
+class TagsAndNotes:
+    """Looks up the tags and notes of labels. Few have any, so they are all read at once."""
 
     def __init__(self, connection: Connection) -> None:
         event, later = label_events.c, label_events.alias()

@@ -1,4 +1,4 @@
-"""A file still has the typo that an adjudicator has since corrected. It is the same pair."""
+"""Finding the pair that a file means, where it still has a typo that was corrected since."""
 
 from collections.abc import Sequence
 

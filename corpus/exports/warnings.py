@@ -1,4 +1,4 @@
-"""What a reader should know about an export: pairs that it lacks, and splits too weak to score."""
+"""Warnings about an export: the pairs that it lacks, and splits that are too small to score."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -32,8 +32,8 @@ def can_be_scored(sizes: ClassSizes, split: str) -> bool:
 def split_warnings(workspace: Workspace, selection: Selection, sizes: ClassSizes) -> dict[str, str]:
     """Say, for each split that cannot be scored, what it lacks and why."""
     weak = [split for split in SPLITS if not can_be_scored(sizes, split)]
-    stock = _stock(workspace, selection) if weak else Counter()
-    return {split: f"{_lack(sizes, split)} {_cause(stock, split)}" for split in weak}
+    counts = _count_by_state(workspace, selection) if weak else Counter()
+    return {split: f"{_lack(sizes, split)} {_cause(counts, split)}" for split in weak}
 
 
 def _lack(sizes: ClassSizes, split: str) -> str:
@@ -50,7 +50,7 @@ def _lack(sizes: ClassSizes, split: str) -> str:
     )
 
 
-def _stock(workspace: Workspace, selection: Selection) -> Counter[tuple[str, str]]:
+def _count_by_state(workspace: Workspace, selection: Selection) -> Counter[tuple[str, str]]:
     """Count all pairs by split, as `yes`, `no`, `disputed`, `discarded` or `unlabelled`."""
     verdict = verdicts(definition=selection.definition)
     label, state = verdict.c.label, verdict.c.state
@@ -72,12 +72,13 @@ def _stock(workspace: Workspace, selection: Selection) -> Counter[tuple[str, str
         return Counter({(split, kind): count for split, kind, count in connection.execute(query)})
 
 
-def _cause(stock: Counter[tuple[str, str]], split: Split) -> str:
+def _cause(counts: Counter[tuple[str, str]], split: Split) -> str:
+    """Say why a split is too small, and what would mend that."""
     yes, no, disputed, unlabelled = (
-        stock[split, k] for k in ("yes", "no", "disputed", "unlabelled")
+        counts[split, k] for k in ("yes", "no", "disputed", "unlabelled")
     )
     missing = sum(max(0, FEWEST_OF_A_CLASS - count) for count in (yes, no))
-    all_yes, all_no = (sum(stock[one, kind] for one in SPLITS) for kind in ("yes", "no"))
+    all_yes, all_no = (sum(counts[one, kind] for one in SPLITS) for kind in ("yes", "no"))
     share = RESERVED_SHARES.get(split, 1 - sum(RESERVED_SHARES.values()))
     if not missing:
         return _("The filters leave its other pairs out.")
