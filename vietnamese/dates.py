@@ -28,7 +28,7 @@ _HALF_A_DAY, _HALF_AN_HOUR = 720, 30
 
 
 class Date(NamedTuple):
-    """A part that the sentence leaves out is 0."""
+    """A date as written, with its day, month and year. A part that is left out is 0."""
 
     written: str
     parts: tuple[int, int, int]
@@ -43,7 +43,7 @@ class Time(NamedTuple):
     minute: int | None
 
     def agrees_with(self, other: "Time") -> bool:
-        """7 giờ tối is 19h, 19h may stand for 19h40, and half an hour makes no difference."""
+        """Compare loosely: 7 giờ tối is 19h, 19h may be 19h40, and half an hour does not count."""
         apart = (
             60 * (self.hour - other.hour) + (self.minute or 0) - (other.minute or 0)
         ) % _HALF_A_DAY

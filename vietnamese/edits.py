@@ -1,4 +1,4 @@
-"""Rules that each list the edits they could make to a sentence, an edit being a few changes.
+"""Rules that edit a sentence. Each yields the edits that it could make, each of a few changes.
 
 A rule passes over every sentence in which its edit might read badly, since sentences are plentiful.
 `python -m benchmarks.contrasts` draws pairs to read after a change. No rule for negation has
@@ -22,7 +22,7 @@ _LISTS = WordLists("edits")
 
 
 class Change(NamedTuple):
-    """Puts `text` in the place of the characters from `start` up to `stop`."""
+    """A replacement of the characters from `start` up to `stop` by `text`."""
 
     start: int
     stop: int
@@ -55,7 +55,7 @@ def changed(sentence: str, changes: Iterable[Change]) -> str:
 
 
 class _Exchanges:
-    """A table of words/edits.toml."""
+    """Words that can replace each other, from a table of words/edits.toml."""
 
     def __init__(self, table: dict[str, str]) -> None:
         self._others: dict[Phrase, tuple[str, set[str]]] = {}
@@ -190,7 +190,7 @@ def keep_meaning(tokens: Tokens, _random: Random) -> Iterator[Edit]:
 def _typed_names(tokens: Tokens) -> Iterator[tuple[Span, str]]:
     """Yield the names of a known kind that the sentence has only once."""
     for span in names(tokens)[:_MOST_NAMES]:
-        name, before = tokens.words[span.start : span.end], tokens.at(span.start - 1)
+        name, before = tokens.phrase(span), tokens.at(span.start - 1)
         repeated = len(tokens.find(name if name in _PLACES else name[-1:])) > 1
         if repeated or tokens.at(span.end) in ("-", "–"):
             continue

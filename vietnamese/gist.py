@@ -77,6 +77,7 @@ def _only_names_a_source(clause: str) -> bool:
 
 @lru_cache(maxsize=20_000)
 def gist_of(sentence: str) -> Gist:
+    """Take the source, linking words, ages and addresses out of a sentence."""
     sources: list[str] = []
     details: list[str] = []
 

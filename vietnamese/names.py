@@ -73,7 +73,7 @@ def _is_half_a_word(tokens: Tokens, index: int) -> bool:
 
 
 def _is_name(tokens: Tokens, span: Span, seen_inside: set[str]) -> bool:
-    phrase = tokens.words[span.start : span.end]
+    phrase = tokens.phrase(span)
     opens = tokens.at(span.start - 1) in _OPENS_A_SENTENCE
     if phrase == ("anh",):  # England, or a young man at the start of a sentence.
         return not opens

@@ -32,7 +32,7 @@ _LONGEST_NUMBER = 30
 
 @dataclass(frozen=True, slots=True)
 class Quantity:
-    """`values` holds each way to read it. A `doubtful` one may be no number: một, năm, ba."""
+    """A number with its unit, and its possible `values`. A `doubtful` one may be a word: năm."""
 
     span: Span
     values: tuple[float, ...]
@@ -108,7 +108,7 @@ def _is_scale(tokens: Tokens, index: int) -> bool:
 
 
 def _readings(digits: str) -> list[float]:
-    """1.500 is fifteen hundred, but one and a half where an outlet keeps the English point."""
+    """Return the values that digits may have: 1,500 is one and a half, or fifteen hundred."""
     parts = re.split("[.,]", digits)
     decimal = float("".join(parts[:-1]) + "." + parts[-1]) if len(parts) > 1 else float(digits)
     if _GROUPED.fullmatch(digits):
@@ -117,7 +117,7 @@ def _readings(digits: str) -> list[float]:
 
 
 def _spelled(tokens: Tokens, index: int, first: float) -> tuple[float, int]:
-    """Read on from a number's first token: hai (trăm linh năm nghìn). Gives the value and end."""
+    """Return a number's value and end, after its first token: hai (trăm linh năm nghìn)."""
     total, group, last, step = 0.0, 0.0, first, 0.0
     while word := tokens.at(index):
         previous = tokens.at(index - 1)
@@ -144,7 +144,7 @@ def _spelled(tokens: Tokens, index: int, first: float) -> tuple[float, int]:
 
 
 def _continuation(tokens: Tokens, index: int, step: float) -> float:
-    """The next part of a long number, as in 2 tỷ 300 triệu, but not in 2 triệu một tháng."""
+    """Return a long number's next part, as in 2 tỷ 300 triệu, but not in 2 triệu một tháng."""
     word, following = tokens.at(index), tokens.at(index + 1)
     value = float(word) if word.isdecimal() and len(word) < 4 else _DIGITS.get(word, 0.0)
     scale = (

@@ -17,13 +17,15 @@ _GAP = 2
 
 
 class _Tile(NamedTuple):
+    """A run of words that both sentences have: where it starts in each, and its length."""
+
     first: int
     second: int
     size: int
 
 
 def swapped_roles(first: Tokens, second: Tokens) -> list[tuple[Span, Span]]:
-    """Stretches that read X, M, Y in the first sentence and Y, M, X in the second."""
+    """Find stretches that read X, M, Y in the first sentence and Y, M, X in the second."""
     tiles = _shared_stretches(first, second)
     in_second = sorted(tiles, key=lambda tile: tile.second)
     runs = set(zip(in_second, in_second[1:], in_second[2:], strict=False))
@@ -46,7 +48,7 @@ def swapped_roles(first: Tokens, second: Tokens) -> list[tuple[Span, Span]]:
 
 
 def orders_roles(between: Phrase) -> bool:
-    """Whether it matters which of two things comes before these words and which after."""
+    """Say whether it matters which of two things comes before these words and which after."""
     words = set(between)
     mutual = "với" in words and (len(words) == 1 or bool(words & _MUTUAL))
     return bool(between) and not mutual and not words & _SYMMETRIC and between[0].isalnum()
@@ -57,7 +59,7 @@ def _gaps(tokens: Tokens, spans: list[Span]) -> list[Phrase]:
 
 
 def _shared_stretches(first: Tokens, second: Tokens) -> list[_Tile]:
-    """Greedy string tiling, longest first, in the order of the first sentence."""
+    """Find shared runs of words by greedy string tiling, in the order of the first sentence."""
     places: dict[str, list[int]] = defaultdict(list)
     for index, word in enumerate(second.words):
         if (word.isalnum() or word[:1].isdecimal()) and len(places[word]) < _MOST_REPEATS:

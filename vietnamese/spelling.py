@@ -33,7 +33,7 @@ _DIACRITIC = re.compile("[\u0300-\u036f]")
 
 
 def display_text(text: str) -> str:
-    """NFC with white space collapsed, otherwise as written."""
+    """Return the text as it is shown: in NFC, with white space collapsed."""
     # No invisible character is printable, nor is any white space but the blank.
     if text.isprintable() and "  " not in text:
         return unicodedata.normalize("NFC", text).strip()
@@ -41,13 +41,13 @@ def display_text(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """Lower case in one spelling (Ð is often typed for Đ). Tones and digits stay."""
+    """Fold case and spelling variants (Ð is often typed for Đ). Tones and digits stay."""
     lowered = unicodedata.normalize("NFC", _INVISIBLE.sub("", text).lower()).replace("ð", "đ")
     return _TONE_ON_SECOND_VOWEL.sub(lambda m: _TONE_MOVED.get(m[0], m[0]), lowered)
 
 
 def sentence_key(text: str) -> bytes:
-    """Equal for two spellings of one sentence. It is stored, so a change needs a migration."""
+    """Hash a sentence so that its spellings are equal. It is stored: a change needs a migration."""
     return _key_of(filter(None, [_analyse_word(word)[0] for word in text.split()]))
 
 
@@ -57,13 +57,13 @@ def wording_key(text: str) -> bytes:
 
 
 def wording_number(text: str) -> int:
-    """The `wording_key` as it is stored, in eight bytes."""
+    """Return the `wording_key` as it is stored, in eight bytes."""
     return _stored(wording_key(text))
 
 
 @lru_cache(maxsize=4096)  # a sentence is in many pairs, mostly near each other
 def analyse(text: str) -> tuple[bytes, Set[str], str, int]:
-    """The `sentence_key`, `syllables`, `without_diacritics` and `wording_number` in one pass.
+    """Return `sentence_key`, `syllables`, `without_diacritics` and `wording_number` in one pass.
 
     The text must be a `display_text`.
     """
@@ -115,7 +115,7 @@ def _stored(wording: bytes) -> int:
 
 
 def syllables(text: str) -> list[str]:
-    """The folded syllables, without punctuation."""
+    """Return the folded syllables, without punctuation."""
     return _SYLLABLE.findall(fold(text))
 
 
@@ -125,7 +125,7 @@ def jaccard(first: Set[object], second: Set[object]) -> float:
 
 
 def word_overlap(first: str, second: str) -> float:
-    """The word overlap rate (WOR): the Jaccard index of two sentences' syllables."""
+    """Return the word overlap rate (WOR): the Jaccard index of two sentences' syllables."""
     return jaccard(set(syllables(first)), set(syllables(second)))
 
 
@@ -134,6 +134,6 @@ def is_vietnamese_syllable(word: str) -> bool:
 
 
 def without_diacritics(text: str) -> str:
-    """Lower case as typed without a Vietnamese keyboard, for searching."""
+    """Return the text in lower case, as typed without a Vietnamese keyboard, for searching."""
     bare = _DIACRITIC.sub("", unicodedata.normalize("NFD", text.lower()))
     return bare.replace("đ", "d").replace("ð", "d")

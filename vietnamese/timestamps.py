@@ -57,7 +57,7 @@ _TIME = re.compile(
 
 
 def parse_date(text: str) -> float | None:
-    """The first moment named in `text`, in Unix time; None without a day, a month and a year.
+    """Return the first moment in a text as Unix time, or None without a day, month and year.
 
     Day before month unless that is impossible, and Vietnamese time unless a zone is stated.
     """

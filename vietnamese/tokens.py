@@ -22,14 +22,19 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Tokens:
+    """A sentence with its tokens: as `written`, folded into `words`, and where each starts."""
+
     text: str
     written: Phrase
     words: Phrase
     offsets: tuple[int, ...]
 
     def at(self, index: int) -> str:
-        """The folded token, or nothing beyond either end."""
+        """Return the folded token at an index, or an empty string beyond either end."""
         return self.words[index] if 0 <= index < len(self.words) else ""
+
+    def phrase(self, span: Span) -> Phrase:
+        return self.words[span.start : span.end]
 
     def characters(self, span: Span) -> slice:
         last = span.end - 1
@@ -67,14 +72,14 @@ class Phrases:
             self._by_first_word.setdefault(phrase[0], []).append(phrase)
 
     def at(self, tokens: Tokens, index: int) -> Phrase:
-        """The longest that starts at a token, or the empty phrase."""
+        """Return the longest phrase that starts at a token, or the empty one."""
         for phrase in self._by_first_word.get(tokens.at(index), ()):
             if tokens.words[index : index + len(phrase)] == phrase:
                 return phrase
         return ()
 
     def within(self, tokens: Tokens) -> Iterator[tuple[Phrase, Span]]:
-        """From left to right, without overlaps."""
+        """Yield the phrases that a sentence has, from left to right and without overlaps."""
         end = 0
         for index, word in enumerate(tokens.words):
             if index >= end and word in self._by_first_word and (phrase := self.at(tokens, index)):

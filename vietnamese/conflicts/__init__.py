@@ -37,7 +37,7 @@ def find_conflicts(sentence1: str, sentence2: str) -> tuple[Conflict, ...]:
 
 
 def _in_the_news(conflict: Conflict, sentence1: str, sentence2: str) -> Conflict:
-    """Blank out a side that only names a source. An age or an address counts only in a clash."""
+    """Empty the side of a conflict that only names a source or, unless in place, a detail."""
 
     def kept(words: str, sentence: str) -> str:
         gist = gist_of(sentence)

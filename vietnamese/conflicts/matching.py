@@ -2,21 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
-from vietnamese.tokens import Span, Tokens
+from vietnamese.tokens import Phrase, Span, Tokens
 
 Kind = Literal["number", "name", "negation", "antonym", "role"]
-KINDS: tuple[Kind, ...] = ("number", "name", "negation", "antonym", "role")
+KINDS: tuple[Kind, ...] = get_args(Kind)
 # Each mention is compared with each, so only this many of a kind are. A table of results has more.
 MOST_MENTIONS = 24
 
 
 @dataclass(frozen=True, slots=True)
 class Conflict:
-    """The words of each sentence, as written. One is empty where only the other states a fact.
+    """A difference between two sentences, as the words that each has.
 
-    `in_place` says that the two stand among the same words, so that one replaces the other.
+    One side is empty where only the other states a fact. `in_place` says that the two stand among
+    the same words, so that one replaces the other.
     """
 
     kind: Kind
@@ -43,6 +44,10 @@ class Mention(NamedTuple):
         return self.tokens.quote(self.span)
 
     @property
+    def words(self) -> Phrase:
+        return self.tokens.phrase(self.span)
+
+    @property
     def before(self) -> str:
         """The word before it, without the stop of an abbreviation."""
         index = self.span.start - 1
@@ -54,7 +59,7 @@ class Mention(NamedTuple):
 
 
 class Counterparts(NamedTuple):
-    """Either is None where the other has no counterpart."""
+    """A mention in each sentence. One is None if the other has no counterpart."""
 
     here: Mention | None
     there: Mention | None
@@ -68,14 +73,14 @@ class Counterparts(NamedTuple):
 
 
 def counterparts(left: Sequence[Mention], right: Sequence[Mention]) -> Iterator[Counterparts]:
-    """Set what only one sentence has against what only the other has."""
-    matched = likest_first((here, there) for here in left for there in right)
+    """Match the mentions of two sentences, and then yield those that are left over."""
+    matched = match_by_neighbours((here, there) for here in left for there in right)
     yield from matched
     yield from (Counterparts(one, None) for one in left if all(one != m.here for m in matched))
     yield from (Counterparts(None, one) for one in right if all(one != m.there for m in matched))
 
 
-def likest_first(options: Iterable[tuple[Mention, Mention]]) -> list[Counterparts]:
+def match_by_neighbours(options: Iterable[tuple[Mention, Mention]]) -> list[Counterparts]:
     """Match each mention at most once, preferring those with the same neighbours."""
     ranked = sorted(options, key=lambda two: (-same_neighbours(*two), two[0].span, two[1].span))
     chosen = []

@@ -30,7 +30,7 @@ def name_conflicts(first: Tokens, second: Tokens) -> Iterator[Conflict]:
 
 def _lacking(tokens: Tokens, mine: list[Span], other: Tokens, theirs: list[Span]) -> list[Mention]:
     """Keep the names of which `other` has no alias, short form or initials."""
-    their_names = [other.words[slice(*span)] for span in theirs]
+    their_names = [other.phrase(span) for span in theirs]
     their_initials = _initials(other.words)
 
     def is_there(name: Phrase) -> bool:
@@ -41,7 +41,7 @@ def _lacking(tokens: Tokens, mine: list[Span], other: Tokens, theirs: list[Span]
             or any(_is_short_for(a, name) for one in their_names for a in ALIASES.get(one, [one]))
         )
 
-    return [Mention(tokens, span) for span in mine if not is_there(tokens.words[slice(*span)])]
+    return [Mention(tokens, span) for span in mine if not is_there(tokens.phrase(span))]
 
 
 def _initials(words: Phrase) -> str:
@@ -59,13 +59,9 @@ def _is_short_for(short: Phrase, name: Phrase) -> bool:
     )
 
 
-def _words(mention: Mention) -> Phrase:
-    return mention.tokens.words[slice(*mention.span)]
-
-
 def _is_own_name(mention: Mention, other: Tokens, in_place: bool) -> bool:
-    """Say whether it is a name at all, and not another spelling of one in `other`."""
-    words = tuple(word for word in _words(mention) if word not in SHORT_FORMS)
+    """Say whether a mention is a name at all, and not another spelling of one in `other`."""
+    words = tuple(word for word in mention.words if word not in SHORT_FORMS)
     if mention.span.start == 0 and len(words) > 1 and set(words[1:]) <= set(other.words):
         # The first word has its capital only because it is first: Ngoài Marco Reus.
         return in_place and _ends_a_longer_name(other, words[1:])
@@ -107,8 +103,9 @@ def _is_abbreviated(one: str, other: str) -> bool:
 
 
 def _answer_one_question(here: Mention, there: Mention) -> bool:
+    """Say whether two names are introduced alike, and are of one kind or follow a title."""
     introduced_alike = here.before == there.before and here.before.isalpha()
-    return introduced_alike and (are_of_one_kind(_words(here), _words(there)) or _has_title(here))
+    return introduced_alike and (are_of_one_kind(here.words, there.words) or _has_title(here))
 
 
 def _has_title(mention: Mention) -> bool:

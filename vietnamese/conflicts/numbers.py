@@ -9,7 +9,7 @@ from vietnamese.conflicts.matching import (
     Conflict,
     Mention,
     counterparts,
-    likest_first,
+    match_by_neighbours,
 )
 from vietnamese.dates import Date, Time
 from vietnamese.numbers import Quantity, quantities
@@ -21,6 +21,7 @@ _Moment = TypeVar("_Moment", Date, Time)
 
 
 def moment_conflicts(first: list[_Moment], second: list[_Moment]) -> list[Conflict]:
+    """Compare the dates of two sentences, or their times of day."""
     first, second = first[:MOST_MENTIONS], second[:MOST_MENTIONS]
     left = [a.written for a in first if not any(a.agrees_with(b) for b in second)]
     right = [b.written for b in second if not any(b.agrees_with(a) for a in first)]
@@ -38,7 +39,7 @@ def number_conflicts(first: Tokens, second: Tokens) -> Iterator[Conflict]:
         for b in theirs
         if ours[a].agrees_with(theirs[b])
     ]
-    matched = likest_first(agreeing)
+    matched = match_by_neighbours(agreeing)
     left = _without(ours, {m.here.span for m in matched if m.here})
     right = _without(theirs, {m.there.span for m in matched if m.there})
     repeated = {mention.written for both in agreeing for mention in both}
@@ -65,7 +66,7 @@ def _without(found: dict[Span, Quantity], spans: set[Span]) -> list[Quantity]:
 def _certain(
     tokens: Tokens, mine: list[Quantity], other: Tokens, theirs: list[Quantity]
 ) -> list[Mention]:
-    """Keep the real numbers. "một người" has one only if the other sentence has "hai người"."""
+    """Drop doubtful numbers. "một người" has one only if the other sentence has "hai người"."""
     counted = {other.at(q.span.end) for q in theirs if not q.dimension}
     return [
         Mention(tokens, q.span)
@@ -96,6 +97,7 @@ def _significant_digits(value: float) -> int:
 def _count_the_same(
     here: Mention, a: Quantity, there: Mention, b: Quantity, in_place: bool
 ) -> bool:
+    """Say whether two quantities count or measure the same thing."""
     same_noun = here.after == there.after and here.after.isalpha()
     if a.dimension and b.dimension:
         # A sentence often holds several sums and shares, but seldom two lengths or weights.
