@@ -16,11 +16,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score
 from sklearn.model_selection import GroupKFold
 
-from benchmarks.labelled import news_sentences, read_table
+from benchmarks.labelled import mined_pairs, news_sentences, read_table
 from corpus.pairs.folds import group_pairs
 from corpus.records import Pair
 from corpus.relations import flipped, label_of
-from model.entailment.features import Wordings, longer_first, word_features
+from model.entailment.features import SyllableSets, longer_first, word_features
 from model.entailment.judging import DEFAULT_MODEL, judge_directions
 from model.entailment.reader import entailment_features
 from model.entailment.weighing import CONSTANT, NEGATIVES, STATE, WEIGHTS_FILE
@@ -36,22 +36,6 @@ CONTAINMENT_WEIGHT = 1.5
 WRITTEN_WEIGHT = 3
 RAISING = ("length_ratio", "covered", "cosine", "entailed")
 KINDS = {"containment": "first_says_more", "same-topic": "different"}
-
-
-READINGS = (
-    *("relations.tsv", "search_labels.tsv", "search_finds.tsv", "default_round_even.tsv"),
-    *("default_round_odd.tsv", "writing_trial.tsv", "baomoi_labels.tsv"),
-)
-
-
-def mined_pairs() -> list[tuple[str, str, str]]:
-    texts, found = news_sentences(), {}
-    for row in (row for name in READINGS for row in read_table(name)):
-        hashes, relation = (row["hash1"], row["hash2"]), row.get("relation") or row["reading"]
-        if relation != "broken" and texts.keys() >= set(hashes):
-            labelled = *map(texts.get, hashes), "same" if relation == "copy" else relation
-            found.setdefault(frozenset(hashes), labelled)
-    return list(found.values())
 
 
 def square_pairs() -> list[tuple[str, str, str]]:
@@ -129,7 +113,7 @@ def without(ending, features):
 
 
 def main() -> None:
-    mined = mined_pairs()
+    mined = mined_pairs(news_sentences())
     rows = mined + square_pairs() + WRITTEN_WEIGHT * written_pairs()
     ordered = [longer_first(first, second) for first, second, _relation in rows]
     relations = np.array(
@@ -139,7 +123,7 @@ def main() -> None:
     up = judge_directions([both[::-1] for both in gists], model=DEFAULT_MODEL)
     down = judge_directions(gists, model=DEFAULT_MODEL)
     at = np.arange(0, 2 * len(rows), 2)
-    words = Wordings(text for both in ordered for text in both).compare(at, at + 1)
+    words = SyllableSets(text for both in ordered for text in both).compare(at, at + 1)
     vectors = vector_features(ordered[: len(mined)], DEFAULT_ENCODER)
     close = word_features(ordered)
     groups = np.array(group_pairs([Pair(*both) for both in ordered]))

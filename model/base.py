@@ -1,4 +1,4 @@
-"""What every scorer does, and what it is given to do it."""
+"""The base class of the scorers, and the context that they work in."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict
 
 from corpus.compute.isolation import set_aside_warnings, surviving
 from corpus.records import Pair, Progress, no_progress
+from vietnamese.spelling import word_overlap
 
 if TYPE_CHECKING:
     from corpus.workspace import Workspace
@@ -23,7 +24,6 @@ HARMLESS_PAIR = Pair("Hôm nay trời mưa to ở Hà Nội.", "Hà Nội có m�
 
 # What the search knows of a pair, by the columns of `readings`. Empty if it has not looked at it.
 Evidence = Mapping[str, Any]
-FindEvidence = Callable[[Sequence[Pair]], Sequence[Evidence]]
 
 
 def no_evidence(pairs: Sequence[Pair]) -> Sequence[Evidence]:
@@ -38,7 +38,7 @@ class Context:
     # The folder that `sanh resources` fills.
     resources: Path | None = None
     progress: Progress = no_progress
-    evidence: FindEvidence = no_evidence
+    evidence: Callable[[Sequence[Pair]], Sequence[Evidence]] = no_evidence
     # For a scorer that follows its settings and its guideline.
     workspace: "Workspace | None" = None
 
@@ -75,7 +75,7 @@ class Scorer(ABC, Generic[OptionsT]):
         """Fill the caches for all folds in one go. It learns nothing and reads no label."""
 
     def prepare_usable(self, pairs: Sequence[Pair]) -> list[Pair]:
-        """Prepare the pairs and return them, but for any on which that fails."""
+        """Prepare the pairs, and return those on which that does not fail."""
 
         def prepared(some: Sequence[Pair]) -> Sequence[Pair]:
             self.prepare(some)
@@ -127,6 +127,10 @@ class Scorer(ABC, Generic[OptionsT]):
 
 def labels_of(pairs: Sequence[Pair]) -> NDArray[np.int64]:
     return np.array([pair.label for pair in pairs], dtype=np.int64)
+
+
+def overlaps_of(pairs: Sequence[Pair]) -> Scores:
+    return np.array([word_overlap(pair.sentence1, pair.sentence2) for pair in pairs])
 
 
 def sentences_of(pairs: Sequence[Pair]) -> list[str]:

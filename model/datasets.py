@@ -42,12 +42,13 @@ class Dataset:
     folds: list[Fold] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
-    def only(self, keep: Callable[[Pair], bool]) -> "Dataset":
-        def kept(pairs: list[Pair]) -> list[Pair]:
-            return list(filter(keep, pairs))
+    def map(self, change: Callable[[list[Pair]], list[Pair]]) -> "Dataset":
+        """Apply a function to each of its lists of pairs."""
+        folds = [(change(train), change(test)) for train, test in self.folds]
+        return Dataset(change(self.pairs), change(self.reserved), folds, self.warnings)
 
-        folds = [(kept(train), kept(test)) for train, test in self.folds]
-        return Dataset(kept(self.pairs), kept(self.reserved), folds, self.warnings)
+    def only(self, keep: Callable[[Pair], bool]) -> "Dataset":
+        return self.map(lambda pairs: list(filter(keep, pairs)))
 
 
 def exported_folds(workspace: Workspace) -> Dataset:
@@ -59,21 +60,26 @@ def exported_folds(workspace: Workspace) -> Dataset:
 
 
 def folded(spool: Spool, *, seed: int = 0, grouping: Grouping = "topic") -> Dataset:
-    """Deal an export's pairs into its five folds, or into none if their groups are too few."""
+    """Divide an export's pairs into its five folds, or into none if their groups are too few."""
     rows, pairs = list(spool), spool.pairs()
     try:
         fold_of, warnings = spool.folds(folds=FOLDS, seed=seed, grouping=grouping)
     except UserError as error:
-        return _without_test(pairs, [], [str(error)])
+        return _reserving_test(pairs, [], [str(error)])
     placed = [(p, fold_of(row)) for p, row in zip(pairs, rows, strict=True) if p.split != "test"]
     folds = [
-        (
-            [pair for pair, at in placed if at != fold],
-            [pair for pair, at in placed if at == fold and pair.origin not in TRAINING_ONLY],
-        )
-        for fold in range(FOLDS)
+        (train, [pair for pair in test if pair.origin not in TRAINING_ONLY])
+        for train, test in split_by_fold(placed, FOLDS)
     ]
-    return _without_test(pairs, folds, warnings)
+    return _reserving_test(pairs, folds, warnings)
+
+
+def split_by_fold(placed: Sequence[tuple[Pair, int]], folds: int) -> list[Fold]:
+    """Return each fold's training and test pairs, given each pair with the number of its fold."""
+    return [
+        ([pair for pair, at in placed if at != fold], [pair for pair, at in placed if at == fold])
+        for fold in range(folds)
+    ]
 
 
 def corpus_sizes(pairs: Sequence[Pair]) -> dict[str, int]:
@@ -82,7 +88,8 @@ def corpus_sizes(pairs: Sequence[Pair]) -> dict[str, int]:
 
 
 def workspace_dataset(workspace: Workspace) -> Dataset:
-    return _without_test(labelled_pairs(workspace), [], [])
+    """Return the workspace's pairs that have a final label, without folds."""
+    return _reserving_test(labelled_pairs(workspace), [], [])
 
 
 def count_labels(workspace: Workspace) -> Counter[int]:
@@ -124,7 +131,7 @@ def file_dataset(path: Path, *, every_row: bool = False) -> Dataset:
     folds = [(labelled(train.pairs), labelled(test.pairs)) for train, test in read_folds(path)]
     if not folds and (every_row or all(pair.split == "test" for pair in pairs)):
         return Dataset(pairs, warnings=warnings)
-    return _without_test(pairs, folds, warnings)
+    return _reserving_test(pairs, folds, warnings)
 
 
 def check_trainable(pairs: Sequence[Pair]) -> None:
@@ -152,6 +159,6 @@ def sentence_keys(pair: Pair) -> tuple[bytes, bytes]:
     return sentence_key(pair.sentence1), sentence_key(pair.sentence2)
 
 
-def _without_test(pairs: Sequence[Pair], folds: list[Fold], warnings: list[str]) -> Dataset:
+def _reserving_test(pairs: Sequence[Pair], folds: list[Fold], warnings: list[str]) -> Dataset:
     reserved = [pair for pair in pairs if pair.split == "test"]
     return Dataset([pair for pair in pairs if pair.split != "test"], reserved, folds, warnings)

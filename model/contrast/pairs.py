@@ -9,7 +9,7 @@ from typing import NamedTuple
 from corpus.compute.parallel import chunked
 from corpus.records import Pair
 from corpus.text.tagging import tag_sentences
-from model.contrast.words import Words
+from model.contrast.word_boundaries import WordBoundaries
 from vietnamese.edits import RULES, Edit, changed, keep_meaning
 from vietnamese.spelling import sentence_key
 from vietnamese.tokens import Tokens, tokenize
@@ -22,6 +22,7 @@ _TAGGED_AT_ONCE = 32
 
 class Contrast(NamedTuple):
     pair: Pair
+    # The name of the rule that made it.
     kind: str
 
 
@@ -60,7 +61,7 @@ def edited_by_rule(
     for some in chunked(proposals(), _TAGGED_AT_ONCE):
         tagged = tag_sentences([sentence for sentence, *_rest in some])
         for (sentence, tokens, edits, random), tags in zip(some, tagged, strict=True):
-            words = Words(tokens.text, tags)
+            words = WordBoundaries(tokens.text, tags)
             if not (edits := [edit for edit in edits if all(map(words.allow, edit))]):
                 continue
             changes = [] if kind == MEANING_KEPT else list(random.choice(edits))

@@ -22,6 +22,7 @@ from vietnamese.spelling import word_overlap
 MOST_AT_ONCE = 2000
 # Swapped roles suit one sentence in 300, so it takes this many pairs to find some.
 _SOURCE_PAIRS = 20_000
+# These shuffle the pairs by their keys, in the same order each time.
 _PRIME, _FACTOR = 2**31 - 1, 1_103_515_245
 
 
@@ -62,7 +63,7 @@ def remake_contrasts(workspace: Workspace, made: Iterable[tuple[str, str]]) -> l
 
 
 def send_contrasts(workspace: Workspace, count: int) -> Round:
-    """Store them as made by rule, without the rule's label, and open a round on them."""
+    """Make contrast pairs, store them without the rules' labels, and open a round on them."""
     made = propose_contrasts(workspace, count)
     texts = [(contrast.pair.sentence1, contrast.pair.sentence2) for contrast in made]
     with batch(workspace, "contrast") as current, pair_writer(current, "rule") as writer:

@@ -1,4 +1,4 @@
-"""What the words of two sentences show of facts that only one of them has. Loads no model.
+"""Features of the words, names and numbers that only one of two sentences has. Loads no model.
 
 Every measure is of the two gists, the longer one first, so none depends on the pair's order.
 """
@@ -34,7 +34,7 @@ def _gist(sentence: str) -> str:
         return gist_of(sentence).text
 
 
-class Wordings:
+class SyllableSets:
     """The syllables of many sentences, kept so that a million pairs of them compare in seconds."""
 
     def __init__(self, sentences: Iterable[str]) -> None:
@@ -79,18 +79,20 @@ class Wordings:
 def word_features(ordered: Sequence[tuple[str, str]]) -> Features:
     """Measure pairs of (longer, shorter) by their words and by the conflict rules."""
     positions = np.arange(0, 2 * len(ordered), 2)
-    found = Wordings(text for pair in ordered for text in pair).compare(positions, positions + 1)
-    rows = [_by_rules(longer, shorter) for longer, shorter in ordered]
+    found = SyllableSets(text for pair in ordered for text in pair).compare(
+        positions, positions + 1
+    )
+    rows = [_rule_features(longer, shorter) for longer, shorter in ordered]
     return found | {name: np.array([row[name] for row in rows], dtype=float) for name in rows[0]}
 
 
-def _by_rules(longer: str, shorter: str) -> dict[str, float]:
+def _rule_features(longer: str, shorter: str) -> dict[str, float]:
     with working_on(f"{longer} | {shorter}"):
         conflicts = find_conflicts(longer, shorter)
     numbers = [conflict for conflict in conflicts if conflict.kind == "number"]
     return {
-        "longer_own_stretch": np.log1p(_own_stretch(longer, shorter)),
-        "shorter_own_stretch": np.log1p(_own_stretch(shorter, longer)),
+        "longer_own_stretch": np.log1p(_unshared_run(longer, shorter)),
+        "shorter_own_stretch": np.log1p(_unshared_run(shorter, longer)),
         "clash": any(conflict.is_clash for conflict in conflicts),
         "clash_in_place": any(conflict.in_place for conflict in conflicts),
         "words_clash": any(c.in_place and c.kind not in ("number", "name") for c in conflicts),
@@ -103,8 +105,8 @@ def _by_rules(longer: str, shorter: str) -> dict[str, float]:
     }
 
 
-def _own_stretch(sentence: str, other: str) -> float:
-    """Weigh the run of words that the other sentence most lacks. An added fact is such a run."""
+def _unshared_run(sentence: str, other: str) -> float:
+    """Measure the longest run of words that the other sentence lacks, such as an added fact."""
     theirs, heaviest, current = set(syllables(other)), 0.0, 0.0
     for word in syllables(gist_of(sentence).text):
         current = max(0.0, current + _weight(word) * (-1 if word in theirs else 1))

@@ -1,9 +1,9 @@
-"""Running a sentence-pair classifier in both directions. Imports torch."""
+"""Running an entailment model on (premise, hypothesis) pairs of text. Imports torch."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -13,101 +13,73 @@ from transformers import AutoModelForSequenceClassification
 from corpus.compute.parallel import chunked
 from corpus.errors import UserError
 from corpus.language import _
-from model.entailment.lean_deberta import LeanDeberta, fits
+from model.entailment.lean_deberta import LeanDeberta, is_deberta_v3
 from model.neural.eight_bits import eight_bits_work
-from model.neural.pretrained import has_bfloat16, load_pretrained
+from model.neural.hardware import has_bfloat16, map_on_cores
+from model.neural.pretrained import load_pretrained
 
 CLASSES = ("entailment", "neutral", "contradiction")
 MAX_TOKENS = 512
 _DIRECTIONS_PER_BATCH = 32
-# The logits, and the last hidden state of the first token.
-Outputs = tuple[torch.Tensor, torch.Tensor]
 
 
-def load_entailment_model(name: str) -> tuple[Any, Any, list[int]]:
-    """Return the tokenizer, the network, and where each of `CLASSES` is among its outputs."""
-    tokenizer, network = load_pretrained(AutoModelForSequenceClassification, name)
-    columns = {str(label).lower(): int(index) for index, label in network.config.id2label.items()}
-    if set(columns) != set(CLASSES):
-        raise UserError(
-            _(
-                "{name} is not an entailment model: its classes are {classes}. Choose one that "
-                "tells entailment, neutral and contradiction apart.",
-                name=name,
-                classes=", ".join(columns),
+@dataclass(frozen=True)
+class EntailmentModel:
+    tokenizer: Any
+    network: Any
+    # Where each of `CLASSES` is among the network's outputs.
+    columns: list[int]
+
+    @classmethod
+    def load(cls, name: str) -> Self:
+        tokenizer, network = load_pretrained(AutoModelForSequenceClassification, name)
+        columns = {str(label).lower(): int(at) for at, label in network.config.id2label.items()}
+        if set(columns) != set(CLASSES):
+            raise UserError(
+                _(
+                    "{name} is not an entailment model: its classes are {classes}. Choose one that "
+                    "tells entailment, neutral and contradiction apart.",
+                    name=name,
+                    classes=", ".join(columns),
+                )
             )
-        )
-    return tokenizer, network, [columns[label] for label in CLASSES]
+        return cls(tokenizer, network, [columns[label] for label in CLASSES])
+
+    def encode(self, directions: Sequence[tuple[str, str]]) -> Any:
+        """Tokenize (premise, hypothesis) pairs into one batch."""
+        # RoBERTa's family spends two of its positions on padding.
+        positions = int(self.network.config.max_position_embeddings) - 2
+        return self.tokenizer(
+            [premise for premise, _hypothesis in directions],
+            [hypothesis for _premise, hypothesis in directions],
+            truncation=True,
+            max_length=min(MAX_TOKENS, self.tokenizer.model_max_length, positions),
+            padding=True,
+            return_tensors="pt",
+        ).to(self.network.device)
+
+    def run(
+        self, directions: Sequence[tuple[str, str]], *, allow_eight_bits: bool = True
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """Return the logits of `CLASSES`, and the last hidden state of the first token."""
+        if self.network.device.type == "cpu" and is_deberta_v3(self.network.config):
+            lean = _lean(self.network, _quickest_dtype(allow_eight_bits))
+            outputs = map_on_cores(lean, [self.encode([one]).input_ids for one in directions])
+        else:
+            outputs = list(map(self._run_batch, chunked(directions, _DIRECTIONS_PER_BATCH)))
+        logits, states = (torch.cat(part).cpu().numpy() for part in zip(*outputs, strict=True))
+        return logits[:, self.columns], states
+
+    @torch.inference_mode()
+    def _run_batch(self, batch: Sequence[tuple[str, str]]) -> tuple[torch.Tensor, torch.Tensor]:
+        output = self.network(**self.encode(batch), output_hidden_states=True)
+        return output.logits, output.hidden_states[-1][:, 0].clone()
 
 
-def encode_pairs(tokenizer: Any, network: Any, pairs: Sequence[tuple[str, str]]) -> Any:
-    """Make one batch, in which each pair is followed by its reverse."""
-    return _encode(tokenizer, network, [one for pair in pairs for one in (pair, pair[::-1])])
-
-
-def pair_logits(
-    tokenizer: Any, network: Any, pairs: Sequence[tuple[str, str]]
-) -> NDArray[np.float32]:
-    """Read both directions at full precision. The shape is (pairs, directions, classes)."""
-    if _runs_lean(network):
-        lean = _lean(network, torch.bfloat16 if has_bfloat16() else torch.float32)
-        with torch.inference_mode():
-            outputs = [lean(encode_pairs(tokenizer, network, [pair]).input_ids) for pair in pairs]
-    else:
-        outputs = _in_batches(tokenizer, network, [one for p in pairs for one in (p, p[::-1])])
-    return _joined(outputs)[0].reshape(len(pairs), 2, -1)
-
-
-def quick_outputs(
-    tokenizer: Any, network: Any, directions: Sequence[tuple[str, str]]
-) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    """Return the logits and the state for each (premise, hypothesis), as quickly as can be."""
-    if not _runs_lean(network):
-        return _joined(_in_batches(tokenizer, network, directions))
-    eight_bits = torch.int8 if eight_bits_work() else torch.float32
-    lean = _lean(network, torch.bfloat16 if has_bfloat16() else eight_bits)
-    inputs = [_encode(tokenizer, network, [one]).input_ids for one in directions]
-    # A core for each pair: the products are too small for several cores to share one well.
-    cores = torch.get_num_threads()
-    try:
-        with ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,)) as pool:
-            return _joined(list(pool.map(torch.inference_mode()(lean.__call__), inputs)))
-    finally:
-        torch.set_num_threads(cores)
-
-
-def _encode(tokenizer: Any, network: Any, directions: Sequence[tuple[str, str]]) -> Any:
-    # RoBERTa's family spends two of its positions on padding.
-    positions = int(network.config.max_position_embeddings) - 2
-    return tokenizer(
-        [premise for premise, _hypothesis in directions],
-        [hypothesis for _premise, hypothesis in directions],
-        truncation=True,
-        max_length=min(MAX_TOKENS, tokenizer.model_max_length, positions),
-        padding=True,
-        return_tensors="pt",
-    ).to(network.device)
-
-
-def _in_batches(
-    tokenizer: Any, network: Any, directions: Sequence[tuple[str, str]]
-) -> list[Outputs]:
-    with torch.inference_mode():
-        batches = chunked(directions, _DIRECTIONS_PER_BATCH)
-        results = (
-            network(**_encode(tokenizer, network, batch), output_hidden_states=True)
-            for batch in batches
-        )
-        return [(one.logits, one.hidden_states[-1][:, 0].clone()) for one in results]
-
-
-def _joined(outputs: list[Outputs]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    logits, states = (torch.cat(part).float().cpu().numpy() for part in zip(*outputs, strict=True))
-    return logits, states
-
-
-def _runs_lean(network: Any) -> bool:
-    return network.device.type == "cpu" and fits(network.config)
+def _quickest_dtype(allow_eight_bits: bool) -> torch.dtype:
+    if has_bfloat16():
+        return torch.bfloat16
+    return torch.int8 if allow_eight_bits and eight_bits_work() else torch.float32
 
 
 @lru_cache(maxsize=2)

@@ -1,6 +1,6 @@
-"""What the entailment model says of pairs: computed once, then read from the cache."""
+"""The entailment model's outputs for texts: computed once, then read from the cache."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -11,55 +11,39 @@ from scipy.special import softmax
 from corpus.compute.cache import cached
 from corpus.language import _
 from corpus.records import Pair, Progress, no_progress
+from model.neural.downloads import download, fingerprint
 from model.neural.encoding import encoder_input
-from model.neural.pretrained import download, fingerprint
 from vietnamese.gist import tightened
 
 DEFAULT_MODEL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
 ENTAILMENT, NEUTRAL, CONTRADICTION = range(3)
-
 # A few seconds' work on a laptop, which is how long a cancelled job runs on.
-PAIRS_PER_CHUNK = 8
 _DIRECTIONS_PER_CHUNK = 32
+
+# A premise and a hypothesis.
+Direction = tuple[str, str]
 
 
 class Judged(NamedTuple):
-    """For each direction, the three classes' probabilities and the state that they come from."""
+    """For each direction, the three classes' probabilities and the hidden state behind them."""
 
     probabilities: NDArray[np.float64]
     states: NDArray[np.float64]
 
 
-def judge_pairs(
-    pairs: Sequence[Pair], *, model: str = DEFAULT_MODEL, progress: Progress = no_progress
-) -> NDArray[np.float64]:
-    """Return probabilities shaped (pairs, 2, 3): sentence 1 as the premise, then sentence 2."""
-    download(model, progress)
-    texts = model_inputs(pairs, model, progress)
-    values = cached(
-        f"entailment {fingerprint(model)}",
-        ["\t".join(sorted(both)) for both in texts],
-        partial(_both_ways, model),
-        chunk_size=PAIRS_PER_CHUNK,
-        stage=_("Checking entailment"),
-        threaded=True,
-        progress=progress,
-    )
-    logits = np.frombuffer(b"".join(values), np.float32).reshape(-1, 2, 3).astype(np.float64)
-    turned = np.array([first > second for first, second in texts], dtype=bool)
-    logits[turned] = logits[turned, ::-1]
-    return np.asarray(softmax(logits, axis=-1)) if pairs else logits
-
-
 def judge_directions(
-    directions: Sequence[tuple[str, str]], *, model: str, progress: Progress = no_progress
+    directions: Sequence[Direction],
+    *,
+    model: str,
+    allow_eight_bits: bool = True,
+    progress: Progress = no_progress,
 ) -> Judged:
-    """Read each (premise, hypothesis), of which there is at least one, in quick arithmetic."""
+    """Run the model on each direction, of which there must be at least one."""
     download(model, progress)
     values = cached(
-        f"states {fingerprint(model)}",
-        ["\t".join(direction) for direction in _as_trained(directions, model, progress)],
-        partial(_one_way, model),
+        f"states {fingerprint(model)}" + ("" if allow_eight_bits else " in floats"),
+        ["\t".join(direction) for direction in model_inputs(directions, model, progress)],
+        partial(_run, model, allow_eight_bits),
         chunk_size=_DIRECTIONS_PER_CHUNK,
         stage=_("Checking entailment"),
         threaded=True,
@@ -69,34 +53,33 @@ def judge_directions(
     return Judged(softmax(rows[:, :3], axis=-1), rows[:, 3:])
 
 
-def model_inputs(pairs: Sequence[Pair], model: str, progress: Progress) -> list[tuple[str, str]]:
-    """Return each pair's sentences with the spacing that the model saw in training."""
-    texts = [(tightened(pair.sentence1), tightened(pair.sentence2)) for pair in pairs]
-    return _as_trained(texts, model, progress)
+def judge_pairs(
+    pairs: Sequence[Pair], *, model: str, progress: Progress = no_progress
+) -> NDArray[np.float64]:
+    """Return probabilities shaped (pairs, 2, 3): sentence 1 as the premise, then sentence 2."""
+    directions = both_directions(pairs)
+    judged = judge_directions(directions, model=model, allow_eight_bits=False, progress=progress)
+    return judged.probabilities.reshape(len(pairs), 2, 3)
 
 
-def _as_trained(
-    texts: Sequence[tuple[str, str]], model: str, progress: Progress
-) -> list[tuple[str, str]]:
-    """Segment the words, for a model that is built on PhoBERT."""
-    written = encoder_input([text for both in texts for text in both], model, progress=progress)
-    return list(zip(written[::2], written[1::2], strict=True))
+def both_directions(pairs: Iterable[Pair]) -> list[Direction]:
+    """List each pair and then its reverse, with the spacing that the model saw in training."""
+    texts = ((tightened(pair.sentence1), tightened(pair.sentence2)) for pair in pairs)
+    return [one for first, second in texts for one in ((first, second), (second, first))]
 
 
-def _both_ways(model: str, lines: list[str]) -> list[bytes]:
-    from model.entailment.inference import load_entailment_model, pair_logits
-
-    tokenizer, network, columns = load_entailment_model(model)
-    return [row[:, columns].tobytes() for row in pair_logits(tokenizer, network, _halves(lines))]
-
-
-def _one_way(model: str, lines: list[str]) -> list[bytes]:
-    from model.entailment.inference import load_entailment_model, quick_outputs
-
-    tokenizer, network, columns = load_entailment_model(model)
-    logits, states = quick_outputs(tokenizer, network, _halves(lines))
-    return [row.tobytes() for row in np.hstack([logits[:, columns], states])]
+def model_inputs(
+    directions: Sequence[Direction], model: str, progress: Progress
+) -> list[Direction]:
+    """Write the texts as the model needs them: one built on PhoBERT reads segmented words."""
+    texts = encoder_input([text for both in directions for text in both], model, progress=progress)
+    return list(zip(texts[::2], texts[1::2], strict=True))
 
 
-def _halves(lines: list[str]) -> list[tuple[str, str]]:
-    return [(first, second) for first, _tab, second in (line.partition("\t") for line in lines)]
+def _run(model: str, allow_eight_bits: bool, lines: list[str]) -> list[bytes]:
+    from model.entailment.inference import EntailmentModel
+
+    parts = (line.partition("\t") for line in lines)
+    directions = [(premise, hypothesis) for premise, _tab, hypothesis in parts]
+    outputs = EntailmentModel.load(model).run(directions, allow_eight_bits=allow_eight_bits)
+    return [row.tobytes() for row in np.hstack(outputs)]

@@ -1,8 +1,7 @@
 """DeBERTa-v3's classifier for the CPU: the same arithmetic as transformers', without the waste.
 
 The stock model projects its position table again in every call, gathers from all 512 positions
-whatever the length, and computes the last layer for tokens that the classifier never reads. The
-two directions of a pair are equally long, so they make a batch that needs no padding or mask.
+whatever the length, and computes the last layer for tokens that the classifier never reads.
 """
 
 from copy import deepcopy
@@ -15,8 +14,8 @@ from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_p
 from model.neural.eight_bits import in_eight_bits
 
 
-def fits(config: Any) -> bool:
-    """Whether a checkpoint has the layout of DeBERTa-v3, the only one written out here."""
+def is_deberta_v3(config: Any) -> bool:
+    """Say whether a checkpoint has the layout of DeBERTa-v3, the only one written out here."""
     return bool(
         config.model_type == "deberta-v2"
         and config.relative_attention
@@ -28,9 +27,9 @@ def fits(config: Any) -> bool:
 
 
 class LeanDeberta:
-    """With `torch.int8`, the linear layers run in 8 bits and the rest in float32."""
+    """A network's forward pass. With `torch.int8`, only the linear layers run in 8 bits."""
 
-    def __init__(self, network: Any, dtype: torch.dtype = torch.float32) -> None:
+    def __init__(self, network: Any, dtype: torch.dtype) -> None:
         self._network = network
         encoder = network.deberta.encoder
         layers = encoder.layer
@@ -54,6 +53,7 @@ class LeanDeberta:
                 for layer in encoder.layer
             ]
 
+    @torch.inference_mode()
     def __call__(self, tokens: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         """Return the logits and the first token's last state, for unpadded inputs of one length."""
         network, layers, length = self._network, self._layers, tokens.shape[1]

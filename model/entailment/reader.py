@@ -1,4 +1,4 @@
-"""Reading pairs for their relation. The search takes any `Reader`; this one uses entailment."""
+"""Finding the relation of a pair's sentences. The search takes any `Reader`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,13 +13,13 @@ from corpus.relations import Relation, flipped
 from model.entailment.features import Features, longer_first, word_features
 from model.entailment.judging import CONTRADICTION, ENTAILMENT, Judged, judge_directions
 from model.entailment.weighing import NEGATIVES, STATE, Probabilities, Weights
-from model.neural.pretrained import download
+from model.neural.downloads import download
 from vietnamese.gist import gist_of
 from vietnamese.spelling import syllables
 
 # Below this probability of a paraphrase, the second direction hardly ever changes the verdict.
 WORTH_A_SECOND_DIRECTION = 0.3
-_SUREST = 0.002
+_LEAST_PROBABILITY = 0.002
 
 
 @dataclass(frozen=True)
@@ -39,9 +39,11 @@ class Verdict:
 
 
 class Reader(Protocol):
+    """A model that gives verdicts on pairs."""
+
     @property
     def name(self) -> str:
-        """Stored with each verdict. The search reads again what another reader has read."""
+        """The name stored with each verdict. The search reads another reader's pairs again."""
 
     def get_ready(self, progress: Progress) -> None:
         """Download and load whatever reading needs. This is not counted as time spent searching."""
@@ -56,7 +58,7 @@ class Reader(Protocol):
 
 
 class EntailmentReader:
-    """Weighs entailment between the two gists against the facts that only one of them has."""
+    """Judges a pair by entailment between its gists, and by the facts that only one has."""
 
     def __init__(self, model: str, weights: Weights | None = None) -> None:
         self.name = model
@@ -64,10 +66,9 @@ class EntailmentReader:
 
     def get_ready(self, progress: Progress) -> None:
         download(self.name, progress)
-        from model.entailment.inference import load_entailment_model, quick_outputs
+        from model.entailment.inference import EntailmentModel
 
-        tokenizer, network, _columns = load_entailment_model(self.name)
-        quick_outputs(tokenizer, network, [("a", "a")])
+        EntailmentModel.load(self.name).run([("a", "a")])
 
     def warnings(self) -> list[str]:
         if self.weights.fitted_for("both_directions", self.name):
@@ -110,7 +111,7 @@ def entailment_features(up: Judged, down: Judged | None = None) -> Features:
     found = {}
     for name, judged in (("up", up), ("down", down)):
         if judged is not None:
-            odds = logit(np.clip(judged.probabilities, _SUREST, 1 - _SUREST))
+            odds = logit(judged.probabilities.clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY))
             found[f"{name}_entailed"] = odds[:, ENTAILMENT]
             found[f"{name}_contradicted"] = odds[:, CONTRADICTION]
             found[name + STATE] = judged.states
@@ -120,6 +121,7 @@ def entailment_features(up: Judged, down: Judged | None = None) -> Features:
 
 
 def _verdict(pair: Pair, probabilities: Probabilities, index: int, *judged: Judged) -> Verdict:
+    """Turn the results at `index`, which have the longer sentence first, to the pair's order."""
     up, down = (one.probabilities[index] for one in judged)
     swapped = longer_first(pair.sentence1, pair.sentence2)[0] != pair.sentence1
     meaning = float(probabilities.paraphrase[index])
@@ -135,7 +137,7 @@ def _verdict(pair: Pair, probabilities: Probabilities, index: int, *judged: Judg
 
 
 def _kind_of_paraphrase(pair: Pair) -> Relation:
-    """Tell the two apart by what the guideline overlooks: sources, ages, and exact figures."""
+    """Return `nearly_same` if the sources, ages or exact figures differ, and else `same`."""
 
     def overlooked(sentence: str) -> tuple[bool, bool, set[str]]:
         gist = gist_of(sentence)

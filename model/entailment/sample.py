@@ -8,7 +8,7 @@ from corpus.records import Pair
 
 
 def stable_sample(pairs: Sequence[Pair], size: int, *, seed: int) -> list[int]:
-    """Positions of up to `size` pairs, the classes taking turns.
+    """Return the positions of up to `size` pairs, the classes taking turns.
 
     A pair's rank depends on its text alone, so another fold, or the same corpus with more labels,
     draws mostly the same pairs and finds them in the cache.

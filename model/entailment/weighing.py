@@ -8,9 +8,10 @@ their own, and any other model gets the plainer weights of the same depth, which
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,6 +43,14 @@ class Probabilities:
     log_odds: Column
     negatives: NDArray[np.float64]
 
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        log_odds = np.concatenate([part.log_odds for part in parts])
+        return cls(log_odds, np.vstack([part.negatives for part in parts]))
+
+    def row(self, index: int) -> Self:
+        return type(self)(self.log_odds[[index]], self.negatives[[index]])
+
     @property
     def paraphrase(self) -> Column:
         return np.asarray(expit(self.log_odds))
@@ -51,6 +60,8 @@ class Probabilities:
 
 
 class Weights:
+    """The contents of a weights file: for each depth, a row of weights for each feature."""
+
     def __init__(self, path: Path = WEIGHTS_FILE) -> None:
         self.text = path.read_text(encoding="utf-8")
         self._rows: dict[str, dict[str, Column]] = defaultdict(dict)

@@ -11,10 +11,9 @@ from corpus.errors import UserError
 from corpus.pairs.folds import group_pairs
 from corpus.records import Pair
 from corpus.reports.separation import best_threshold
-from model.base import Context, Scores, labels_of
+from model.base import Context, Scores, labels_of, overlaps_of
 from model.evaluation.metrics import intervals, measure
 from model.scorers import make_scorer
-from vietnamese.spelling import word_overlap
 
 # An SVM's time grows with the square of this.
 MOST_TRAINING_PAIRS = 5000
@@ -35,10 +34,10 @@ def score_baselines(
     keep = min(1.0, MOST_TRAINING_PAIRS / len(train))
     train = [train[n] for some in by_class for n in some[: ceil(keep * len(some))]]
     labels = labels_of(train)
-    threshold = best_threshold(_overlaps(train), labels == 1)
+    threshold = best_threshold(overlaps_of(train), labels == 1)
     guesses: dict[str, Guess] = {
         "majority": lambda pairs: np.full(len(pairs), float(labels.mean() >= 0.5)),
-        "overlap": lambda pairs: (_overlaps(pairs) >= threshold).astype(float),
+        "overlap": lambda pairs: (overlaps_of(pairs) >= threshold).astype(float),
     }
     for name, options in models.items():
         with suppress(UserError):  # The comparison on the same card says why it is missing.
@@ -49,10 +48,6 @@ def score_baselines(
         test: {name: _figures(pairs, guess(pairs)) for name, guess in guesses.items()}
         for test, pairs in tests.items()
     }
-
-
-def _overlaps(pairs: Sequence[Pair]) -> Scores:
-    return np.array([word_overlap(pair.sentence1, pair.sentence2) for pair in pairs])
 
 
 def _figures(pairs: Sequence[Pair], guesses: Scores) -> dict[str, Any]:

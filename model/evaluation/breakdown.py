@@ -49,6 +49,8 @@ class SquareAccuracy:
 
 @dataclass(frozen=True)
 class Bin:
+    """The pairs whose scores lie in one tenth."""
+
     n: int
     mean_score: float
     paraphrase_share: float
@@ -56,7 +58,7 @@ class Bin:
 
 @dataclass(frozen=True)
 class Calibration:
-    """How true the scores are. `error` is the mean gap between a bin's score and its labels."""
+    """How well scores match the labels. `error` is the mean gap between the two in a bin."""
 
     brier: float
     error: float
@@ -94,6 +96,7 @@ def by_relation(pairs: Sequence[Pair], scores: Scores) -> dict[str, RelationAccu
 
 
 def by_square(pairs: Sequence[Pair], scores: Scores) -> SquareAccuracy | None:
+    """Measure accuracy on the whole squares among the pairs, if there are any."""
     if not (squares := whole_squares(pairs)):
         return None
     right = is_right(labels_of(pairs), scores)[np.array(squares)]

@@ -13,11 +13,11 @@ from corpus.pairs.bands import is_hard_negative, is_hard_paraphrase
 from corpus.pairs.folds import group_pairs
 from corpus.records import BOTH, NEW, Pair
 from corpus.releases.provenance import public_name
-from model.base import Context, Scorer, Scores, labels_of, sentences_of
+from model.base import Context, Scorer, Scores, labels_of, overlaps_of, sentences_of
 from model.datasets import Dataset, TooFewLabels, check_trainable, corpus_sizes
 from model.evaluation.metrics import accuracy_gain, intervals, mcnemar, measure
 from model.scorers import entry_of, make_scorer
-from vietnamese.spelling import syllables, word_overlap, wording_key
+from vietnamese.spelling import syllables, wording_key
 
 # An SVM's time grows with the square of this.
 MOST_PAIRS_OF_A_CORPUS = 10_000
@@ -25,6 +25,8 @@ MOST_PAIRS_OF_A_CORPUS = 10_000
 SHARES = (0.25, 0.5)
 # What a model learns from: some corpora, and a share of those pairs that are new.
 TrainingData = tuple[frozenset[str], float]
+# The corpora that each row or column of the table stands for.
+Parts = Mapping[str, frozenset[str]]
 
 
 def compare(
@@ -44,14 +46,15 @@ def compare(
         {"corpus": name, **_statistics([pair for pair in every if pair.corpus in among])}
         for name, among in parts.items()
     ]
-    trial, warnings = _Trial(_capped(data), context), list(data.warnings)
-    if trial.size < len(data.pairs):
+    capped, warnings = _capped(data), list(data.warnings)
+    comparison = _Comparison(capped, parts, context, warnings)
+    if len(capped.pairs) < len(data.pairs):
         cap = MOST_PAIRS_OF_A_CORPUS
         warnings.append(_("The models saw about {count:,} pairs of each corpus.", count=cap))
     result: dict[str, Any] = {"cells": [], "gains": [], "curve": [], "settings": [], "failed": []}
     for name, options in models.items():
         try:
-            found = trial.run(name, options, parts, warnings)
+            found = comparison.tables(name, options)
         except UserError as error:  # such as an encoder that cannot be downloaded
             warnings.append(_("{model} was not trained. {cause}", model=name, cause=error))
             result["failed"].append(name)
@@ -64,44 +67,30 @@ def compare(
     return result | facts | {"warnings": list(dict.fromkeys(warnings))}
 
 
-class _Trial:
+class _Comparison:
     """The folds of a comparison, and the figures of any model on them."""
 
-    def __init__(self, data: Dataset, context: Context) -> None:
-        self._context, self._pairs, self.size = context, data.pairs, len(data.pairs)
+    def __init__(self, data: Dataset, parts: Parts, context: Context, warnings: list[str]) -> None:
+        self._pairs, self._parts, self._context, self._warnings = (
+            data.pairs,
+            parts,
+            context,
+            warnings,
+        )
         self._folds = [(_apart_from(train, test), test) for train, test in data.folds if test]
-        self._tested = [pair for _train, test in self._folds for pair in test]
-        self._labels, self._groups = labels_of(self._tested), np.array(group_pairs(self._tested))
+        tested = [pair for _train, test in self._folds for pair in test]
+        self._labels, self._groups = labels_of(tested), np.array(group_pairs(tested))
+        self._corpora = [pair.corpus for pair in tested]
 
-    def run(
-        self,
-        name: str,
-        options: Mapping[str, object],
-        parts: Mapping[str, frozenset[str]],
-        warnings: list[str],
-    ) -> dict[str, list[dict[str, Any]]]:
-        report, outer = self._context.progress, list[tuple[str, int, int]]()
-        # Once the folds begin, the model's own steps would make the bar jump back and forth.
-        context = replace(self._context, progress=lambda *own: report(*outer[-1] if outer else own))
-        scorer = make_scorer(name, options, context)
-        scorer.prepare(self._pairs)
-        every = frozenset().union(*parts.values())
+    def tables(self, name: str, options: Mapping[str, object]) -> dict[str, list[dict[str, Any]]]:
+        """Return one model's rows of each table."""
+        parts, every = self._parts, frozenset().union(*self._parts.values())
         trainings: list[TrainingData] = [(among, 1) for among in parts.values()]
         trainings += [(every, share) for share in SHARES if NEW in parts]
-        scores = {}
-        for step, training in enumerate(trainings):
-            outer.append((_("Comparing: {model}", model=name), step, len(trainings)))
-            report(*outer[-1])
-            try:
-                scores[training] = self._out_of_fold(name, scorer, training)
-            except TooFewLabels as error:
-                if training[1] == 1:
-                    warnings.append(f"{', '.join(sorted(training[0]))}: {error}")
-        warnings += scorer.notes
-        settings = scorer.options.model_dump(mode="json")
+        scores, settings = self._cross_validate(name, options, trainings)
         public = {k: public_name(v) if isinstance(v, str) else v for k, v in settings.items()}
         whole = {part: scores[among, 1] for part, among in parts.items() if (among, 1) in scores}
-        places = {part: self._places(among) for part, among in parts.items()}
+        places = {part: np.isin(self._corpora, list(among)) for part, among in parts.items()}
         places = {part: at for part, at in places.items() if at.any()}
         cells = [
             {"trained_on": trained, "tested_on": tested, **self._figures(given, at)}
@@ -123,6 +112,26 @@ class _Trial:
             if training in scores and NEW in places
         ]
         return {"cells": cells, "gains": gains, "curve": curve, "settings": [public]}
+
+    def _cross_validate(
+        self, name: str, options: Mapping[str, object], trainings: list[TrainingData]
+    ) -> tuple[dict[TrainingData, Scores], dict[str, Any]]:
+        """Return the out-of-fold scores after each training, and the model's settings."""
+        report, scores = self._context.progress, {}
+        # Once the folds begin, the model's own steps would make the bar jump back and forth.
+        step: tuple[str, int, int] | None = None
+        context = replace(self._context, progress=lambda *own: report(*step or own))
+        scorer = make_scorer(name, options, context)
+        scorer.prepare(self._pairs)
+        for number, (corpora, share) in enumerate(trainings):
+            report(*(step := (_("Comparing: {model}", model=name), number, len(trainings))))
+            try:
+                scores[corpora, share] = self._out_of_fold(name, scorer, (corpora, share))
+            except TooFewLabels as error:
+                if share == 1:
+                    self._warnings.append(f"{', '.join(sorted(corpora))}: {error}")
+        self._warnings += scorer.notes
+        return scores, scorer.options.model_dump(mode="json")
 
     def _training_sets(self, training: TrainingData) -> list[list[Pair]]:
         """Return each fold's training pairs. A smaller share is a part of each larger one."""
@@ -149,30 +158,19 @@ class _Trial:
             raise UserError(_("It gave no score to some pairs."))
         return joined
 
-    def _places(self, corpora: frozenset[str]) -> Any:
-        return np.array([pair.corpus in corpora for pair in self._tested])
-
     def _figures(self, scores: Scores, at: Any) -> dict[str, Any]:
         labels, seed = self._labels[at], self._context.seed
         found = measure(labels, scores[at])
         bounds = intervals(labels, scores[at], self._groups[at].tolist(), seed=seed)
-        ends = dict(
-            zip(
-                ("low", "high", "f1_low", "f1_high"),
-                (*bounds["accuracy"], *bounds["f1"]),
-                strict=True,
-            )
-        )
+        (low, high), (f1_low, f1_high) = bounds["accuracy"], bounds["f1"]
+        ends = {"low": low, "high": high, "f1_low": f1_low, "f1_high": f1_high}
         return {"n": len(labels), "accuracy": found.accuracy, "f1": found.f1, **ends}
 
     def _gain(self, both: Scores, alone: Scores, at: Any) -> dict[str, Any]:
         compared = self._labels[at], both[at], alone[at]
-        gain, low, high = accuracy_gain(
-            *compared, self._groups[at].tolist(), seed=self._context.seed
-        )
-        return {"n": int(at.sum()), "gain": gain, "low": low, "high": high} | asdict(
-            mcnemar(*compared)
-        )
+        groups, test = self._groups[at].tolist(), asdict(mcnemar(*compared))
+        gain, low, high = accuracy_gain(*compared, groups, seed=self._context.seed)
+        return {"n": len(groups), "gain": gain, "low": low, "high": high, **test}
 
 
 def _apart_from(train: Sequence[Pair], test: Sequence[Pair]) -> list[Pair]:
@@ -183,11 +181,12 @@ def _apart_from(train: Sequence[Pair], test: Sequence[Pair]) -> list[Pair]:
 
 def _shuffled_by_group(pairs: Sequence[Pair], seed: int) -> list[Pair]:
     groups = group_pairs(pairs)
-    lots = np.random.default_rng(seed).permutation(len(pairs))
-    return [pairs[at] for at in np.argsort(lots[groups], kind="stable")]
+    rank_of_group = np.random.default_rng(seed).permutation(len(pairs))
+    return [pairs[at] for at in np.argsort(rank_of_group[groups], kind="stable")]
 
 
 def _capped(data: Dataset) -> Dataset:
+    """Sample each corpus down to `MOST_PAIRS_OF_A_CORPUS`, by whole groups."""
     kept: set[Pair] = set()
     for corpus in corpus_sizes(data.pairs):
         own = [pair for pair in data.pairs if pair.corpus == corpus]
@@ -196,18 +195,17 @@ def _capped(data: Dataset) -> Dataset:
 
 
 def _statistics(pairs: Sequence[Pair]) -> dict[str, Any]:
-    overlaps = [
-        [word_overlap(p.sentence1, p.sentence2) for p in pairs if p.label == n] for n in (0, 1)
-    ]
+    overlaps, labels = overlaps_of(pairs), labels_of(pairs)
+    yes, no = overlaps[labels == 1], overlaps[labels == 0]
     sentences = [syllables(text) for text in set(sentences_of(pairs))]
     return {
         "pairs": len(pairs),
-        "paraphrases": len(overlaps[1]),
-        "hard_paraphrases": sum(is_hard_paraphrase(wor, 1) for wor in overlaps[1]),
-        "hard_negatives": sum(is_hard_negative(wor, 0) for wor in overlaps[0]),
+        "paraphrases": len(yes),
+        "hard_paraphrases": int(is_hard_paraphrase(overlaps, labels).sum()),
+        "hard_negatives": int(is_hard_negative(overlaps, labels).sum()),
         "sentences": len(sentences),
         "median_syllables": round(median(map(len, sentences))),
         "vocabulary": len(set().union(*sentences)),
-        "overlap_of_paraphrases": fmean(overlaps[1]) if overlaps[1] else None,
-        "overlap_of_others": fmean(overlaps[0]) if overlaps[0] else None,
+        "overlap_of_paraphrases": fmean(yes) if len(yes) else None,
+        "overlap_of_others": fmean(no) if len(no) else None,
     }

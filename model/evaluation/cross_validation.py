@@ -10,7 +10,7 @@ from corpus.language import _
 from corpus.pairs.folds import Grouping, make_folds
 from corpus.records import Pair
 from model.base import Context, Scores, labels_of
-from model.datasets import Dataset, Fold, check_trainable, sentence_keys
+from model.datasets import Dataset, Fold, check_trainable, sentence_keys, split_by_fold
 from model.scorers import entry_of, make_scorer
 
 
@@ -39,15 +39,13 @@ class Predictions:
 def plan_folds(
     data: Dataset, *, folds: int = 5, grouping: Grouping = "topic", seed: int = 0
 ) -> Plan:
+    """Take the data's own folds, or else make some."""
     if data.folds:
         planned, warnings = data.folds, leak_warnings(data.folds)
     else:
         made = make_folds(data.pairs, folds=folds, seed=seed, grouping=grouping)
-        placed, warnings = list(zip(data.pairs, made.fold_of, strict=True)), made.warnings
-        planned = [
-            ([p for p, at in placed if at != fold], [p for p, at in placed if at == fold])
-            for fold in range(folds)
-        ]
+        placed = list(zip(data.pairs, made.fold_of, strict=True))
+        planned, warnings = split_by_fold(placed, folds), made.warnings
     # A pair made by rule may teach a model, but says nothing of how it does on real text.
     planned = [(train, [p for p in test if p.may_be_tested]) for train, test in planned]
     if not any(test for _train, test in planned):
@@ -58,6 +56,7 @@ def plan_folds(
 def cross_validate(
     name: str, plan: Plan, *, options: Mapping[str, object] | None = None, context: Context
 ) -> Predictions:
+    """Score each fold's test pairs with a model that was fitted on its training pairs."""
     prefix = ""
 
     def progress(stage: str, done: int, total: int) -> None:
@@ -81,7 +80,7 @@ def cross_validate(
     )
 
 
-def scored_by_all(plan: Plan, models: list[Predictions]) -> tuple[Plan, list[Predictions]]:
+def without_unscored(plan: Plan, models: list[Predictions]) -> tuple[Plan, list[Predictions]]:
     """Leave out the test pairs on which a model failed, since a failure is no prediction."""
     kept = np.asarray(~np.isnan([one.scores for one in models]).any(axis=0))
     if kept.all():
@@ -105,6 +104,7 @@ def majority_scores(plan: Plan) -> Scores:
 
 
 def leak_warnings(folds: list[Fold]) -> list[str]:
+    """Warn if a fold's test pairs share a sentence with its training pairs."""
     leaking = 0
     for train, test in folds:
         seen = {key for pair in train for key in sentence_keys(pair)}

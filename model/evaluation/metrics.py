@@ -109,5 +109,6 @@ def _ratio(hits: Any, of: Any) -> Any:
 
 
 def _wilson(hits: int, of: int, z: float) -> float:
+    """Return the upper end of Wilson's interval, or the lower one if `z` is negative."""
     spread = z * np.sqrt(_ratio(hits * (of - hits), of) + z * z / 4)
     return float(np.clip((hits + z * z / 2 + spread) / (of + z * z), 0, 1))

@@ -7,13 +7,17 @@ from typing import Any
 import numpy as np
 
 from corpus.pairs.folds import group_pairs
-from model.base import Context, Scores, labels_of
+from model.base import Context, Scores, labels_of, overlaps_of
 from model.datasets import corpus_sizes
 from model.evaluation.breakdown import by_overlap, by_relation, by_square, calibration
-from model.evaluation.cross_validation import Plan, cross_validate, majority_scores, scored_by_all
+from model.evaluation.cross_validation import (
+    Plan,
+    cross_validate,
+    majority_scores,
+    without_unscored,
+)
 from model.evaluation.metrics import confusion, intervals, is_right, mcnemar, measure
 from model.scorers import make_scorer
-from vietnamese.spelling import word_overlap
 
 
 def evaluate(
@@ -29,11 +33,11 @@ def evaluate(
         make_scorer(other, None, context)  # A wrong name should not wait for the first model.
     predictions = cross_validate(name, plan, options=options, context=context)
     others = {n: cross_validate(n, plan, context=context) for n in ["overlap", *compare]}
-    plan, (predictions, *rest) = scored_by_all(plan, [predictions, *others.values()])
+    plan, (predictions, *rest) = without_unscored(plan, [predictions, *others.values()])
     others = dict(zip(others, rest, strict=True))
     pairs, scores = plan.tested, predictions.scores
     labels, groups = labels_of(pairs), group_pairs(pairs)
-    overlaps = [word_overlap(pair.sentence1, pair.sentence2) for pair in pairs]
+    overlaps = overlaps_of(pairs).tolist()
     right = is_right(labels, scores)
 
     def figures(of: Scores) -> dict[str, Any]:

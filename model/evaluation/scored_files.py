@@ -55,8 +55,6 @@ def file_figures(
     if not known:
         return {}
     labels, given = labels_of(known), [score_of[p.sentence1, p.sentence2] for p in known]
-    found, (low, high) = (
-        measure(labels, given),
-        intervals(labels, given, group_pairs(known))["accuracy"],
-    )
+    found = measure(labels, given)
+    low, high = intervals(labels, given, group_pairs(known))["accuracy"]
     return {"n": len(known), "accuracy": found.accuracy, "f1": found.f1, "low": low, "high": high}

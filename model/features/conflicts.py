@@ -1,4 +1,4 @@
-"""Conflicts as numbers for a model."""
+"""The conflicts between a pair's sentences, as features for a model."""
 
 from collections.abc import Sequence
 

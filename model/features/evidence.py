@@ -10,13 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus.records import Pair
-from model.base import Evidence, Scores
+from model.base import Evidence, Scores, overlaps_of
 from vietnamese.negation import negations
-from vietnamese.spelling import jaccard, syllables, word_overlap
+from vietnamese.spelling import jaccard, syllables
 from vietnamese.tokens import tokenize
 
 _NUMBER = re.compile(r"\d+")
-_NAMED = (("same", "nearly_same"), ("first_says_more", "second_says_more"), ("contradiction",))
+_RELATION_GROUPS = (
+    ("same", "nearly_same"),
+    ("first_says_more", "second_says_more"),
+    ("contradiction",),
+)
 
 
 def length_ratio(first: str, second: str) -> float:
@@ -31,13 +35,15 @@ def guess_by_overlap(wor: Scores) -> Scores:
 
 def untrained_estimate(pairs: Sequence[Pair], evidence: Sequence[Evidence]) -> Scores:
     """Return the search's probability where it has one, and a guess by overlap elsewhere."""
-    guesses = guess_by_overlap(np.array([word_overlap(p.sentence1, p.sentence2) for p in pairs]))
+    guesses = guess_by_overlap(overlaps_of(pairs))
     return np.array([e.get("meaning", guess) for e, guess in zip(evidence, guesses, strict=True)])
 
 
 def evidence_features(pairs: Sequence[Pair], evidence: Sequence[Evidence]) -> NDArray[np.float64]:
     """Return a row for each pair, the same whichever way round it is given."""
-    return np.array([_of_text(p) + _of_search(e) for p, e in zip(pairs, evidence, strict=True)])
+    return np.array(
+        [_text_features(p) + _search_features(e) for p, e in zip(pairs, evidence, strict=True)]
+    )
 
 
 @dataclass(frozen=True)
@@ -59,7 +65,7 @@ class StateScale:
         return cls(reader, states.mean(axis=0).filled(0).tolist(), spread.tolist())
 
     def scaled(self, evidence: Sequence[Evidence]) -> tuple[list[int], NDArray[np.float64]]:
-        """Return the positions that have a state, and those. A direction that is unread stays 0."""
+        """Return the positions that have a state, and their scaled states. Unread parts stay 0."""
         read, states = _states(evidence, self.reader)
         states = states.reshape(len(read), len(self.mean))
         return read, (states != 0) * (states - self.mean) / self.spread
@@ -70,7 +76,7 @@ def _states(evidence: Sequence[Evidence], reader: str) -> tuple[list[int], NDArr
     return read, np.array([np.frombuffer(evidence[n]["state"], np.float16) for n in read], float)
 
 
-def _of_text(pair: Pair) -> list[float]:
+def _text_features(pair: Pair) -> list[float]:
     first, numbers, denies = _tokens(pair.sentence1)
     second, other_numbers, other_denies = _tokens(pair.sentence2)
     own_words = sorted([len(first - second), len(second - first)])
@@ -85,8 +91,8 @@ def _of_text(pair: Pair) -> list[float]:
     ]
 
 
-def _of_search(evidence: Evidence) -> list[float]:
-    """Give 0 for whatever is unknown. The first two numbers say how deep the search has looked."""
+def _search_features(evidence: Evidence) -> list[float]:
+    """Turn a reading into numbers, 0 where unknown. The first two say how far the search got."""
     relation = evidence.get("relation")
     directions = [evidence[way] for way in ("forward", "backward") if evidence.get(way) is not None]
     return [
@@ -96,7 +102,7 @@ def _of_search(evidence: Evidence) -> list[float]:
         min(evidence.get("conflicts", 0), 3),
         min(directions, default=0),
         evidence.get("contradiction") or 0,
-        *(relation in names for names in _NAMED),
+        *(relation in names for names in _RELATION_GROUPS),
     ]
 
 

@@ -16,7 +16,7 @@ from model.resources.folder import require
 
 # Two words of one synonym set are two steps apart, through the set: Table IV of Dinh and Thanh.
 SYNONYMS = 1 / 3
-# The sentences whose words `Lexicon.among` should get at once. Even, so that pairs stay whole.
+# How many sentences' words `relatedness_among` should get at once. Even, so that pairs stay whole.
 SENTENCES_AT_ONCE = 4000
 _HYPERNYM_POINTERS = {b"@", b"@i"}
 _HIERARCHIES = {"n": "data.noun", "v": "data.verb"}
@@ -42,8 +42,8 @@ class Lexicon:
     def __init__(self, steps: Mapping[str, Mapping[str, int]]) -> None:
         self._steps = steps
 
-    def among(self, words: Iterable[str], synonyms: float = SYNONYMS) -> Relatedness:
-        """Work out how related each two of these words are, which are in `word_form`.
+    def relatedness_among(self, words: Iterable[str], synonyms: float = SYNONYMS) -> Relatedness:
+        """Return a function that gives the relatedness of any of these words, in `word_form`.
 
         It is 1 for the same word, else 1 / (1 + the shortest path), or 0 without a path. Time and
         memory grow with the square of the vocabulary, so keep to `SENTENCES_AT_ONCE`.

@@ -18,7 +18,7 @@ _T = TypeVar("_T")
 
 
 class Chat:
-    """One run's questions. `cache_name` is the first word of the caches that keep its answers."""
+    """Asks the questions of one run. `cache_name` starts the names of its answers' caches."""
 
     def __init__(
         self, settings: LlmSettings, heartbeat: Callable[[], object], *, cache_name: str
@@ -40,7 +40,7 @@ class Chat:
         fields: Mapping[str, Any],
         read: Callable[[dict[str, Any]], _T],
     ) -> _T | None:
-        """Return what `read` makes of the answer, or count why it is `Unusable` and return None.
+        """Ask a question and parse the answer with `read`. Count an `Unusable` one, and give None.
 
         `fields` is the JSON schema of each of the answer's keys. News text goes only into `data`,
         which is sent as JSON in a message of its own.

@@ -34,7 +34,7 @@ class Reply(NamedTuple):
 
 
 class Server:
-    """One run's connection. `heartbeat` is called every second while it waits."""
+    """The connection to the server. `heartbeat` is called every second while a request waits."""
 
     def __init__(self, settings: LlmSettings, heartbeat: Callable[[], object]) -> None:
         settings.require_server()
@@ -129,7 +129,7 @@ class Server:
         return sent.result()
 
     def _raise_unless_about_one_request(self, error: openai.APIStatusError) -> None:
-        """Explain without the server's own words, since some quote the key."""
+        """Raise if later requests would fail too, without the server's text: some quote the key."""
         status, said = error.status_code, error.message.lower().replace("_", " ")
         if status in (401, 403) or (status in _REFUSED and "api key" in said):
             message = N_(

@@ -52,6 +52,26 @@ def is_downloaded(name: str) -> bool:
     return bool(_matching(files, *_WEIGHTS) and _matching(files, *_VOCABULARIES))
 
 
+def fingerprint(name: str) -> str:
+    """Identify a model's weights, so that a cache never answers for another model.
+
+    It starts with "verified" because a cache may still hold what an incomplete model computed.
+    """
+    folder = model_folder(name)
+    if not is_folder(name):
+        return f"verified {name}@{folder.name}"
+    files = sorted(path for path in folder.iterdir() if path.is_file())
+    return "verified " + " ".join(
+        f"{p.name}:{p.stat().st_size}:{p.stat().st_mtime_ns}" for p in files
+    )
+
+
+def download(name: str, progress: Progress = no_progress) -> None:
+    """Fetch a hub model unless it is here already."""
+    if not is_folder(name) and not is_downloaded(name):
+        finish_download(name, progress)
+
+
 def finish_download(name: str, progress: Progress = no_progress) -> None:
     """Fetch the files that a hub model still lacks, with the vocabulary last."""
     from huggingface_hub import hf_hub_download, list_repo_files

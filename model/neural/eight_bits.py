@@ -6,7 +6,7 @@ each token has a scale of its own for the others.
 """
 
 import platform
-from copy import copy
+from copy import deepcopy
 from functools import cache
 
 import torch
@@ -19,6 +19,8 @@ _ROUNDED_ZERO = torch.tensor(_ZERO + 0.5)
 
 
 class EightBitLinear(torch.nn.Module):
+    """A linear layer whose product is in 8 bits, apart from the input's largest features."""
+
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor) -> None:
         super().__init__()
         weight, self._bias = weight.detach(), bias.detach()
@@ -61,9 +63,6 @@ def eight_bits_work() -> bool:
 
 
 def in_eight_bits(module: torch.nn.Module) -> torch.nn.Module:
-    """Return a copy of a module with every linear layer replaced. Other weights stay shared."""
-    if isinstance(module, torch.nn.Linear):
-        return EightBitLinear(module.weight, module.bias)
-    twin = copy(module)
-    twin._modules = {name: in_eight_bits(child) for name, child in module.named_children()}
-    return twin
+    """Return a copy of a module with every linear layer replaced."""
+    linear = (one for one in module.modules() if isinstance(one, torch.nn.Linear))
+    return deepcopy(module, {id(one): EightBitLinear(one.weight, one.bias) for one in linear})

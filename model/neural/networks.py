@@ -17,8 +17,7 @@ from corpus.language import _
 from corpus.pairs.folds import group_pairs, spread
 from corpus.records import Pair
 from model.base import Context, Options, Scores, labels_of
-from model.neural.pretrained import best_device
-from model.neural.threads import one_thread
+from model.neural.hardware import best_device, one_thread
 
 # Given the positions of some pairs, the network's input for their sentences, pair after pair.
 Batches = Callable[[list[int]], Sequence[Tensor]]
@@ -52,7 +51,7 @@ class FeedForward(nn.Sequential):
 
 
 class PairDropout(nn.Dropout):
-    """Drops the same units for both sentences of a pair: otherwise it would add distance."""
+    """Dropout that drops the same units for both sentences of a pair, and so adds no distance."""
 
     def forward(self, input: Tensor) -> Tensor:
         return input * super().forward(torch.ones_like(input[::2])).repeat_interleave(2, dim=0)
@@ -82,7 +81,7 @@ def train_siamese(
     options: TrainingOptions,
     context: Context,
 ) -> nn.Module:
-    """Returns the branch as it was at its best on groups set aside from `pairs`."""
+    """Train a branch, and return it as it was at its best on groups set aside from `pairs`."""
     labels = labels_of(pairs)
     targets = torch.tensor(labels, dtype=torch.float32, device=best_device())
     training, validation = validation_split(pairs, seed=context.seed)
@@ -110,7 +109,7 @@ def train_siamese(
 
 
 def validation_split(pairs: Sequence[Pair], *, seed: int) -> tuple[list[int], list[int]]:
-    """Positions to train on and to stop by. With too few pairs to spare any, both are all."""
+    """Return the positions to train on and to validate on. With few pairs, both are all."""
     group_of = group_pairs(pairs)
     groups: dict[int, Counter[int | None]] = defaultdict(Counter)
     for pair, group in zip(pairs, group_of, strict=True):
@@ -137,7 +136,7 @@ def save_branch(branch: nn.Module, folder: Path) -> None:
 
 
 def load_branch(build: Callable[[int], nn.Module], folder: Path, *, first_layer: str) -> nn.Module:
-    """`build` gets the width of the input, read from the weights named `first_layer`."""
+    """Load a saved branch. `build` gets the width of the input, which `first_layer` shows."""
     state = load_file(folder / "network.safetensors")
     branch = build(state[first_layer].shape[1])
     branch.load_state_dict(state)

@@ -42,6 +42,7 @@ class Experiments:
     _done: dict[str, Scores] = field(default_factory=dict)
 
     def bach(self) -> Iterator[Table]:
+        """Yield Tables I to IV of Bach et al."""
         alone = [{"views": (view,)} for view in ALL_VIEWS]
         yield Table(
             "bach-table-1",
@@ -84,7 +85,7 @@ class Experiments:
         )
 
     def dinh(self, encoders: Sequence[str], options: Mapping[str, object]) -> Iterator[Table]:
-        """Yields the table again, longer, after each encoder, since each takes minutes."""
+        """Yield Table VII of Dinh and Thanh anew after each encoder, since each takes minutes."""
         rows = [
             self._row("SVM of Bach et al.", "svm", _BEST_VIEWS, published.DINH_SVM),
             self._row("Siamese LSTM", "siamese-lstm", {}, published.DINH_LSTM),

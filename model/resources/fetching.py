@@ -20,6 +20,7 @@ from model.resources.folder import RESOURCES, Resource, find
 # Several times the largest real file, which is 15 MB.
 MAX_BYTES = 64 * 2**20
 _TIMEOUT_SECONDS = 20
+_UNREADABLE = (OSError, EOFError, zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError)
 
 Files = dict[str, bytes]
 
@@ -36,7 +37,7 @@ class Fetched:
 def fetch_resources(
     resources: Path, *, source: Path | None = None, progress: Progress = no_progress
 ) -> Fetched:
-    """Add those that `resources` lacks. One that fails does not stop the others."""
+    """Add the resources that a folder lacks. One that fails does not stop the others."""
     fetched = Fetched()
     for number, (name, resource) in enumerate(RESOURCES.items()):
         if is_intact(resources, name):
@@ -87,14 +88,7 @@ def _gather(resource: Resource, place: Path | None, progress: Progress) -> Files
         found = _read(place, resource) if place else _download(resource, progress)
         # Git on Windows changes line ends, and WordNet's offsets count bytes.
         files = {name: content.replace(b"\r\n", b"\n") for name, content in found}
-    except (
-        OSError,
-        EOFError,
-        zipfile.BadZipFile,
-        tarfile.TarError,
-        zlib.error,
-        lzma.LZMAError,
-    ) as e:
+    except _UNREADABLE as e:
         raise UserError(
             _("it cannot be read ({reason}). Get a fresh copy, then try again.", reason=e)
         ) from e

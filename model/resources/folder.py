@@ -18,7 +18,7 @@ _VNPARA = (
 
 @dataclass(frozen=True)
 class Resource:
-    """The files whose names match `files`, from `urls` or from the first of `places` in a folder.
+    """A download: the files that match `files`, from `urls` or from one of `places` in a folder.
 
     `sha256` covers those files and not their archive, which hosts repack.
     """

@@ -16,5 +16,5 @@ def treebank_sentences(folder: Path) -> list[str]:
 
 
 def tagged_treebank(folder: Path, *, progress: Progress) -> list[Tagged]:
-    """Tagged anew: the treebank's tags (Adj, NNP) are not those that our sentences get (A, Np)."""
+    """Tag the treebank anew, since its own tags (Adj, NNP) are not the tagger's (A, Np)."""
     return tag_sentences(treebank_sentences(folder), progress=progress)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
@@ -27,53 +28,33 @@ class Entry:
     sends_text: bool = False
     # It needs each sentence's words and their classes.
     reads_tags: bool = False
-    # So many that it scores them in a minute or two at most, after which the scores are stored.
+    # How many pairs it scores before the scores are stored: a minute or two of work at most.
     pairs_at_once: int = 500
 
 
-_QUICK: dict[str, Any] = {"quick": True, "pairs_at_once": 20_000}
+_quick = partial(Entry, quick=True, pairs_at_once=20_000)
+_quick_on_tags = partial(_quick, reads_tags=True)
 EVIDENCE = "evidence"
 SCORERS = {
-    EVIDENCE: Entry(
+    EVIDENCE: _quick(
         "evidence:WeighedEvidence",
         N_("Weighs what the search has found by your labels and relations. Trains in seconds."),
-        **_QUICK,
     ),
-    "overlap": Entry(
-        "overlap:Overlap",
-        N_("Word overlap alone. Needs no labels."),
-        needs_training=False,
-        **_QUICK,
+    "overlap": _quick(
+        "overlap:Overlap", N_("Word overlap alone. Needs no labels."), needs_training=False
     ),
-    "svm": Entry(
-        "classic:Svm",
-        N_("Support vector machine on string measures (Bach et al.)."),
-        **_QUICK,
-        reads_tags=True,
+    "svm": _quick_on_tags(
+        "classic:Svm", N_("Support vector machine on string measures (Bach et al.).")
     ),
-    "maxent": Entry(
-        "classic:MaxEnt",
-        N_("Maximum entropy on string measures (Bach et al.)."),
-        **_QUICK,
-        reads_tags=True,
+    "maxent": _quick_on_tags(
+        "classic:MaxEnt", N_("Maximum entropy on string measures (Bach et al.).")
     ),
-    "bayes": Entry(
-        "classic:Bayes",
-        N_("Naive Bayes on string measures (Bach et al.)."),
-        **_QUICK,
-        reads_tags=True,
+    "bayes": _quick_on_tags("classic:Bayes", N_("Naive Bayes on string measures (Bach et al.).")),
+    "knn": _quick_on_tags(
+        "classic:Knn", N_("Nearest neighbours on string measures (Bach et al.).")
     ),
-    "knn": Entry(
-        "classic:Knn",
-        N_("Nearest neighbours on string measures (Bach et al.)."),
-        **_QUICK,
-        reads_tags=True,
-    ),
-    "phrase-match": Entry(
-        "phrase_match:PhraseMatch",
-        N_("Duplicate phrases and similar words (Nguyen-Son et al.)."),
-        **_QUICK,
-        reads_tags=True,
+    "phrase-match": _quick_on_tags(
+        "phrase_match:PhraseMatch", N_("Duplicate phrases and similar words (Nguyen-Son et al.).")
     ),
     "encoder": Entry("siamese:EncoderOnly", N_("Siamese network on an encoder's features alone.")),
     "siamese": Entry(
@@ -104,7 +85,7 @@ SCORERS = {
     ),
 }
 # What holds the scores of `sanh import scores`. It cannot be trained.
-_IMPORTED = Entry("imported:ImportedScores", "", **_QUICK)
+_IMPORTED = _quick("imported:ImportedScores", "")
 
 
 def scorer_of(name: str, settings: Mapping[str, object]) -> Entry:

@@ -49,6 +49,8 @@ ViewOptionsT = TypeVar("ViewOptionsT", bound=ViewOptions)
 
 
 class FeatureScorer(Scorer[ViewOptionsT]):
+    """A scikit-learn classifier on the standardised string features."""
+
     def __init__(self, options: ViewOptionsT, context: Context) -> None:
         super().__init__(options, context)
         self._features = PairMemo(
@@ -57,7 +59,7 @@ class FeatureScorer(Scorer[ViewOptionsT]):
 
     @abstractmethod
     def classifier(self, labels: Labels) -> Any:
-        """Make an unfitted classifier that can learn from this many labels."""
+        """Make an unfitted classifier that suits the number of labels."""
 
     def prepare(self, pairs: Sequence[Pair]) -> None:
         self._features.keep(pairs)

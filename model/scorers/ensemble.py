@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from corpus.records import Pair
-from model.base import Scorer, Scores, labels_of
+from model.base import Scorer, Scores, labels_of, overlaps_of
 from model.contrast.pairs import contrast_pairs
 from model.entailment.judging import CONTRADICTION, ENTAILMENT, judge_pairs
 from model.entailment.sample import stable_sample
@@ -23,7 +23,6 @@ from model.neural.cosines import pair_cosines
 from model.neural.encoding import DEFAULT_ENCODER, EncoderName
 from model.scorers.entail import EntailOptions
 from model.scorers.estimators import load_estimator, save_estimator
-from vietnamese.spelling import word_overlap
 
 
 class EnsembleOptions(EntailOptions):
@@ -34,6 +33,8 @@ class EnsembleOptions(EntailOptions):
 
 
 class Ensemble(Scorer[EnsembleOptions]):
+    """Two logistic regressions: one on the string measures, whose score goes into the other."""
+
     options_type = EnsembleOptions
 
     def fit(self, pairs: Sequence[Pair]) -> None:
@@ -46,18 +47,18 @@ class Ensemble(Scorer[EnsembleOptions]):
             self._strings, measures, labels, cv=folds, method="predict_proba"
         )
         self._strings.fit(measures, labels)
-        chosen = _of_both_classes(stable_sample(pairs, self.options.sample, seed=seed), labels)
+        chosen = stable_sample(pairs, self.options.sample, seed=seed)
         made = [c.pair for c in contrast_pairs(pairs, self.options.contrasts, seed=seed)]
         taught = [*(pairs[index] for index in chosen), *made]
         by_strings = np.concatenate([unseen[chosen, 1], self._by_strings(made)])
         self._weighing = make_pipeline(StandardScaler(), LogisticRegression(C=0.3, max_iter=2000))
-        self._weighing.fit(self._evidence(taught, by_strings), labels_of(taught))
+        self._weighing.fit(self._features(taught, by_strings), labels_of(taught))
 
     def score(self, pairs: Sequence[Pair]) -> Scores:
         if not pairs:
             return np.empty(0)
-        evidence = self._evidence(pairs, self._by_strings(pairs))
-        return np.asarray(self._weighing.predict_proba(evidence)[:, 1])
+        features = self._features(pairs, self._by_strings(pairs))
+        return np.asarray(self._weighing.predict_proba(features)[:, 1])
 
     def save(self, folder: Path) -> None:
         save_estimator(self._strings, folder / "strings.skops")
@@ -73,22 +74,16 @@ class Ensemble(Scorer[EnsembleOptions]):
         measures = string_features(pairs, progress=self.context.progress)
         return np.asarray(self._strings.predict_proba(measures)[:, 1])
 
-    def _evidence(self, pairs: Sequence[Pair], by_strings: Scores) -> NDArray[np.float64]:
+    def _features(self, pairs: Sequence[Pair], by_strings: Scores) -> NDArray[np.float64]:
         progress = self.context.progress
         judged = judge_pairs(pairs, model=self.options.entailment_model, progress=progress)
         cosines = pair_cosines(pairs, encoder=self.options.encoder, progress=progress)
         weaker, stronger = np.sort(judged[:, :, ENTAILMENT]).T
-        # Either witness is enough. As a feature of its own, overlap would get a veto, since easy
+        # Either of the two is enough. As a feature of its own, overlap would get a veto, since easy
         # corpora have hardly any paraphrase without it.
         alike = logit(np.clip(np.maximum(by_strings, weaker), 0.01, 0.99))
         # A clash counts the more, the more of the rest is the same. Between freely reworded
         # sentences it is often a misreading.
         clashes = np.hstack([np.sort(judged[:, :, CONTRADICTION]), conflict_features(pairs)])
-        sameness = np.array([[word_overlap(p.sentence1, p.sentence2) ** 2] for p in pairs])
+        sameness = overlaps_of(pairs)[:, None] ** 2
         return np.column_stack([alike, weaker, stronger, cosines, clashes * sameness])
-
-
-def _of_both_classes(chosen: Sequence[int], labels: NDArray[np.int64]) -> list[int]:
-    """Add a pair of any class that a small sample has missed."""
-    missing = {0, 1} - set(labels[list(chosen)].tolist())
-    return [*chosen, *(int(np.argmax(labels == label)) for label in missing)]

@@ -57,7 +57,7 @@ class WeighedEvidence(Scorer[EvidenceOptions]):
         evidence = self.context.evidence(pairs)
         self._states = StateScale.of(evidence)
         read, states = self._states.scaled(evidence)
-        size, wary = shape[0] * shape[1], _CAUTION_WITH_STATES * self.options.caution
+        size, head_caution = shape[0] * shape[1], _CAUTION_WITH_STATES * self.options.caution
 
         def loss(flat: Matrix) -> tuple[float, Matrix]:
             weights, head = flat[:size].reshape(shape), flat[size:]
@@ -67,8 +67,8 @@ class WeighedEvidence(Scorer[EvidenceOptions]):
             right = (probabilities * allowed).sum(axis=1, keepdims=True) + 1e-12
             misses = probabilities - probabilities * allowed / right
             slope = scaled.T @ misses + caution * weights
-            head_slope = (misses[read] @ IS_PARAPHRASE) @ states + wary * head
-            penalty = ((caution * weights**2).sum() + wary * head @ head) / 2
+            head_slope = (misses[read] @ IS_PARAPHRASE) @ states + head_caution * head
+            penalty = ((caution * weights**2).sum() + head_caution * head @ head) / 2
             return penalty - np.log(right).sum(), np.append(slope, head_slope)
 
         best = minimize(loss, np.zeros(size + states.shape[1]), jac=True, method="L-BFGS-B").x
@@ -126,6 +126,7 @@ def _prior(inputs: Matrix) -> Matrix:
 
 
 def _classes_of(pair: Pair) -> Sequence[bool]:
+    """Say for each of `CLASSES` whether it agrees with the pair's relation or label."""
     if pair.relation:
         own = pair.relation.removeprefix("first_").removeprefix("second_")
         return [name == own for name in CLASSES]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -18,13 +19,15 @@ from corpus.errors import UserError
 from corpus.language import _
 from corpus.records import Pair
 from model.base import Scorer, Scores
-from model.entailment.inference import encode_pairs, load_entailment_model, pair_logits
-from model.entailment.judging import ENTAILMENT, PAIRS_PER_CHUNK, model_inputs
+from model.entailment.inference import EntailmentModel
+from model.entailment.judging import Direction, both_directions, model_inputs
+from model.neural.hardware import mixed_precision
 from model.scorers.entail import EntailOptions
 
 _WEIGHTS = "trained.safetensors"
 _LAYER_NUMBER = re.compile(r"\.layers?\.(\d+)\.")
 _WARM_UP_SHARE = 0.1
+_PAIRS_PER_CHUNK = 8
 
 
 class FinetunedOptions(EntailOptions):
@@ -36,7 +39,7 @@ class FinetunedOptions(EntailOptions):
 
 
 class Finetuned(Scorer[FinetunedOptions]):
-    """Scores by the weaker direction of entailment, which is what learns. The classes stay."""
+    """Scores a pair by its weaker direction of entailment, and trains that score on the labels."""
 
     options_type = FinetunedOptions
 
@@ -53,38 +56,33 @@ class Finetuned(Scorer[FinetunedOptions]):
             optimizer, int(_WARM_UP_SHARE * len(batches)), len(batches)
         )
         torch.manual_seed(self.context.seed)
-        self._network.train()
+        network = self._model.network.train()
         for step, some in enumerate(batches):
             self.context.progress(_("Fine-tuning"), step, len(batches))
-            tokens = encode_pairs(self._tokenizer, self._network, self._texts(some))
-            odds = self._log_odds(self._network(**tokens).logits.unflatten(0, (-1, 2)))
+            with mixed_precision():
+                logits = network(**self._model.encode(self._directions(some))).logits
+            odds = _log_odds(logits[:, self._model.columns].float())
             labels = odds.new_tensor([pair.label for pair in some])
             torch.nn.functional.binary_cross_entropy_with_logits(odds, labels).backward()  # type: ignore[no-untyped-call]
             torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
             optimizer.step()
             schedule.step()
             optimizer.zero_grad()
-        self._network.eval()
+        network.eval()
 
     def score(self, pairs: Sequence[Pair]) -> Scores:
-        texts = self._texts(pairs)
-        distinct = sorted(set(texts), key=lambda both: (len(both[0] + both[1]), both))
-        scores: dict[tuple[str, str], float] = {}
-        for some in chunked(distinct, PAIRS_PER_CHUNK):
-            self.context.progress(_("Checking entailment"), len(scores), len(distinct))
-            logits = torch.from_numpy(pair_logits(self._tokenizer, self._network, some))
-            scores.update(zip(some, self._log_odds(logits).sigmoid().tolist(), strict=True))
-        return np.array([scores[both] for both in texts], dtype=np.float64)
-
-    def _texts(self, pairs: Sequence[Pair]) -> list[tuple[str, str]]:
-        texts = model_inputs(pairs, self.options.entailment_model, self.context.progress)
-        return [(min(both), max(both)) for both in texts]
+        scores, lengths = np.empty(len(pairs)), [len(p.sentence1 + p.sentence2) for p in pairs]
+        # Pairs of similar length make a batch with little padding.
+        for step, some in enumerate(chunked(np.argsort(lengths).tolist(), _PAIRS_PER_CHUNK)):
+            self.context.progress(_("Checking entailment"), step * _PAIRS_PER_CHUNK, len(pairs))
+            directions = self._directions([pairs[index] for index in some])
+            logits, _states = self._model.run(directions, allow_eight_bits=False)
+            scores[some] = _log_odds(torch.from_numpy(logits)).sigmoid().numpy()
+        return scores
 
     def save(self, folder: Path) -> None:
-        trained = self._trainable(self._network)
-        save_file(
-            {name: value.detach().cpu() for name, value in trained.items()}, folder / _WEIGHTS
-        )
+        trained = self._trainable(self._model.network).items()
+        save_file({name: value.detach().cpu() for name, value in trained}, folder / _WEIGHTS)
 
     def load(self, folder: Path) -> None:
         expected, stored = self._start(), load_file(folder / _WEIGHTS)
@@ -95,33 +93,38 @@ class Finetuned(Scorer[FinetunedOptions]):
                     name=self.options.entailment_model,
                 )
             )
-        self._network.load_state_dict(stored, strict=False)
+        self._model.network.load_state_dict(stored, strict=False)
+
+    def _directions(self, pairs: Sequence[Pair]) -> list[Direction]:
+        # Sorted, so that training does not depend on the order of a pair's sentences.
+        texts = [(pair.sentence1, pair.sentence2) for pair in pairs]
+        ordered = (Pair(min(both), max(both)) for both in texts)
+        model = self.options.entailment_model
+        return model_inputs(both_directions(ordered), model, self.context.progress)
 
     def _start(self) -> dict[str, Any]:
         """Copy the pretrained network, sharing its fixed weights, and return the trainable ones."""
-        self._tokenizer, shared, columns = load_entailment_model(self.options.entailment_model)
-        self._entailment = columns[ENTAILMENT]
-        names = self._trainable(shared)
-        fixed = {id(value): value for name, value in shared.named_parameters() if name not in names}
-        self._network = deepcopy(shared, fixed).requires_grad_(False)
-        return {
-            name: value.requires_grad_() for name, value in self._trainable(self._network).items()
+        shared = EntailmentModel.load(self.options.entailment_model)
+        names = self._trainable(shared.network)
+        fixed = {
+            id(one): one for name, one in shared.network.named_parameters() if name not in names
         }
+        network = deepcopy(shared.network, fixed).requires_grad_(False)
+        self._model = replace(shared, network=network)
+        return {name: one.requires_grad_() for name, one in self._trainable(network).items()}
 
     def _trainable(self, network: Any) -> dict[str, Any]:
-        lowest = network.config.num_hidden_layers - self.options.layers
-        body = f"{network.base_model_prefix}."
-        return {
-            name: value
-            for name, value in network.named_parameters()
-            if (
-                int(layer[1]) >= lowest
-                if (layer := _LAYER_NUMBER.search(name))
-                else not name.startswith(body)
-            )
-        }
+        """Return the weights of the top layers and of the classifier, by name."""
+        lowest: int = network.config.num_hidden_layers - self.options.layers
 
-    def _log_odds(self, logits: torch.Tensor) -> torch.Tensor:
-        """Return the weaker direction's log odds of entailment, from logits (pairs, 2, 3)."""
-        others = [column for column in range(3) if column != self._entailment]
-        return (logits[..., self._entailment] - logits[..., others].logsumexp(-1)).amin(dim=1)
+        def is_trained(name: str) -> bool:
+            if layer := _LAYER_NUMBER.search(name):
+                return int(layer[1]) >= lowest
+            return not name.startswith(f"{network.base_model_prefix}.")
+
+        return {name: value for name, value in network.named_parameters() if is_trained(name)}
+
+
+def _log_odds(logits: torch.Tensor) -> torch.Tensor:
+    """Return each pair's lower log odds of entailment, from the logits of its two directions."""
+    return (logits[:, 0] - logits[:, 1:].logsumexp(1)).view(-1, 2).amin(1)

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from corpus.records import Pair
-from model.base import Context, Options, Scorer, Scores
-from vietnamese.spelling import sentence_key, word_overlap
+from model.base import Context, Options, Scorer, Scores, overlaps_of
+from vietnamese.spelling import sentence_key
 
 _FILE = "scores.json"
 
 
 def key_of(first: str, second: str) -> str:
-    """Name a pair whichever way round it is, without keeping its text."""
+    """Return a key for a pair, the same either way round, that does not hold its text."""
     return "".join(sorted(sentence_key(text)[:8].hex() for text in (first, second)))
 
 
@@ -35,11 +35,8 @@ class ImportedScores(Scorer[ImportedOptions]):
         """There is nothing to learn."""
 
     def score(self, pairs: Sequence[Pair]) -> Scores:
-        texts = [(pair.sentence1, pair.sentence2) for pair in pairs]
-        found = (self.by_pair.get(key_of(*both)) for both in texts)
-        return np.array(
-            [word_overlap(*t) if one is None else one for one, t in zip(found, texts, strict=True)]
-        )
+        keys = (key_of(pair.sentence1, pair.sentence2) for pair in pairs)
+        return np.array(list(map(self.by_pair.get, keys, overlaps_of(pairs))))
 
     def save(self, folder: Path) -> None:
         (folder / _FILE).write_text(json.dumps(self.by_pair), encoding="utf-8")

@@ -10,7 +10,7 @@ from corpus.records import Pair
 
 
 class PairMemo:
-    """Wraps a function that gives a row for each pair. Only `keep` stores anything."""
+    """A function that gives a row for each pair, with the rows that `keep` computed in advance."""
 
     def __init__(self, compute: Callable[[Sequence[Pair]], NDArray[Any]]) -> None:
         self._compute = compute

@@ -38,7 +38,9 @@ class PhraseMatch(ThresholdScorer[LexiconOptions]):
         similarities: list[float] = []
         for some in chunked(map(without_punctuation, tagged), SENTENCES_AT_ONCE):
             self.context.progress(_("Looking words up in WordNet"), len(similarities), len(pairs))
-            related = lexicon.among({w for one in some for w in one.words}, self.options.synonyms)
+            related = lexicon.relatedness_among(
+                {w for one in some for w in one.words}, self.options.synonyms
+            )
             # Sorted, because ties between phrases of one length fall to the first sentence.
             for first, second in map(sorted, chunked(some, 2)):
                 similarities.append(phrase_similarity(first, second, relatedness=related))

@@ -214,7 +214,7 @@ class Siamese(Scorer[SiameseOptions]):
         for some in chunked(range(len(words)), SENTENCES_AT_ONCE):
             self.context.progress(_("Looking words up in WordNet"), some[0] // 2, len(rows) // 2)
             vocabulary = {word for at in some for word in words[at]}
-            relatedness = self._lexicon.among(vocabulary, self.options.synonyms)
+            relatedness = self._lexicon.relatedness_among(vocabulary, self.options.synonyms)
             for both in chunked(some, 2):
                 # The columns follow the first sentence, so the shorter is first, however they came.
                 order = sorted(both, key=lambda at: (len(words[at]), words[at]))

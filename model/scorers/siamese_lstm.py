@@ -1,6 +1,7 @@
 """The Siamese LSTM of Mueller and Thyagarajan, a baseline of Dinh and Thanh."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 import torch
@@ -35,20 +36,15 @@ class LstmOptions(TrainingOptions):
 
 class SiameseLstm(Scorer[LstmOptions]):
     options_type = LstmOptions
-    _vectors: TokenVectors | None = None
 
     def prepare(self, pairs: Sequence[Pair]) -> None:
-        self._read_vectors()
         self._words(pairs)
 
     def fit(self, pairs: Sequence[Pair]) -> None:
-        self._read_vectors()
         words = self._words(pairs)
-        if not self.options.vectors:
-            self.context.progress(_("Training word vectors"), 0, 0)
-            self._vectors = train_word_vectors(list(dict.fromkeys(words)), seed=self.context.seed)
+        self._vectors = self._given_vectors or self._train_vectors(words)
         self._branch = train_siamese(
-            lambda: _build(self._table.matrix.shape[1]),
+            lambda: _build(self._vectors.matrix.shape[1]),
             self._batches(words),
             pairs,
             learning_rate=_LEARNING_RATE,
@@ -61,20 +57,19 @@ class SiameseLstm(Scorer[LstmOptions]):
 
     def save(self, folder: Path) -> None:
         save_branch(self._branch, folder)
-        self._table.save(folder / "words.safetensors")
+        self._vectors.save(folder / "words.safetensors")
 
     def load(self, folder: Path) -> None:
         self._branch = load_branch(_build, folder, first_layer="lstm.weight_ih_l0")
         self._vectors = TokenVectors.load(folder / "words.safetensors")
 
-    @property
-    def _table(self) -> TokenVectors:
-        assert self._vectors is not None
-        return self._vectors
+    @cached_property
+    def _given_vectors(self) -> TokenVectors | None:
+        return read_word_vectors(self.options.vectors) if self.options.vectors else None
 
-    def _read_vectors(self) -> None:
-        if self.options.vectors and not self._vectors:
-            self._vectors = read_word_vectors(self.options.vectors)
+    def _train_vectors(self, words: Sequence[tuple[str, ...]]) -> TokenVectors:
+        self.context.progress(_("Training word vectors"), 0, 0)
+        return train_word_vectors(list(dict.fromkeys(words)), seed=self.context.seed)
 
     def _words(self, pairs: Sequence[Pair]) -> list[tuple[str, ...]]:
         """Return each sentence's words, and at least one, since an LSTM needs a step."""
@@ -84,7 +79,7 @@ class SiameseLstm(Scorer[LstmOptions]):
     def _batches(self, words: Sequence[Sequence[str]]) -> Batches:
         def batch(positions: list[int]) -> list[torch.Tensor]:
             chosen = [words[2 * position + side] for position in positions for side in (0, 1)]
-            vectors = [torch.from_numpy(self._table.of(sentence)) for sentence in chosen]
+            vectors = [torch.from_numpy(self._vectors.of(sentence)) for sentence in chosen]
             return [pad_sequence(vectors, batch_first=True), torch.tensor(list(map(len, chosen)))]
 
         return batch

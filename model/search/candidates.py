@@ -16,7 +16,7 @@ from db.bulk import select_in
 from db.tables.labelling import round_items
 from db.tables.pairs import groups, pairs, sentences
 from db.tables.readings import readings
-from model.entailment.features import Column, Indices, Wordings
+from model.entailment.features import Column, Indices, SyllableSets
 from model.entailment.weighing import Probabilities, Weights
 from model.search.findings import is_open_to_search
 from vietnamese.gist import gist_of
@@ -27,6 +27,8 @@ _PAIRS_AT_ONCE = 50_000
 
 @dataclass(frozen=True)
 class Candidates:
+    """Parallel arrays with an entry for each pair."""
+
     ids: Indices
     wor: Column
     # 0 for train, 1 for dev and 2 for test.
@@ -49,18 +51,14 @@ class Candidates:
 
     def by_words(self) -> tuple[Probabilities, Column]:
         """Estimate each pair from its words, and give the lengths of its gists, longer first."""
-        wordings, weights = Wordings(self.texts), Weights()
-        order = np.argsort(-wordings.lengths[self.sentences], axis=1, kind="stable")
+        sets, weights = SyllableSets(self.texts), Weights()
+        order = np.argsort(-sets.lengths[self.sentences], axis=1, kind="stable")
         ordered = np.take_along_axis(self.sentences, order, axis=1)
         parts = [
-            weights.probabilities(
-                "words", wordings.compare(*ordered[start : start + _PAIRS_AT_ONCE].T)
-            )
+            weights.probabilities("words", sets.compare(*ordered[start : start + _PAIRS_AT_ONCE].T))
             for start in range(0, len(ordered), _PAIRS_AT_ONCE)
         ]
-        log_odds = np.concatenate([part.log_odds for part in parts])
-        negatives = np.concatenate([part.negatives for part in parts])
-        return Probabilities(log_odds, negatives), wordings.lengths[ordered]
+        return Probabilities.joined(parts), sets.lengths[ordered]
 
 
 def load_candidates(workspace: Workspace, reader: str) -> Candidates:

@@ -38,12 +38,14 @@ class Reading:
     reader: str | None = None
     state: bytes | None = None
 
-    def judged(self, verdict: Verdict, reader: Reader) -> "Reading":
+    def with_verdict(self, verdict: Verdict, reader: Reader) -> "Reading":
         return replace(self, **asdict(verdict), reader=reader.name)
 
 
 @dataclass(frozen=True)
 class VectorScore:
+    """What is known of one pair before it is read. The ranker learns from its `measures`."""
+
     reading: Reading
     measures: Column
     probabilities: Probabilities
@@ -52,7 +54,7 @@ class VectorScore:
 def vector_features(
     ordered: Sequence[tuple[str, str]], encoder: str, progress: Progress = no_progress
 ) -> Features:
-    """Measure pairs of (longer, shorter) by all that is known before they are read."""
+    """Measure pairs of (longer, shorter) by their words and the cosine of their gists."""
     gists = [Pair(gist_of(longer).text, gist_of(shorter).text) for longer, shorter in ordered]
     return word_features(ordered) | {
         "cosine": pair_cosines(gists, encoder=encoder, progress=progress)
@@ -76,10 +78,7 @@ def score_by_vectors(
                 float(paraphrase[index]),
             ),
             measures[index],
-            Probabilities(
-                probabilities.log_odds[index : index + 1],
-                probabilities.negatives[index : index + 1],
-            ),
+            probabilities.row(index),
         )
         for index, both in enumerate(ordered)
     ]
@@ -93,7 +92,8 @@ def examine(
     scores = score_by_vectors(some, settings.encoder, progress)
     verdicts = reader.read(some, thoroughly=False, progress=progress)
     return [
-        one.reading.judged(verdict, reader) for one, verdict in zip(scores, verdicts, strict=True)
+        one.reading.with_verdict(verdict, reader)
+        for one, verdict in zip(scores, verdicts, strict=True)
     ]
 
 

@@ -39,6 +39,8 @@ class Finding:
 
 @dataclass(frozen=True)
 class Findings:
+    """The number of candidates at each stage of the search, and its best finds."""
+
     candidates: int
     encoded: int
     checked: int
@@ -50,11 +52,8 @@ class Findings:
 
 @dataclass(frozen=True)
 class Stock:
-    """Counts that no label changes. The last two are of pairs that have been in no round."""
-
-    read: int
+    # The hard paraphrases that the search has found and that have been in no round.
     unused_paraphrases: int
-    near_misses: int
 
 
 def is_open_to_search() -> ColumnElement[bool]:
@@ -69,10 +68,9 @@ def searched(workspace: Workspace) -> bool:
 
 
 def search_stock(workspace: Workspace) -> Stock:
-    unused = (func.count().filter(kind, IN_NO_ROUND) for kind in (HARD_PARAPHRASE, NEAR_MISS))
-    query = select(func.count(), *unused).join_from(readings, pairs).where(IS_READ, usable())
+    query = select(func.count()).join_from(readings, pairs)
     with workspace.read() as connection:
-        return Stock(*map(int, connection.execute(query).one()))
+        return Stock(connection.scalars(query.where(HARD_PARAPHRASE, IN_NO_ROUND, usable())).one())
 
 
 def search_findings(workspace: Workspace, top: int = 0) -> Findings:
@@ -88,12 +86,12 @@ def search_findings(workspace: Workspace, top: int = 0) -> Findings:
 
 
 def hard_paraphrases(workspace: Workspace, count: int, *, unused: bool = False) -> list[Finding]:
-    """Return the surest first."""
+    """Return the hard paraphrases that the search has found, the surest first."""
     return _best(workspace, HARD_PARAPHRASE, [readings.c.meaning.desc()], count, unused)
 
 
 def hard_negatives(workspace: Workspace, count: int, *, unused: bool = False) -> list[Finding]:
-    """Return contradictions first, and otherwise the surest."""
+    """Return the hard non-paraphrases that it has found: contradictions, then the surest."""
     order = [readings.c.relation != "contradiction", readings.c.meaning]
     return _best(workspace, HARD_NEGATIVE, order, count, unused)
 

@@ -41,17 +41,19 @@ def _hard_negative(probabilities: Probabilities, length_ratio: Column) -> Column
 
 @dataclass(frozen=True)
 class Goal:
+    """A kind of pair to look for: its share of the readings, where to look, and in what order."""
+
     share: float
     among: Callable[[Candidates], Flags]
     priority: Priority
 
 
-def _asked_for(all_: Candidates) -> Flags:
-    return all_.in_a_round & np.isnan(all_.meaning)
+def _unread_in_rounds(pairs: Candidates) -> Flags:
+    return pairs.in_a_round & np.isnan(pairs.meaning)
 
 
 def _overlap(least: float, most: float) -> Callable[[Candidates], Flags]:
-    return lambda all_: (least <= all_.wor) & (all_.wor < most) & ~_asked_for(all_)
+    return lambda pairs: (least <= pairs.wor) & (pairs.wor < most) & ~_unread_in_rounds(pairs)
 
 
 GOALS = (
@@ -61,22 +63,22 @@ GOALS = (
     Goal(0.03, _overlap(HIGH_OVERLAP, NEAR_COPY), _paraphrase),
     Goal(0.12, _overlap(_LOOK_ALIKE, np.inf), _hard_negative),
     # The retrained model learns from the readings of the pairs that people label.
-    Goal(0.15, _asked_for, _paraphrase),
+    Goal(0.15, _unread_in_rounds, _paraphrase),
 )
 
 
 class Queue:
-    """The pairs of one goal and split. They wait by their words, then by their vectors."""
+    """The pairs of one goal and split, ranked by their words and, once shortlisted, by vectors."""
 
-    def __init__(self, goal: Goal, share: float, among: Flags, plan: "Plan") -> None:
-        self.goal, self.share, self._plan = goal, share, plan
-        unread = np.isnan(plan.candidates.meaning)
+    def __init__(self, goal: Goal, share: float, among: Flags, schedule: "Schedule") -> None:
+        self.goal, self.share, self._schedule = goal, share, schedule
+        unread = np.isnan(schedule.candidates.meaning)
         self.taken = int((among & ~unread).sum())
         self._uses: Counter[object] = Counter()
         for index in np.flatnonzero(among & ~unread).tolist():
-            self._uses.update(plan.families(index))
+            self._uses.update(schedule.families(index))
         waiting = np.flatnonzero(among & unread)
-        self._worth = goal.priority(plan.by_words, plan.length_ratio) / plan.cost
+        self._worth = goal.priority(schedule.by_words, schedule.length_ratio) / schedule.cost
         best = waiting[np.argsort(-self._worth[waiting], kind="stable")[:_LONGEST_QUEUE]]
         self._waiting = list(zip((-self._worth[best]).tolist(), best.tolist(), strict=True))
         # The pairs that are scored by vectors, each with its discount for being a variant.
@@ -88,7 +90,7 @@ class Queue:
     def fill_shortlist(self, size: int) -> None:
         while self._waiting and len(self.shortlist) < size:
             listed_at, index = heapq.heappop(self._waiting)
-            both, *each = families = self._plan.families(index)
+            both, *each = families = self._schedule.families(index)
             discount = _FOR_THE_SAME_PAIR ** self._uses[both]
             discount *= _FOR_THE_SAME_SENTENCE ** max(self._uses[family] for family in each)
             if (worth := float(self._worth[index] * discount)) < -listed_at:
@@ -100,8 +102,8 @@ class Queue:
     def take(self, count: int, probabilities: Probabilities) -> list[int]:
         """Take the best of the shortlist, given the probabilities of its pairs in order."""
         listed = np.array(list(self.shortlist))
-        priority = self.goal.priority(probabilities, self._plan.length_ratio[listed])
-        worth = priority * list(self.shortlist.values()) / self._plan.cost[listed]
+        priority = self.goal.priority(probabilities, self._schedule.length_ratio[listed])
+        worth = priority * list(self.shortlist.values()) / self._schedule.cost[listed]
         best: list[int] = listed[np.argsort(-worth, kind="stable")[:count]].tolist()
         for index in best:
             del self.shortlist[index]
@@ -109,7 +111,9 @@ class Queue:
         return best
 
 
-class Plan:
+class Schedule:
+    """All the queues, and whose turn it is."""
+
     def __init__(self, candidates: Candidates) -> None:
         self.candidates, self._variants = candidates, Variants()
         self.by_words, lengths = candidates.by_words()

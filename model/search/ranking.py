@@ -52,13 +52,12 @@ class Ranker:
         self._by_topic = dict(zip(known.tolist(), best[width:].tolist(), strict=True))
 
     def probabilities(self, scores: Sequence[VectorScore], topics: Sequence[int]) -> Probabilities:
-        odds = np.concatenate([score.probabilities.log_odds for score in scores])
-        if self._weights is not None:
-            odds += self._scaled(scores) @ self._weights
-            odds += [self._by_topic.get(topic, 0.0) for topic in topics]
-        return Probabilities(
-            odds, np.concatenate([score.probabilities.negatives for score in scores])
-        )
+        fixed = Probabilities.joined([score.probabilities for score in scores])
+        if self._weights is None:
+            return fixed
+        odds = fixed.log_odds + self._scaled(scores) @ self._weights
+        odds += [self._by_topic.get(topic, 0.0) for topic in topics]
+        return Probabilities(odds, fixed.negatives)
 
     def _scaled(self, scores: Sequence[VectorScore]) -> Column:
         measures = np.array([score.measures for score in scores])

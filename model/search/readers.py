@@ -13,6 +13,7 @@ from model.search.settings import SearchSettings
 
 
 def reader_for(workspace: Workspace) -> Reader:
+    """Return the reader that the workspace's settings choose."""
     settings = LlmSettings.load(workspace)
     if settings.is_on and settings.in_search:
         return LlmReader(settings, current_guideline(workspace).text("en"))

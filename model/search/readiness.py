@@ -45,7 +45,7 @@ def search_readiness(workspace: Workspace) -> Readiness:
 def cosines_at_hand(
     workspace: Workspace | None, *, encode: bool, progress: Progress = no_progress
 ) -> Cosines:
-    """Return cosines that need no download. Unless `encode`, they come from the cache alone."""
+    """Return a function for cosines that downloads nothing. Unless `encode`, it runs no model."""
     encoder = (SearchSettings.load(workspace) if workspace else SearchSettings()).encoder
     if not is_downloaded(encoder_name(encoder)):
         return no_cosines

@@ -19,12 +19,12 @@ from corpus.pairs.bands import is_hard_paraphrase
 from corpus.records import Pair, Progress, no_progress
 from corpus.workspace import Workspace
 from model.base import HARMLESS_PAIR
-from model.entailment.reader import Reader
+from model.entailment.reader import Reader, Verdict
 from model.llm.failures import CapReached
 from model.neural.encoding import get_encoder_ready
 from model.search.candidates import Candidates, load_candidates
 from model.search.examining import VectorScore, score_by_vectors, store_readings
-from model.search.queues import Plan, Queue
+from model.search.queues import Queue, Schedule
 from model.search.ranking import Ranker
 from model.search.readers import reader_for
 from model.search.readiness import newest_pair, search_lock
@@ -87,7 +87,7 @@ def run_search(
         candidates = load_candidates(workspace, reader.name)
         run.set_aside += candidates.set_aside
         if np.isnan(candidates.meaning).any():
-            plan, paused = Plan(candidates), clock()
+            schedule, paused = Schedule(candidates), clock()
             report_pause(_("Loading the sentence encoder"))
             get_encoder_ready(settings.encoder, progress)
             report_pause(_("Loading the model that reads pairs"))
@@ -98,7 +98,7 @@ def run_search(
             )
             try:
                 search.read(np.flatnonzero(candidates.disputed).tolist(), thoroughly=True)
-                search.follow(plan)
+                search.follow(schedule)
             except CapReached as cap:
                 run.warnings.append(str(cap))
     run.warnings += [*reader.warnings(), *set_aside_warnings(run.set_aside)]
@@ -116,7 +116,7 @@ def _turn_to_search(
 
 
 class _Search:
-    """Pairs are named by their position in `candidates`."""
+    """The state of one run. Pairs are named by their position in `candidates`."""
 
     def __init__(
         self,
@@ -135,13 +135,14 @@ class _Search:
         self._ranker, self._step, self._pace = Ranker(), 2, 0.0
         self._run = run
 
-    def follow(self, plan: Plan) -> None:
+    def follow(self, schedule: Schedule) -> None:
+        """Shortlist, rank and read pairs in cycles, until the time is up or none is left."""
         earlier = np.flatnonzero(~np.isnan(self._candidates.meaning))[-_READINGS_RECALLED:].tolist()
         if self._score(earlier):
             for index in filter(self._scores.__contains__, earlier):
                 self._teach(index)
         size = _FIRST_CYCLE
-        while self._seconds_left() > 0 and (turns := plan.turns(size)):
+        while self._seconds_left() > 0 and (turns := schedule.turns(size)):
             wanted = Counter(turns)
             for queue, count in wanted.items():
                 queue.fill_shortlist(
@@ -166,12 +167,12 @@ class _Search:
         return queue.take(count, self._ranker.probabilities(scores, topics))
 
     def read(self, indices: Sequence[int], *, thoroughly: bool = False) -> None:
-        """Read those that are unread, in steps that suit this machine, until the time is up."""
-        all_, stage = self._candidates, _("Checking entailment, seconds")
+        """Read the unread pairs among these, in steps that suit this machine, while time lasts."""
+        candidates, stage = self._candidates, _("Checking entailment, seconds")
         read = partial(
             self._reader.read, thoroughly=thoroughly, progress=lambda *_inner: self._report(stage)
         )
-        unread = [index for index in dict.fromkeys(indices) if np.isnan(all_.meaning[index])]
+        unread = [index for index in dict.fromkeys(indices) if np.isnan(candidates.meaning[index])]
         while (
             unread
             and self._score(some := unread[: self._step])
@@ -179,23 +180,23 @@ class _Search:
         ):
             del unread[: len(some)]
             self._report(stage)
-            found = {}
-            for index, verdict in self._each(read, some).items():
-                if verdict is None:
-                    continue
-                found[int(all_.ids[index])] = self._scores[index].reading.judged(
-                    verdict, self._reader
-                )
-                all_.meaning[index] = verdict.meaning
-                self._run.found += bool(is_hard_paraphrase(all_.wor[index], verdict.meaning >= 0.5))
-                self._teach(index)
-            store_readings(self._workspace, found)
+            self._record({n: one for n, one in self._try_on(read, some).items() if one})
             self._run.checked += len(some)
             self._pace = len(some) / max(left - (left := self._seconds_left()), 1e-3)
             self._step = max(2, min(2 * self._step, int(self._pace * min(_SECONDS_PER_STEP, left))))
 
+    def _record(self, verdicts: dict[int, Verdict]) -> None:
+        candidates, found = self._candidates, {}
+        for index, verdict in verdicts.items():
+            reading = self._scores[index].reading.with_verdict(verdict, self._reader)
+            found[int(candidates.ids[index])], candidates.meaning[index] = reading, verdict.meaning
+            is_paraphrase = verdict.meaning >= 0.5
+            self._run.found += bool(is_hard_paraphrase(candidates.wor[index], is_paraphrase))
+            self._teach(index)
+        store_readings(self._workspace, found)
+
     def _score(self, indices: Sequence[int]) -> bool:
-        """Score by vectors those that have no score, and say whether the time sufficed."""
+        """Score by vectors the pairs that have no score yet, and say whether the time sufficed."""
         stage = _("Comparing sentence vectors, seconds")
         score = partial(
             score_by_vectors, encoder=self._encoder, progress=lambda *_inner: self._report(stage)
@@ -204,13 +205,13 @@ class _Search:
         for some in chunked(unseen, _SCORED_PER_STEP):
             if self._seconds_left() <= 0:
                 return False
-            scores = self._each(score, some)
+            scores = self._try_on(score, some)
             self._scores |= scores
             found = {int(self._candidates.ids[n]): one.reading for n, one in scores.items()}
             self._run.encoded += store_readings(self._workspace, found)
         return True
 
-    def _each(
+    def _try_on(
         self, work: Callable[[Sequence[Pair]], Sequence[Result]], indices: Sequence[int]
     ) -> dict[int, Result]:
         """Do the work on these pairs, and set aside those on which it fails."""

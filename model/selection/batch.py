@@ -42,7 +42,7 @@ def fill_batch(
     if strategy != "random":
         # Drawn first, so that nothing the models prefer can bend the sample.
         batch.draw(math.ceil(round(random_share * count, 6)))
-        # Test is next, so that not even the lots that are drawn depend on what labels have taught.
+        # Test is next, so that not even its random numbers depend on what labels have taught.
         for split in sorted(held_out, reverse=True):
             batch.fill_held_out(split, held_out[split])
         batch.fill(pool, strategy, count, mix, spare=[pool.held_out(split) for split in held_out])
@@ -54,6 +54,8 @@ def fill_batch(
 
 
 class _Batch:
+    """The pairs chosen so far, each with the reason, and the limits that they count against."""
+
     def __init__(self, pool: Pool, count: int, mix: Mix, caps: Caps, rng: Generator) -> None:
         self.pool, self.count, self.mix, self.caps, self.rng = pool, count, mix, caps, rng
         self.chosen: dict[int, str] = {}
@@ -90,12 +92,13 @@ class _Batch:
         for part in parts:
             share = min(until, len(self.chosen) + round(part.share * places))
             for source in [pool, *spare] if part.strategy == "hard-paraphrase" else [pool]:
-                self._take(source.only(part.backed(source)), part.strategy, share, mix)
+                self._take(source.only(part.eligible(source)), part.strategy, share, mix)
         if not parts:
             self._take(pool, name, until, mix)
         self._take(pool, FALLBACK, until, mix)
 
     def _take(self, pool: Pool, name: str, until: int, mix: Mix) -> None:
+        """Add a strategy's best pairs, and double the topics' quota whenever it is in the way."""
         quota = self._topic_quota
         while len(self.chosen) < until:
             # The shallow learner changes its mind as the batch grows, so the ranking is made anew.
@@ -142,6 +145,6 @@ class _Batch:
         self.mix.add(self.pool.band[position], self.pool.probability[position])
         if pair := self.pool.mined[position]:
             self.caps.use(pair)
-            self.mix.teach_cheat(self.pool, position)
+            self.mix.teach_learner(self.pool, position)
             self._by_topic[pair.topic] += 1
             self._copies += self._reads_as_copy(position)

@@ -1,4 +1,4 @@
-"""Reading a pool from the workspace: a sample, and the most promising pairs beside it."""
+"""Reading a pool of candidates from the workspace: a sample, and the most promising pairs."""
 
 from typing import Any
 
@@ -37,7 +37,7 @@ _PRIME = 2**31 - 1
 
 
 def queued_pairs(refilled: int | None = None) -> Select[int]:
-    """Select the pairs in open rounds, but for those that round `refilled` is about to give up."""
+    """Select the pairs in open rounds, except those that round `refilled` is about to give up."""
     queued = select(round_items.c.pair_id).join_from(round_items, rounds).where(is_open)
     return queued if refilled is None else queued.where(~replaceable(refilled))
 
@@ -137,7 +137,9 @@ def read_pool(connection: Connection, drawable: dict[int, bool]) -> tuple[list[i
         drawable=np.array([drawable[row.id] for row in rows], dtype=bool),
         scores_include_search=pre_scorer == EVIDENCE,
         cosine=np.array([row.cosine for row in rows], dtype=float),
-        baseline=scores[:, : len(baselines)].mean(axis=1) if baselines else None,
+        baseline=scores[:, : len(baselines)].mean(axis=1)
+        if baselines
+        else np.full(len(rows), np.nan),
     )
 
 

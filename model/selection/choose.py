@@ -91,7 +91,7 @@ def _shortcut_learner(connection: Connection, pool: Pool) -> ShortcutLearner | N
     read = [
         (n, p) for n, p in enumerate(pool.mined) if p and pool.read[n] and pool.split[n] != "test"
     ]
-    if not read or pool.cosine is None:
+    if not read:
         return None
     positions = [position for position, _pair in read]
     texts = [Pair(pair.sentence1, pair.sentence2) for _position, pair in read]
@@ -123,7 +123,7 @@ def _expected_mix(
     _ids, pool = read_pool(connection, dict.fromkeys(waiting, False))
     for position, probability in enumerate(pool.probability):
         mix.add(pool.band[position], probability)
-        mix.teach_cheat(pool, position)
+        mix.teach_learner(pool, position)
     return mix
 
 
@@ -143,6 +143,8 @@ def _held_out_places(connection: Connection, queued: Select[int], count: int) ->
 def _caps(
     connection: Connection, settings: ActiveSettings, round_id: int | None, *, again: bool
 ) -> Caps:
+    """Return the caps with this round's pairs counted, and those of other rounds remembered."""
+
     def mined(query: Select[int]) -> list[MinedPair]:
         _ids, pool = read_pool(connection, dict.fromkeys(connection.scalars(query), False))
         return [pair for pair in pool.mined if pair]

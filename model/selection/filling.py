@@ -104,6 +104,7 @@ def top_up_rounds(workspace: Workspace) -> dict[str, int]:
 
 
 def add_batch(workspace: Workspace, one: Round, count: int, *, seed: int | None = None) -> int:
+    """Add up to `count` pairs to an open round, and return how many there were."""
     strategy = one.strategy or DEFAULT_STRATEGY
     picks = _next_batch(workspace, count, strategy, seed=seed, round_id=one.id)
     added = mix_in_pairs(workspace, one.id, picks)

@@ -50,26 +50,42 @@ class Pool:
     # What a strategy may take, and the uniform sample that the random share is drawn from.
     choosable: Flags
     drawable: Flags
+    # The search's cosines, and the mean score of the two papers' models.
+    cosine: Floats
+    baseline: Floats
     # Whether the pre-scorer has weighed the search's readings itself.
     scores_include_search: bool = False
-    # The search's cosines, and the mean score of the two papers' models. Either may be NaN.
-    cosine: Floats | None = None
-    baseline: Floats | None = None
 
     @classmethod
     def unsearched(cls, wor: Floats, lengths: Floats) -> Self:
         """Make a pool of imported training pairs that no model has looked at."""
         unknown, no = np.full(len(wor), np.nan), np.zeros(len(wor), bool)
         train, mined = np.full(len(wor), "train"), [None] * len(wor)
-        return cls(wor, lengths, unknown[:, None], unknown, no, no, train, mined, ~no, ~no)
+        return cls(
+            wor,
+            lengths,
+            unknown[:, None],
+            unknown,
+            no,
+            no,
+            train,
+            mined,
+            ~no,
+            ~no,
+            unknown,
+            unknown,
+        )
 
     def only(self, choosable: Flags) -> Self:
+        """Narrow down the pairs that a strategy may take."""
         return replace(self, choosable=self.choosable & choosable)
 
     def held_out(self, split: str) -> Self:
         """Return the pairs of dev or test, without anything that was learnt from labels."""
-        unscored = np.full((len(self.wor), 1), np.nan)
-        return replace(self, scores=unscored, baseline=None, choosable=self.split == split)
+        unknown = np.full(len(self.wor), np.nan)
+        return replace(
+            self, scores=unknown[:, None], baseline=unknown, choosable=self.split == split
+        )
 
     @cached_property
     def band(self) -> Integers:
@@ -98,7 +114,7 @@ class Pool:
 
     @cached_property
     def searched_probability(self) -> Floats:
-        """The same without any model that has learnt from labels."""
+        """The estimate of the search alone, without any model that has learnt from labels."""
         return np.where(np.isnan(self.meaning), PARAPHRASES_BY_BAND[self.band], self.meaning)
 
     @cached_property
@@ -123,34 +139,33 @@ class Mix:
 
     @classmethod
     def even(cls, learner: ShortcutLearner | None = None) -> Self:
-        """Start from nothing, and aim at as many pairs in each cell."""
+        """Make an empty mix that aims at equally many pairs in each cell."""
         return cls(np.zeros((3, 2)), np.full((3, 2), 1 / 6), learner)
 
-    def looks_alike(self, pool: Pool) -> Floats:
+    def shortcut_scores(self, pool: Pool) -> Floats:
         """Return how much each pair looks like a paraphrase to shortcuts, from -0.5 to 0.5."""
         if self.learner is None:
             return np.zeros_like(pool.wor)
         shallow = self.learner.predict()
-        if pool.baseline is not None:
-            shallow += pool.read * BASELINE_WEIGHT * np.nan_to_num(pool.baseline - shallow)
+        shallow += pool.read * BASELINE_WEIGHT * np.nan_to_num(pool.baseline - shallow)
         return shallow - 0.5
 
     def add(self, band: int, probability: float) -> None:
         """Count a pair by its label or, until it has one, by its probability."""
         self.counts[band] += (1 - probability, probability)
 
-    def teach_cheat(self, pool: Pool, position: int) -> None:
+    def teach_learner(self, pool: Pool, position: int) -> None:
         """Show the shallow learner a mined pair outside test, with the search's verdict."""
         pair = pool.mined[position]
-        if self.learner and pair and pool.cosine is not None and pool.split[position] != "test":
+        if self.learner and pair and pool.split[position] != "test":
             chance = pool.searched_probability[position]
             self.learner.learn(Pair(pair.sentence1, pair.sentence2), pool.cosine[position], chance)
 
     def shortfall(self) -> Floats:
-        """Return the pairs that each cell lacks, negative for a surplus, with one pair more."""
+        """Return how many pairs each cell would lack of its target, were one pair added."""
         return np.asarray(self.target * (self.counts.sum() + 1) - self.counts)
 
     def imbalance(self) -> Floats:
-        """Return the pairs that each cell lacks beside the other class of its own band."""
+        """Return how many pairs each cell lacks beside the other class of its own band."""
         within = self.target / np.maximum(self.target.sum(axis=1, keepdims=True), 1e-9)
         return np.asarray(within * self.counts.sum(axis=1, keepdims=True) - self.counts)

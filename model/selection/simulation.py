@@ -13,7 +13,7 @@ from corpus.language import _
 from corpus.pairs.folds import make_folds
 from corpus.records import Pair, Progress, no_progress
 from model.active_settings import ActiveSettings
-from model.base import Context, Scorer, labels_of
+from model.base import Context, Scorer, labels_of, overlaps_of
 from model.contrast.pairs import contrast_pairs
 from model.datasets import FEWEST_OF_A_CLASS, check_trainable
 from model.features.evidence import length_ratio
@@ -22,11 +22,12 @@ from model.selection.batch import fill_batch
 from model.selection.caps import Caps
 from model.selection.pool import Floats, Mix, Pool
 from model.selection.strategies import find_strategy
-from vietnamese.spelling import word_overlap
 
 
 @dataclass(frozen=True, kw_only=True)
 class Replay:
+    """The settings of a simulation."""
+
     strategies: Sequence[str]
     model: str = "svm"
     labels: int = 400
@@ -66,6 +67,7 @@ def simulate(
             progress(_("Replaying strategies"), seed, replay.seeds)
             curves[name].append(list(_curve(trial, scorer, name, counts, seed)))
     means = {name: np.mean(runs, axis=0) for name, runs in curves.items()}
+    random_end = means["random"][-1]
     return {
         "labels": counts,
         "pool": len(trials[0].pool),
@@ -75,15 +77,7 @@ def simulate(
                 "low": np.min(runs, axis=0).tolist(),
                 "high": np.max(runs, axis=0).tolist(),
                 "seeds": runs,
-                # How many labels it takes to reach where random ends.
-                "labels_to_match_random": next(
-                    (
-                        n
-                        for n, f1 in zip(counts, means[name], strict=True)
-                        if f1 >= means["random"][-1]
-                    ),
-                    None,
-                ),
+                "labels_to_match_random": _labels_to_reach(random_end, means[name], counts),
             }
             for name, runs in curves.items()
         },
@@ -108,8 +102,9 @@ def _trial(pairs: Sequence[Pair], replay: Replay, seed: int) -> _Trial:
 def _curve(
     trial: _Trial, scorer: Scorer[Any], strategy: str, counts: list[int], seed: int
 ) -> Iterator[float]:
+    """Yield the macro-F1 on the test pairs after each number of labels."""
     settings, rng = ActiveSettings(), np.random.default_rng(seed)
-    wor, labels = _overlaps(trial.pool), labels_of(trial.pool)
+    wor, labels = overlaps_of(trial.pool), labels_of(trial.pool)
     free, scores = np.ones(len(wor), bool), np.full(len(wor), np.nan)
     lengths = np.array([length_ratio(pair.sentence1, pair.sentence2) for pair in trial.pool])
     blank = Pool.unsearched(wor, lengths)
@@ -129,7 +124,7 @@ def _curve(
         )
         free[[position for position, _reason in chosen]] = False
         # As in the app, word overlap scores until both classes have a few labels.
-        tested = _overlaps(trial.test)
+        tested = overlaps_of(trial.test)
         if np.bincount(labels[~free], minlength=2).min() >= FEWEST_OF_A_CLASS:
             scorer.fit([trial.pool[index] for index in np.flatnonzero(~free)])
             scores, tested = scorer.score(trial.pool), scorer.score(trial.test)
@@ -137,8 +132,8 @@ def _curve(
         yield float(f1_score(truth, tested >= 0.5, average="macro", sample_weight=trial.weights))
 
 
-def _overlaps(pairs: Sequence[Pair]) -> Floats:
-    return np.array([word_overlap(pair.sentence1, pair.sentence2) for pair in pairs])
+def _labels_to_reach(f1: float, curve: Floats, counts: list[int]) -> int | None:
+    return next((count for count, own in zip(counts, curve, strict=True) if own >= f1), None)
 
 
 def plot_curves(result: dict[str, Any], path: Path) -> None:

@@ -50,13 +50,13 @@ def _spread(pool: Pool, priority: Floats, eligible: Flags, rng: Generator) -> li
     return _best_first(priority - CROWDING * ahead / (ahead + 20), eligible, rng)
 
 
-def _as_paraphrase(pool: Pool) -> Floats:
+def _paraphrase_priority(pool: Pool) -> Floats:
     likely = np.minimum(pool.probability, np.where(pool.band == LOW, 1, SURE_ENOUGH))
     unequal = pool.is_guessed * np.maximum(EQUAL_LENGTHS - pool.lengths, 0)
     return np.asarray(likely * np.where(pool.wor > HARDLY_REWORDED, 0.6, 1) - unequal)
 
 
-def _as_negative(pool: Pool) -> Floats:
+def _negative_priority(pool: Pool) -> Floats:
     likely = np.minimum(1 - pool.probability, SURE_ENOUGH)
     # At low overlap, what the model calls a contradiction is mostly just another statement.
     contradicts = pool.contradicts & (pool.band != LOW)
@@ -89,20 +89,20 @@ def disagreement(pool: Pool, mix: Mix, rng: Generator) -> Iterable[int]:
 
 def likely_paraphrase(pool: Pool, mix: Mix, rng: Generator) -> Iterable[int]:
     unlikely = _refuted(pool, 1) | (pool.is_guessed & (pool.band == LOW))
-    return _spread(pool, _as_paraphrase(pool), ~unlikely, rng)
+    return _spread(pool, _paraphrase_priority(pool), ~unlikely, rng)
 
 
 def hard_paraphrase(pool: Pool, mix: Mix, rng: Generator) -> Iterable[int]:
     """Take what the entailment model has confirmed before what it has not read."""
     eligible = (pool.band == LOW) & ~_refuted(pool, 1)
-    return _spread(pool, _as_paraphrase(pool) + pool.read, eligible, rng)
+    return _spread(pool, _paraphrase_priority(pool) + pool.read, eligible, rng)
 
 
 def hard_negative(pool: Pool, mix: Mix, rng: Generator) -> Iterable[int]:
     """Take contradictions first, then sentences of equal length that differ in another way."""
     eligible = (pool.band == HIGH) & ~_refuted(pool, 0)
-    misleading = AGAINST_SHORTCUTS * mix.looks_alike(pool)
-    return _spread(pool, _as_negative(pool) + misleading + 0.2 * pool.read, eligible, rng)
+    misleading = AGAINST_SHORTCUTS * mix.shortcut_scores(pool)
+    return _spread(pool, _negative_priority(pool) + misleading + 0.2 * pool.read, eligible, rng)
 
 
 def target_mix(pool: Pool, mix: Mix, rng: Generator) -> Iterator[int]:
@@ -112,8 +112,8 @@ def target_mix(pool: Pool, mix: Mix, rng: Generator) -> Iterator[int]:
     land in the other class, and that counts against it. Within a cell, those come first that
     shortcuts would get wrong.
     """
-    misleading = AGAINST_SHORTCUTS * mix.looks_alike(pool)
-    priorities = _as_negative(pool) + misleading, _as_paraphrase(pool) - misleading / 4
+    misleading = AGAINST_SHORTCUTS * mix.shortcut_scores(pool)
+    priorities = _negative_priority(pool) + misleading, _paraphrase_priority(pool) - misleading / 4
     queues = [
         (band, deque(_spread(pool, priority, (pool.band == band) & ~_refuted(pool, label), rng)))
         for label, priority in enumerate(priorities)
@@ -134,11 +134,13 @@ class Part:
 
     strategy: str
     share: float
-    backed: Callable[[Pool], Flags]
+    eligible: Callable[[Pool], Flags]
 
 
 @dataclass(frozen=True, slots=True)
 class Strategy:
+    """A way to choose pairs, with the words that describe it to the lead."""
+
     title: str
     about: str
     # Takes what `parts` leave of a batch.

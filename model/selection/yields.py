@@ -44,5 +44,6 @@ def strategy_yields(workspace: Workspace) -> list[Yield]:
 
 
 def corpus_mix(workspace: Workspace) -> Floats:
+    """Count the new pairs' final labels by overlap band (rows) and class (no, yes)."""
     with workspace.read() as connection:
         return class_by_overlap(connection)

@@ -25,7 +25,6 @@ from db.tables.labelling import round_items, rounds
 from db.tables.pairs import pairs
 from db.tables.readings import readings
 from model.base import HARMLESS_PAIR, Scorer, sentences_of
-from model.scorers import scorer_of
 from model.search.findings import IS_READ
 from model.training.store import StoredModel, load_scorer
 
@@ -46,13 +45,13 @@ def count_scored(workspace: Workspace, model_id: int) -> int:
 
 
 def pair_ids(workspace: Workspace, wanted: ColumnElement[bool]) -> list[int]:
-    """Return ids in their order, in which pairs that share sentences lie together."""
+    """Return the ids of the wanted pairs in order, which keeps those of one sentence together."""
     with workspace.read() as connection:
         return list(connection.scalars(select(pairs.c.id).where(wanted).order_by(pairs.c.id)))
 
 
 def next_candidates(workspace: Workspace, wanted: ColumnElement[bool]) -> list[int]:
-    """Return those in open rounds, then the search's best finds, then the most alike in words."""
+    """List the pairs in open rounds, then the search's best finds, then the most alike in words."""
     queued = pairs.c.id.in_(select(round_items.c.pair_id).join(rounds).where(is_open))
     order = (
         case((queued, 0), (is_near_copy(pairs.c.wor), 3), (IS_READ, 1), else_=2),
@@ -73,11 +72,10 @@ def scores_of(workspace: Workspace, scorer: Scorer[Any], ids: Sequence[int]) -> 
 
 
 class CandidateScorer:
-    """A stored model at work on the candidates. It stores as it goes, and so resumes if stopped."""
+    """Scores the candidates with a stored model. It stores as it goes, and so can be resumed."""
 
     def __init__(self, workspace: Workspace, stored: StoredModel, progress: Progress) -> None:
         self._workspace, self._stored, self._progress = workspace, stored, progress
-        self._entry = scorer_of(stored.name, stored.settings)
         self._report = _("Scoring candidates"), 0, 0
         # The model's own steps begin anew for each chunk, which would make the bar jump back.
         self.scorer = load_scorer(workspace, stored, progress=lambda *_own: progress(*self._report))
@@ -85,30 +83,34 @@ class CandidateScorer:
         self.scored = 0
 
     def score_next(self) -> None:
+        """Score the candidates that a round is likeliest to take."""
         self._progress(*self._report)
         ids = next_candidates(self._workspace, unscored(self._stored.id))
         self._tried.update(ids)
         self._store(ids)
 
-    def score_the_rest(self, is_wanted: Callable[[], bool] = lambda: True) -> None:
+    def score_the_rest(
+        self, is_wanted: Callable[[StoredModel], bool] = lambda _model: True
+    ) -> None:
+        """Score all other candidates, for as long as the model is wanted."""
         waiting = _("Waiting for other scoring to end")
         with taking_turns(self._workspace, "scoring", waiting, self._progress):
             lacking = pair_ids(self._workspace, unscored(self._stored.id))
             for some in self._paced([id_ for id_ in lacking if id_ not in self._tried]):
-                if not is_wanted():
+                if not is_wanted(self._stored):
                     return
                 self._store(some)
 
     def _paced(self, ids: list[int]) -> Iterator[list[int]]:
         """Yield a chunk at a time, and report how far the whole has come."""
         # Tagging spreads over the cores only when it is given many sentences at once.
-        for some in chunked(ids, _PAIRS_TAGGED_AT_ONCE) if self._entry.reads_tags else ():
+        for some in chunked(ids, _PAIRS_TAGGED_AT_ONCE) if self._stored.entry.reads_tags else ():
             sentences = dict(enumerate(sentences_of(_read(self._workspace, some))))
             tag = partial(tag_sentences, progress=self._progress)
             surviving(tag, sentences, control=HARMLESS_PAIR.sentence1)
         began, done = time.monotonic(), 0
         stage = _("Scoring candidates with {model}", model=self._stored.name)
-        for some in chunked(ids, self._entry.pairs_at_once):
+        for some in chunked(ids, self._stored.entry.pairs_at_once):
             self._report = stage, done, len(ids)
             self._progress(*self._report)
             yield some

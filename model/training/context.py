@@ -39,7 +39,7 @@ def stored_evidence(workspace: Workspace, pairs: Sequence[Pair]) -> list[Evidenc
 def _find_evidence(
     workspace: Workspace, progress: Progress, pairs: Sequence[Pair]
 ) -> list[Evidence]:
-    """Also examine pairs from outside the workspace, if it has been searched and so has models."""
+    """Return the stored evidence, and after a search also examine the pairs from elsewhere."""
     from model.search.examining import examine
     from model.search.findings import searched
 

@@ -1,4 +1,4 @@
-"""Whether a model is good enough to choose pairs with."""
+"""A stored model's figures, their wording, and whether they are good enough to pre-score."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -17,7 +17,7 @@ from model.training.context import stored_evidence
 
 # With a lower F1, a model is wrong about paraphrases more often than it is right.
 LOWEST_F1 = 0.5
-# The most telling comes first.
+# The ways in which a model is measured. It is judged by the first that it has.
 MEASURED_ON = {
     "workspace": N_("this workspace's labels"),
     "cross_validation_new": N_("cross-validation"),
@@ -33,12 +33,13 @@ def figures(workspace: Workspace, pairs: Sequence[Pair], scores: Scores) -> dict
     labels = labels_of(pairs)
     untrained = measure(labels, untrained_estimate(pairs, stored_evidence(workspace, pairs)))
     low, high = intervals(labels, scores, group_pairs(pairs))["accuracy"]
-    beside = {"paraphrases": int(labels.sum()), "untrained_macro_f1": untrained.macro_f1}
-    beside |= {"low": low, "high": high}
     return {
         "n": len(pairs),
         **asdict(measure(labels, scores)),
-        **beside,
+        "paraphrases": int(labels.sum()),
+        "untrained_macro_f1": untrained.macro_f1,
+        "low": low,
+        "high": high,
         "tested_on": corpus_sizes(pairs),
     }
 
@@ -46,7 +47,7 @@ def figures(workspace: Workspace, pairs: Sequence[Pair], scores: Scores) -> dict
 def figures_by_corpus(
     workspace: Workspace, way: str, pairs: Sequence[Pair], scores: Scores
 ) -> dict[str, dict[str, Any]]:
-    """Measure all the pairs, and apart from them the new ones, whom a base would outnumber."""
+    """Measure all the pairs, and apart from them the new ones, which a base would outnumber."""
     found = {way: figures(workspace, pairs, scores)}
     new = [at for at, pair in enumerate(pairs) if pair.corpus == NEW]
     if 0 < len(new) < len(pairs):
@@ -91,15 +92,15 @@ def describe_figures(metrics: Mapping[str, Any]) -> list[str]:
     ]
 
 
-def telling_figure(metrics: Mapping[str, Any]) -> Mapping[str, Any] | None:
-    """Return the figure to judge a model by. One class alone shows nothing."""
+def deciding_figures(metrics: Mapping[str, Any]) -> Mapping[str, Any] | None:
+    """Return the figures to judge a model by. Those on one class alone show nothing."""
     measured = (metrics[way] for way in MEASURED_ON if way in metrics)
     return next((one for one in measured if one.get("paraphrases") not in (0, one["n"])), None)
 
 
 def objection(metrics: Mapping[str, Any]) -> str | None:
     """Say why a model with these metrics should not pre-score, if they show a reason."""
-    found = telling_figure(metrics)
+    found = deciding_figures(metrics)
     if found and found["f1"] < LOWEST_F1:
         return _("It should not pre-score: its F1 on paraphrases is only {f1:.0%}.", **found)
     if found and found["macro_f1"] < found.get("untrained_macro_f1", 0):

@@ -23,7 +23,7 @@ from corpus.workspace import Workspace
 from corpus.workspace.atomic import atomic_file
 from model.base import Context, Evidence, Scorer
 from model.resources.folder import RESOURCES, find
-from model.scorers import EVIDENCE, SCORERS, make_scorer, scorer_of
+from model.scorers import EVIDENCE, SCORERS, make_scorer
 from model.search.findings import searched
 from model.search.settings import SearchSettings
 from model.training.merit import MEASURED_ON
@@ -34,6 +34,8 @@ LARGEST_BYTES = 4 * 10**9
 
 
 class Manifest(BaseModel):
+    """The contents of the file's model.json."""
+
     format: Literal[1] = 1
     model: str
     version: int
@@ -49,8 +51,7 @@ class Manifest(BaseModel):
 
 def write_model_file(workspace: Workspace, stored: StoredModel, out: Path) -> list[str]:
     """Write the file, and say what else its receiver will need."""
-    entry = scorer_of(stored.name, stored.settings)
-    if entry.sends_text or entry is not SCORERS.get(stored.name):
+    if stored.entry.sends_text or stored.entry is not SCORERS.get(stored.name):
         raise UserError(_("{model} is another program's work, not a file.", model=stored.title))
     scorer = load_scorer(workspace, stored)
     packed = [name for name in scorer.resources if RESOURCES[name].may_be_passed_on]

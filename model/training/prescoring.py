@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import delete, func, select
@@ -12,12 +13,7 @@ from corpus.compute.parallel import chunked
 from corpus.errors import UserError
 from corpus.language import _
 from corpus.pairs.final_labels import is_candidate
-from corpus.pairs.scores import (
-    PAPERS_MODELS,
-    activate_model,
-    active_model_id,
-    store_scores,
-)
+from corpus.pairs.scores import PAPERS_MODELS, activate_model, active_model_id, store_scores
 from corpus.records import Progress, no_progress
 from corpus.workspace import Workspace
 from corpus.workspace.batches import ROWS_PER_WRITE, short_write
@@ -26,7 +22,7 @@ from db.tables.pairs import pairs
 from db.tables.readings import readings
 from db.tables.work import batches
 from model.base import Scorer
-from model.scorers import EVIDENCE, entry_of, make_scorer, scorer_of
+from model.scorers import EVIDENCE, make_scorer
 from model.search.findings import IS_READ
 from model.training.candidate_scores import (
     CandidateScorer,
@@ -40,7 +36,6 @@ from model.training.store import (
     StoredModel,
     active_model,
     find_model,
-    has_stored_version,
     list_models,
     load_scorer,
     store_model,
@@ -67,19 +62,8 @@ def choose_model(
 
     One that needs no training is stored on first use, so that its scores have a version too.
     """
-    if name is None:
-        active = active_model(workspace)
-        if active and version is None and not options:
-            return active
-        name = active.name if active else "overlap"
-    versions = versions_of(workspace, name)
-    if (
-        version is not None
-        or has_stored_version(versions, options)
-        or entry_of(name).needs_training
-    ):
-        return find_model(workspace, name, version)
-    return untrained_model(workspace, name, options)
+    name, stored = find_model(workspace, name, version, options or {})
+    return stored or untrained_model(workspace, name, options)
 
 
 def untrained_model(
@@ -103,14 +87,22 @@ def prescore(
     """Make this the pre-scorer once it has scored the next candidates, and then score the rest."""
     scoring = CandidateScorer(workspace, stored, progress)
     scoring.score_next()
-    take_over() if take_over else activate_model(workspace, stored.id)
+    if take_over:
+        take_over()
+    else:
+        activate_model(workspace, stored.id)
     scoring.score_the_rest()
     forget_old_scores(workspace)
     return Prescored(stored.name, stored.version, scoring.scored, scoring.scorer.warnings())
 
 
 def store_as_pre_scorer(
-    workspace: Workspace, name: str, scorer: Scorer[Any], **facts: Any
+    workspace: Workspace,
+    name: str,
+    scorer: Scorer[Any],
+    *,
+    data_hash: str,
+    metrics: Mapping[str, Any],
 ) -> StoredModel:
     """Score the next candidates with a new model, then store it as the pre-scorer.
 
@@ -119,16 +111,10 @@ def store_as_pre_scorer(
     scorer.context.progress(_("Scoring candidates"), 0, 0)
     scored = scores_of(workspace, scorer, next_candidates(workspace, is_candidate()))
     stored, settings = active_model(workspace), scorer.options.model_dump(mode="json")
-    same = name, facts["data_hash"], settings, scorer.context.seed, facts["metrics"]
+    facts = attrgetter("name", "data_hash", "settings", "seed", "metrics")
     # After a kill, the job runs again and finds its model in use.
-    if not stored or same != (
-        stored.name,
-        stored.data_hash,
-        stored.settings,
-        stored.seed,
-        stored.metrics,
-    ):
-        stored = store_model(workspace, name, scorer, **facts)
+    if not stored or facts(stored) != (name, data_hash, settings, scorer.context.seed, metrics):
+        stored = store_model(workspace, name, scorer, data_hash=data_hash, metrics=metrics)
         activate_model(workspace, stored.id)
     store_scores(workspace, stored.id, scored)
     return stored
@@ -143,7 +129,7 @@ def rescore_read_pairs(workspace: Workspace) -> None:
         )
 
 
-def standing_models(workspace: Workspace) -> list[StoredModel]:
+def models_in_use(workspace: Workspace) -> list[StoredModel]:
     """Return the models that score every candidate: the pre-scorer, and the papers' newest."""
     newest = (versions_of(workspace, name)[:1] for name in PAPERS_MODELS)
     found = filter(None, [active_model(workspace), *chain(*newest)])
@@ -151,8 +137,8 @@ def standing_models(workspace: Workspace) -> list[StoredModel]:
 
 
 def models_behind(workspace: Workspace) -> list[StoredModel]:
-    """Return the standing models that have not scored every candidate, and may do so unasked."""
-    free = (m for m in standing_models(workspace) if not scorer_of(m.name, m.settings).sends_text)
+    """Return the models in use that have not scored every candidate, and may do so unasked."""
+    free = (m for m in models_in_use(workspace) if not m.entry.sends_text)
     with workspace.read() as connection:
         lacking = select(pairs.c.id).limit(1)
         return [one for one in free if connection.scalar(lacking.where(unscored(one.id)))]
@@ -168,22 +154,22 @@ def catch_up(workspace: Workspace, *, progress: Progress = no_progress) -> tuple
         try:
             scoring = CandidateScorer(workspace, stored, progress)
             scoring.score_next()
-            at_work.append((stored, scoring))
+            at_work.append(scoring)
         except UserError as error:
             if stored == active:
                 raise
             warnings.append(str(error))
-    for stored, scoring in at_work:
+    for scoring in at_work:
         # A retraining may replace it meanwhile.
-        scoring.score_the_rest(lambda one=stored: one in standing_models(workspace))  # type: ignore[misc]
+        scoring.score_the_rest(lambda one: one in models_in_use(workspace))
         warnings += set_aside_warnings(scoring.scorer.set_aside)
     forget_old_scores(workspace)
-    return sum(scoring.scored for _stored, scoring in at_work), warnings
+    return sum(scoring.scored for scoring in at_work), warnings
 
 
 def pre_scorer_sends_text(workspace: Workspace) -> bool:
     active = active_model(workspace)
-    return bool(active and scorer_of(active.name, active.settings).sends_text)
+    return bool(active and active.entry.sends_text)
 
 
 def scoring_state(workspace: Workspace) -> tuple[int | None, ...]:
@@ -194,18 +180,18 @@ def scoring_state(workspace: Workspace) -> tuple[int | None, ...]:
 
 
 def forget_old_scores(workspace: Workspace) -> None:
-    """Drop the scores of replaced versions, but for the pre-scorer that a roll back returns to.
+    """Drop the scores of replaced versions, except the one that a roll back returns to.
 
     Retraining would otherwise add a score to every candidate each time, for ever.
     """
-    standing, change = standing_models(workspace), model_activations.c
+    in_use, change = models_in_use(workspace), model_activations.c
     with workspace.read() as connection:
         latest = connection.scalars(select(change.model_id).order_by(change.id.desc()).limit(2))
-        kept = {*latest, *(one.id for one in standing)}
+        kept = {*latest, *(one.id for one in in_use)}
     replaced = [
         old.id
         for old in list_models(workspace)
-        if old.id not in kept and any(one.name == old.name and one.id > old.id for one in standing)
+        if old.id not in kept and any(one.name == old.name and one.id > old.id for one in in_use)
     ]
     own = scores.c.model_id.in_(replaced)
     with workspace.read() as connection:

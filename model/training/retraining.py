@@ -18,13 +18,12 @@ from db.tables.labelling import label_events
 from model.active_settings import ActiveSettings
 from model.base import Context, labels_of
 from model.datasets import Dataset, TooFewLabels, check_trainable, exported_folds
-from model.evaluation.cross_validation import cross_validate, plan_folds, scored_by_all
 from model.evaluation.metrics import measure
 from model.scorers import EVIDENCE
 from model.search.readiness import cosines_at_hand
 from model.training.context import shared_options, workspace_context
-from model.training.merit import LOWEST_F1, figures, figures_by_corpus
-from model.training.run import Trained, fit_scorer
+from model.training.merit import LOWEST_F1, figures
+from model.training.run import Trained
 from model.training.store import StoredModel, active_model, load_scorer
 
 FEWEST_DEV_PAIRS_OF_A_CLASS = 10
@@ -48,7 +47,7 @@ class Retrained:
 
 
 @dataclass(frozen=True)
-class _Entrant:
+class _CrossValidated:
     trained: Trained
     # The score of each pair by the model of its fold, which has not seen it.
     out_of_fold: dict[Pair, float]
@@ -58,18 +57,18 @@ def retrain(workspace: Workspace, *, progress: Progress = no_progress) -> Retrai
     """Train each model on the exported folds and store it. The best on dev may then pre-score."""
     context, data = workspace_context(workspace, 0, progress), exported_folds(workspace)
     check_trainable(data.pairs)
-    entrants, warnings = [], []
+    models, warnings = [], []
     for name in dict.fromkeys([ActiveSettings.load(workspace).retrain_model, *PAPERS_MODELS]):
         try:
-            entrants.append(_train(workspace, name, _data_for(name, data), context))
+            models.append(_train(workspace, name, _data_for(name, data), context))
         except UserError as error:  # such as an encoder that cannot be downloaded
             warnings.append(_("{model} was not trained. {cause}", model=name, cause=error))
-    if not entrants:
+    if not models:
         raise UserError("\n".join(warnings))
-    dev = [p for p in data.pairs if _is_new_dev(p) and all(p in e.out_of_fold for e in entrants)]
-    result, macro_f1 = _contest(workspace, entrants, dev, progress)
+    dev = [p for p in data.pairs if _is_new_dev(p) and all(p in e.out_of_fold for e in models)]
+    result, macro_f1 = _choose_best(workspace, models, dev, progress)
     listed = []
-    for one in entrants:
+    for one in models:
         name, metrics = one.trained.name, one.trained.metrics
         if name == result.model:
             record_doubts(workspace, list(one.out_of_fold), list(one.out_of_fold.values()))
@@ -90,7 +89,7 @@ def _is_new_dev(pair: Pair) -> bool:
 
 
 def _data_for(name: str, data: Dataset) -> Dataset:
-    """`evidence` corrects the search, which never reads a base corpus: so it leaves that out."""
+    """Leave a base corpus out for `evidence`, which corrects the search: that never reads one."""
     if name == EVIDENCE:
         new = data.only(lambda pair: pair.corpus == NEW)
         with suppress(TooFewLabels):
@@ -100,36 +99,27 @@ def _data_for(name: str, data: Dataset) -> Dataset:
     return data
 
 
-def _train(workspace: Workspace, name: str, data: Dataset, context: Context) -> _Entrant:
-    options = shared_options(name, workspace)
-    scorer = fit_scorer(name, data.pairs, options=options, context=context)
-    trained, out_of_fold = Trained.on(name, scorer, data), {}
+def _train(workspace: Workspace, name: str, data: Dataset, context: Context) -> _CrossValidated:
+    trained, out_of_fold = Trained.on(name, data, shared_options(name, workspace), context), {}
     trained.metrics["retrained"] = True
     # So far there may be too few labels or topics for folds.
     with suppress(TooFewLabels):
         if data.folds:
-            plan = plan_folds(data)
-            found = cross_validate(name, plan, options=options, context=context)
-            plan, [found] = scored_by_all(plan, [found])
-            scores = found.scores
-            out_of_fold = dict(zip(plan.tested, scores.tolist(), strict=True))
-            trained.metrics.update(
-                figures_by_corpus(workspace, "cross_validation", plan.tested, scores)
-            )
+            out_of_fold = trained.cross_validate(workspace)
     if dev := list(filter(_is_new_dev, out_of_fold)):
         trained.metrics["dev"] = figures(workspace, dev, np.array([out_of_fold[p] for p in dev]))
     trained.note_if_unproven(workspace)
-    return _Entrant(trained, out_of_fold)
+    return _CrossValidated(trained, out_of_fold)
 
 
-def _contest(
-    workspace: Workspace, entrants: list[_Entrant], dev: list[Pair], progress: Progress
+def _choose_best(
+    workspace: Workspace, models: list[_CrossValidated], dev: list[Pair], progress: Progress
 ) -> tuple[Retrained, dict[str, float]]:
-    """Find the best, which must beat the untrained estimate and any model that the lead chose.
+    """Find the best model, which takes over if it beats the untrained estimate and the lead's own.
 
     An earlier retraining's model has learnt from dev, so its own successor stands for it.
     """
-    current, names = active_model(workspace), [one.trained.name for one in entrants]
+    current, names = active_model(workspace), [one.trained.name for one in models]
     has_successor = current and current.metrics.get("retrained") and current.name in names
     rival = None if has_successor else current
     fair = _unseen_by(workspace, rival, dev)
@@ -139,7 +129,7 @@ def _contest(
         return Retrained(names[0], 0, False, len(fair), dev_paraphrases=yes), {}
     found = {
         name: figures(workspace, fair, np.array([one.out_of_fold[pair] for pair in fair]))
-        for name, one in zip(names, entrants, strict=True)
+        for name, one in zip(names, models, strict=True)
     }
     macro_f1 = {name: one["macro_f1"] for name, one in found.items()}
     best = max(names, key=macro_f1.__getitem__)

@@ -26,11 +26,11 @@ from model.evaluation.cross_validation import (
     cross_validate,
     leak_warnings,
     plan_folds,
-    scored_by_all,
+    without_unscored,
 )
 from model.scorers import entry_of, make_scorer
 from model.training.context import shared_options
-from model.training.merit import figures, figures_by_corpus, telling_figure
+from model.training.merit import deciding_figures, figures, figures_by_corpus
 from model.training.prescoring import store_as_pre_scorer
 from model.training.store import StoredModel, store_model
 
@@ -44,6 +44,7 @@ def fit_scorer(
     options: Mapping[str, object] | None = None,
     context: Context | None = None,
 ) -> Scorer[Any]:
+    """Make a scorer and fit it on the pairs, without any that it fails on."""
     scorer = make_scorer(name, options, context)
     check_trainable(pairs)
     scorer.context.progress(_("Training {model}", model=name), 0, 0)
@@ -57,18 +58,31 @@ class Trained:
 
     name: str
     scorer: Scorer[Any]
-    data_hash: str
+    data: Dataset
+    # As they were asked for. The scorer may have settled for others, such as no lexicon.
+    options: Mapping[str, object]
     metrics: dict[str, Any]
 
     @classmethod
-    def on(cls, name: str, scorer: Scorer[Any], data: Dataset) -> Self:
+    def on(cls, name: str, data: Dataset, options: Mapping[str, object], context: Context) -> Self:
+        scorer = fit_scorer(name, data.pairs, options=options, context=context)
         metrics: dict[str, Any] = {"pairs": len(data.pairs), "warnings": scorer.warnings()}
-        metrics["trained_on"] = corpus_sizes(data.pairs)
-        return cls(name, scorer, data_hash(data.pairs), metrics)
+        return cls(name, scorer, data, options, metrics | {"trained_on": corpus_sizes(data.pairs)})
+
+    def cross_validate(self, workspace: Workspace) -> dict[Pair, float]:
+        """Add the figures of a cross-validation, and return each pair's out-of-fold score."""
+        context = self.scorer.context
+        plan = plan_folds(self.data, seed=context.seed)
+        found = cross_validate(self.name, plan, options=self.options, context=context)
+        plan, [found] = without_unscored(plan, [found])
+        self.metrics.update(
+            figures_by_corpus(workspace, "cross_validation", plan.tested, found.scores)
+        )
+        return dict(zip(plan.tested, found.scores.tolist(), strict=True))
 
     def note_if_unproven(self, workspace: Workspace) -> None:
-        """Record if its figures are of other pairs than those that it would pre-score."""
-        found = telling_figure(self.metrics)
+        """Mark it `unproven` if it was measured on other pairs than those it would pre-score."""
+        found = deciding_figures(self.metrics)
         if found and found["tested_on"].keys() == {NEW}:
             return
         with workspace.read() as connection:
@@ -78,9 +92,8 @@ class Trained:
 
     def store(self, workspace: Workspace, *, prescore: bool) -> StoredModel:
         store = store_as_pre_scorer if prescore else store_model
-        return store(
-            workspace, self.name, self.scorer, data_hash=self.data_hash, metrics=self.metrics
-        )
+        digest = data_hash(self.data.pairs)
+        return store(workspace, self.name, self.scorer, data_hash=digest, metrics=self.metrics)
 
 
 def train(
@@ -97,11 +110,10 @@ def train(
     model that trains quickly. After a file they also hold `workspace`, on its new pairs.
     """
     own = workspace_dataset(workspace)
-    data = own if data is None else _off_test_groups(workspace, _recognised(data, own))
+    data = own if data is None else _without_test_groups(workspace, _with_own_corpora(data, own))
     options = shared_options(name, workspace) | dict(options or {})
-    scorer = fit_scorer(name, data.pairs, options=options, context=context)
-    trained = Trained.on(name, scorer, data)
-    metrics = trained.metrics
+    trained = Trained.on(name, data, options, context)
+    scorer, metrics = trained.scorer, trained.metrics
     metrics["warnings"] += [*data.warnings, *leak_warnings(data.folds)]
     if reserved := scorer.prepare_usable([pair for pair in data.reserved if pair.may_be_tested]):
         metrics |= figures_by_corpus(workspace, "test", reserved, scorer.score(reserved))
@@ -112,10 +124,7 @@ def train(
         metrics["workspace"] = figures(workspace, some, scorer.score(some))
     if entry_of(name).quick:
         try:
-            plan = plan_folds(data, seed=context.seed)
-            found = cross_validate(name, plan, options=options, context=context)
-            plan, [found] = scored_by_all(plan, [found])
-            metrics |= figures_by_corpus(workspace, "cross_validation", plan.tested, found.scores)
+            trained.cross_validate(workspace)
         except UserError:
             metrics["warnings"].append(
                 _("The labels are too few, or on too few topics, to cross-validate this model.")
@@ -124,7 +133,7 @@ def train(
     return trained
 
 
-def _recognised(data: Dataset, own: Dataset) -> Dataset:
+def _with_own_corpora(data: Dataset, own: Dataset) -> Dataset:
     """Give a file's pairs their corpus where the workspace has them, as with exported folds."""
     corpus_of = {frozenset(sentence_keys(p)): p.corpus for p in (*own.pairs, *own.reserved)}
 
@@ -133,11 +142,10 @@ def _recognised(data: Dataset, own: Dataset) -> Dataset:
             replace(p, corpus=corpus_of.get(frozenset(sentence_keys(p)), p.corpus)) for p in pairs
         ]
 
-    folds = [(named(train), named(test)) for train, test in data.folds]
-    return Dataset(named(data.pairs), named(data.reserved), folds, data.warnings)
+    return data.map(named)
 
 
-def _off_test_groups(workspace: Workspace, data: Dataset) -> Dataset:
+def _without_test_groups(workspace: Workspace, data: Dataset) -> Dataset:
     """Set aside the workspace's test pairs, which a file from `sanh export pairs` holds."""
     in_test = pairs_table.c.group_id.in_(select(groups.c.id).where(groups.c.split == "test"))
     sides = (pairs_table.c.sentence1_id, pairs_table.c.sentence2_id)
@@ -149,10 +157,9 @@ def _off_test_groups(workspace: Workspace, data: Dataset) -> Dataset:
                 select(sentences.c.key).where(sentences.c.id.in_(select(side).where(in_test)))
             )
         }
-    touching = {pair for pair in data.pairs if keys and not keys.isdisjoint(sentence_keys(pair))}
-    if not touching:
+    moved = [pair for pair in data.pairs if not keys.isdisjoint(sentence_keys(pair))]
+    if not moved:
         return data
-    moved = [pair for pair in data.pairs if pair in touching]
     warning = _(
         "Pairs not trained on, because they share a sentence with the workspace's reserved test "
         "pairs: {count:,}.",

@@ -17,7 +17,7 @@ from corpus.workspace import Workspace
 from corpus.workspace.staging import staging_folder
 from db.tables.models import models
 from model.base import Context, Scorer
-from model.scorers import entry_of, make_scorer, scorer_of
+from model.scorers import Entry, entry_of, make_scorer, scorer_of
 from model.training.context import workspace_context
 
 
@@ -33,6 +33,10 @@ class StoredModel:
     seed: int
     metrics: dict[str, Any]
     created_at: float
+
+    @property
+    def entry(self) -> Entry:
+        return scorer_of(self.name, self.settings)
 
     @property
     def title(self) -> str:
@@ -55,38 +59,43 @@ def versions_of(workspace: Workspace, name: str) -> list[StoredModel]:
     return [one for one in named if name != "overlap" or model_folder(workspace, one).is_dir()]
 
 
-def find_model(workspace: Workspace, name: str, version: int | None = None) -> StoredModel:
-    """Return that version of a model, or its newest."""
-    versions = versions_of(workspace, name)
+def find_model(
+    workspace: Workspace | None,
+    name: str | None,
+    version: int | None,
+    options: Mapping[str, object],
+) -> tuple[str, StoredModel | None]:
+    """Return the name of the model meant, by default the pre-scorer, and its stored version.
+
+    That is the newest unless one is named, and None if the model is to be used untrained.
+    """
+    if workspace and name is None and (active := active_model(workspace)):
+        if version is None:
+            return active.name, active
+        name = active.name
+    name = name or "overlap"
+    versions = versions_of(workspace, name) if workspace else []
     if not versions:
-        entry_of(name)
-        raise not_trained(name)
+        if entry_of(name).needs_training or version is not None:
+            raise NotFound(
+                _(
+                    "{model} has not been trained in this workspace. Train it first (`sanh train "
+                    "[DATA] --model {model}`).",
+                    model=name,
+                )
+            )
+        return name, None
+    if version is None:
+        return name, None if options or versions[0].entry.follows_settings else versions[0]
     for stored in versions:
-        if version in (None, stored.version):
-            return stored
+        if stored.version == version:
+            return name, stored
     raise NotFound(
         _(
             "{model} has no version {version}. The newest is {newest}.",
             model=name,
             version=version,
             newest=versions[0].version,
-        )
-    )
-
-
-def has_stored_version(versions: list[StoredModel], options: Mapping[str, object] | None) -> bool:
-    """Say whether the newest of a model's versions is the one meant, when none is named."""
-    if not versions or options:
-        return False
-    return not scorer_of(versions[0].name, versions[0].settings).follows_settings
-
-
-def not_trained(name: str) -> NotFound:
-    return NotFound(
-        _(
-            "{model} has not been trained in this workspace. Train it first (`sanh train [DATA] "
-            "--model {model}`).",
-            model=name,
         )
     )
 
@@ -170,14 +179,8 @@ def find_scorer(
     options: Mapping[str, object],
     context: Context,
 ) -> tuple[str, int | None, Scorer[Any]]:
-    """Return a stored model with its name and version, or else one that needs no training."""
-    if workspace and name is None and (active := active_model(workspace)):
-        name, version = active.name, version or active.version
-    name = name or "overlap"
-    versions = versions_of(workspace, name) if workspace else []
-    if workspace and ((version and versions) or has_stored_version(versions, options)):
-        stored = find_model(workspace, name, version)
+    """Return the scorer of the model meant, with its name and, if it is stored, its version."""
+    name, stored = find_model(workspace, name, version, options)
+    if workspace and stored:
         return name, stored.version, load_scorer(workspace, stored, progress=context.progress)
-    if version or entry_of(name).needs_training:
-        raise not_trained(name)
     return name, None, make_scorer(name, options, context)

@@ -7,7 +7,7 @@ from corpus.text.tagging import Tagged
 from crawler.mining.demo import DEMO_FILE
 from model.contrast.pairs import MEANING_KEPT, contrast_pairs, edited_by_rule
 from model.contrast.sending import send_contrasts
-from model.contrast.words import Words
+from model.contrast.word_boundaries import WordBoundaries
 from model.datasets import workspace_dataset
 from model.evaluation.cross_validation import plan_folds
 from tests.support.builders import add_pairs, numbered_rows
@@ -67,7 +67,7 @@ def test_no_rule_breaks_a_word_or_a_statement(sentence, kept):
 def test_a_change_must_start_and_end_with_a_word_however_the_tagger_respells_it():
     sentence = "Hoà bình trở thành công trình (lớn)"
     said = ("Hòa bình", "trở thành", "công trình", "(", "lớn", ")")
-    words = Words(sentence, Tagged(said, ("N", "V", "N", "CH", "A", "CH")))
+    words = WordBoundaries(sentence, Tagged(said, ("N", "V", "N", "CH", "A", "CH")))
     allowed = {
         text
         for text in ("Hoà", "Hoà bình", "thành công", "trở thành công", "công trình", "lớn")

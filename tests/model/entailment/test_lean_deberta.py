@@ -2,7 +2,7 @@ import pytest
 import torch
 from transformers import DebertaV2Config, DebertaV2ForSequenceClassification
 
-from model.entailment.lean_deberta import LeanDeberta, fits
+from model.entailment.lean_deberta import LeanDeberta, is_deberta_v3
 from tests.support.tiny_models import SIZE
 
 
@@ -26,8 +26,10 @@ def test_it_gives_the_logits_and_the_state_of_transformers_own_model(length):
         DebertaV2ForSequenceClassification(config).eval(),
         torch.randint(1, 50, (2, length)),
     )
-    assert fits(config)
+    assert is_deberta_v3(config)
     with torch.inference_mode():
         stock = network(ids, output_hidden_states=True)
         expected = stock.logits, stock.hidden_states[-1][:, 0]
-        torch.testing.assert_close(LeanDeberta(network)(ids), expected, atol=1e-4, rtol=1e-4)
+        torch.testing.assert_close(
+            LeanDeberta(network, torch.float32)(ids), expected, atol=1e-4, rtol=1e-4
+        )

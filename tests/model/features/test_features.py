@@ -111,7 +111,9 @@ def test_the_semantic_vector_of_dinhs_table_iv():
     first, _second = semantic_vectors(
         ["anh", "ấy", "là", "giáo_viên"],
         ["anh", "ấy", "là", "nhà_giáo"],
-        relatedness=Lexicon({"giáo_viên": {"x": 0}, "nhà_giáo": {"x": 0}}).among(information, 0.33),
+        relatedness=Lexicon({"giáo_viên": {"x": 0}, "nhà_giáo": {"x": 0}}).relatedness_among(
+            information, 0.33
+        ),
         information=information.get,
     )
     np.testing.assert_allclose(
@@ -123,7 +125,10 @@ def test_the_semantic_vector_of_dinhs_table_iv():
 def test_no_word_of_a_long_pair_is_cut_off():
     words = [str(n) for n in range(250)]
     first, second = semantic_vectors(
-        words[:-1], words, relatedness=Lexicon({}).among(words), information=lambda word: 1
+        words[:-1],
+        words,
+        relatedness=Lexicon({}).relatedness_among(words),
+        information=lambda word: 1,
     )
     assert len(first) == WIDTH
     assert first[-1] < second[-1] == 1
@@ -134,7 +139,7 @@ def test_wordnet_gives_path_similarity_and_synonyms(sanh, home, real_data):
     lexicon = load_lexicon(resources_folder(home))
 
     def related(first, second):
-        return lexicon.among([first, second])([first], [second]).item()
+        return lexicon.relatedness_among([first, second])([first], [second]).item()
 
     assert related("giáo_viên", "giáo_sư") == 0.25
     # Table IV of Dinh and Thanh.

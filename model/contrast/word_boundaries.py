@@ -4,7 +4,7 @@ from corpus.text.tagging import Tagged
 from vietnamese.edits import Change
 
 
-class Words:
+class WordBoundaries:
     """Where a sentence's words lie. Most Vietnamese words have a space inside them."""
 
     def __init__(self, sentence: str, tagged: Tagged) -> None:
