@@ -1,8 +1,31 @@
-import pytest
+import os
 
+import pytest
+from huggingface_hub import constants as hub
+
+from corpus.errors import UserError
 from tests.model.corpora import varied_rows
+from tests.model.real_models import download_real_models
 from tests.support.tables import write_tsv
 from tests.support.tiny_models import build_tiny_encoder
+
+# Read while the tests are collected, before they get an empty cache and go offline.
+USERS_CACHE, USER_IS_OFFLINE = hub.HF_HUB_CACHE, hub.HF_HUB_OFFLINE
+
+
+@pytest.fixture(scope="module")
+def real_models():
+    """Let a module use the default models, which are downloaded into the user's own cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(hub, "HF_HUB_CACHE", USERS_CACHE)
+        with pytest.MonkeyPatch.context() as online:
+            online.setattr(hub, "HF_HUB_OFFLINE", USER_IS_OFFLINE)
+            try:
+                download_real_models()
+            except UserError as error:
+                assert not os.environ.get("SANH_TEST_EVERYTHING"), error
+                pytest.skip(str(error))
+        yield
 
 
 @pytest.fixture(scope="session")
