@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sqlalchemy import Connection, func, inspect, select, table
+from sqlalchemy import Connection, inspect
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 _TRIGGERS = {
@@ -40,12 +40,13 @@ def inventory(connection: Connection) -> dict[str, int]:
     found = dict.fromkeys(
         connection.exec_driver_sql(_TRIGGERS[connection.dialect.name]).scalars(), 1
     )
-    for name in filter(holds_data, inspect(connection).get_table_names()):
-        found[name] = connection.scalars(select(func.count()).select_from(table(name))).one()
+    # In one statement, since this runs after each migration.
+    if tables := list(filter(holds_data, inspect(connection).get_table_names())):
+        counts = ", ".join(f'(SELECT count(*) FROM "{name}")' for name in tables)
+        found |= zip(tables, connection.exec_driver_sql(f"SELECT {counts}").one(), strict=True)
     if connection.dialect.name == "sqlite":
-        found["foreign keys"] = int(
-            not connection.exec_driver_sql("PRAGMA foreign_key_check").first()
-        )
+        dangling = connection.exec_driver_sql("PRAGMA foreign_key_check").first()
+        found["foreign keys"] = int(not dangling)
     return found
 
 

@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import inspect
 
 from corpus.errors import UserError
-from corpus.workspace.opening import open_home
+from corpus.workspace.opening import open_home, upgrade_schema
 from db import schema
 from tests.conftest import ROOT
 from tests.support.contents import contents
@@ -98,7 +98,7 @@ def test_a_migration_that_loses_something_is_not_committed(filled, add_migration
     for lost, statement in losses.items():
         add_migration(f"op.execute({statement!r})")
         with pytest.raises(UserError, match=f"would have damaged: {lost}"):
-            open_home(filled.home)
+            upgrade_schema(filled)
         shutil.rmtree(schema.MIGRATIONS)
         monkeypatch.setattr(schema, "MIGRATIONS", migrations)
     assert (contents(filled), structure(filled)) == before

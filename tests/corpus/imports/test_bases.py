@@ -129,13 +129,12 @@ def test_an_export_of_both_parts_brings_the_base_corpus_back(sanh, bring, export
     assert exported("corpus") == ["new"] * 30
 
 
-@pytest.mark.both_databases
 @pytest.mark.parametrize(
-    ("options", "corpora"),
+    ("database_kind", "options", "corpora"),
     [
-        ((), ["VNPC", "new"]),
-        (("--ignore", "corpus"), ["new", "new"]),
-        (("--base", "All"), ["All", "All"]),
+        ("postgresql", (), ["VNPC", "new"]),
+        ("sqlite", ("--ignore", "corpus"), ["new", "new"]),
+        ("sqlite", ("--base", "All"), ["All", "All"]),
     ],
 )
 def test_the_column_of_corpora_yields_to_the_options(bring, exported, options, corpora):

@@ -183,6 +183,7 @@ def test_other_tools_files_give_kappa_at_once(sanh, tmp_path, write, command):
     [("mrpc/msr_paraphrase_test.txt", 1725), ("mrpc/glue_dev.tsv", 408), ("vnpara", 3083)],
 )
 def test_public_corpora_come_in_whole(sanh, real_data, name, rows):
-    outcome = sanh("audit", real_data / name, "--json")
-    assert outcome.json["n"] == outcome.json["paraphrases"] + outcome.json["others"] == rows
+    labels = [pair.label for pair in read_pairs(real_data / name).pairs]
+    outcome = sanh("import", "pairs", real_data / name, "--dry-run", "--json")
+    assert outcome.json["rows"] == len(labels) == labels.count(1) + labels.count(0) == rows
     assert ("line 62" in outcome.stderr) == (name == "vnpara")

@@ -1,22 +1,24 @@
 import hashlib
 import json
-import os
 import random
 import re
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from dataclasses import replace
+from itertools import islice, pairwise
 from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 import yaml
 from sklearn.metrics import cohen_kappa_score, roc_auc_score
 
+from annotator.operations import comparing
 from annotator.operations.base import Call
 from annotator.operations.exports import release as release_operation
 from corpus.errors import UserError
+from corpus.exports.spool import spooled
+from corpus.formats.grid import Table
 from corpus.labelling.rounds import RoundOptions
 from corpus.pairs.sentences import Sentence, add_sentences
 from corpus.pairs.storing import NewPair, pair_writer
@@ -32,7 +34,32 @@ from tests.support.builders import add_pairs, numbered_rows
 from tests.support.labelling import add_people, give_labels, pairs_of, round_on, send, take
 from tests.support.tables import read_jsonl, read_tsv, sentences_in, write_jsonl, write_tsv
 
-LOAD = "import datasets, sys; print({k: len(v) for k, v in datasets.load_dataset(sys.argv[1]).items()})"
+
+def rows_in_datasets(folder, cache):
+    """Count the rows of each split, as Hugging Face's library loads the folder."""
+    import datasets
+
+    with mock.patch.object(datasets.config, "HF_HUB_OFFLINE", True):
+        return datasets.load_dataset(str(folder), cache_dir=cache).num_rows
+
+
+def train_on_few_pairs(monkeypatch):
+    """Give the card's models every 20th pair, since tagging all of vnPara takes a minute."""
+    for_release = comparing.models_for_release
+
+    def on_few(*arguments):
+        models = for_release(*arguments)
+
+        def score_baselines(train, tests):
+            return models.score_baselines(train[::20], {n: t[::20] for n, t in tests.items()})
+
+        def compare(spool):
+            with spooled(Table(spool.columns, map(tuple, islice(spool, 0, None, 20)))) as few:
+                return models.compare(few)
+
+        return replace(models, score_baselines=score_baselines, compare=compare)
+
+    monkeypatch.setattr(comparing, "models_for_release", on_few)
 
 
 def released(sanh, *arguments):
@@ -63,13 +90,14 @@ def label_mined_pairs(workspace, size):
 
 @pytest.mark.parametrize("real", [False, True], ids=["demo", "vnpara"])
 def test_an_extended_corpus_is_released_and_loads_in_datasets(
-    sanh, workspace, tmp_path, request, real
+    sanh, workspace, tmp_path, request, monkeypatch, real
 ):
     if real:
         data = request.getfixturevalue("real_data")
         source, articles = data / "vnpara", read_jsonl(data / "vims" / "articles.jsonl")[:100]
         sanh("import", "articles", write_jsonl(tmp_path / "news.jsonl", articles))
         sanh("mine")
+        train_on_few_pairs(monkeypatch)
     else:
         source = write_tsv(tmp_path / "in.tsv", numbered_rows(60, labelled=True))
         sanh("demo")
@@ -79,11 +107,8 @@ def test_an_extended_corpus_is_released_and_loads_in_datasets(
     release = sanh("release", "v1", "--json").json
 
     folder = Path(release["path"])
-    offline = os.environ | {"HF_HOME": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "1"}
-    loaded = subprocess.check_output(
-        [sys.executable, "-P", "-c", LOAD, folder], env=offline, text=True
-    )
-    assert list(map(int, re.findall(r"\d+", loaded))) == list(release["splits"].values())
+    loaded = rows_in_datasets(folder, tmp_path / "hub")
+    assert list(loaded.values()) == list(release["splits"].values())
     train, dev, test = (read_tsv(folder / "tsv" / f"{split}.tsv") for split in release["splits"])
     assert sentences_in(train).isdisjoint(sentences_in(dev) | sentences_in(test))
     assert sentences_in(dev).isdisjoint(sentences_in(test))
@@ -315,13 +340,4 @@ def test_datasets_tells_two_releases_of_one_name_apart(sanh, tmp_path):
         rows = numbered_rows(count, labelled=True)
         sanh("import", "pairs", write_tsv(tmp_path / "a.tsv", rows), *elsewhere)
         folders.append(released(sanh, "v1.0", *elsewhere)[0])
-    count_rows = "import datasets, sys; print([sum(datasets.load_dataset(f).num_rows.values()) for f in sys.argv[1:]])"
-    apart = os.environ | {
-        "HF_HOME": str(tmp_path / "hf"),
-        "HF_DATASETS_CACHE": str(tmp_path / "hf"),
-        "HF_HUB_OFFLINE": "1",
-    }
-    loaded = subprocess.run(
-        [sys.executable, "-c", count_rows, *folders], env=apart, capture_output=True, text=True
-    )
-    assert loaded.stdout.strip() == "[60, 90]", loaded.stderr
+    assert [sum(rows_in_datasets(one, tmp_path / "hf").values()) for one in folders] == [60, 90]

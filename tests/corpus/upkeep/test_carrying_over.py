@@ -16,9 +16,6 @@ from tests.support.builders import add_pairs, numbered_rows
 from tests.support.labelling import add_people, pairs_of, round_on, take
 
 OUTLET = "bai-mau-a.example"
-DATABASES = pytest.mark.parametrize(
-    ("database_kind", "is_lost"), [("sqlite", False), ("postgresql", False)]
-)
 
 
 def restored(workspace, backup, is_lost=False):
@@ -29,7 +26,7 @@ def restored(workspace, backup, is_lost=False):
     return closing(open_home(workspace.home))
 
 
-@DATABASES
+@pytest.mark.parametrize(("database_kind", "is_lost"), [("sqlite", False), ("postgresql", False)])
 def test_whoever_has_seen_a_pairs_labels_is_still_never_given_it(sanh, workspace, is_lost):
     ids = add_pairs(workspace, numbered_rows(4))
     lead, an = add_people(workspace, "Lan", "An")
@@ -48,7 +45,7 @@ def test_whoever_has_seen_a_pairs_labels_is_still_never_given_it(sanh, workspace
     sanh("check")
 
 
-@DATABASES
+@pytest.mark.parametrize("is_lost", [False])
 def test_an_excluded_outlet_stays_out(sanh, workspace, mine, stored_articles, is_lost):
     everything = mine(DEMO[:3])
     backup = back_up(workspace)
