@@ -78,6 +78,10 @@ class _Comparison:
             warnings,
         )
         self._folds = [(_apart_from(train, test), test) for train, test in data.folds if test]
+        self._new_in_order = [
+            _shuffled_by_group([pair for pair in train if pair.corpus == NEW], context.seed)
+            for train, _test in self._folds
+        ]
         tested = [pair for _train, test in self._folds for pair in test]
         self._labels, self._groups = labels_of(tested), np.array(group_pairs(tested))
         self._corpora = [pair.corpus for pair in tested]
@@ -137,8 +141,7 @@ class _Comparison:
         """Return each fold's training pairs. A smaller share is a part of each larger one."""
         corpora, share = training
         sets = []
-        for train, _test in self._folds:
-            new = _shuffled_by_group([p for p in train if p.corpus == NEW], self._context.seed)
+        for (train, _test), new in zip(self._folds, self._new_in_order, strict=True):
             left_out = set(new[round(share * len(new)) :])
             sets.append([p for p in train if p.corpus in corpora and p not in left_out])
         return sets

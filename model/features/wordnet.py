@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Literal
 
@@ -77,7 +77,7 @@ def load_lexicon(resources: Path | None, kind: LexiconKind = "full") -> Lexicon:
 @lru_cache(maxsize=1)
 def _read_lexicon(wordnet: Path, lemmas: Path, synonyms: Path | None = None) -> Lexicon:
     hierarchies = {pos: (wordnet / name).read_bytes() for pos, name in _HIERARCHIES.items()}
-    senses = defaultdict(set)
+    hypernyms, senses = cache(partial(_hypernyms, hierarchies)), defaultdict(set)
     for line in (lemmas / "wn-wikt-vie.tab").read_text(encoding="utf-8").splitlines():
         if not line.startswith("#"):
             synset, _kind, lemma = line.split("\t")
@@ -87,7 +87,7 @@ def _read_lexicon(wordnet: Path, lemmas: Path, synonyms: Path | None = None) -> 
         climbed = 0
         while level:
             steps[word].update(dict.fromkeys(level, climbed))
-            level = {up for s in level for up in _hypernyms(s, hierarchies)} - steps[word].keys()
+            level = {up for synset in level for up in hypernyms(synset)} - steps[word].keys()
             climbed += 1
     for path in sorted(synonyms.glob("*.csv")) if synonyms else ():
         for number, line in enumerate(path.read_text(encoding="utf-8").splitlines()):
@@ -97,7 +97,7 @@ def _read_lexicon(wordnet: Path, lemmas: Path, synonyms: Path | None = None) -> 
     return Lexicon(steps)
 
 
-def _hypernyms(synset: str, hierarchies: Mapping[str, bytes]) -> list[str]:
+def _hypernyms(hierarchies: Mapping[str, bytes], synset: str) -> list[str]:
     """Return the synsets just above. Each is named by its line's byte offset in WordNet's file."""
     offset, pos = synset.split("-")
     if pos not in hierarchies:
