@@ -4,7 +4,7 @@ import pytest
 from huggingface_hub import constants as hub
 
 from corpus.errors import UserError
-from tests.model.corpora import varied_rows
+from tests.model.corpora import tag_as_nouns, varied_rows
 from tests.model.real_models import download_real_models
 from tests.support.tables import write_tsv
 from tests.support.tiny_models import build_tiny_encoder
@@ -37,6 +37,13 @@ def tiny_encoder(tmp_path_factory):
 def tiny_entailment(tmp_path_factory):
     labels = ["entailment", "neutral", "contradiction"]
     return build_tiny_encoder(tmp_path_factory.mktemp("entailment"), labels=labels)
+
+
+@pytest.fixture
+def plain_tagger(monkeypatch, tmp_path):
+    """Spare the real tagger a corpus of made-up words. Its tags go into a cache of their own."""
+    monkeypatch.setattr("corpus.text.tagging._tag", tag_as_nouns)
+    monkeypatch.setenv("SANH_CACHE", str(tmp_path / "cache"))
 
 
 @pytest.fixture(scope="session")

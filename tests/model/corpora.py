@@ -10,6 +10,7 @@ from annotator.jobs.worker import start_due_jobs
 from db.tables.readings import readings
 from tests.support.builders import add_pairs
 from tests.support.jobs import run_waiting_jobs
+from tests.support.tables import write_tsv
 
 PARTS = (
     ("đoàn khách", "nhóm thợ", "bác sĩ trẻ", "đội cứu hộ", "hai học sinh", "người bán cá"),
@@ -17,7 +18,8 @@ PARTS = (
     ("ga Huế", "chợ Lớn", "cảng Vinh", "đảo Yến", "cầu Rồng", "núi Sam"),
     ("sáng nay", "tối qua", "trưa mai", "cuối tuần", "đầu tháng", "lúc nửa đêm"),
 )
-_words = ("".join(random.Random(number).choices(ascii_lowercase, k=6)) for number in count())
+_letters = random.Random(0)
+_words = ("".join(_letters.choices(ascii_lowercase, k=6)) for _ in count())
 
 
 def varied_rows(size):
@@ -34,6 +36,20 @@ def with_overlap(wor, *, lengths=1.0):
     shared = [next(_words) for _ in range(round(80 * wor / (1 + wor)))]
     first, second = ([*shared, *(next(_words) for _ in range(40 - len(shared)))] for _ in "12")
     return " ".join(first), " ".join(second + second[-1:] * round(40 / lengths - 40))
+
+
+def write_folds(folder, folds):
+    """Write each (training rows, test rows) in the layout of `sanh export folds`."""
+    for number, (train, test) in enumerate(folds, 1):
+        (folder / f"fold{number}").mkdir(parents=True)
+        write_tsv(folder / f"fold{number}" / "train.tsv", train)
+        write_tsv(folder / f"fold{number}" / "test.tsv", test)
+    return folder
+
+
+def tag_as_nouns(sentences):
+    """Stand in for the tagger's `_tag`: each syllable is a word, and a noun."""
+    return [b"\t".join(b"%b\tN" % word for word in one.encode().split()) for one in sentences]
 
 
 def catch_up(workspace):

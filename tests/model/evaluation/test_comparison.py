@@ -87,7 +87,7 @@ def test_what_cannot_be_compared_is_said(sanh, workspace, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_card_holds_the_tables_of_compare(sanh, workspace, corpora, tmp_path):
+def test_a_card_holds_the_tables_of_compare(sanh, workspace, corpora, plain_tagger, tmp_path):
     sanh("compare", "--out", tmp_path / "out")
     sanh("release", "v1")
     card = (workspace.home / "releases" / "v1" / "README.md").read_text("utf-8")

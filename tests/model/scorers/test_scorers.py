@@ -25,12 +25,12 @@ from model.scorers.overlap import Overlap
 from model.training.run import fit_scorer
 from model.training.store import list_models
 from tests.conftest import ROOT
-from tests.model.corpora import varied_rows
+from tests.model.corpora import varied_rows, write_folds
 from tests.support.builders import add_pairs, numbered_rows
 from tests.support.tables import read_tsv, write_tsv
 from tests.support.tiny_models import build_tiny_phobert
 
-# These need an entailment model that knows something, so each has a test of its own.
+# These need an entailment model that knows something, so their floors are in test_real_models.py.
 UNINFORMED = {"entail", "finetuned"}
 # `llm` needs a server, and is tested in tests/model/llm.
 LOCAL = [name for name in SCORERS if name != "llm"]
@@ -95,7 +95,7 @@ def test_fine_tuning_starts_from_entailment_and_learns_the_labels_it_is_given(ti
     entail = judge_pairs(pairs, model=str(tiny_entailment))[:, :, ENTAILMENT].min(axis=1)
     assert unmoved.score(pairs) == pytest.approx(entail, abs=1e-4)
     for taught in (pairs, [replace(pair, label=1 - pair.label) for pair in pairs]):
-        learning = options | {"learning_rate": 0.01, "epochs": 60}
+        learning = options | {"learning_rate": 0.01, "epochs": 40}
         scores = fit_scorer("finetuned", taught, options=learning).score(pairs)
         assert list(scores >= 0.5) == [pair.label == 1 for pair in taught]
 
@@ -286,11 +286,12 @@ def test_metrics_match_scikit_learn_and_mcnemar_a_binomial_test():
 
 
 def test_reproduce_writes_both_papers_tables_and_figures(
-    sanh, small_corpus, small_lexicon, tiny_encoder, tmp_path, monkeypatch
+    sanh, small_lexicon, tiny_encoder, tmp_path, monkeypatch
 ):
     monkeypatch.setitem(ENCODERS, "mbert", tiny_encoder)
-    out = tmp_path / "papers"
-    sanh("reproduce", small_corpus, "--out", out, "--encoder", "mbert", "--set", "epochs=2")
+    out, rows = tmp_path / "papers", list(varied_rows(40))
+    folds = write_folds(tmp_path / "folds", [(rows[:20], rows[20:]), (rows[20:], rows[:20])])
+    sanh("reproduce", folds, "--out", out, "--encoder", "mbert", "--set", "epochs=2")
     report = (out / "report.md").read_text(encoding="utf-8")
     expected = [
         *(f"Table {n}" for n in ("I", "II", "III", "IV", "VII")),

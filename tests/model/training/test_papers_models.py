@@ -12,7 +12,7 @@ from model.search.settings import SearchSettings
 from model.training import candidate_scores
 from model.training.merit import objection
 from model.training.store import active_model, list_models
-from tests.model.corpora import add_read, catch_up, varied_rows
+from tests.model.corpora import add_read, catch_up, varied_rows, write_folds
 from tests.support.builders import add_pairs
 from tests.support.tables import read_tsv, write_tsv
 
@@ -48,7 +48,7 @@ def test_a_base_corpus_gives_both_scores_before_any_round_and_no_pre_scorer(
 
 @pytest.mark.slow
 def test_retraining_uses_the_exported_folds_and_judges_on_new_dev_pairs(
-    sanh, workspace, base, tmp_path
+    sanh, workspace, base, plain_tagger, tmp_path
 ):
     for split in ("train", "dev", "test"):
         add_read(workspace, 12, 0.3, 0.2, "different", split=split, label=1)
@@ -106,10 +106,7 @@ def test_a_slow_model_is_judged_by_its_test_figure():
 
 def test_training_on_leaking_folds_says_so(sanh, workspace, tmp_path):
     rows = list(varied_rows(30))
-    for fold, tested in enumerate((rows[:10], rows[10:20]), 1):
-        (tmp_path / "folds" / f"fold{fold}").mkdir(parents=True)
-        write_tsv(tmp_path / "folds" / f"fold{fold}" / "train.tsv", rows)
-        write_tsv(tmp_path / "folds" / f"fold{fold}" / "test.tsv", tested)
+    write_folds(tmp_path / "folds", [(rows, rows[:10]), (rows, rows[10:20])])
     # One of its pairs is reserved here, which must not cost the file its folds.
     add_pairs(workspace, rows[:1], split="test")
     trained = sanh("train", tmp_path / "folds", "--model", "overlap", "--json").json["metrics"]

@@ -15,15 +15,25 @@ from corpus.records import Pair
 from corpus.workspace.backups import back_up
 from model.active_settings import ActiveSettings
 from model.base import Context
+from model.scorers import make_scorer
 from model.search.examining import Reading
 from model.selection.choose import choose_pairs
 from model.training.candidate_scores import count_scored
 from model.training.rollback import pre_scorers
-from model.training.run import fit_scorer, make_scorer
+from model.training.run import fit_scorer
 from model.training.store import active_model, list_models
-from tests.model.corpora import add_read, catch_up, record_reading, varied_rows, with_overlap
+from tests.model.corpora import (
+    add_read,
+    catch_up,
+    record_reading,
+    tag_as_nouns,
+    varied_rows,
+    with_overlap,
+)
 from tests.support.builders import add_pairs
 from tests.support.tables import write_tsv
+
+pytestmark = pytest.mark.usefixtures("plain_tagger")
 
 
 def add_labelled(workspace, size, split):
@@ -192,10 +202,9 @@ def test_a_sentence_that_the_tagger_fails_on_stops_neither_training_nor_scoring(
 ):
     def tag(sentences):
         assert not any("hỏng" in sentence for sentence in sentences)
-        return [b"\t".join(b"%b\tN" % word for word in s.encode().split()) for s in sentences]
+        return tag_as_nouns(sentences)
 
     monkeypatch.setattr("corpus.text.tagging._tag", tag)
-    monkeypatch.setenv("SANH_CACHE", str(workspace.home / "cache"))
     add_labelled(workspace, 20, "train")
     bad = [("Câu này hỏng.", "Một câu khác.", 1), ("Câu này hỏng.", "Câu thứ ba.")]
     labelled, candidate = (add_pairs(workspace, [row], split="train")[0] for row in bad)
