@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from corpus.compute.isolation import attempt
@@ -50,16 +51,14 @@ class ArticleFile:
         """Return what each column is read as, or None for one that is not read."""
         uses: dict[str, Field | None] = dict.fromkeys(self.columns)
         for field in self.matched:
-            uses |= {self._column_for(cells, field): field for _place, cells in self.records}
-        return {column: uses[column] for column in self.columns}
+            used = (self._filled_columns(cells, field)[:1] for _place, cells in self.records)
+            uses |= dict.fromkeys(chain.from_iterable(used), field)
+        return uses
 
     def articles(self, outlets: dict[str, Outlet]) -> tuple[list[Article | str], list[str]]:
         """Return an article, or the reason why there is none, for each record; and warnings."""
         places = [place for place, _cells in self.records]
-        fields = [
-            {field: cells.get(self._column_for(cells, field), "") for field in self.matched}
-            for _place, cells in self.records
-        ]
+        fields = [self._fields_of(cells) for _place, cells in self.records]
         if not any(one["text"].strip() for one in fields):
             raise UnclearColumn(
                 _(
@@ -112,8 +111,13 @@ class ArticleFile:
                     name=column,
                 )
 
-    def _column_for(self, cells: Cells, field: Field) -> str:
-        return next((c for c in self.matched[field] if cells.get(c, "").strip()), "")
+    def _fields_of(self, cells: Cells) -> dict[Field, str]:
+        filled = {field: self._filled_columns(cells, field) for field in self.matched}
+        return {field: cells[found[0]] if found else "" for field, found in filled.items()}
+
+    def _filled_columns(self, cells: Cells, field: Field) -> list[str]:
+        """Return the field's columns that this record fills. It is read from the first."""
+        return [column for column in self.matched[field] if cells.get(column, "").strip()]
 
 
 def read_articles(

@@ -37,7 +37,9 @@ _MARKDOWN = [
         (r"^```.*\n(?:(?!```).*\n){0,200}```", ""),  # code
         (r"\[(img|caption|video|embed)\b[^\[\]]*\][^\[]*\[/\1\]", ""),  # forums and WordPress
         (r"\[/?(?:b|i|u|url|size|color|font|center|quote)(?:=[^\[\]]*)?\]", ""),
-        (r"^ {0,3}#{1,6} .*|^.+\n(?:={3,}|-{3,}) *$|^ *\|.*\| *$", ""),  # headings and tables
+        (r"^ {0,3}#{1,6} .*|^ *\|.*\| *$", ""),  # headings and tables
+        # An underlined heading, or only the rule where it follows a sentence.
+        (r"^(?:.*[^.!?…\"”\s] *\n)?(?:={3,}|-{3,}) *$", ""),
         (rf"!\[[^\[\]]*\]{_LINK_TARGET}", ""),  # pictures
         # A menu, or a link to another story.
         (rf"^(?:(?:[ *+|>»-]*\[[^\[\]]*\]{_LINK_TARGET})+|https?://\S+)[ *]*$", ""),
