@@ -1,5 +1,6 @@
 """Trying each outlet on one feed and one article, to show what a crawl would get."""
 
+import logging
 import time
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -76,8 +77,7 @@ def _try(outlet: Outlet, outlets: dict[str, Outlet], fetcher: Fetcher) -> list[_
         address = Address(0, link.url, outlet.host, b"", depth, link.is_source, link.published)
         try:
             response = fetcher.fetch(link.url, limit=MAX_SITEMAP_BYTES)
-            outcome = read_response(address, response, outlets, Filters())
-            visits.append(_Visit(link.url, outcome, response))
+            visits.append(_Visit(link.url, _read(address, response, outlets), response))
         except FetchFailed as failure:
             visits.append(_Visit(link.url, failure.reason))
         return visits[-1].outcome
@@ -96,6 +96,17 @@ def _try(outlet: Outlet, outlets: dict[str, Outlet], fetcher: Fetcher) -> list[_
         if isinstance(outcome, Listing):
             links = list(outcome.links)
     return visits
+
+
+def _read(
+    address: Address, response: Response, outlets: dict[str, Outlet]
+) -> Article | Listing | str:
+    # `isolation.attempt` keeps one mark for the whole process, so it cannot serve these threads.
+    try:
+        return read_response(address, response, outlets, Filters())
+    except Exception as error:
+        logging.warning("Could not read %s: %r", address.url, error)
+        return reasons.UNREADABLE
 
 
 def _report(outlet: Outlet, visits: list[_Visit], outlets: dict[str, Outlet]) -> Trial:

@@ -80,7 +80,7 @@ class Frontier:
         self.add([Link(url, is_source=True) for url in starts], found_in=None)
 
     def add(self, links: Iterable[Link], *, found_in: Address | None) -> None:
-        """Queue the links that are new, or due for another visit. A start was found in nothing."""
+        """Queue the links that are new or due again. `found_in` is None for starting points."""
         if found_in is None or found_in.depth < MAX_DEPTH:
             for chunk in chunked(links, ROWS_PER_WRITE):
                 self._add({_key_of(link.url): link for link in reversed(chunk)}, found_in)

@@ -1,4 +1,4 @@
-"""Downloading from outlets in parallel. A lane is a thread with a short run of one's addresses."""
+"""Downloading from outlets in parallel. Each has a lane: a thread for a few of its addresses."""
 
 import time
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Reading a download as an article or as a list of links, in a way that any process can."""
+"""Reading a download as an article or as a list of links. It needs no workspace."""
 
 import re
 from dataclasses import dataclass, replace

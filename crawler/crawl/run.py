@@ -28,7 +28,7 @@ from crawler.outlets.settings import CrawlSettings
 
 STAGE = "crawl"
 MAX_PROBLEMS = 50
-# An index may list thousands of sitemaps that all lead to the home page. So many are tried.
+# An index may list thousands of sitemaps that lead to the home page. This many in a row end it.
 MAX_WITHDRAWN = 10
 
 

@@ -98,7 +98,8 @@ def _pages_in(path: Path) -> Iterator[SavedPage | str]:
     with path.open("rb") as file:
         try:
             yield from (_page_of(r) for r in ArchiveIterator(file) if r.rec_type == "response")
-        except ArchiveLoadFailed:
+        # warcio raises the second where a record's header ends before its address.
+        except (ArchiveLoadFailed, AttributeError):
             raise UserError(
                 _(
                     "{name} is damaged, or is no WARC file. Download it again; if you compressed "

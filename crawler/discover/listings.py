@@ -17,6 +17,8 @@ from vietnamese.timestamps import parse_date
 MAX_SITEMAP_BYTES = 52_428_800
 
 _WIDE_ENCODING = re.compile(rb"(<\?xml[^>]*=\s*.)(?:utf-?(?:16|32)|unicode)[\w-]*", re.IGNORECASE)
+# Some systems escape an emoji as two UTF-16 halves, on which feedparser raises an error.
+_ESCAPED_SURROGATE = re.compile(rb"&#(?:xd[89a-f]\w\w|5[5-7]\d{3});", re.IGNORECASE)
 _ROOT = re.compile(rb"<(?:\w+:)?(rss|feed|rdf|urlset|sitemapindex|html|body)[\s>]", re.IGNORECASE)
 
 
@@ -53,7 +55,8 @@ def kind_of(content: bytes) -> str:
 
 def read_feed(content: bytes, url: str) -> Iterator[Link]:
     # A stream, because feedparser would open a bare string as a file or an address.
-    feed = feedparser.parse(BytesIO(content), sanitize_html=False, resolve_relative_uris=False)
+    stream = BytesIO(_ESCAPED_SURROGATE.sub(b"", content))
+    feed = feedparser.parse(stream, sanitize_html=False, resolve_relative_uris=False)
     for entry in feed.entries:
         address = entry.get("link")
         if address and (link := clean_url(address, base=url)):

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 from warcio.statusandheaders import StatusAndHeaders
-from warcio.warcwriter import WARCWriter
+from warcio.warcwriter import BufferWARCWriter, WARCWriter
 
 from annotator.operations import news
 from annotator.operations.base import Call
@@ -117,6 +117,10 @@ def test_outlets_are_read_side_by_side_and_each_one_request_at_a_time(crawl):
     assert all(len(set(hosts)) == len(hosts) for hosts in seen)
 
 
+def inflating(request):
+    return Reply(gzip.compress(b" " * 1_000_000) * 60, headers={"Content-Encoding": "gzip"})
+
+
 def drip(request):
     return Reply(time.sleep(0.2) or b" " for _ in range(100))
 
@@ -129,10 +133,7 @@ def drip(request):
         (Reply('<script>document.cookie="a=1";location.reload()</script>'), "blocked"),
         (Reply("", 302, {"Location": "/x"}), "too_many_redirects"),
         (Reply("", 302, {"Location": "file:///x"}), "bad_redirect"),
-        (
-            Reply(gzip.compress(b" " * 60_000_000, 1), headers={"Content-Encoding": "gzip"}),
-            "too_large",
-        ),
+        (inflating, "too_large"),
         (Reply(b"%PDF", headers={"Content-Type": "application/pdf"}), "not_html"),
         (drip, "timed_out"),
     ],
@@ -204,3 +205,17 @@ def test_saved_pages_and_warc_archives(sanh, tmp_path):
             )
     assert [sanh("import", "pages", folder, "--json").json["stored"] for _ in range(2)] == [3, 0]
     assert "import articles" in sanh("import", "pages", DEMO_FILE, fails=True).stderr
+
+
+def test_an_archive_that_is_cut_off_is_called_damaged(sanh, tmp_path):
+    writer = BufferWARCWriter(gzip=False)
+    headers = StatusAndHeaders("200 OK", [("Content-Type", "text/html")], protocol="HTTP/1.1")
+    page = io.BytesIO(article_page(ARTICLES[0]).encode())
+    writer.write_record(
+        writer.create_warc_record(ARTICLES[0]["url"], "response", page, http_headers=headers)
+    )
+    whole, file = writer.get_contents(), tmp_path / "news.warc"
+    file.write_bytes(whole + whole[: whole.index(b"WARC-Target-URI")])
+    assert "is damaged" in sanh("import", "pages", file, fails=True).stderr
+    file.write_bytes(whole[: whole.index(b"</body>")])
+    assert sanh("import", "pages", file, "--json").json["dropped"] == {"damaged": 1}

@@ -69,6 +69,13 @@ def test_listings_and_pages_that_declare_utf16(crawl, site, sent):
     assert crawl(f"{site.url}/feed", f"{site.url}/map")["stored"] == 2
 
 
+@pytest.mark.parametrize("emoji", ["&#55357;&#56832;", "&#xD83D;&#xde00;"])
+def test_an_emoji_escaped_in_two_halves_does_not_spoil_a_feed(crawl, site, emoji):
+    feed = feed_of(site.articles).replace("<link>", f"<title>Vui {emoji}</title><link>", 1)
+    site.routes["/feed"] = feed
+    assert crawl(f"{site.url}/feed")["stored"] == 6
+
+
 def test_an_outlet_that_moved_into_another_keeps_its_name(workspace, crawl, sanh, stored_articles):
     with Site(ARTICLES[:1]) as host, Site() as old:
         change_settings(workspace, outlets=[{"site": host.url}, {"site": old.url}])
@@ -130,6 +137,15 @@ def test_trying_outlets_shows_what_came_out_and_what_to_change(sanh, workspace, 
     assert "robots.txt" in refuses["advice"][0]
     assert f"{site.host}: works" in sanh("outlets", "--check", site.host).stdout
     assert sanh("status", "--json").json["articles"] == 0
+
+
+def test_trying_an_outlet_goes_on_after_a_page_that_cannot_be_read(sanh, workspace, site):
+    site.routes["/hong.rss"] = "<rss><channel><title>&#99999999999;</title></channel></rss>"
+    entry = {"site": site.url, "feeds": ["/hong.rss", "/rss/home.rss"]}
+    change_settings(workspace, delay=0, outlets=[entry])
+    [trial] = sanh("outlets", "--check", site.host, "--json").json["outlets"]
+    assert trial["ok"]
+    assert "/hong.rss: Sánh failed on it" in trial["advice"][0]
 
 
 def test_trying_an_outlet_points_out_a_feed_that_has_stopped(sanh, workspace):
