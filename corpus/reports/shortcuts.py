@@ -8,12 +8,12 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from corpus.language import N_
 from corpus.pairs.folds import group_pairs
@@ -140,10 +140,16 @@ def fit_shallow(inputs: Floats, yes: Flags, weights: Floats | None = None) -> An
     kernel = Nystroem(n_components=min(_LANDMARKS, len(yes)), random_state=0)
     learner = LogisticRegression(C=3, class_weight="balanced", solver="liblinear")
     # The matrices are small, and threads would only fight over them.
-    with threadpool_limits(1):
+    with _thread_pools().limit(limits=1):
         return make_pipeline(StandardScaler(), kernel, learner).fit(
             inputs, yes, logisticregression__sample_weight=weights
         )
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """Find the loaded numerical libraries once, since that takes as long as a fit."""
+    return ThreadpoolController()
 
 
 def _fit_words(bags: Any, yes: Flags) -> Any:
