@@ -10,15 +10,18 @@ import pytest
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
+from corpus.workspace.opening import open_home
 from tests.histories.machine import STEPS_BETWEEN_CHECKS, Histories, respelt
 from tests.histories.world import ARTICLES, World
 
 STEPS = int(os.environ.get("SANH_TEST_STEPS", "600"))
 
 
-@pytest.fixture
-def world(workspace):
-    with closing(World(workspace)) as started:
+@pytest.fixture(scope="module")
+def world(tmp_path_factory):
+    """One for all tests, since each history begins by resetting it."""
+    workspace = open_home(tmp_path_factory.mktemp("histories"), create=True)
+    with closing(workspace), closing(World(workspace)) as started:
         yield started
 
 

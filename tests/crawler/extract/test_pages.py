@@ -2,6 +2,7 @@
 
 import csv
 from datetime import datetime
+from functools import cache
 
 import pytest
 
@@ -51,13 +52,18 @@ def pages(real_data):
     return {path.stem: (path, url) for path, url in found.items()}
 
 
+@cache
+def all_text(path):
+    return " ".join(parse_html(path.read_bytes()).get_text(" ").split())
+
+
 @pytest.mark.parametrize("way", [[], ["--generic"]], ids=["outlet", "generic"])
 @pytest.mark.parametrize("name", ARTICLES)
 def test_an_article_gives_its_story_and_nothing_else(sanh, pages, name, way):
     (path, url), (day, first, last, furniture) = pages[name], ARTICLES[name]
     article = sanh("extract", path, "--url", url, "--json", *way).json
     text = " ".join(article["sentences"])
-    on_page = " ".join(parse_html(path.read_bytes()).get_text(" ").split())
+    on_page = all_text(path)
     assert article["published"].startswith(day)
     assert text.startswith(first)
     assert text.endswith(last)

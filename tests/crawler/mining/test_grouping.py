@@ -1,5 +1,7 @@
 """Topics are the same whatever else is collected, and nothing in one article stops the mining."""
 
+from string import ascii_letters, ascii_uppercase, digits
+
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -12,7 +14,20 @@ from crawler.mining.recurring import sort_out_variants
 from tests.crawler.conftest import DEMO
 
 SHARED = "Đội tuyển U23 Việt Nam sẽ có 3 trận giao hữu trước khi dự giải châu Á."
-NAMES = st.from_regex(r"[A-ZĐ][a-zA-Zà]{0,3}[-_.]?[0-9]{1,3}[A-Za-z]{0,2}", fullmatch=True)
+
+
+def some_of(characters, fewest, most):
+    """`st.from_regex` would first spend seconds on tables of all Unicode."""
+    return st.lists(st.sampled_from(characters), min_size=fewest, max_size=most).map("".join)
+
+
+NAMES = st.tuples(
+    st.sampled_from(f"{ascii_uppercase}Đ"),
+    some_of(f"{ascii_letters}à", 0, 3),
+    some_of("-_.", 0, 1),
+    some_of(digits, 1, 3),
+    some_of(ascii_letters, 0, 2),
+).map("".join)
 
 
 def test_a_sentence_that_two_unrelated_articles_share_does_not_stop_mining(mine, sanh):

@@ -1,9 +1,9 @@
 import random
 import unicodedata
 from collections import Counter
-from itertools import combinations
 
 import pytest
+from sklearn.metrics import pair_confusion_matrix
 
 from benchmarks.real_data import vims_articles
 from corpus.reports.browsing import Search, search_pairs
@@ -119,13 +119,8 @@ def test_vims_gives_its_events_many_candidates_and_hard_negatives(
     mined = sanh("mine", "--json").json
     event = {article["url"]: article["event"] for article in articles}
     found = [(article["topic"], event[article["url"]]) for article in stored_articles()]
-    together = Counter((a[0] == b[0], a[1] == b[1]) for a, b in combinations(found, 2))
-    assert (
-        2
-        * together[True, True]
-        / (2 * together[True, True] + together[True, False] + together[False, True])
-        >= 0.95
-    )
+    (_apart, missed), (wrong, together) = pair_confusion_matrix(*zip(*found, strict=True))
+    assert 2 * together / (2 * together + missed + wrong) >= 0.95
     assert mined["candidates"] >= 10_000
     assert mined["hard_negatives"] > 0
     assert sanh("check", "--json").json["ok"]
