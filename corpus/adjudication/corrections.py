@@ -38,7 +38,7 @@ _PATIENCE_SECONDS = 5
 
 @dataclass(frozen=True)
 class Corrected:
-    """The `pairs` that now have the new sentence, and those `left` lest they repeat a pair."""
+    """The `pairs` that now have the new sentence, and those `left` to avoid a repeat."""
 
     pairs: list[int]
     left: list[int]

@@ -36,7 +36,7 @@ class Topic:
 
 
 @dataclass(frozen=True, slots=True)
-class TopicArticle:
+class ListedArticle:
     id: int
     title: str
     outlet: str
@@ -70,11 +70,11 @@ def list_topics(workspace: Workspace) -> list[Topic]:
         return list(starmap(Topic, connection.execute(query)))
 
 
-def articles_of(workspace: Workspace, topic_id: int, *, limit: int) -> list[TopicArticle]:
+def articles_of(workspace: Workspace, topic_id: int, *, limit: int) -> list[ListedArticle]:
     return _articles(workspace, (article_topics.c.topic_id == topic_id) & PRESENT, limit)
 
 
-def find_articles(workspace: Workspace, typed: str, *, limit: int) -> list[TopicArticle]:
+def find_articles(workspace: Workspace, typed: str, *, limit: int) -> list[ListedArticle]:
     """Return the articles at this address, or with these words in their title or their address.
 
     That includes those not yet mined, and those of an excluded outlet.
@@ -92,7 +92,7 @@ def find_articles(workspace: Workspace, typed: str, *, limit: int) -> list[Topic
     return _articles(workspace, articles.c.id.in_(ids), limit)
 
 
-def _articles(workspace: Workspace, wanted: ColumnElement[bool], limit: int) -> list[TopicArticle]:
+def _articles(workspace: Workspace, wanted: ColumnElement[bool], limit: int) -> list[ListedArticle]:
     placed = (articles.c.id == article_topics.c.article_id) & visible(article_topics)
     query = (
         select(
@@ -105,7 +105,7 @@ def _articles(workspace: Workspace, wanted: ColumnElement[bool], limit: int) -> 
         .limit(limit)
     )
     with workspace.read() as connection:
-        return list(starmap(TopicArticle, connection.execute(query)))
+        return list(starmap(ListedArticle, connection.execute(query)))
 
 
 def stage_counts(workspace: Workspace) -> Stages:

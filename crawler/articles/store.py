@@ -11,6 +11,7 @@ from sqlalchemy import Connection, select, update
 
 from corpus.compute.isolation import attempt
 from corpus.compute.parallel import chunked, chunked_by_weight, map_chunks
+from corpus.imports.history import ARTICLES_STAGE
 from corpus.language import _
 from corpus.pairs.erasing import erased_wordings
 from corpus.pairs.sentences import Sentence, store_sentences
@@ -26,7 +27,6 @@ from db.bulk import insert_rows, next_id, select_in
 from db.tables.news import KEY_BYTES, article_imports, articles, occurrences
 from vietnamese.spelling import display_text, sentence_key
 
-IMPORT_STAGE = "import_articles"
 CLEANING_STAGE = "cleaning"
 # A long investigative article has some 30,000 characters.
 MAX_ARTICLE_CHARACTERS = 500_000
@@ -81,7 +81,7 @@ def import_articles(
     """Clean and store all of them or none. An item that is a string is a reason for a drop."""
     stored = 0
     cleaned: Counter[str] = Counter()
-    with batch(workspace, IMPORT_STAGE, source, progress=progress) as current:
+    with batch(workspace, ARTICLES_STAGE, source, progress=progress) as current:
         chunks = chunked(items, _ARTICLES_PER_CHUNK)
         for ready, dropped, removed in map_chunks(_clean_and_prepare, chunks):
             current.dropped += dropped

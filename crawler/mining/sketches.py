@@ -52,8 +52,8 @@ def likely_variants(
 ) -> list[tuple[int, int, int, int]]:
     """Find similar sentences in different topics, given each article's sketches and topic.
 
-    Each result is (sentence, its topic, sentence, its topic).
-    At least one of the two sentences is from an article at `first_new` or later.
+    Each result is (sentence, its topic, sentence, its topic). At least one of the two sentences is
+    from an article at `first_new` or later.
     """
     lengths = [len(stored) // SKETCH.itemsize for stored in sketches]
     entries = np.frombuffer(b"".join(sketches), SKETCH)
