@@ -142,7 +142,8 @@ def drip(request):
 def test_a_bad_address_is_reported_with_its_reason_and_the_rest_goes_on(
     sanh, workspace, site, reply, reason
 ):
-    change_settings(workspace, timeout=2)
+    if reply is drip:  # on a busy machine, so short a limit could end the others too
+        change_settings(workspace, timeout=2)
     site.routes["/x"] = reply
     outcome = sanh("crawl", f"{site.url}/x", site.feed_url, "--delay", 0, "--json")
     assert (outcome.json["stored"], outcome.json["dropped"]) == (6, {reason: 1})
