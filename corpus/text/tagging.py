@@ -1,5 +1,6 @@
 """Word segmentation and part-of-speech tags by underthesea, each sentence once."""
 
+import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NamedTuple
@@ -35,6 +36,8 @@ def tag_sentences(sentences: Sequence[str], *, progress: Progress = no_progress)
 
 
 def _tag(sentences: list[str]) -> list[bytes]:
+    # Its optional translator would import torch, which takes six times as long as all the rest.
+    sys.modules.setdefault("underthesea.pipeline.translate", None)  # type: ignore[arg-type]
     from underthesea import pos_tag
 
     def tag(sentence: str) -> bytes:
