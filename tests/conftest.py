@@ -1,7 +1,6 @@
 import json
 import os
-import sqlite3
-from contextlib import closing, nullcontext
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +8,6 @@ import pytest
 from hypothesis import settings
 
 from annotator.cli.main import main
-from corpus.workspace import DATABASE_FILE, opening
 from corpus.workspace.opening import open_home
 from tests.support.postgres import postgres_address, postgres_server  # noqa: F401
 from tests.support.tables import read_jsonl, read_tsv, write_jsonl
@@ -17,7 +15,7 @@ from tests.support.tables import read_jsonl, read_tsv, write_jsonl
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
-pytest_plugins = ["tests.support.tiers"]
+pytest_plugins = ["tests.support.once", "tests.support.tiers"]
 
 ROOT = Path(__file__).parent.parent
 
@@ -51,26 +49,6 @@ def real_data():
     return folder.resolve()
 
 
-@pytest.fixture(scope="session", autouse=True)
-def _migrated_once(tmp_path_factory, _own_environment):
-    """Start each new SQLite workspace as a copy of the first, since migrating takes a second."""
-    first, migrate = tmp_path_factory.mktemp("empty"), opening.upgrade_schema
-    open_home(first, create=True).close()
-
-    def copy_or_migrate(workspace):
-        if not workspace.database.file or opening.has_schema(workspace):
-            return migrate(workspace)
-        with (
-            closing(sqlite3.connect(first / DATABASE_FILE)) as source,
-            closing(sqlite3.connect(workspace.database.file)) as target,
-        ):
-            return source.backup(target)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(opening, "upgrade_schema", copy_or_migrate)
-        yield
-
-
 @pytest.fixture
 def home(tmp_path):
     return tmp_path / "home"
@@ -91,7 +69,7 @@ def workspace(home, database_kind, request, monkeypatch):
     """An empty workspace. Mark a test `both_databases` to run it on PostgreSQL too."""
     home.mkdir(exist_ok=True)
     if database_kind == "postgresql":
-        monkeypatch.setenv("SANH_DB", request.getfixturevalue("postgres_address"))
+        monkeypatch.setenv("SANH_DB", request.getfixturevalue("postgres_copy"))
     opened = open_home(home, create=True)
     yield opened
     opened.close()

@@ -28,7 +28,7 @@ from tests.support.builders import add_pairs, numbered_rows
 from tests.support.contents import TRACES, contents
 from tests.support.labelling import add_people, round_on, send, take
 from tests.support.processes import run_sanh, start_sanh
-from tests.support.serving import ForkedServer
+from tests.support.serving import ForkedServer, Server
 from tests.support.tables import write_tsv
 from tests.support.waiting import wait_until
 
@@ -124,7 +124,7 @@ def test_a_killed_import_stores_nothing_and_can_be_run_again(sanh, workspace, bi
 def test_a_job_resumes_after_its_worker_is_killed_while_labelling_goes_on(
     workspace, team, big_file
 ):
-    with ForkedServer(workspace) as server:
+    with Server(workspace) as server:
         before = rows_of(workspace, sentences)
         job = start_job(Call.on(workspace), "import_pairs", {"path": big_file})
         wait_until(lambda: rows_of(workspace, sentences) > before)

@@ -26,6 +26,7 @@ def test_a_deadline_goes_a_search_stays_and_a_dead_link_is_not_offered(workspace
     search.fill("ca phe")
     search.press("Enter")
     expect(page.get_by_text("Pairs found: 1")).to_be_visible()
+    settle(page)
     page.get_by_role("link", name="Decide this pair").click()
     page.locator("[data-part=pair][data-painted]").wait_for()
     page.go_back()

@@ -5,6 +5,7 @@ import re
 import zipfile
 from itertools import islice
 
+import pytest
 from playwright.sync_api import expect
 from sklearn.metrics import cohen_kappa_score, confusion_matrix
 
@@ -12,9 +13,20 @@ from corpus.workspace.jobs import list_jobs
 from tests.browser.pages import faults, go, settle
 from tests.browser.room import label, part, wait_until_saved
 from tests.support.news_site import allow_loopback, news_sites
+from tests.support.serving import Server
 from vietnamese.spelling import word_overlap
 
 PAIRS = 60
+# Jobs give way to all other work, so on a busy machine they take many times as long.
+JOB_MS = 600_000
+
+
+@pytest.fixture
+def server(workspace):
+    """This one and its jobs start from nothing, as a user's do."""
+    with Server(workspace) as running:
+        yield running
+    print(running.output())
 
 
 def set_password(page, name=None):
@@ -36,8 +48,8 @@ def crawl_real_articles(lead, workspace, real_data):
             "\n".join(site.feed_url for site in sites)
         )
         lead.get_by_role("button", name="Start the crawl").click()
-        expect(lead.get_by_text("New articles: 120.")).to_be_visible()
-    expect(lead.get_by_text(re.compile(r"New candidates: [\d,]{3}"))).to_be_visible()
+        expect(lead.get_by_text("New articles: 120.")).to_be_visible(timeout=JOB_MS)
+    expect(lead.get_by_text(re.compile(r"New candidates: [\d,]{3}"))).to_be_visible(timeout=JOB_MS)
 
 
 def invite(lead, open_as, name):
@@ -106,7 +118,7 @@ def test_from_news_to_a_retrained_model(real_data, workspace, server, open_as, s
     expect(lead.get_by_text("folds.zip")).to_be_visible()
     settle(lead)
     lead.get_by_role("button", name="Train and score the candidates").click()
-    expect(lead.get_by_text("Trained svm version 1.")).to_be_visible(timeout=180_000)
+    expect(lead.get_by_text("Trained svm version 1.")).to_be_visible(timeout=JOB_MS)
     expect(lead.get_by_text("Candidates are scored by svm version 1.")).to_be_visible()
     sanh("export", "candidates", tmp_path / "after.tsv")
     before, after = (

@@ -72,13 +72,13 @@ def postgres_server():
 
 
 @contextmanager
-def new_database(server):
-    """Yield the address of an empty one."""
+def new_database(server, template="template1"):
+    """Yield the address of a copy of `template`, which by default is empty."""
     import psycopg
 
     name = f"test_{secrets.token_hex(6)}"
     with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
+        connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         yield f"{server}/{name}"
         connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 

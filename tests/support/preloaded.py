@@ -1,4 +1,4 @@
-"""What a `ForkedServer` finds loaded: all that a real one loads as its pages are first opened."""
+"""What a forked process finds loaded: all that the pages and the jobs would load as they need it."""
 
 import gc
 from importlib import import_module
@@ -9,7 +9,23 @@ from annotator.operations.jobs import job_kinds
 from annotator.web.navigation import PAGES
 from corpus.language import catalogue
 
-for name in ("annotator.server.run", "pandas", "pyarrow", "sklearn.linear_model"):
+_MODULES = (
+    "annotator.server.run",
+    "crawler.mining.run",
+    "matplotlib.figure",
+    "model.scorers.classic",
+    "model.scorers.siamese",
+    "model.search.run",
+    "pandas",
+    "pyarrow.parquet",
+    "sklearn.kernel_approximation",
+    "skops.io",
+    "statsmodels.stats.contingency_tables",
+    "transformers.models.auto.modeling_auto",
+    "transformers.models.bert.modeling_bert",
+    "underthesea",
+)
+for name in _MODULES:
     import_module(name)
 for page in PAGES:
     import_module(f"annotator.web.views.{page}")

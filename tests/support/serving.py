@@ -1,6 +1,5 @@
 """The app as tests reach it: in this process for routes, or as a real `sanh serve`."""
 
-import multiprocessing
 import os
 import subprocess
 import sys
@@ -13,10 +12,11 @@ from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
 from annotator.address import COOKIE
-from annotator.cli.main import main
+from annotator.jobs.children import stop_child
 from annotator.server.app import middleware, routes
 from corpus.accounts import tokens
 from corpus.accounts.people import set_language
+from tests.support.forking import CAN_FORK, Forked
 from tests.support.postgres import free_port
 
 PATIENCE = 120  # seconds, for a slow and busy machine
@@ -57,7 +57,7 @@ class Server:
         self.process = self._launch([*arguments, "--port", str(self.port), *self.options])
         deadline = time.monotonic() + PATIENCE
         with httpx.Client(trust_env=False, verify=False) as client:
-            while self._is_running() and time.monotonic() < deadline:
+            while self.process.poll() is None and time.monotonic() < deadline:
                 with suppress(httpx.TransportError):
                     client.get(f"{self.url}/api/v1/health").raise_for_status()
                     return
@@ -75,18 +75,9 @@ class Server:
                 stderr=subprocess.STDOUT,
             )
 
-    def _is_running(self):
-        with suppress(psutil.NoSuchProcess):
-            return self.process.status() != psutil.STATUS_ZOMBIE
-        return False
-
     def kill(self):
         """End the server and its worker at once, as a power cut would."""
-        with suppress(psutil.NoSuchProcess):
-            for member in [self.process, *self.process.children(recursive=True)]:
-                with suppress(psutil.NoSuchProcess):
-                    member.kill()
-        self.process.wait()
+        stop_child(self.process)
 
     def output(self):
         return self.log.read_text(encoding="utf-8")
@@ -100,25 +91,9 @@ class Server:
 
 
 class ForkedServer(Server):
-    """The same, forked from a process that has loaded the libraries, which saves four seconds."""
+    """The same, but it and its jobs start at once, since they find the libraries loaded."""
 
     def _launch(self, arguments):
-        if "forkserver" not in multiprocessing.get_all_start_methods():
+        if not CAN_FORK:
             return super()._launch(arguments)
-        forking = multiprocessing.get_context("forkserver")
-        forking.set_forkserver_preload([__name__, "tests.support.preloaded"])
-        process = forking.Process(
-            target=_serve, args=(arguments, self.cwd, self.log, {**os.environ})
-        )
-        process.start()
-        return psutil.Process(process.pid)
-
-
-def _serve(arguments, cwd, log, environment):
-    os.environ.clear()
-    os.environ.update(environment)
-    os.chdir(cwd)
-    with log.open("ab") as output:
-        for stream in (1, 2):
-            os.dup2(output.fileno(), stream)
-    main(arguments)
+        return Forked("annotator", arguments, cwd=self.cwd, env=dict(os.environ), log=self.log)

@@ -2,7 +2,12 @@
 
 SLOW_FIXTURES = {"browser", "postgres_server", "real_data", "tiny_encoder", "tiny_entailment"}
 SLOW_FILES = ("tests/test_dask.py", "tests/test_faults.py", "tests/test_installing.py")
-LONG_FILES = (*SLOW_FILES, "tests/browser/", "tests/model/scorers/")
+LONG_FILES = (
+    *SLOW_FILES,
+    "tests/browser/",
+    "tests/model/scorers/",
+    "tests/model/test_real_models.py",
+)
 
 
 def pytest_addoption(parser):
