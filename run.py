@@ -25,6 +25,7 @@ DEBIAN_PACKAGES = {
     "nginx": "nginx-light",
     "pg_lsclusters": "postgresql",
 }
+JOBS_NICENESS = 15
 CHECKS = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["lint-imports"])
 CUDA_NOTE = """
 On Linux, torch brings several gigabytes of CUDA libraries. Without an NVIDIA card you do not need
@@ -96,6 +97,8 @@ def test(*arguments: str) -> None:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     # Each core has a test of its own, so a library's further threads would only spin.
     os.environ["OMP_NUM_THREADS"] = "1"
+    if os.name != "nt":
+        os.nice(JOBS_NICENESS)  # or the tests would starve the jobs that other tests wait for
     spread = ["-n", "auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
     pytest = ["pytest", *spread, *arguments]
     if "--quick" in arguments:
