@@ -71,12 +71,8 @@ class _Comparison:
     """The folds of a comparison, and the figures of any model on them."""
 
     def __init__(self, data: Dataset, parts: Parts, context: Context, warnings: list[str]) -> None:
-        self._pairs, self._parts, self._context, self._warnings = (
-            data.pairs,
-            parts,
-            context,
-            warnings,
-        )
+        self._pairs, self._parts, self._context = data.pairs, parts, context
+        self._warnings = warnings
         self._folds = [(_apart_from(train, test), test) for train, test in data.folds if test]
         self._new_in_order = [
             _shuffled_by_group([pair for pair in train if pair.corpus == NEW], context.seed)
@@ -124,11 +120,12 @@ class _Comparison:
         report, scores = self._context.progress, {}
         # Once the folds begin, the model's own steps would make the bar jump back and forth.
         step: tuple[str, int, int] | None = None
-        context = replace(self._context, progress=lambda *own: report(*step or own))
+        context = replace(self._context, progress=lambda *own: report(*(step or own)))
         scorer = make_scorer(name, options, context)
         scorer.prepare(self._pairs)
         for number, (corpora, share) in enumerate(trainings):
-            report(*(step := (_("Comparing: {model}", model=name), number, len(trainings))))
+            step = _("Comparing: {model}", model=name), number, len(trainings)
+            report(*step)
             try:
                 scores[corpora, share] = self._out_of_fold(name, scorer, (corpora, share))
             except TooFewLabels as error:

@@ -44,7 +44,7 @@ Result = TypeVar("Result")
 
 @dataclass
 class SearchRun:
-    """The pairs that a run compared by vectors and read, and the hard paraphrases that it found."""
+    """How many pairs a run compared by vectors, read, and found to be hard paraphrases."""
 
     encoded: int = 0
     checked: int = 0

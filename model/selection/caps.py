@@ -23,7 +23,7 @@ class Caps:
     _pairs: set[frozenset[int]] = field(default_factory=set)
 
     def allow(self, pair: MinedPair, *, twins: bool = False) -> bool:
-        """Say whether the pair fits. A twin says what a pair that has been taken says."""
+        """Say whether the pair is within the caps. A twin rewords a pair that has been taken."""
         if pair.topic is not None and self._topics[pair.topic] >= self.per_topic:
             return False
         families = self._families(pair)
@@ -36,7 +36,7 @@ class Caps:
         self.remember(pair)
 
     def remember(self, pair: MinedPair) -> None:
-        """Learn of a pair of an earlier round, so that its twins wait."""
+        """Note a pair of an earlier round, so that its twins are passed over."""
         self._pairs.add(self._families(pair))
 
     def _rewordings(self, pair: MinedPair) -> set[frozenset[int]]:

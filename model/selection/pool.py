@@ -60,20 +60,19 @@ class Pool:
     def unsearched(cls, wor: Floats, lengths: Floats) -> Self:
         """Make a pool of imported training pairs that no model has looked at."""
         unknown, no = np.full(len(wor), np.nan), np.zeros(len(wor), bool)
-        train, mined = np.full(len(wor), "train"), [None] * len(wor)
         return cls(
             wor,
             lengths,
-            unknown[:, None],
-            unknown,
-            no,
-            no,
-            train,
-            mined,
-            ~no,
-            ~no,
-            unknown,
-            unknown,
+            scores=unknown[:, None],
+            meaning=unknown,
+            read=no,
+            contradicts=no,
+            split=np.full(len(wor), "train"),
+            mined=[None] * len(wor),
+            choosable=~no,
+            drawable=~no,
+            cosine=unknown,
+            baseline=unknown,
         )
 
     def only(self, choosable: Flags) -> Self:

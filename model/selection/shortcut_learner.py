@@ -14,7 +14,7 @@ from corpus.text.surface import surface_features
 
 
 class ShortcutLearner:
-    """Judges the candidates at some `positions` of a pool, which the search has read."""
+    """Predicts labels from surface features, for the pairs of a pool that the search has read."""
 
     def __init__(
         self, size: int, positions: Sequence[int], read: Sequence[Pair], cosines: Floats
@@ -29,7 +29,7 @@ class ShortcutLearner:
         self._probabilities: list[float] = []
 
     def learn(self, pair: Pair, cosine: float, probability: float) -> None:
-        """Count a pair by its label or, until it has one, by its probability."""
+        """Add a training pair, with its label or, until it has one, its probability."""
         self._unmeasured.append((pair, cosine))
         self._probabilities.append(probability)
 

@@ -31,7 +31,7 @@ FEWEST_DEV_PAIRS_OF_A_CLASS = 10
 
 @dataclass(frozen=True)
 class Retrained:
-    """The best of the `models`. Each macro-F1 is on the same `dev_pairs`, or None if too few."""
+    """A retraining's best model. Each macro-F1 is on the same `dev_pairs`, or None if too few."""
 
     model: str
     version: int
@@ -156,7 +156,7 @@ def _unseen_by(workspace: Workspace, model: StoredModel | None, dev: Sequence[Pa
 
 
 def describe_retraining(result: Mapping[str, Any]) -> str:
-    """Put into words a `Retrained` as a job stores it, or the reason why it was `skipped`."""
+    """Describe the stored result of a retraining job, or say why it was `skipped`."""
     if "skipped" in result:
         return str(result["skipped"])
     models = result.get("models") or [result]

@@ -20,6 +20,7 @@ from model.entailment import inference
 from model.entailment.judging import DEFAULT_MODEL
 from model.entailment.reader import EntailmentReader
 from model.entailment.sample import stable_sample
+from model.neural import pretrained
 from model.neural.eight_bits import eight_bits_work
 from model.neural.hardware import one_thread
 from model.scorers import make_scorer
@@ -30,6 +31,14 @@ from tests.support.builders import add_pairs
 from vietnamese.spelling import word_overlap
 
 pytestmark = pytest.mark.usefixtures("real_data", "real_models")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _unload_afterwards():
+    """Give the models' gigabytes back to the tests that follow."""
+    yield
+    pretrained._load.cache_clear()
+    inference._lean.cache_clear()
 
 
 @pytest.fixture(scope="module")
