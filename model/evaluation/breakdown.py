@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -28,43 +29,6 @@ class Band:
     other_f1: float | None
 
 
-@dataclass(frozen=True)
-class RelationAccuracy:
-    """How often a model gives the right yes or no to the pairs that have one relation."""
-
-    n: int
-    accuracy: float
-    interval: tuple[float, float]
-
-
-@dataclass(frozen=True)
-class SquareAccuracy:
-    """Of `n` whole squares: the share of their pairs that is right, and that with all four."""
-
-    n: int
-    accuracy: float
-    all_four: float
-    interval: tuple[float, float]
-
-
-@dataclass(frozen=True)
-class Bin:
-    """The pairs whose scores lie in one tenth."""
-
-    n: int
-    mean_score: float
-    paraphrase_share: float
-
-
-@dataclass(frozen=True)
-class Calibration:
-    """How well scores match the labels. `error` is the mean gap between the two in a bin."""
-
-    brier: float
-    error: float
-    bins: list[Bin]
-
-
 def by_overlap(labels: ArrayLike, scores: ArrayLike, overlaps: ArrayLike) -> list[Band]:
     labels, scores, band_of = np.asarray(labels), np.asarray(scores), _tenths(overlaps)
     bands = []
@@ -83,7 +47,7 @@ def by_overlap(labels: ArrayLike, scores: ArrayLike, overlaps: ArrayLike) -> lis
     return bands
 
 
-def by_relation(pairs: Sequence[Pair], scores: Scores) -> dict[str, RelationAccuracy]:
+def by_relation(pairs: Sequence[Pair], scores: Scores) -> dict[str, dict[str, Any]]:
     """Measure accuracy for each relation that occurs. A bare yes or no has none."""
     labels, groups, found = labels_of(pairs), np.array(group_pairs(pairs)), {}
     for relation in RELATIONS:
@@ -91,29 +55,36 @@ def by_relation(pairs: Sequence[Pair], scores: Scores) -> dict[str, RelationAccu
         if own.any():
             accuracy = measure(labels[own], scores[own]).accuracy
             bounds = intervals(labels[own], scores[own], groups[own].tolist())["accuracy"]
-            found[str(relation)] = RelationAccuracy(int(own.sum()), accuracy, bounds)
+            found[str(relation)] = {"n": int(own.sum()), "accuracy": accuracy, "interval": bounds}
     return found
 
 
-def by_square(pairs: Sequence[Pair], scores: Scores) -> SquareAccuracy | None:
-    """Measure accuracy on the whole squares among the pairs, if there are any."""
+def by_square(pairs: Sequence[Pair], scores: Scores) -> dict[str, Any] | None:
+    """Measure the whole squares, if any: the share of pairs right, and that with all four right."""
     if not (squares := whole_squares(pairs)):
         return None
     right = is_right(labels_of(pairs), scores)[np.array(squares)]
     groups = np.array(group_pairs(pairs))[[square[0] for square in squares]].tolist()
     solved = right.all(axis=1).astype(float)
     bounds = intervals(np.ones(len(solved), int), solved, groups)["accuracy"]
-    return SquareAccuracy(len(squares), float(right.mean()), float(solved.mean()), bounds)
+    accuracy, all_four = float(right.mean()), float(solved.mean())
+    return {"n": len(squares), "accuracy": accuracy, "all_four": all_four, "interval": bounds}
 
 
-def calibration(labels: ArrayLike, scores: ArrayLike) -> Calibration:
-    labels, scores, bin_of = np.asarray(labels), np.asarray(scores), _tenths(scores)
+def calibration(labels: NDArray[np.int64], scores: Scores) -> dict[str, Any]:
+    """Compare scores with labels by tenths. `error` is the mean gap between the two in a bin."""
+    bin_of = _tenths(scores)
     bins = [
-        Bin(int(inside.sum()), float(scores[inside].mean()), float(labels[inside].mean()))
+        {
+            "n": int(inside.sum()),
+            "mean_score": float(scores[inside].mean()),
+            "paraphrase_share": float(labels[inside].mean()),
+        }
         for inside in (bin_of == tenth for tenth in np.unique(bin_of))
     ]
-    gap = sum(bin_.n * abs(bin_.mean_score - bin_.paraphrase_share) for bin_ in bins)
-    return Calibration(float(np.mean((scores - labels) ** 2)), gap / len(labels), bins)
+    gap = sum(one["n"] * abs(one["mean_score"] - one["paraphrase_share"]) for one in bins)
+    brier = float(np.mean((scores - labels) ** 2))
+    return {"brier": brier, "error": gap / len(labels), "bins": bins}
 
 
 def _tenths(values: ArrayLike) -> NDArray[np.intp]:

@@ -1,7 +1,7 @@
 """The main table of a paper on an expanded corpus: models trained on each part, tested on each."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from statistics import fmean, median
 from typing import Any
 
@@ -168,7 +168,7 @@ class _Comparison:
 
     def _gain(self, both: Scores, alone: Scores, at: Any) -> dict[str, Any]:
         compared = self._labels[at], both[at], alone[at]
-        groups, test = self._groups[at].tolist(), asdict(mcnemar(*compared))
+        groups, test = self._groups[at].tolist(), mcnemar(*compared)
         gain, low, high = accuracy_gain(*compared, groups, seed=self._context.seed)
         return {"n": len(groups), "gain": gain, "low": low, "high": high, **test}
 

@@ -26,15 +26,6 @@ class Metrics:
 METRICS = [field.name for field in fields(Metrics)]
 
 
-@dataclass(frozen=True)
-class McNemar:
-    """How many pairs only one of two models gets right, and the exact two-sided p-value."""
-
-    only_model: int
-    only_other: int
-    p: float
-
-
 def outcomes(labels: ArrayLike, scores: ArrayLike) -> NDArray[np.int64]:
     """Code true negatives as 0, false positives 1, false negatives 2 and true positives 3."""
     return 2 * np.asarray(labels, np.int64) + (np.asarray(scores) >= THRESHOLD)
@@ -87,12 +78,14 @@ def accuracy_gain(
     return gain, max(-1, min(float(low), gain - least)), min(1, max(float(high), gain + least))
 
 
-def mcnemar(labels: ArrayLike, scores: ArrayLike, other_scores: ArrayLike) -> McNemar:
+def mcnemar(labels: ArrayLike, scores: ArrayLike, other_scores: ArrayLike) -> dict[str, float]:
+    """Count the pairs that only one of two models gets right, with the exact two-sided p-value."""
     from statsmodels.stats.contingency_tables import mcnemar as test
 
     right, other_right = is_right(labels, scores), is_right(labels, other_scores)
     only_model, only_other = int((right & ~other_right).sum()), int((other_right & ~right).sum())
-    return McNemar(only_model, only_other, float(test([[0, only_model], [only_other, 0]]).pvalue))
+    p = float(test([[0, only_model], [only_other, 0]]).pvalue)
+    return {"only_model": only_model, "only_other": only_other, "p": p}
 
 
 def _rates(counts: NDArray[np.int64], share: Any) -> NDArray[np.float64]:

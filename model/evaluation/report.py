@@ -45,7 +45,7 @@ def evaluate(
         return asdict(measure(labels, of)) | {"intervals": bounds}
 
     def beside(other: Scores) -> dict[str, Any]:
-        return figures(other) | {"mcnemar": asdict(mcnemar(labels, scores, other))}
+        return figures(other) | {"mcnemar": mcnemar(labels, scores, other)}
 
     fold_ends = np.cumsum([len(test) for _train, test in plan.folds])
     notes = [note for each in (predictions, *others.values()) for note in each.notes]
@@ -66,8 +66,8 @@ def evaluate(
         },
         "compared": {other: beside(others[other].scores) for other in compare},
         "bands": [asdict(band) for band in by_overlap(labels, scores, overlaps)],
-        "relations": {name: asdict(one) for name, one in by_relation(pairs, scores).items()},
-        "calibration": asdict(calibration(labels, scores)),
+        "relations": by_relation(pairs, scores),
+        "calibration": calibration(labels, scores),
         "errors": [
             {
                 "id": pairs[index].id,
@@ -84,5 +84,5 @@ def evaluate(
         "warnings": list(dict.fromkeys([*plan.warnings, *notes])),
         "tested_on": corpus_sizes(pairs),
         "training_pairs": round(np.mean([len(train) for train, _test in plan.folds])),
-        "squares": asdict(squares) if (squares := by_square(pairs, scores)) else None,
+        "squares": by_square(pairs, scores),
     }

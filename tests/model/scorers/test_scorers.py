@@ -282,7 +282,7 @@ def test_metrics_match_scikit_learn_and_mcnemar_a_binomial_test():
     expected = [score(labels, said) for score in (precision_score, recall_score, f1_score)]
     assert [found.precision, found.recall, found.f1] == pytest.approx(expected)
     assert found.macro_f1 == pytest.approx(f1_score(labels, said, average="macro"))
-    assert mcnemar([1] * 6, [1] * 5 + [0], [0] * 5 + [1]).p == pytest.approx(2 * 7 / 64)
+    assert mcnemar([1] * 6, [1] * 5 + [0], [0] * 5 + [1])["p"] == pytest.approx(2 * 7 / 64)
 
 
 def test_reproduce_writes_both_papers_tables_and_figures(
