@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from sqlalchemy import (
+    BindParameter,
     ColumnElement,
     Connection,
     Dialect,
@@ -13,6 +14,7 @@ from sqlalchemy import (
     Select,
     Table,
     TypeDecorator,
+    bindparam,
     func,
     literal,
     select,
@@ -58,8 +60,9 @@ def select_in(
     keys: Iterable[Any],
 ) -> Sequence[Row[*tuple[Any, ...]]]:
     """Return the rows of `query` whose `column` is among any number of `keys`."""
-    keys = list(keys)
-    return connection.execute(query.where(Among(column, keys))).all() if keys else []
+    # The keys stay out of the statement, which only the garbage collector would free.
+    narrowed, keys = query.where(Among(column, bindparam("keys", type_=_List()))), list(keys)
+    return connection.execute(narrowed, {"keys": keys}).all() if keys else []
 
 
 class _List(TypeDecorator[list[Any]]):
@@ -77,8 +80,12 @@ class Among(FunctionElement[bool]):
 
     inherit_cache = True
 
-    def __init__(self, column: ColumnElement[Any], values: Iterable[Any]) -> None:
-        super().__init__(column, literal(list(values), _List()))
+    def __init__(
+        self, column: ColumnElement[Any], values: Iterable[Any] | BindParameter[Any]
+    ) -> None:
+        if not isinstance(values, BindParameter):
+            values = literal(list(values), _List())
+        super().__init__(column, values)
 
 
 @compiles(Among)
