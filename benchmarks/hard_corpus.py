@@ -46,7 +46,7 @@ from corpus.workspace.opening import open_home
 from db.tables.news import occurrences
 from db.tables.pairs import pairs
 from model.scorers import make_scorer
-from model.search.readiness import cosines_at_hand
+from model.search.readiness import available_cosines
 from tests.support.writing import take_tasks, write
 from vietnamese.spelling import word_overlap
 
@@ -165,7 +165,7 @@ def kept_corpus() -> list[tuple[dict[str, str], Pair]]:
 
 
 def figures() -> None:
-    rows, cosines = kept_corpus(), cosines_at_hand(None, encode=True)
+    rows, cosines = kept_corpus(), available_cosines(None, encode=True)
     rounds = sorted({int(row["round"]) for row, _pair in rows})
     for last in rounds:
         audit = audit_pairs([p for row, p in rows if int(row["round"]) <= last], cosines=cosines)

@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -14,8 +13,6 @@ from typing import Any
 import psutil
 
 from tests.support.processes import command
-
-HERE = Path(__file__).parents[1]
 
 
 @dataclass(frozen=True)
@@ -46,9 +43,3 @@ def timed(home: Path, *arguments: object, refused: bool = False) -> Run:
         out.seek(0)
         cpu = sum(os.times()[2:4]) - sum(used[2:4])
         return Run(seconds, peak / 1e6, None if refused else json.load(out), cpu)
-
-
-def python_in(code: Path, *arguments: object, **variables: str) -> bytes:
-    own = {"PYTHONPATH": str(code.resolve()), "OMP_NUM_THREADS": "1"} | variables
-    command = [sys.executable, "-P", *map(str, arguments)]
-    return subprocess.check_output(command, env=os.environ | own)

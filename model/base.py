@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
-from corpus.compute.isolation import set_aside_warnings, surviving
+from corpus.compute.isolation import map_skipping_failures, set_aside_warnings
 from corpus.records import Pair, Progress, no_progress
 from vietnamese.spelling import word_overlap
 
@@ -94,7 +94,7 @@ class Scorer(ABC, Generic[OptionsT]):
     def _surviving(
         self, work: Callable[[Sequence[Pair]], Sequence[Result]], pairs: Sequence[Pair]
     ) -> dict[int, Result]:
-        found, failed = surviving(work, dict(enumerate(pairs)), control=HARMLESS_PAIR)
+        found, failed = map_skipping_failures(work, dict(enumerate(pairs)), control=HARMLESS_PAIR)
         self.set_aside.update(pairs[place].id or place + 1 for place in failed)
         return found
 

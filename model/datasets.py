@@ -56,10 +56,10 @@ def exported_folds(workspace: Workspace) -> Dataset:
     if not tally(workspace).with_base:
         return Dataset([])
     with spooled(labelled_table(workspace, Selection())) as spool:
-        return folded(spool)
+        return dataset_with_folds(spool)
 
 
-def folded(spool: Spool, *, seed: int = 0, grouping: Grouping = "topic") -> Dataset:
+def dataset_with_folds(spool: Spool, *, seed: int = 0, grouping: Grouping = "topic") -> Dataset:
     """Divide an export's pairs into its five folds, or into none if their groups are too few."""
     rows, pairs = list(spool), spool.pairs()
     try:

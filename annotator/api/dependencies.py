@@ -36,7 +36,7 @@ def calling(operation: Operation[Any, Any] | None = None) -> Any:
     ) -> Call:
         call.unblind_at = request.url.path if unblind else None
         if operation and operation.reveals_labels is True and not unblind:
-            call.pass_gate()
+            call.require_label_access()
         return call
 
     return Depends(plain if operation and not operation.reveals_labels else gated)

@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from corpus.compute.isolation import MARKS_VARIABLE, Mark, bar, close_mark, read_mark
+from corpus.compute.isolation import MARKS_VARIABLE, Mark, bar_text, close_mark, read_mark
 from corpus.errors import UserError
 from corpus.language import _
 
@@ -67,7 +67,7 @@ class Watchdog:
                 if now.mark and now.mark.what and not now.mark.digest:
                     self._stage = now.mark.what
             elif now.mark and now.mark.digest and self._is_stuck(first, now):
-                bar(now.mark.digest)
+                bar_text(now.mark.digest)
                 message = _(
                     "The job was ended, because it got stuck on “{text}”. That text is set aside, "
                     "so the job gets past it when it runs again.",

@@ -8,7 +8,7 @@ from corpus.errors import UserError
 from corpus.formats.grid import ReadOptions
 from corpus.language import N_, _
 from corpus.reports.audit import Audit, audit_file, audit_workspace
-from model.search.readiness import cosines_at_hand
+from model.search.readiness import available_cosines
 
 
 class AuditParams(Params):
@@ -26,7 +26,7 @@ class Audited:
 @operation(role="administrator", reveals_labels=True, job=AsJob(N_("Audit"), api_fields=()))
 def audit(call: Call, params: AuditParams) -> Audited:
     """Report on a file of pairs or, without one, on the workspace's final labels."""
-    cosines = cosines_at_hand(call.existing_workspace(), encode=True, progress=call.progress)
+    cosines = available_cosines(call.existing_workspace(), encode=True, progress=call.progress)
     if params.path is None:
         return Audited(None, audit_workspace(call.workspace, params.corpus, cosines))
     if params.corpus:

@@ -64,10 +64,10 @@ class Call:
         if self.person:
             require_role(self.person, role)
 
-    def pass_gate(self) -> None:
+    def require_label_access(self) -> None:
         """Refuse a caller who labels in an open round, unless they have asked to see labels."""
         if self.person:
-            blindness.pass_gate(self.workspace, self.person, unblind_at=self.unblind_at)
+            blindness.require_label_access(self.workspace, self.person, unblind_at=self.unblind_at)
 
     @cached_property
     def workspace(self) -> Workspace:
@@ -143,7 +143,7 @@ class Operation(Generic[P, R]):
         call.require(self.role)
         params = self.checked(options)
         if self.reveals(params):
-            call.pass_gate()
+            call.require_label_access()
         return params
 
     def checked(self, options: Options) -> P:

@@ -20,11 +20,11 @@ from corpus.releases.freezing import ReleaseOptions
 from corpus.reports.comparison_tables import write_comparison
 from corpus.workspace import Workspace
 from corpus.workspace.atomic import atomic_folder
-from model.datasets import TooFewLabels, exported_folds, folded
+from model.datasets import TooFewLabels, dataset_with_folds, exported_folds
 from model.evaluation.baselines import score_baselines
 from model.evaluation.comparison import compare as compare_models
 from model.neural.encoding import ENCODERS
-from model.search.readiness import cosines_at_hand
+from model.search.readiness import available_cosines
 from model.search.settings import SearchSettings
 from model.training.context import shared_options
 
@@ -67,7 +67,7 @@ def models_for_release(call: Call, options: ReleaseOptions, warnings: list[str])
     context, search = model_context(call, seed), SearchSettings.load(workspace)
 
     def comparison(spool: Spool) -> dict[str, Any] | None:
-        data = folded(spool, seed=seed, grouping=options.grouping)
+        data = dataset_with_folds(spool, seed=seed, grouping=options.grouping)
         with suppress(TooFewLabels):
             found = compare_models(data, with_settings(workspace, PAPERS_MODELS), context)
             # Advice for the lead, and causes that may name a folder, are not for the card.
@@ -77,5 +77,5 @@ def models_for_release(call: Call, options: ReleaseOptions, warnings: list[str])
 
     models = with_settings(workspace, ("maxent", *PAPERS_MODELS))
     baselines = partial(score_baselines, models=models, context=context)
-    cosines = cosines_at_hand(workspace, encode=True, progress=call.progress)
+    cosines = available_cosines(workspace, encode=True, progress=call.progress)
     return Models(baselines, comparison, search.encoder, search.entailment_model, ENCODERS, cosines)

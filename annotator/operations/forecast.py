@@ -31,8 +31,8 @@ from corpus.workspace.jobs import UNFINISHED, list_jobs
 from corpus.writing.prompts import choose_prompts
 from crawler.articles.overview import count_pairs
 from crawler.mining.reading import has_unmined_articles
-from model.search.findings import search_stock, searched
-from model.search.readiness import cosines_at_hand
+from model.search.findings import count_unused_finds, searched
+from model.search.readiness import available_cosines
 from model.selection.filling import can_fill_a_round
 
 COLLECTING = ("crawl", "demo", "import_articles", "import_pages", "mine")
@@ -166,7 +166,7 @@ def _next_rounds(call: Call, step: StepName, size: int) -> list[OpenedRound]:
 def _forecast(workspace: Workspace) -> Forecast:
     today = datetime.datetime.now().astimezone().date()
     # A page must not wait for the encoder. Retraining and the audit leave their vectors behind.
-    hardness = shortcut_auc(workspace, cosines_at_hand(workspace, encode=False))
+    hardness = shortcut_auc(workspace, available_cosines(workspace, encode=False))
     counts = replace(read_counts(workspace), shortcut_auc=hardness)
     return estimate(Target.load(workspace), counts, today=today)
 
@@ -219,9 +219,7 @@ def _search_state(workspace: Workspace, *, since: float) -> Any:
     jobs = [j for j in list_jobs(workspace, kinds=["funnel"], limit=1) if j.created_at > since]
     patience = time.time() - 60 * MINUTES_FOR_FIRST_FINDS
     if any(job.person_id and not job.finished and job.created_at > patience for job in jobs):
-        return (
-            "warming_up" if search_stock(workspace).unused_paraphrases < FIRST_FINDS else "settled"
-        )
+        return "warming_up" if count_unused_finds(workspace) < FIRST_FINDS else "settled"
     declined = workspace.home / _NO_SEARCH_SINCE
     is_declined = declined.exists() and float(declined.read_text(encoding="utf-8") or 0) > since
     return "settled" if jobs or is_declined or searched(workspace) else "not_started"

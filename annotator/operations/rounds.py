@@ -22,8 +22,8 @@ from corpus.workspace.jobs import list_jobs
 from corpus.writing.rounds import open_writing_round
 from model.search.findings import near_miss_ids, searched
 from model.selection.filling import (
-    has_news_for_rounds,
-    running_low,
+    rounds_need_update,
+    rounds_running_low,
     start_listed_round,
     start_round,
     top_up_rounds,
@@ -148,9 +148,9 @@ def _top_up_due(workspace: Workspace) -> Params | None:
     last = next(iter(list_jobs(workspace, kinds=["top_up"], limit=1)), None)
     since = time.time() - last.created_at if last else math.inf
     has_run_out = last and last.result == {"added": 0} and since < PAUSE_SECONDS
-    if not has_run_out and running_low(workspace):
+    if not has_run_out and rounds_running_low(workspace):
         return Params()
-    return Params() if since > NEWS_SECONDS and has_news_for_rounds(workspace) else None
+    return Params() if since > NEWS_SECONDS and rounds_need_update(workspace) else None
 
 
 @operation(

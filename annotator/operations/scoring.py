@@ -65,7 +65,7 @@ def _score_due(workspace: Workspace) -> ScoreParams | None:
     if _asked.get(workspace.home) == state:
         return None
     _asked[workspace.home] = state
-    return ScoreParams() if prescoring.models_behind(workspace) else None
+    return ScoreParams() if prescoring.models_with_unscored_candidates(workspace) else None
 
 
 @operation(

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, case, exists, func, or_, select
 
-from corpus.adjudication.second_look import doubted_pairs
+from corpus.adjudication.doubts import doubted_pairs
 from corpus.labelling.blindness import still_to_label
 from corpus.labelling.eligibility import is_new_to, may_settle, someone_may_settle
 from corpus.labelling.members import is_open, present_members, team_of

@@ -75,7 +75,7 @@ def attempt(
         return None
 
 
-def surviving(
+def map_skipping_failures(
     work: Callable[[Sequence[Item]], Sequence[Result]], items: Mapping[Key, Item], *, control: Item
 ) -> tuple[dict[Key, Result], list[Key]]:
     """Do work on many items at once. Return the results, and the keys of those that make it fail.
@@ -117,7 +117,7 @@ def read_mark(folder: Path, process_id: int) -> Mark | None:
     return None
 
 
-def bar(digest: str) -> None:
+def bar_text(digest: str) -> None:
     """Make every later process skip this text. Emptying the cache gives it another try."""
     (cache_folder() / "barred").mkdir(parents=True, exist_ok=True)
     (cache_folder() / "barred" / digest).touch()

@@ -62,7 +62,9 @@ def may_see_labels(workspace: Workspace, person: Person) -> bool:
     return not is_blind(workspace, person) or has_full_view(workspace, person)
 
 
-def pass_gate(workspace: Workspace, person: Person, *, unblind_at: str | None = None) -> None:
+def require_label_access(
+    workspace: Workspace, person: Person, *, unblind_at: str | None = None
+) -> None:
     """Refuse someone who labels in an open round, unless they ask to look, which is recorded."""
     if may_see_labels(workspace, person):
         return

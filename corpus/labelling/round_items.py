@@ -159,7 +159,7 @@ def count_queued(connection: Connection, round_id: int, change: int) -> None:
     connection.execute(counted.where(rounds.c.id == round_id))
 
 
-def note_supply(workspace: Workspace, round_id: int, *, ran_short: bool) -> None:
+def set_ran_short(workspace: Workspace, round_id: int, *, ran_short: bool) -> None:
     """Note whether the strategy found fewer pairs than the round lacked."""
     with workspace.write() as connection:
         connection.execute(rounds.update().filter_by(id=round_id).values(ran_short=ran_short))

@@ -29,7 +29,7 @@ _LATEX = {mark: f"\\{mark}" for mark in "&%$#_{}"} | {"–": "--", "<": "$<$", "
 _LATEX |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 
 
-def method(found: Comparison) -> str:
+def describe_method(found: Comparison) -> str:
     """Say how the figures were measured."""
     return _(
         "Each model is cross-validated on {folds} folds that share no sentence, without the "
@@ -103,7 +103,7 @@ def as_markdown(found: Comparison) -> str:
     def escaped(text: str) -> str:
         return _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split()))
 
-    parts = [method(found), *map(escaped, found["warnings"])]
+    parts = [describe_method(found), *map(escaped, found["warnings"])]
     for table in comparison_tables(found):
         head, *rows = _joined(table, escaped, " | ")
         lines = (f"| {line} |" for line in (head, " | ".join(["---"] * len(table.header)), *rows))
@@ -115,7 +115,7 @@ def as_latex(found: Comparison) -> str:
     def escaped(text: str) -> str:
         return text.translate(str.maketrans(_LATEX))
 
-    notes = (" ".join(note.split()) for note in (method(found), *found["warnings"]))
+    notes = (" ".join(note.split()) for note in (describe_method(found), *found["warnings"]))
     lines = [r"% Needs \usepackage{booktabs,adjustbox}.", *(f"% {note}" for note in notes)]
     for table in comparison_tables(found):
         head, *rows = (rf"{line} \\" for line in _joined(table, escaped, " & "))

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from sqlalchemy import select
 
-from corpus.compute.isolation import surviving
+from corpus.compute.isolation import map_skipping_failures
 from corpus.compute.parallel import chunked, chunked_by_weight, map_chunks
 from corpus.language import _
 from corpus.pairs.sentences import sentence_texts
@@ -159,7 +159,7 @@ def _pair_chunk(chunk: list[Topic], *, min_overlap: float) -> list[Paired]:
         count = sum(len(article.usable) for article in members if article.is_new)
         return Paired(topic_id, [], {}, Counter(unreadable_topic=count))
 
-    paired, _failed = surviving(pair_all, dict(enumerate(chunk)), control=(0, []))
+    paired, _failed = map_skipping_failures(pair_all, dict(enumerate(chunk)), control=(0, []))
     return [paired.get(place) or left_out(*topic) for place, topic in enumerate(chunk)]
 
 

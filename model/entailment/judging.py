@@ -5,8 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+import scipy  # which loads a part only when it is used
 from numpy.typing import NDArray
-from scipy.special import softmax
 
 from corpus.compute.cache import cached
 from corpus.language import _
@@ -50,7 +50,7 @@ def judge_directions(
         progress=progress,
     )
     rows = np.frombuffer(b"".join(values), np.float32).reshape(len(values), -1).astype(np.float64)
-    return Judged(softmax(rows[:, :3], axis=-1), rows[:, 3:])
+    return Judged(scipy.special.softmax(rows[:, :3], axis=-1), rows[:, 3:])
 
 
 def judge_pairs(

@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Literal, Self
 
 import numpy as np
+import scipy  # which loads a part only when it is used
 from numpy.typing import NDArray
-from scipy.special import expit, softmax
 
 from corpus.relations import Relation
 from model.entailment.features import Column, Features
@@ -53,7 +53,7 @@ class Probabilities:
 
     @property
     def paraphrase(self) -> Column:
-        return np.asarray(expit(self.log_odds))
+        return np.asarray(scipy.special.expit(self.log_odds))
 
     def of(self, relation: Relation) -> Column:
         return (1 - self.paraphrase) * self.negatives[:, NEGATIVES.index(relation)]
@@ -79,4 +79,4 @@ class Weights:
         plain = [name for name in rows if name not in (*states, CONSTANT)]
         sums = sum((np.outer(features[name], rows[name]) for name in plain), rows[CONSTANT])
         log_odds = sum((features[name] @ rows[name] for name in states), sums[:, 0])
-        return Probabilities(log_odds, softmax(sums[:, 1:], axis=1))
+        return Probabilities(log_odds, scipy.special.softmax(sums[:, 1:], axis=1))

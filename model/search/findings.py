@@ -50,12 +50,6 @@ class Findings:
     top_negatives: list[Finding]
 
 
-@dataclass(frozen=True)
-class Stock:
-    # The hard paraphrases that the search has found and that have been in no round.
-    unused_paraphrases: int
-
-
 def is_open_to_search() -> ColumnElement[bool]:
     """Filter for the candidates. Pairs that were written or made to order need no finding."""
     return and_(is_candidate(), pairs.c.origin.in_(["mined", "imported"]))
@@ -67,10 +61,11 @@ def searched(workspace: Workspace) -> bool:
         return connection.scalar(select(readings.c.pair_id).where(IS_READ).limit(1)) is not None
 
 
-def search_stock(workspace: Workspace) -> Stock:
+def count_unused_finds(workspace: Workspace) -> int:
+    """Count the hard paraphrases that the search has found and that have been in no round."""
     query = select(func.count()).join_from(readings, pairs)
     with workspace.read() as connection:
-        return Stock(connection.scalars(query.where(HARD_PARAPHRASE, IN_NO_ROUND, usable())).one())
+        return connection.scalars(query.where(HARD_PARAPHRASE, IN_NO_ROUND, usable())).one()
 
 
 def search_findings(workspace: Workspace, top: int = 0) -> Findings:

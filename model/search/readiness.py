@@ -15,7 +15,7 @@ from model.llm.settings import LlmSettings
 from model.neural.cosines import cached_cosines, pair_cosines
 from model.neural.downloads import is_downloaded
 from model.neural.encoding import encoder_name
-from model.search.findings import search_stock, searched
+from model.search.findings import count_unused_finds, searched
 from model.search.settings import SearchSettings
 
 # Of the two default models together.
@@ -42,7 +42,7 @@ def search_readiness(workspace: Workspace) -> Readiness:
     return Readiness(started, here, settings.automatic and started and here and not asks_server)
 
 
-def cosines_at_hand(
+def available_cosines(
     workspace: Workspace | None, *, encode: bool, progress: Progress = no_progress
 ) -> Cosines:
     """Return a function for cosines that downloads nothing. Unless `encode`, it runs no model."""
@@ -61,10 +61,7 @@ def rounds_need_finds(workspace: Workspace) -> bool:
         for one in list_rounds(workspace, open_only=True)
         if one.kind == "regular" and one.strategy not in (None, "random")
     )
-    return (
-        waiting > 0
-        and search_stock(workspace).unused_paraphrases < _FINDS_PER_WAITING_PAIR * waiting
-    )
+    return waiting > 0 and count_unused_finds(workspace) < _FINDS_PER_WAITING_PAIR * waiting
 
 
 def newest_pair(workspace: Workspace) -> int:

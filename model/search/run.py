@@ -12,7 +12,7 @@ from typing import TypeVar
 import numpy as np
 from filelock import Timeout
 
-from corpus.compute.isolation import set_aside_warnings, surviving
+from corpus.compute.isolation import map_skipping_failures, set_aside_warnings
 from corpus.compute.parallel import chunked
 from corpus.language import _
 from corpus.pairs.bands import is_hard_paraphrase
@@ -216,7 +216,7 @@ class _Search:
     ) -> dict[int, Result]:
         """Do the work on these pairs, and set aside those on which it fails."""
         pairs = {n: self._candidates.pair(n) for n in indices if n not in self._failed}
-        results, failed = surviving(work, pairs, control=HARMLESS_PAIR)
+        results, failed = map_skipping_failures(work, pairs, control=HARMLESS_PAIR)
         self._failed.update(failed)
         self._run.set_aside += self._candidates.ids[failed].tolist()
         return results

@@ -11,8 +11,8 @@ from corpus.labelling.members import present_members
 from corpus.labelling.round_items import (
     LISTED,
     mix_in_pairs,
-    note_supply,
     queueable,
+    set_ran_short,
     unfinished_pairs,
 )
 from corpus.labelling.rounds import Round, RoundOptions, list_rounds, open_round
@@ -77,7 +77,7 @@ def start_listed_round(workspace: Workspace, options: RoundOptions, path: Path) 
     return open_round(workspace, picks, options=options.model_copy(update={"size": None}))
 
 
-def running_low(workspace: Workspace) -> dict[Round, int]:
+def rounds_running_low(workspace: Workspace) -> dict[Round, int]:
     """Return the open rounds that need more pairs now, each with how many."""
     low = {}
     for one in _unfilled(workspace):
@@ -88,7 +88,7 @@ def running_low(workspace: Workspace) -> dict[Round, int]:
     return low
 
 
-def has_news_for_rounds(workspace: Workspace) -> bool:
+def rounds_need_update(workspace: Workspace) -> bool:
     """Say whether written pairs wait for a round with room, or the search has moved on."""
     return bool(_outdated(workspace) or (_unfilled(workspace) and _written(workspace, 1)))
 
@@ -96,7 +96,9 @@ def has_news_for_rounds(workspace: Workspace) -> bool:
 def top_up_rounds(workspace: Workspace) -> dict[str, int]:
     """Bring the open rounds up to date. Count the pairs `added`, and any `chosen_again`."""
     again = sum(_choose_again(workspace, one) for one in _outdated(workspace))
-    added = sum(add_batch(workspace, one, count) for one, count in running_low(workspace).items())
+    added = sum(
+        add_batch(workspace, one, count) for one, count in rounds_running_low(workspace).items()
+    )
     for one in _unfilled(workspace):
         if written := _written(workspace, one.size - one.queued):
             added += mix_in_pairs(workspace, one.id, written)
@@ -108,7 +110,7 @@ def add_batch(workspace: Workspace, one: Round, count: int, *, seed: int | None 
     strategy = one.strategy or DEFAULT_STRATEGY
     picks = _next_batch(workspace, count, strategy, seed=seed, round_id=one.id)
     added = mix_in_pairs(workspace, one.id, picks)
-    note_supply(workspace, one.id, ran_short=added < count)
+    set_ran_short(workspace, one.id, ran_short=added < count)
     return added
 
 

@@ -6,6 +6,7 @@ Pairs on which it confidently disagrees with the search take its shortcut away.
 from collections.abc import Sequence
 
 import numpy as np
+import scipy  # which loads a part only when it is used
 
 from corpus.records import Pair
 from corpus.reports.shortcuts import FEWEST_OF_A_CLASS, fit_shallow
@@ -35,8 +36,6 @@ class ShortcutLearner:
 
     def predict(self) -> Floats:
         """Return its probability for each pair of the pool, or one half where it has none."""
-        from scipy.special import expit  # a tenth of the time of `sanh forecast`, which needs none
-
         found, probabilities = np.full(self._size, 0.5), np.array(self._probabilities)
         if min(probabilities.sum(), (1 - probabilities).sum()) >= FEWEST_OF_A_CLASS:
             self._measure()
@@ -45,7 +44,9 @@ class ShortcutLearner:
             counts = weights > 0
             inputs = np.vstack([self._examples, self._examples])
             learner = fit_shallow(inputs[counts], yes[counts], weights[counts])
-            found[self._positions] = expit(learner.decision_function(self._candidates))
+            found[self._positions] = scipy.special.expit(
+                learner.decision_function(self._candidates)
+            )
         return found
 
     def _measure(self) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from sqlalchemy import ColumnElement, and_, case, func, select
 
-from corpus.compute.isolation import surviving
+from corpus.compute.isolation import map_skipping_failures
 from corpus.compute.parallel import chunked
 from corpus.labelling.members import is_open
 from corpus.language import _
@@ -107,7 +107,7 @@ class CandidateScorer:
         for some in chunked(ids, _PAIRS_TAGGED_AT_ONCE) if self._stored.entry.reads_tags else ():
             sentences = dict(enumerate(sentences_of(_read(self._workspace, some))))
             tag = partial(tag_sentences, progress=self._progress)
-            surviving(tag, sentences, control=HARMLESS_PAIR.sentence1)
+            map_skipping_failures(tag, sentences, control=HARMLESS_PAIR.sentence1)
         began, done = time.monotonic(), 0
         stage = _("Scoring candidates with {model}", model=self._stored.name)
         for some in chunked(ids, self._stored.entry.pairs_at_once):

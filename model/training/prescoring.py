@@ -136,7 +136,7 @@ def models_in_use(workspace: Workspace) -> list[StoredModel]:
     return list({one.id: one for one in found}.values())
 
 
-def models_behind(workspace: Workspace) -> list[StoredModel]:
+def models_with_unscored_candidates(workspace: Workspace) -> list[StoredModel]:
     """Return the models in use that have not scored every candidate, and may do so unasked."""
     free = (m for m in models_in_use(workspace) if not m.entry.sends_text)
     with workspace.read() as connection:
@@ -150,7 +150,7 @@ def catch_up(workspace: Workspace, *, progress: Progress = no_progress) -> tuple
     Only the pre-scorer's failure is an error: rounds do not depend on the other models.
     """
     active, at_work, warnings = active_model(workspace), [], []
-    for stored in models_behind(workspace):
+    for stored in models_with_unscored_candidates(workspace):
         try:
             scoring = CandidateScorer(workspace, stored, progress)
             scoring.score_next()

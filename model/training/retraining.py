@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sqlalchemy import func, select
 
-from corpus.adjudication.second_look import record_doubts
+from corpus.adjudication.doubts import record_doubts
 from corpus.errors import UserError
 from corpus.language import _
 from corpus.pairs.scores import PAPERS_MODELS
@@ -20,7 +20,7 @@ from model.base import Context, labels_of
 from model.datasets import Dataset, TooFewLabels, check_trainable, exported_folds
 from model.evaluation.metrics import measure
 from model.scorers import EVIDENCE
-from model.search.readiness import cosines_at_hand
+from model.search.readiness import available_cosines
 from model.training.context import shared_options, workspace_context
 from model.training.merit import LOWEST_F1, figures
 from model.training.run import Trained
@@ -77,7 +77,7 @@ def retrain(workspace: Workspace, *, progress: Progress = no_progress) -> Retrai
         listed.append({"model": name, **facts, "macro_f1": macro_f1.get(name)})
         warnings += metrics["warnings"]
     # The forecast's measure of shortcuts takes these from the cache, since a page cannot wait.
-    cosines_at_hand(workspace, encode=True, progress=progress)(
+    available_cosines(workspace, encode=True, progress=progress)(
         [p for p in data.pairs + data.reserved if p.corpus == NEW]
     )
     version = next(one["version"] for one in listed if one["model"] == result.model)

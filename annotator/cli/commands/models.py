@@ -170,12 +170,12 @@ def export_model(**options: Any) -> Report:
 def compare(**options: Any) -> Report:
     """Train models on the base corpus, the new pairs and both, and test each on each."""
     from annotator.operations import comparing
-    from corpus.reports.comparison_tables import comparison_tables, method
+    from corpus.reports.comparison_tables import comparison_tables, describe_method
 
     found = comparing.compare(console_call(), options)
     warn(*found["warnings"])
     tables = (f"{one.title}\n{table(one.header, one.rows)}" for one in comparison_tables(found))
-    return Report(found, "\n\n".join([*tables, method(found)]))
+    return Report(found, "\n\n".join([*tables, describe_method(found)]))
 
 
 @sanh.command()

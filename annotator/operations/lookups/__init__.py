@@ -25,7 +25,7 @@ class Lookup(Generic[P, R]):
     def __call__(self, call: Call, /, *args: P.args, **kwargs: P.kwargs) -> R:
         call.require(self.role)
         if self.reveals_labels:
-            call.pass_gate()
+            call.require_label_access()
         return self.read(call.workspace, *args, **kwargs)
 
 

@@ -13,7 +13,12 @@ from annotator.web.widgets.figures import show_chart, show_table
 from annotator.web.widgets.job_panel import job_panel, show_warnings, start
 from corpus.language import _
 from corpus.pairs.scores import PAPERS_MODELS
-from corpus.reports.comparison_tables import as_latex, as_markdown, comparison_tables, method
+from corpus.reports.comparison_tables import (
+    as_latex,
+    as_markdown,
+    comparison_tables,
+    describe_method,
+)
 from model.scorers import SCORERS
 
 
@@ -37,7 +42,7 @@ def show(visit: Visit) -> None:
 def _show_comparison(visit: Visit, found: dict[str, Any]) -> None:
     offer_download(visit, found, _("Download as Markdown, CSV and LaTeX"))
     show_warnings(found)
-    st.caption(method(found))
+    st.caption(describe_method(found))
     for table in comparison_tables(found):
         st.subheader(literal(table.title), anchor=False)
         show_table(dict(zip(table.header, row, strict=True)) for row in table.rows)

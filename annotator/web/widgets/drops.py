@@ -8,14 +8,7 @@ from corpus.language import _
 from crawler import reasons
 from crawler.mining import reasons as mining
 
-_WORDS = {
-    **reasons.LABELS,
-    **DROP_REASONS,
-    **mining.ARTICLE_REASONS,
-    **mining.PARAGRAPH_REASONS,
-    **mining.SENTENCE_REASONS,
-    **mining.PAIR_REASONS,
-}
+_WORDS = reasons.LABELS | DROP_REASONS | mining.LABELS
 
 
 def show_drops(dropped: Mapping[str, int]) -> None:

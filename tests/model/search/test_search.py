@@ -14,7 +14,7 @@ from db.tables.labelling import rounds
 from db.tables.readings import readings
 from model.entailment.explanation import explain_pair
 from model.entailment.reader import Verdict
-from model.search.findings import near_miss_ids, search_findings, search_stock
+from model.search.findings import count_unused_finds, near_miss_ids, search_findings
 from model.search.readiness import search_lock
 from model.search.run import run_search
 from model.search.settings import SearchSettings
@@ -197,7 +197,7 @@ def test_once_started_it_goes_on_by_itself_while_a_round_needs_finds(workspace, 
     add_pairs(workspace, rows(20, "đúng"))
     assert starts()
     assert not starts(), "enough finds wait"
-    assert search_stock(workspace).unused_paraphrases >= 3
+    assert count_unused_finds(workspace) >= 3
 
 
 def test_the_command_lists_saves_and_queues_the_finds(sanh, workspace, reader, rows, tmp_path):

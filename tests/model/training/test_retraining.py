@@ -9,7 +9,7 @@ import pytest
 from annotator.operations.base import Call
 from annotator.operations.models import train
 from annotator.operations.scoring import rollback
-from corpus.adjudication.second_look import doubted_pairs
+from corpus.adjudication.doubts import doubted_pairs
 from corpus.errors import UserError
 from corpus.records import Pair
 from corpus.workspace.backups import back_up
