@@ -24,6 +24,7 @@ from sqlalchemy import (
 )
 
 from corpus.accounts.people import Person
+from corpus.accounts.seen_record import journal_seen
 from corpus.compute.parallel import chunked
 from corpus.errors import Forbidden
 from corpus.labelling.eligibility import is_new_to
@@ -102,6 +103,7 @@ def note_seen(workspace: Workspace, person_id: int, pair_ids: Iterable[int]) -> 
             rows = [(pair_id, person_id) for pair_id in new]
             insert_rows(connection, sightings, ("pair_id", "person_id"), rows)
             release_leases(connection, person_id, new)
+        journal_seen(workspace, person_id, new)
 
 
 def seen_in_round(workspace: Workspace, round_id: int) -> dict[int, int]:
@@ -171,6 +173,7 @@ def open_full_view(
     view = {"person_id": person.id, "place": place, "opened_at": now}
     with workspace.write() as connection:
         connection.execute(insert(full_views).values(closes_at=now + 60 * minutes, **view))
+    journal_seen(workspace, person.id, views=[(place, now, now + 60 * minutes)])
 
 
 def close_full_view(workspace: Workspace, person: Person) -> None:

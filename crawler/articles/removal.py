@@ -98,6 +98,7 @@ def set_excluded(
                 _("{name} is part of {whole}. Take that one back in.", name=host, whole=whole)
             )
         result = Excluded(len(review_pairs(connection)), hosts)
+    note_takedowns(workspace)
     if excluded:
         discard_downloads(workspace)
     return result

@@ -26,7 +26,9 @@ def restored(workspace, backup, is_lost=False):
     return closing(open_home(workspace.home))
 
 
-@pytest.mark.parametrize(("database_kind", "is_lost"), [("sqlite", False), ("postgresql", False)])
+@pytest.mark.parametrize(
+    ("database_kind", "is_lost"), [("sqlite", False), ("sqlite", True), ("postgresql", False)]
+)
 def test_whoever_has_seen_a_pairs_labels_is_still_never_given_it(sanh, workspace, is_lost):
     ids = add_pairs(workspace, numbered_rows(4))
     lead, an = add_people(workspace, "Lan", "An")
@@ -45,7 +47,7 @@ def test_whoever_has_seen_a_pairs_labels_is_still_never_given_it(sanh, workspace
     sanh("check")
 
 
-@pytest.mark.parametrize("is_lost", [False])
+@pytest.mark.parametrize("is_lost", [False, True])
 def test_an_excluded_outlet_stays_out(sanh, workspace, mine, stored_articles, is_lost):
     everything = mine(DEMO[:3])
     backup = back_up(workspace)
