@@ -105,5 +105,10 @@ def set_excluded(
 
 
 def _hosts_of(connection: Connection, host: str) -> list[str]:
-    query = select(articles.c.outlet).where(belongs_to(articles.c.outlet, literal(host)))
-    return sorted(connection.scalars(query.distinct())) if host else []
+    """List the hosts under this one that have articles, or else those that are excluded."""
+    columns = (articles.c.outlet, excluded_outlets.c.outlet)
+    with_articles, excluded = (
+        sorted(connection.scalars(select(one).where(belongs_to(one, literal(host))).distinct()))
+        for one in columns
+    )
+    return (with_articles or excluded) if host else []

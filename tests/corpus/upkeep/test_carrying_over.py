@@ -70,6 +70,18 @@ def test_an_exclusion_that_was_taken_back_is_not_repeated(sanh, workspace, mine,
         assert len(stored_articles()) == 3
 
 
+def test_an_exclusion_can_be_taken_back_after_a_restore_from_before_its_articles(
+    sanh, workspace, mine, stored_articles
+):
+    backup = back_up(workspace)
+    mine(DEMO[:3])
+    sanh("exclude", OUTLET)
+    with restored(workspace, backup):
+        sanh("exclude", OUTLET, "--undo")
+        mine(DEMO[:3])
+        assert len(stored_articles()) == 3
+
+
 def test_a_journal_goes_on_after_a_line_that_was_cut_short(workspace, tmp_path):
     class Entry(BaseModel):
         number: int
