@@ -19,7 +19,7 @@ from corpus.validation import first_problem
 from corpus.workspace import Workspace
 from corpus.workspace.jobs import Job
 from corpus.workspace.opening import open_home
-from corpus.workspace.spares import offer_of_spares
+from corpus.workspace.spares import lost_workspace_hint
 
 P = TypeVar("P", bound=BaseModel)
 R = TypeVar("R")
@@ -87,7 +87,7 @@ class Call:
 
     def _new_workspace(self) -> Workspace:
         workspace = open_home(self.home, create=True)
-        if offer := offer_of_spares(workspace.home):
+        if offer := lost_workspace_hint(workspace.home):
             self.progress(offer, 0, 0)
         return workspace
 

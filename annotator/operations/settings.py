@@ -12,7 +12,7 @@ from corpus.workspace.backups import BackupSettings, list_backups
 from corpus.workspace.jobs import list_jobs
 from corpus.workspace.server_settings import ServerSettings
 from corpus.workspace.settings import Section, unknown_sections
-from corpus.workspace.spares import offer_of_spares
+from corpus.workspace.spares import lost_workspace_hint
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def safety(call: Call, params: Params) -> Safety:
     if call.workspace.disk_is_full():
         problems.append(str(full_disk()))
     # Until it has a backup of its own, this may be the empty workspace in place of a lost one.
-    if backed_up_at is None and (offer := offer_of_spares(call.workspace.home)):
+    if backed_up_at is None and (offer := lost_workspace_hint(call.workspace.home)):
         problems.append(offer)
     return Safety(backed_up_at, problems)
 

@@ -80,7 +80,9 @@ class LoginPages:
 
     def _join(self, request: Request, form: dict[str, str]) -> Response:
         try:
-            invited = invitations.invited_by(self.workspace, request.query_params.get("token", ""))
+            invited = invitations.invited_person(
+                self.workspace, request.query_params.get("token", "")
+            )
         except NotFound as refusal:
             return _page(request, 404, _("Log in"), error=str(refusal))
         # Someone who has logged in before has chosen a language, which the browser's must not undo.

@@ -66,17 +66,17 @@ def has_unused_links(workspace: Workspace) -> bool:
         return bool(conn.scalar(select(func.count(tokens.c.person_id)).where(*good)))
 
 
-def invited_by(workspace: Workspace, link: str) -> Person | None:
+def invited_person(workspace: Workspace, link: str) -> Person | None:
     """Return whom a valid link is for, or None for the first administrator, who picks a name."""
     with workspace.read() as conn:
         person_id = _addressee(conn, link)
     return None if person_id is None else get_person(workspace, person_id)
 
 
-def is_good(workspace: Workspace, link: str) -> bool:
+def is_valid(workspace: Workspace, link: str) -> bool:
     """Say whether a link has not been used, replaced or ended with its person's account."""
     try:
-        invited_by(workspace, link)
+        invited_person(workspace, link)
     except NotFound:
         return False
     return True

@@ -63,7 +63,7 @@ def chosen_pair(workspace: Workspace, person_id: int, pair_id: int) -> dict[int,
         return dict.fromkeys(connection.scalars(found), "chosen")
 
 
-def beyond_settling(workspace: Workspace) -> set[int]:
+def pairs_nobody_may_settle(workspace: Workspace) -> set[int]:
     """Return the unsettled pairs that nobody may decide, since the only adjudicator wrote them."""
     barred = _without_adjudicator(workspace)
     return barred & _pile(workspace, "unsettled").keys() if barred else set()

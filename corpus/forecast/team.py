@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import case, func, or_, select, union_all
 
-from corpus.adjudication.piles import beyond_settling
+from corpus.adjudication.piles import pairs_nobody_may_settle
 from corpus.labelling.members import next_team
 from corpus.labelling.work_left import Need, daily_rates, labelled_at, needs_of_pairs, written_at
 from corpus.pairs.corpora import is_new_pair
@@ -47,7 +47,7 @@ class Team:
 def read_team(workspace: Workspace) -> Team:
     asked = select(rounds.c.labels_per_pair).filter_by(kind="regular").order_by(rounds.c.id.desc())
     verdict, is_written = verdicts(), pairs.c.author_id.is_not(None)
-    state, stuck = verdict.c.state, beyond_settling(workspace)
+    state, stuck = verdict.c.state, pairs_nobody_may_settle(workspace)
     with workspace.read() as connection:
         names, per_pair = next_team(connection), connection.scalar(asked.limit(1)) or 2
         lacks = func.coalesce(

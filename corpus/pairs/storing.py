@@ -152,7 +152,9 @@ class PairWriter:
         self._again.note(found.values())
         return stored
 
-    def those_that_fit(self, some: Sequence[NewPair], *, largest_share: float) -> list[NewPair]:
+    def within_group_limits(
+        self, some: Sequence[NewPair], *, largest_share: float
+    ) -> list[NewPair]:
         """Return those that, in this order, join no two splits and let no group pass the share."""
         stored = (
             select(groups.c.root_id, func.count())

@@ -14,7 +14,7 @@ from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP
 from corpus.relations import PARAPHRASES
 from corpus.releases.matching import LARGEST_GAP
 from corpus.reports.audit import BINS, Audit
-from corpus.reports.audit_report import report_tables, tell_tale_traces, verdict
+from corpus.reports.audit_report import label_giveaways, report_tables, verdict
 from corpus.reports.comparison_tables import as_markdown
 from vietnamese.spelling import display_text
 
@@ -41,7 +41,7 @@ def write_card(folder: Path, manifest: dict[str, Any]) -> None:
         total=audit.n,
         audit_tables=report_tables(audit),
         verdict=verdict(audit.shortcut_auc),
-        traces=tell_tale_traces(audit),
+        traces=label_giveaways(audit),
         paraphrase_relations=PARAPHRASES[manifest["selection"]["definition"]],
         has_folds=(folder / "folds.tsv").exists(),
         rechecked=[describe_recheck(Recheck(**one)) for one in manifest["rechecks"]],

@@ -4,7 +4,7 @@ from collections import Counter
 
 from sqlalchemy import case, func, select
 
-from corpus.adjudication.piles import beyond_settling
+from corpus.adjudication.piles import pairs_nobody_may_settle
 from corpus.exports.selection import Selection, is_exportable
 from corpus.exports.warnings import definition_warnings
 from corpus.language import _
@@ -17,7 +17,7 @@ from db.tables.pairs import groups, pairs
 
 def left_out(workspace: Workspace, selection: Selection, released: int) -> dict[str, int]:
     """Count the pairs that have some label and are not released, by the reason."""
-    verdict, stuck = verdicts(definition=selection.definition), beyond_settling(workspace)
+    verdict, stuck = verdicts(definition=selection.definition), pairs_nobody_may_settle(workspace)
     state = verdict.c.state
     reason = case(
         (pairs.c.withheld.is_not(None), "withheld"),

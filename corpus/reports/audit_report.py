@@ -115,7 +115,7 @@ def findings(audit: Audit) -> list[str]:
             _("No pair has a label, so only repeats, copies and leaks were checked."),
             *_faults(audit),
         ]
-    found = [*tell_tale_traces(audit), *_faults(audit)]
+    found = [*label_giveaways(audit), *_faults(audit)]
     if (audit.majority_accuracy or 0) > 0.7:
         found.append(_("One class holds {share:.0%} of the pairs.", share=audit.majority_accuracy))
     if audit.overlap_accuracy is None:
@@ -148,7 +148,7 @@ def verdict(shortcut_auc: float | None) -> list[str]:
     return [f"{figures} {judgement}"]
 
 
-def tell_tale_traces(audit: Audit) -> list[str]:
+def label_giveaways(audit: Audit) -> list[str]:
     """Say in plain words what gives the labels away."""
     telling = [one.name for one in audit.shortcuts if is_easy(one.auc) and one.low > 0.5]
     found = [_(_GIVEN_AWAY_BY[name]) for name in telling if name in _GIVEN_AWAY_BY]

@@ -6,10 +6,10 @@ from itertools import chain, count
 from typing import Any
 
 import numpy as np
+import scipy  # which loads a part only when it is used
 from numpy.typing import NDArray
 from rapidfuzz.distance import Jaro, Levenshtein, Prefix
 from rapidfuzz.process import cpdist
-from scipy.sparse import csr_array
 
 MEASURES = (
     "jaro_winkler",
@@ -71,7 +71,7 @@ def measure_pairs(sequences: Sequence[Sequence[str]], left: Indices, right: Indi
 
 def _bags(items: NDArray[np.int64], lengths: Sequence[int] | NDArray[np.int64]) -> Any:
     """Count the items, which lie row after row, into a sparse matrix."""
-    bags = csr_array(
+    bags = scipy.sparse.csr_array(
         (np.ones(len(items), np.int32), items, np.concatenate([[0], np.cumsum(lengths)])),
         shape=(len(lengths), items.max(initial=0) + 1),
     )

@@ -11,7 +11,7 @@ from corpus.language import _
 from corpus.workspace import Workspace, full_disk
 from corpus.workspace.backup_contents import BACKUP_FOLDER
 from corpus.workspace.backups import back_up
-from corpus.workspace.spares import offer_of_spares
+from corpus.workspace.spares import lost_workspace_hint
 from db import schema
 from db.engine import Database, sqlite_url
 from db.transfer import copy_unwritable_file
@@ -94,7 +94,7 @@ def _missing(home: Path) -> NotFound:
         "`sanh serve`, `sanh crawl` or `sanh import`.",
         home=home,
     )
-    return NotFound(f"{message}\n{offer_of_spares(home)}".strip())
+    return NotFound(f"{message}\n{lost_workspace_hint(home)}".strip())
 
 
 def has_schema(workspace: Workspace) -> bool:

@@ -54,7 +54,7 @@ def spares_of_lost_workspaces() -> list[tuple[Path, Path]]:
     return sorted(found, key=lambda both: both[1].name, reverse=True)
 
 
-def offer_of_spares(home: Path) -> str:
+def lost_workspace_hint(home: Path) -> str:
     """Say how to bring a lost workspace back into `home`, or nothing if none is lost."""
     lost = sorted(spares_of_lost_workspaces(), key=lambda both: both[0] != home)
     if not lost:

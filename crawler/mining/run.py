@@ -191,7 +191,7 @@ def _between_originals(found: list[NewPair], collection: Collection) -> list[New
 
 
 def _add_hard_negatives(current: Batch, writer: PairWriter, found: list[NewPair]) -> int:
-    fitting = writer.those_that_fit(found, largest_share=LARGEST_GROUP_SHARE)
+    fitting = writer.within_group_limits(found, largest_share=LARGEST_GROUP_SHARE)
     current.dropped["would_join_groups"] += len(found) - len(fitting)
     return _add(current, writer, fitting)
 

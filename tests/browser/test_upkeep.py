@@ -38,7 +38,9 @@ def test_a_second_press_makes_no_twin_and_jobs_and_backups_tell_the_truth(worksp
     button(page, "Create an invitation").click()  # later, on the emptied form
     expect(page.get_by_test_id("stAlertContentError")).to_be_visible()
     settle(page)
-    assert invitations.invited_by(workspace, link.inner_text().split("=")[1].strip()).name == "An"
+    assert (
+        invitations.invited_person(workspace, link.inner_text().split("=")[1].strip()).name == "An"
+    )
 
     go(page, "Rounds")
     page.get_by_role("spinbutton", name="How many pairs").fill("5")

@@ -10,9 +10,9 @@ import streamlit as st
 from annotator.operations.following import follow_rounds
 from annotator.operations.lookups.labelling import (
     agreement_report,
-    beyond_settling,
     count_waiting,
     list_rounds,
+    pairs_nobody_may_settle,
     tally,
 )
 from annotator.operations.reports import agreement
@@ -121,7 +121,7 @@ def _to_settle(visit: Visit, round_id: int | None) -> None:
     def count() -> list[int]:
         piles: tuple[Pile, ...] = ("unsettled", "relations")
         waiting = [count_waiting(visit.call, pile, round_id) for pile in piles]
-        return [*waiting, len(beyond_settling(visit.call))]
+        return [*waiting, len(pairs_nobody_may_settle(visit.call))]
 
     unsettled, relations, stuck = _unhurried(f"to-settle-{round_id}", count)
     page_link("adjudicate", _("Pairs to settle: {count:,}", count=unsettled))

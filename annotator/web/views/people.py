@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 import streamlit as st
 
 from annotator.address import LOOPBACK_NAMES
-from annotator.operations.lookups.labelling import link_is_good, list_full_views, list_people
+from annotator.operations.lookups.labelling import link_is_valid, list_full_views, list_people
 from annotator.operations.people import Link, change_account, invite_person, reset_password
 from annotator.web.text.literal import literal
 from annotator.web.text.times import shown_time
@@ -64,7 +64,7 @@ def _invite(visit: Visit) -> None:
 
 def _show_link(visit: Visit, made: Link) -> None:
     person, link = made.person, made.address
-    if not link_is_good(visit.call, parse_qs(urlsplit(link).query)["token"][0]):
+    if not link_is_valid(visit.call, parse_qs(urlsplit(link).query)["token"][0]):
         return
     message = _(
         "Send this link to {name}. It sets their password, works once, and lasts {days} days.",
