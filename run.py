@@ -99,7 +99,8 @@ def test(*arguments: str) -> None:
     os.environ["OMP_NUM_THREADS"] = "1"
     if os.name != "nt":
         os.nice(JOBS_NICENESS)  # or the tests would starve the jobs that other tests wait for
-    spread = ["-n", "auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
+    processes = min(4, (os.cpu_count() or 1) + 1)  # one more, since tests often wait
+    spread = ["-n", str(processes), "--dist=loadfile", "--no-loadscope-reorder"]
     pytest = ["pytest", *spread, *arguments]
     if "--quick" in arguments:
         install(".[dev]")

@@ -21,7 +21,9 @@ _DRAWN = """() => document.querySelector('[data-testid=stApp][data-test-script-s
 def launch_chromium(playwright):
     """The system's Chromium if there is one, else the one that Playwright installed."""
     found = next(filter(None, map(shutil.which, _CHROMIUMS)), None)
-    return playwright.chromium.launch(executable_path=found, args=["--disable-gpu"])
+    # No page lives long enough to repay the optimising compiler.
+    options = ["--disable-gpu", "--js-flags=--max-opt=1"]
+    return playwright.chromium.launch(executable_path=found, args=options)
 
 
 def launch_browser(playwright):
