@@ -64,7 +64,8 @@ def add_sentences(batch: Batch, many: Iterable[Sentence]) -> list[int]:
 def first_of_wording(connection: Connection, ids: Iterable[int]) -> dict[int, int]:
     """Return the earliest sentence that differs from each of these only in punctuation."""
     alike = sentences.alias()
-    first = select(func.min(alike.c.id)).where(alike.c.wording == sentences.c.wording)
+    # Without the sum, PostgreSQL may walk through all the ids for each sentence, to meet the first.
+    first = select(func.min(alike.c.id + 0)).where(alike.c.wording == sentences.c.wording)
     query = select(sentences.c.id, first.scalar_subquery())
     return {id_: first_id for id_, first_id in select_in(connection, query, sentences.c.id, ids)}
 

@@ -9,6 +9,8 @@ import pytest
 from sqlalchemy import update
 
 from corpus.pairs.final_labels import labelled_pairs
+from corpus.pairs.sentences import Sentence, add_sentences, first_of_wording
+from corpus.workspace.batches import batch
 from db.tables.pairs import pairs
 from tests.conftest import ROOT
 from tests.support.tables import read_tsv, write_tsv
@@ -92,3 +94,17 @@ def test_an_upgrade_mends_what_leaked_and_drops_the_scores_of_failures(sanh, hom
         assert database.execute("SELECT score FROM scores WHERE model_id = 90").fetchall() == [
             (0.9,)
         ]
+
+
+@pytest.mark.parametrize("database_kind", ["postgresql"])
+def test_postgresql_finds_each_wording_without_reading_the_other_sentences(workspace):
+    with batch(workspace, "test") as current:
+        ids = add_sentences(current, (Sentence.of(f"Câu số {n}.") for n in range(20_000)))
+    rows_read = (
+        "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables"
+        " WHERE relname = 'sentences'"
+    )
+    with workspace.read() as connection:
+        before = connection.exec_driver_sql(rows_read).scalar()
+        assert first_of_wording(connection, ids[:100]) == {id_: id_ for id_ in ids[:100]}
+        assert connection.exec_driver_sql(rows_read).scalar() - before < 2 * len(ids)
