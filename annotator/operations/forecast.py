@@ -16,12 +16,13 @@ from corpus.adjudication.piles import waiting_pairs
 from corpus.errors import UserError
 from corpus.forecast.counts import labelling_state, last_crawl, read_counts
 from corpus.forecast.estimate import Forecast, estimate
-from corpus.forecast.hardness import shortcut_auc
+from corpus.forecast.hardness import measure_hardness
 from corpus.forecast.steps import Situation, Step, StepName, next_step, round_size
 from corpus.forecast.target import Target
 from corpus.forecast.writing_plan import SHARES, writing_plan
 from corpus.labelling.blindness import is_blind
 from corpus.labelling.members import AWAY_SECONDS, labels_by_member, next_team
+from corpus.labelling.practice import yet_to_pass
 from corpus.labelling.rounds import Round, list_rounds
 from corpus.labelling.work_left import DAY, Pace, pace_of
 from corpus.language import _
@@ -166,8 +167,9 @@ def _next_rounds(call: Call, step: StepName, size: int) -> list[OpenedRound]:
 def _forecast(workspace: Workspace) -> Forecast:
     today = datetime.datetime.now().astimezone().date()
     # A page must not wait for the encoder. Retraining and the audit leave their vectors behind.
-    hardness = shortcut_auc(workspace, available_cosines(workspace, encode=False))
-    counts = replace(read_counts(workspace), shortcut_auc=hardness)
+    hardness = measure_hardness(workspace, available_cosines(workspace, encode=False))
+    counts = read_counts(workspace)
+    counts = replace(counts, shortcut_auc=hardness.auc, cosine_tried=hardness.with_cosines)
     return estimate(Target.load(workspace), counts, today=today)
 
 
@@ -195,6 +197,7 @@ def _situation(call: Call, found: Forecast | None) -> Situation:
         search=_search_state(workspace, since=last.opened_at if last else 0),
         annotators=sum(one.role == "annotator" for one in _joined(workspace)),
         practised=any(one.practice for one in rounds),
+        unpractised=[] if last else yet_to_pass(workspace),
         had_a_round=last is not None,
         labelling="busy" if rechecks else labelling_state(workspace),
         is_writing=_waits_for_writers(

@@ -70,6 +70,7 @@ class Counts:
     overlap_auc: float | None = None
     kappa: float | None = None
     shortcut_auc: float | None = None
+    cosine_tried: bool = False
 
 
 def read_counts(workspace: Workspace) -> Counts:

@@ -52,6 +52,8 @@ class Forecast:
     days_left: int | None
     on_time: bool | None
     shortcut_auc: float | None
+    # Without the cosine, a low `shortcut_auc` does not show that the corpus is hard.
+    cosine_tried: bool
     # Of the pairs needed, those that people have yet to write.
     written_needed: int
     # Those whose pace decides the days, if that is not everyone, and how many people are lacking.
@@ -102,6 +104,7 @@ def estimate(target: Target, counts: Counts, *, today: datetime.date) -> Forecas
         days_left=days_left,
         on_time=None if days is None or days_left is None else days <= max(days_left, 0),
         shortcut_auc=counts.shortcut_auc,
+        cosine_tried=counts.cosine_tried,
         written_needed=likely.pairs_to_write,
         waiting_for=likely.slowest,
         people_lacking=team.people_lacking,

@@ -18,15 +18,16 @@ from corpus.workspace.atomic import atomic_file
 PAIRS_BETWEEN_MEASUREMENTS = 50
 
 
-class _Measurement(BaseModel):
+class Hardness(BaseModel):
     # A digest of each pair with its label.
     pairs: set[str]
     with_cosines: bool
+    # The highest of any shortcut, or None while the pairs are too few.
     auc: float | None
 
 
-def shortcut_auc(workspace: Workspace, cosines: Cosines) -> float | None:
-    """Return the highest AUC of a shortcut on the new pairs, or None while they are too few."""
+def measure_hardness(workspace: Workspace, cosines: Cosines) -> Hardness:
+    """Try the shortcuts on the new pairs, unless the last measurement still holds."""
     pairs = labelled_pairs(workspace, [NEW])
     digests = {_digest(pair) for pair in pairs}
     file = cache_folder() / f"shortcuts-{_digest(workspace.home.resolve())}.json"
@@ -38,18 +39,18 @@ def shortcut_auc(workspace: Workspace, cosines: Cosines) -> float | None:
     last = _kept_in(file)
     is_current = last and last.pairs <= digests and len(digests - last.pairs) < patience
     if last and is_current and (last.with_cosines or not can_try_cosines()):
-        return last.auc
+        return last
     auc = highest_auc(find_shortcuts(pairs, cosines))
-    measured = _Measurement(pairs=digests, with_cosines=can_try_cosines(), auc=auc)
+    measured = Hardness(pairs=digests, with_cosines=can_try_cosines(), auc=auc)
     file.parent.mkdir(parents=True, exist_ok=True)
     with atomic_file(file) as draft:
         draft.write_text(measured.model_dump_json(), encoding="utf-8")
-    return auc
+    return measured
 
 
-def _kept_in(file: Path) -> _Measurement | None:
+def _kept_in(file: Path) -> Hardness | None:
     with suppress(FileNotFoundError, ValidationError):
-        return _Measurement.model_validate_json(file.read_bytes())
+        return Hardness.model_validate_json(file.read_bytes())
     return None
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from corpus.forecast.estimate import Forecast
+from corpus.labelling.practice import PASS_MARK
 from corpus.language import _
 from corpus.reports.shortcuts import is_easy
 
@@ -44,6 +45,8 @@ class Situation:
     search: Literal["not_started", "warming_up", "settled"] = "not_started"
     annotators: int = 0
     practised: bool = False
+    # Before the first round, those who have not passed the practice.
+    unpractised: Sequence[str] = ()
     had_a_round: bool = False
     labelling: Literal["none", "busy", "idle"] = "none"
     is_writing: bool = False
@@ -257,6 +260,13 @@ def _new_round(now: Situation) -> Step:
         "are closed first.",
         count=round_size(now.forecast),
     )
+    if now.unpractised:
+        why += " " + _(
+            "First give {names} time to finish the practice, or go through their mistakes with "
+            "them: they do not have {share:.0%} of its pairs right.",
+            names=", ".join(now.unpractised),
+            share=PASS_MARK,
+        )
     if _needs_written_pairs(now):
         why += " " + _(
             "The corpus needs written pairs too. Invite one more person, since nobody labels a "

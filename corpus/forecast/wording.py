@@ -24,16 +24,13 @@ def progress_lines(forecast: Forecast) -> dict[str, float]:
 
 
 def outlook_lines(forecast: Forecast) -> list[str]:
+    hardness = verdict(forecast.shortcut_auc, with_cosine=forecast.cosine_tried)
     if forecast.reached:
-        return [
-            _("The corpus has reached its target."),
-            *verdict(forecast.shortcut_auc),
-            *_agreement(forecast),
-        ]
+        return [_("The corpus has reached its target."), *hardness, *_agreement(forecast)]
     articles = _("Articles still to collect: {count:,}.", count=forecast.articles_needed)
     remaining = [_labels(forecast), *_writing(forecast), articles]
     remaining += [_days(forecast), *_date(forecast)] if forecast.labels_needed else []
-    return [_yield(forecast), *remaining, *verdict(forecast.shortcut_auc), *_agreement(forecast)]
+    return [_yield(forecast), *remaining, *hardness, *_agreement(forecast)]
 
 
 def _agreement(forecast: Forecast) -> list[str]:

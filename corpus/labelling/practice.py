@@ -14,7 +14,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, exists, insert, select, update
 
-from corpus.labelling.members import count_answer, is_open, rounds_of
+from corpus.labelling.members import count_answer, is_open, next_team, rounds_of
 from corpus.labelling.tasks import Feedback, Task
 from corpus.labelling.tickets import new_ticket
 from corpus.language import N_, current_language
@@ -27,6 +27,8 @@ from db.tables.labelling import label_events, practice_answers, practice_pairs, 
 ABOUT_SHIPPED_SET = N_(
     "A model wrote and labelled the pairs of Sánh's practice set. They never enter the corpus."
 )
+# The share of a practice round that someone should get right, as yes or no, before real work.
+PASS_MARK = 0.8
 _SHIPPED = Path(__file__).with_name("guideline") / "practice.tsv"
 _given, _pair = practice_answers.c, practice_pairs.c
 _OWN = (
@@ -133,3 +135,16 @@ def practice_scores(
                 score.relations_asked += 1
                 score.relations_right += relation == known_relation
     return dict(scores)
+
+
+def yet_to_pass(workspace: Workspace) -> list[str]:
+    """Name those who will label next, and have reached the pass mark in no practice round."""
+    with workspace.read() as connection:
+        practices = connection.execute(select(rounds).where(rounds.c.kind == "practice")).all()
+        passed = {
+            person_id
+            for one in practices
+            for person_id, score in practice_scores(connection, one.id).items()
+            if score.right >= PASS_MARK * one.size
+        }
+        return sorted(name for id_, name in next_team(connection).items() if id_ not in passed)

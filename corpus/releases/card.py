@@ -16,6 +16,7 @@ from corpus.releases.matching import LARGEST_GAP
 from corpus.reports.audit import BINS, Audit
 from corpus.reports.audit_report import label_giveaways, report_tables, verdict
 from corpus.reports.comparison_tables import as_markdown
+from corpus.reports.shortcuts import tried_cosine
 from vietnamese.spelling import display_text
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|$&#!~]")
@@ -40,7 +41,7 @@ def write_card(folder: Path, manifest: dict[str, Any]) -> None:
         words=tomllib.loads((here / "card.toml").read_text("utf-8")),
         total=audit.n,
         audit_tables=report_tables(audit),
-        verdict=verdict(audit.shortcut_auc),
+        verdict=verdict(audit.shortcut_auc, with_cosine=tried_cosine(audit.shortcuts)),
         traces=label_giveaways(audit),
         paraphrase_relations=PARAPHRASES[manifest["selection"]["definition"]],
         has_folds=(folder / "folds.tsv").exists(),

@@ -7,7 +7,7 @@ from corpus.language import N_, _, number
 from corpus.pairs.bands import HIGH_OVERLAP, LOW_OVERLAP, NEAR_COPY, band_titles
 from corpus.pairs.origins import ORIGIN_TITLES
 from corpus.reports.audit import Audit, ClassCounts
-from corpus.reports.shortcuts import HIGHEST_SHORTCUT_AUC, TITLES, is_easy
+from corpus.reports.shortcuts import HIGHEST_SHORTCUT_AUC, TITLES, is_easy, tried_cosine
 
 _GIVEN_AWAY_BY = {
     "overlap": N_("The share of words that two sentences have in common gives their label away."),
@@ -120,18 +120,12 @@ def findings(audit: Audit) -> list[str]:
         found.append(_("One class holds {share:.0%} of the pairs.", share=audit.majority_accuracy))
     if audit.overlap_accuracy is None:
         found.append(_("The pairs form too few separate groups to measure an accuracy."))
-    said = verdict(audit.shortcut_auc)
-    if said and "cosine" not in {one.name for one in audit.shortcuts}:
-        said[0] += " " + _(
-            "The search's encoder was not at hand, so its cosine, often the strongest shortcut, "
-            "was not tried."
-        )
     if not found and not is_easy(audit.shortcut_auc):
         found.append(_("None of these checks found a fault."))
-    return [*said, *found]
+    return [*verdict(audit.shortcut_auc, with_cosine=tried_cosine(audit.shortcuts)), *found]
 
 
-def verdict(shortcut_auc: float | None) -> list[str]:
+def verdict(shortcut_auc: float | None, *, with_cosine: bool) -> list[str]:
     """Say whether the corpus is hard, in the words of the audit, the forecast and the card."""
     if shortcut_auc is None:
         return []
@@ -142,9 +136,16 @@ def verdict(shortcut_auc: float | None) -> list[str]:
         chance=0.5,
         most=HIGHEST_SHORTCUT_AUC,
     )
-    judgement = (
-        _("So this corpus is easy.") if is_easy(shortcut_auc) else _("So this corpus is hard.")
-    )
+    if is_easy(shortcut_auc):
+        judgement = _("So this corpus is easy.")
+    elif with_cosine:
+        judgement = _("So this corpus is hard.")
+    else:
+        judgement = _(
+            "That does not yet show that this corpus is hard, because the sentence vectors' "
+            "cosine, often the strongest shortcut, was not tried. An audit tries it once the "
+            "search's encoder is downloaded."
+        )
     return [f"{figures} {judgement}"]
 
 

@@ -68,6 +68,10 @@ def highest_auc(shortcuts: Sequence[Shortcut]) -> float | None:
     return max((one.auc for one in shortcuts), default=None)
 
 
+def tried_cosine(shortcuts: Sequence[Shortcut]) -> bool:
+    return any(one.name == "cosine" for one in shortcuts)
+
+
 def is_easy(shortcut_auc: float | None) -> bool:
     return (shortcut_auc or 0) > HIGHEST_SHORTCUT_AUC
 

@@ -10,15 +10,18 @@ from corpus.forecast.counts import Counts, Outcomes, Supply
 from corpus.forecast.estimate import estimate
 from corpus.forecast.steps import Situation, next_step
 from corpus.forecast.target import Target
+from corpus.labelling.practice import shipped_pairs
+from corpus.labelling.queue import take_pairs
 from corpus.labelling.rounds import list_rounds
 from corpus.labelling.work_left import DAY
+from corpus.relations import label_of
 from corpus.releases.shelf import list_releases
 from corpus.workspace.jobs import cancel_job, list_jobs
 from crawler.mining.demo import load_demo
 from tests.model.corpora import with_overlap
 from tests.support.builders import add_pairs, numbered_rows
 from tests.support.lab import Lab, joined
-from tests.support.labelling import add_people, give_labels, round_on
+from tests.support.labelling import add_people, give_labels, round_on, send
 from tests.support.tables import write_jsonl
 from tests.support.writing import near_misses, take_tasks, write, writing_round
 
@@ -85,6 +88,24 @@ def test_the_suggested_steps_end_in_a_hard_corpus(sanh, workspace, team):
     assert ("confirmed" in manifest["label_sources"]) == (len(team) == 2)
     assert manifest["left_out"] == {}
     assert sanh("forecast", "--json").json["next"]["step"] == "done"
+
+
+def test_the_first_round_names_those_who_have_not_passed_the_practice(workspace, lead):
+    load_demo(workspace)
+    mistakes = {"An": 8, "Bình": 9}
+    team = [joined(workspace, name) for name in (*mistakes, "Chi")]
+    lead.presses("practise")
+    known = {row["sentence1"]: label_of(row["relation"]) for row in shipped_pairs()}
+    for person in team[:2]:
+        for n in range(40):
+            [task] = take_pairs(workspace, person.id, count=1).pairs
+            send(
+                workspace, person, task.ticket, known[task.sentence1] ^ (n < mistakes[person.name])
+            )
+    step = suggest_step(lead.call, {"without_search": True}).next
+    assert step.step == "round" and "First give Bình, Chi time to finish the practice" in step.why
+    lead.presses("round")
+    assert lead.sees() == "label…"
 
 
 def test_a_round_that_nobody_works_on_is_not_waited_for_in_silence(

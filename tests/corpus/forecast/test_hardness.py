@@ -36,7 +36,7 @@ def test_a_workspace_made_anew_in_the_same_folder_gets_its_own_figure(home):
     for labelled in (rows, [(*row[:2], chance.randrange(2)) for row in rows]):
         with closing(open_home(home, create=True)) as workspace:
             start_labelling(workspace, labelled)
-            found.append(hardness.shortcut_auc(workspace, no_cosines))
+            found.append(hardness.measure_hardness(workspace, no_cosines).auc)
         rmtree(home)
     assert found[0] == 1 and found[1] < 0.7
 
@@ -48,8 +48,8 @@ def test_it_is_measured_again_after_fifty_pairs_or_once_the_cosine_can_be_tried(
     start_labelling(workspace, rows[:30])
     for more in ([], rows[30:79], rows[79:]):
         add_pairs(workspace, more)
-        hardness.shortcut_auc(workspace, no_cosines)
+        hardness.measure_hardness(workspace, no_cosines)
     assert measured == [30, 80]
     for _time in range(2):
-        hardness.shortcut_auc(workspace, lambda pairs: np.linspace(0, 1, len(pairs)))
+        hardness.measure_hardness(workspace, lambda pairs: np.linspace(0, 1, len(pairs)))
     assert measured == [30, 80, 80]

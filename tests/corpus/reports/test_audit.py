@@ -8,9 +8,11 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from corpus.records import Pair
+from corpus.releases.facts import Models
+from corpus.releases.freezing import ReleaseOptions, make_release
 from corpus.reports.audit import audit_pairs
 from corpus.reports.audit_report import findings
-from tests.support.builders import numbered_rows
+from tests.support.builders import add_pairs, numbered_rows
 from tests.support.tables import write_tsv
 from vietnamese.spelling import word_overlap
 
@@ -132,6 +134,19 @@ def test_shuffled_labels_have_no_shortcut(seed):
     audit = audit_pairs(shuffled, cosines=lambda _some: cosines(pairs))
     assert len(audit.shortcuts) == 7 and audit.shortcut_auc < 0.62
     assert findings(audit)[0].endswith("is hard.")
+
+
+def test_no_corpus_is_called_hard_until_the_cosine_was_tried(sanh, workspace):
+    pairs, _cosines = planted("cosine")
+    add_pairs(workspace, [(pair.sentence1, pair.sentence2, pair.label) for pair in pairs])
+    forecast = sanh("forecast", "--json").json
+    assert forecast["shortcut_auc"] < 0.68 and not forecast["cosine_tried"]
+    models = Models(lambda _train, _tests: {}, lambda _pairs: None, "", "", {})
+    make_release(workspace, ReleaseOptions(name="v1"), models)
+    card = (workspace.home / "releases/v1/README.md").read_text("utf-8")
+    for said in (sanh("audit").stdout, sanh("forecast").stdout, card):
+        assert "does not yet show that this corpus is hard" in " ".join(said.split())
+        assert "So this corpus" not in said
 
 
 def test_learners_are_judged_on_groups_that_they_have_not_seen():
