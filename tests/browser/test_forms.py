@@ -60,8 +60,16 @@ def test_a_range_error_and_a_rounds_name_are_in_the_readers_language(workspace, 
     size = page.get_by_role("spinbutton", name="Số cặp")
     size.fill("0")
     size.press("Enter")
-    page.get_by_test_id("stTooltipErrorHoverTarget").hover()
     error = page.get_by_test_id("stTooltipErrorContent")
+
+    def shows_on_hover():
+        # The panel may still be unfolding, and then slides the icon from under the pointer.
+        page.mouse.move(0, 0)
+        page.get_by_test_id("stTooltipErrorHoverTarget").hover()
+        page.wait_for_timeout(1000)
+        return error.is_visible()
+
+    wait_until(shows_on_hover)
     assert "ngoài khoảng" in error.locator("p").evaluate(
         "p => getComputedStyle(p, '::after').content"
     )
