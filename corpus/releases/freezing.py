@@ -107,7 +107,7 @@ def make_release(
                 write_card(draft, manifest)
             _write_licence(draft)
             _write_checksums(draft)
-    if options.text and manifest["articles"]["count"]:
+    if options.text and manifest["holds_news"]:
         warning = _(
             "This release holds the outlets' text, which your licence cannot cover. Publish it "
             "only if you may; otherwise make one without the text (--no-text)."

@@ -50,15 +50,18 @@ def provenance_facts(workspace: Workspace, ids: Collection[int], *, text: bool) 
     with workspace.read() as connection:
         made = select_in(connection, select(*pairs.c["origin", "wor", "topic_id"]), pairs.c.id, ids)
         used = _batches_used(connection, ids)
+        # An edited sentence still belongs to the source that it was made from.
+        family = with_ancestors(connection, ids)
         labelling = _labelling(connection, ids)
         latest = max((_day(batch.started_at) for batch in used), default="")
         mined = [pair.wor for pair in made if pair.origin == "mined"]
         return _news(connection, ids) | {
             "topics": _topics(connection, [pair.topic_id for pair in made], named=text),
+            "holds_news": bool(_news(connection, family)["outlets"]),
             "lowest_mined_overlap": min(mined, default=None),
             "imports": _distinct(
                 {"file": batch.source, "citation": _citation(batch.details)}
-                for batch in used
+                for batch in _batches_used(connection, family)
                 if batch.stage == IMPORT_STAGE and not batch.undone_at
             ),
             "generators": _distinct(
@@ -94,6 +97,16 @@ def models_used(workspace: Workspace, ids: Collection[int]) -> dict[str, Any]:
         "pretrained": sorted(filter(None, named)),
         "chose_without_scorer": len(scorers) < len(choices),
     }
+
+
+def with_ancestors(connection: Connection, pair_ids: Collection[int]) -> set[int]:
+    """Add the pairs from whose sentences these were made, and so on back."""
+    family: set[int] = set()
+    while new := set(pair_ids) - family:
+        family |= new
+        parents = select_in(connection, select(pairs.c.parent_id), pairs.c.id, new)
+        pair_ids = [row.parent_id for row in parents if row.parent_id]
+    return family
 
 
 def public_name(model: str) -> str:

@@ -18,6 +18,7 @@ from sqlalchemy import Connection, func, select
 from corpus.formats.grid import Table
 from corpus.pairs.final_labels import first_sentence, first_text, second_sentence, second_text
 from corpus.pairs.sources import PRESENT
+from corpus.releases.provenance import with_ancestors
 from corpus.workspace import Workspace
 from db.bulk import select_in
 from db.tables.news import articles, occurrences
@@ -64,7 +65,7 @@ def _shared_words(one: list[str], other: list[str]) -> int:
 def recovery_tables(workspace: Workspace, pair_ids: Collection[int]) -> tuple[Table, Table]:
     """Return the sentences that are given as edits, and those that cannot be recovered."""
     with workspace.read() as connection:
-        family = _with_ancestors(connection, pair_ids)
+        family = _pairs_by_id(connection, with_ancestors(connection, pair_ids))
         sides = {side for pair in family.values() for side in (pair.first, pair.second)}
         published = _published(connection, sides)
     edited: list[Any] = []
@@ -89,7 +90,7 @@ def _likeness(one: str, other: str) -> float:
     return SequenceMatcher(None, one.split(), other.split(), autojunk=False).quick_ratio()
 
 
-def _with_ancestors(connection: Connection, pair_ids: Collection[int]) -> dict[int, Any]:
+def _pairs_by_id(connection: Connection, pair_ids: Collection[int]) -> dict[int, Any]:
     query = select(
         *pairs.c["id", "origin", "parent_id"],
         first_sentence.c.id.label("first"),
@@ -99,12 +100,7 @@ def _with_ancestors(connection: Connection, pair_ids: Collection[int]) -> dict[i
     ).where(
         first_sentence.c.id == pairs.c.sentence1_id, second_sentence.c.id == pairs.c.sentence2_id
     )
-    family: dict[int, Any] = {}
-    while pair_ids:
-        found = {row.id: row for row in select_in(connection, query, pairs.c.id, pair_ids)}
-        family |= found
-        pair_ids = {row.parent_id for row in found.values() if row.parent_id} - family.keys()
-    return family
+    return {row.id: row for row in select_in(connection, query, pairs.c.id, pair_ids)}
 
 
 def _inherited_sides(family: dict[int, Any], pair: Any) -> Iterator[int]:

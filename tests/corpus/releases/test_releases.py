@@ -20,6 +20,7 @@ from corpus.errors import UserError
 from corpus.exports.spool import spooled
 from corpus.formats.grid import Table
 from corpus.labelling.rounds import RoundOptions
+from corpus.pairs.final_labels import labelled_pairs
 from corpus.pairs.sentences import Sentence, add_sentences
 from corpus.pairs.storing import NewPair, pair_writer
 from corpus.releases.licences import IDENTIFIERS, licence_identifier
@@ -172,6 +173,43 @@ def test_a_release_without_text_holds_none_and_says_how_to_recover_it(sanh, work
     assert "1 pair cannot be recovered" in card
     assert "cannot recover" in warnings
     assert "has none" in sanh("release", "v2", "--no-text", "--paragraphs", fails=True).stderr
+
+
+def label_a_grandchild(workspace, parent):
+    """Rewrite both sentences of a pair twice over, and label only the last pair."""
+    an, binh, chi = add_people(workspace, "An", "Bình", "Chi")
+    for word in ("to", "nhỏ"):
+        with batch(workspace, "test") as current, pair_writer(current, "written") as writer:
+            sides = add_sentences(current, map(Sentence.of, [f"Mưa {word}.", f"Mưa rất {word}."]))
+            [made] = writer.add(
+                [NewPair(*sides, 0.6, "equalise", parent_id=parent, author_id=chi.id)]
+            )
+        parent = made.id
+    round_on(workspace, [parent])
+    for person in (an, binh):
+        give_labels(workspace, person, {parent: 1})
+
+
+def test_the_outlets_keep_their_rights_in_pairs_that_were_written_from_news(sanh, workspace):
+    sanh("demo")
+    label_a_grandchild(workspace, 1)
+    _folder, card, manifest, warnings = released(sanh, "v1")
+    assert manifest["origins"] == {"written": 1}
+    assert "belongs to its outlets" in card and "holds the outlets' text" in warnings
+
+
+def test_a_base_corpus_is_credited_for_pairs_that_were_written_from_it(sanh, workspace, tmp_path):
+    base = write_tsv(tmp_path / "base.tsv", numbered_rows(1, labelled=True))
+    sanh("import", "pairs", base, "--base", "Kho", "--cite", "Kho, a published corpus")
+    label_a_grandchild(workspace, labelled_pairs(workspace)[0].id)
+
+    folder, card, manifest, _warnings = released(
+        sanh, "v1", "--corpus", "new", "--no-text", "--licence", "CC BY 4.0"
+    )
+
+    assert manifest["corpora"] == {"new": 1}
+    assert "- Kho, a published corpus" in card and 'license: "other"' in card
+    assert "keep the terms of their sources" in (folder / "LICENSE.md").read_text("utf-8")
 
 
 def test_the_cards_kappa_comes_from_its_own_labels_and_disputes_are_warned_of(sanh, workspace):
