@@ -15,8 +15,9 @@ from annotator.operations.jobs import job_operation, start_job
 from corpus.accounts.people import get_person
 from corpus.compute.isolation import mark_progress
 from corpus.errors import Cancelled, UserError
-from corpus.language import _, speaking
+from corpus.language import _, current_language, speaking
 from corpus.records import Progress
+from corpus.retranslation import retranslated
 from corpus.workspace import Workspace
 from corpus.workspace.jobs import Job, end_job, get_job, report_progress
 from corpus.workspace.opening import open_home
@@ -30,7 +31,7 @@ def run_job(workspace: Workspace, job: Job) -> None:
         try:
             operation = job_operation(job.kind)
             starter = get_person(workspace, job.person_id) if job.person_id else None
-            call = Call.on(workspace, starter, progress=_reporter(workspace, job.id), job=job)
+            call = Call.on(workspace, starter, progress=_reporter(workspace, job), job=job)
             # Its starter was admitted when it was queued.
             result = to_jsonable_python(operation.perform(call, operation.checked(job.params)))
             if following := operation.job and operation.job.then:
@@ -50,15 +51,19 @@ def run_job(workspace: Workspace, job: Job) -> None:
             end_job(workspace, job.id, "failed", error=message)
 
 
-def _reporter(workspace: Workspace, job_id: int) -> Progress:
+def _reporter(workspace: Workspace, job: Job) -> Progress:
     last_stage, last_time = "", 0.0
 
     def report(stage: str, done: int, total: int) -> None:
         nonlocal last_stage, last_time
         if stage != last_stage or time.monotonic() - last_time > SECONDS_BETWEEN_REPORTS:
             last_stage, last_time = stage, time.monotonic()
+            # A release works in English for its card, but a job keeps its starter's language.
+            spoken = current_language()
+            with speaking(job.language):
+                stage = retranslated(stage, spoken)
             mark_progress(stage)
-            if not report_progress(workspace, job_id, stage, done, total):
+            if not report_progress(workspace, job.id, stage, done, total):
                 raise Cancelled
 
     return report

@@ -63,6 +63,22 @@ def test_a_failure_is_told_in_the_starters_language_and_can_be_retried(workspace
     assert [job.state for job in run_waiting_jobs(workspace)] == ["done"]
 
 
+def test_a_stage_that_works_in_english_is_told_in_the_starters_language(workspace, monkeypatch):
+    with speaking("vi"):
+        job, expected = start_job(Call.on(workspace), "check"), _("Encoding sentences")
+    shown = []
+
+    def run(workspace, progress):
+        with speaking("en"):
+            progress(_("Encoding sentences"), 1, 2)
+        shown.append(get_job(workspace, job.id).stage)
+        return {}
+
+    monkeypatch.setattr(keeping, "check_workspace", run)
+    run_waiting_jobs(workspace)
+    assert shown == [expected] != ["Encoding sentences"]
+
+
 def test_a_running_job_stops_at_its_next_report_when_cancelled(workspace, monkeypatch):
     job = start_job(Call.on(workspace), "check")
 
