@@ -63,9 +63,9 @@ def describe_recheck(found: Recheck) -> str:
     share, low, high = found.overturned or 0, found.low or 0, found.high or 0
     if found.corpus == NEW:
         return _(
-            "A blind recheck of {n:,} random final {n:label|labels} overturned {share}. Of the "
-            "{differing:,} that differed, adjudication has changed {changed:,}. Brackets hold the "
-            "95% interval.",
+            "A blind recheck of {n:,} random final {n:label|labels} disagreed with {share}. Of "
+            "the {differing:,} that differed, adjudication has changed {changed:,}. Brackets hold "
+            "the 95% interval.",
             share=with_interval(share, low, high),
             **vars(found),
         )

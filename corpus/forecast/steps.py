@@ -105,8 +105,8 @@ def _first_pairs(now: Situation) -> Step | None:
 def _open_work(now: Situation) -> Step | None:
     if now.to_settle:
         why = _(
-            "Pairs that are disputed, flagged or skipped: {count:,}. They stay out of the corpus "
-            "until someone decides them.",
+            "Pairs that are disputed, flagged or skipped: {count:,}. Those without a final label "
+            "stay out of the corpus until someone decides them.",
             count=now.to_settle,
         )
         return Step("adjudicate", _("Settle the disagreements"), why)
@@ -206,15 +206,20 @@ def _preparation(now: Situation) -> Step | None:
 
 
 def _writing(now: Situation) -> Step | None:
-    if not (_needs_written_pairs(now) and now.writers):
+    if not (now.forecast and _needs_written_pairs(now) and now.writers):
         return None
-    why = _(
-        "The news holds too few hard pairs. People change one fact in both sentences of a "
-        "paraphrase, which makes three pairs that shared words hardly tell apart. Others label "
-        "them. The writers: {names}.",
+    cause = _("The news holds too few hard pairs.")
+    if now.forecast.reached:
+        cause = _(
+            "The target is reached, but shortcuts still give the labels away. You can release the "
+            "corpus as it is on the page Export, or make it harder first."
+        )
+    how = _(
+        "People change one fact in both sentences of a paraphrase, which makes three pairs that "
+        "shared words hardly tell apart. Others label them. The writers: {names}.",
         names=", ".join(now.writers),
     )
-    return Step("write", _("Write hard pairs"), why)
+    return Step("write", _("Write hard pairs"), f"{cause} {how}")
 
 
 def _needs_written_pairs(now: Situation) -> bool:
@@ -262,8 +267,8 @@ def _new_round(now: Situation) -> Step:
     )
     if now.unpractised:
         why += " " + _(
-            "First give {names} time to finish the practice, or go through their mistakes with "
-            "them: they do not have {share:.0%} of its pairs right.",
+            "These annotators do not yet have {share:.0%} of the practice pairs right: {names}. "
+            "First go through their mistakes with them, or give them time to finish.",
             names=", ".join(now.unpractised),
             share=PASS_MARK,
         )

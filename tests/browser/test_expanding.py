@@ -70,8 +70,10 @@ def test_from_vnpara_to_the_tsv_and_the_tables(real_data, workspace, open_as, tm
     go(lead, "Overview")
     lead.get_by_role("button", name="Close the round").click()
     expect(lead.get_by_text("Next: Settle the disagreements")).to_be_visible()
+    finished = lead.get_by_test_id("stMetric").filter(has_text="Pairs with all their labels")
+    expect(finished.get_by_test_id("stMetricValue")).to_have_text("40")
     go(lead, "Dashboard")
-    expect(lead.get_by_text("4 random final labels overturned 25.0%")).to_be_visible()
+    expect(lead.get_by_text("4 random final labels disagreed with 25.0%")).to_be_visible()
 
     go(lead, "Export")
     lead.get_by_role("button", name="Prepare the file").click()

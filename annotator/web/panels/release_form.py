@@ -13,7 +13,7 @@ from annotator.web.widgets.job_panel import job_panel, show_warnings, start
 from corpus.language import N_, _
 
 _ASKED = "release.asked"
-# What the card says of the annotators, which is in English.
+# What the card says of the annotators, with an example of each.
 _ANNOTATORS = {
     "background": (N_("The annotators' background"), "Two native speakers, linguistics students"),
     "consent": (N_("Their consent"), "Written, before the first round"),
@@ -23,6 +23,12 @@ _ANNOTATORS = {
 
 def ask_for_release(visit: Visit, shared: dict[str, Any]) -> None:
     """Draw the form. A release that would leave pairs out needs a second press."""
+    st.caption(
+        _(
+            "The release's card is in English, so answer in English. Making it trains the models, "
+            "which can take several minutes."
+        )
+    )
     first, second, third = st.columns(3)
     name = first.text_input(_("Name"), next_release_name(visit.call)).strip()
     licence = second.text_input(

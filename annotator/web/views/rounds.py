@@ -82,7 +82,7 @@ def _new_recheck(visit: Visit, names: list[str]) -> None:
     st.caption(
         _(
             "A third person labels a random sample without seeing its final labels. The Dashboard "
-            "then gives the share overturned, and differences on new pairs go to adjudication."
+            "then gives the share that differs. Differences on new pairs go to adjudication."
         )
     )
     left, right = st.columns(2)

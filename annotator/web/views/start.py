@@ -46,11 +46,12 @@ def show(visit: Visit) -> None:
         page_link("guideline", _("A newer guideline, which explains the relations, is on offer."))
     if pairs := count_pairs(visit.call):
         stages = stage_counts(visit.call)
+        labelling = [one for one in rounds if not (one.writing or one.recheck)]
         figures = {
             _("Articles"): stages.articles,
             _("Topics"): stages.topics,
             _("Pairs"): pairs,
-            _("Pairs with all their labels"): sum(one.done for one in rounds if not one.writing),
+            _("Pairs with all their labels"): sum(one.done for one in labelling),
         }
         show_figures(figures)
         _against_the_target(suggested.forecast)

@@ -103,7 +103,7 @@ def test_the_first_round_names_those_who_have_not_passed_the_practice(workspace,
                 workspace, person, task.ticket, known[task.sentence1] ^ (n < mistakes[person.name])
             )
     step = suggest_step(lead.call, {"without_search": True}).next
-    assert step.step == "round" and "First give Bình, Chi time to finish the practice" in step.why
+    assert step.step == "round" and "practice pairs right: Bình, Chi." in step.why
     lead.presses("round")
     assert lead.sees() == "label…"
 
@@ -162,7 +162,9 @@ def test_a_corpus_is_released_once_it_is_large_enough_and_hard(labelled, auc, ch
     counts = Counts(so_far, so_far, Supply(candidates=9000, promising=9000), shortcut_auc=auc)
     forecast = estimate(Target(size=1000), counts, today=date(2027, 1, 1))
     usual = {"pairs": 1, "has_candidates": True, "had_a_round": True, "writers": ["An"]}
-    assert next_step(Situation(search="settled", forecast=forecast, **usual | changes)).step == step
+    suggested = next_step(Situation(search="settled", forecast=forecast, **usual | changes))
+    assert suggested.step == step
+    assert ("release the corpus as it is" in suggested.why) == ((labelled, step) == (1000, "write"))
 
 
 @pytest.mark.parametrize("colleague_says", [0, 1])
