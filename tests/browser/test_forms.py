@@ -44,8 +44,10 @@ def test_a_deadline_goes_a_search_stays_and_a_dead_link_is_not_offered(workspace
     option.click()
     deactivate = page.get_by_role("button", name="Deactivate")
     deactivate.click()
-    expect(deactivate).to_be_disabled()
+    # Until the run ends, the button that was pressed may stand beside its successor.
+    expect(deactivate.first).to_be_disabled()
     settle(page)
+    expect(deactivate).to_be_disabled()
     deactivate.click(force=True)
     expect(page.get_by_text("Send this link to An")).to_have_count(0)
     assert not find_person(workspace, "An").active
