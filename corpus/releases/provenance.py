@@ -55,9 +55,10 @@ def provenance_facts(workspace: Workspace, ids: Collection[int], *, text: bool) 
         labelling = _labelling(connection, ids)
         latest = max((_day(batch.started_at) for batch in used), default="")
         mined = [pair.wor for pair in made if pair.origin == "mined"]
-        return _news(connection, ids) | {
+        news = _news(connection, ids)
+        return news | {
             "topics": _topics(connection, [pair.topic_id for pair in made], named=text),
-            "holds_news": bool(_news(connection, family)["outlets"]),
+            "holds_news": bool(news["outlets"] or _news(connection, family - set(ids))["outlets"]),
             "lowest_mined_overlap": min(mined, default=None),
             "imports": _distinct(
                 {"file": batch.source, "citation": _citation(batch.details)}
